@@ -1,0 +1,21 @@
+import { spawnSync } from 'node:child_process';
+
+const probes = {
+  pytest: ['python3', '-m', 'pytest', '--version'],
+  go: ['go', 'version'],
+  cargo: ['cargo', '--version'],
+  maven: ['mvn', '--version'],
+  make: ['make', '--version'],
+  bubblewrap: ['bwrap', '--unshare-all', '--ro-bind', '/', '/', 'true'],
+  script: ['script', '--version'],
+};
+const working = new Map();
+
+/** Skips the test, with the reason, where a toolchain is missing. In CI nothing is skipped. */
+export function needs(context, tool: keyof typeof probes) {
+  const [command, ...args] = probes[tool];
+  if (!working.has(tool)) working.set(tool, spawnSync(command, args).status === 0);
+  if (working.get(tool)) return;
+  if (process.env.CI) throw new Error(`CI must provide ${tool}`);
+  context.skip(`${tool} is not usable on this machine`);
+}
