@@ -33,4 +33,6 @@ export interface Runner {
   prepare?(stage: Stage): void;
   /** Undefined when this runner took no part in the run. */
   read(stage: Stage, finished: Finished): Promise<TestResults | undefined>;
+  /** Changes the environment, and returns true, when the output shows that `prepare` kept the runner from starting. */
+  mend?(stage: Stage, outputTail: string): boolean;
 }

@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+import type { Suite } from '../../core/test-run.ts';
+import type { Tree } from '../../core/tree.ts';
+import type { Ecosystem } from './ecosystems/ecosystem.ts';
+import { go } from './ecosystems/go.ts';
+import { gradle } from './ecosystems/gradle.ts';
+import { javascript } from './ecosystems/javascript.ts';
+import { makeSuiteFor } from './ecosystems/make.ts';
+import { maven } from './ecosystems/maven.ts';
+import { python } from './ecosystems/python.ts';
+import { rust } from './ecosystems/rust.ts';
+import { Survey } from './ecosystems/survey.ts';
+import type { Environment } from './programs.ts';
+import { compareText } from './tidy.ts';
+
+const ECOSYSTEMS: readonly Ecosystem[] = [javascript, python, go, rust, maven, gradle];
+
+export interface DetectionInput {
+  tree: Tree;
+  /** The changed files. */
+  paths: string[];
+  /** Whether a root-relative path exists in the person's checkout. */
+  onDisk: (path: string) => boolean;
+  env: Environment;
+}
+
+async function suitesFor(survey: Survey, path: string): Promise<Suite[]> {
+  const folder = posix.dirname(path).replace(/^\.$/, '');
+  const owners = ECOSYSTEMS.filter(({ owns }) => owns.test(path));
+  for (const ecosystems of [owners, ECOSYSTEMS]) {
+    const found = await Promise.all(
+      ecosystems.map((ecosystem) =>
+        survey.once(`suite ${ECOSYSTEMS.indexOf(ecosystem)} ${folder}`, () => ecosystem.suiteFor(survey, folder)),
+      ),
+    );
+    const suites = found.filter((suite) => suite !== undefined);
+    if (suites.length > 0) return suites;
+  }
+  const lastResort = await survey.once(`make ${folder}`, () => makeSuiteFor(survey, folder));
+  return lastResort ? [lastResort] : [];
+}
+
+/** The test commands that cover the changed files, and the files that none covers. Starts no process of its own. */
+export async function detectSuites({
+  tree,
+  paths,
+  onDisk,
+  env,
+}: DetectionInput): Promise<{ suites: Suite[]; uncovered: string[] }> {
+  const survey = new Survey(tree, env, onDisk);
+  const suites = new Map<string, Suite>();
+  const uncovered: string[] = [];
+  for (const path of paths) {
+    const covering = await suitesFor(survey, path);
+    if (covering.length === 0) uncovered.push(path);
+    for (const suite of covering) suites.set(`${suite.folder}\0${suite.command}`, suite);
+  }
+  return {
+    suites: [...suites].sort(([left], [right]) => compareText(left, right)).map(([, suite]) => suite),
+    uncovered,
+  };
+}
+
+/** Installs the dependencies of every project in one folder, for a test command that the settings give. */
+export async function installCommand(tree: Tree, folder: string, env: Environment): Promise<string | undefined> {
+  const survey = new Survey(tree, env, () => false);
+  const commands = await Promise.all(ECOSYSTEMS.map((ecosystem) => ecosystem.install(survey, folder)));
+  return commands.filter(Boolean).join(' && ') || undefined;
+}

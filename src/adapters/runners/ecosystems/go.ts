@@ -1,0 +1,38 @@
+import { posix } from 'node:path';
+import type { Ecosystem } from './ecosystem.ts';
+import { type Survey, shellQuote } from './survey.ts';
+
+const INSTALL = 'go mod download';
+
+/** The modules that a go.work uses, relative to it. */
+async function workspaceModules(survey: Survey, folder: string): Promise<string[]> {
+  const text = (await survey.text(folder, 'go.work')).replace(/\/\/.*/g, '');
+  return [...text.matchAll(/^\s*use\s*(?:\(([^)]*)\)|(.+))/gm)]
+    .flatMap(([, block, single]) => (block ?? single ?? '').split('\n'))
+    .map((line) => line.trim().replace(/^["`]|["`]$/g, ''))
+    .filter(Boolean)
+    .map((path) => posix.normalize(path).replace(/\/$/, ''))
+    .filter((path) => !/^(\.\.|\/)/.test(path));
+}
+
+export const go: Ecosystem = {
+  owns: /\.go$|(^|\/)go\.(mod|sum|work|work\.sum)$/,
+  install: async (survey, folder) => ((await survey.has(folder, 'go.mod', 'go.work')) ? INSTALL : undefined),
+
+  async suiteFor(survey, folder) {
+    const [module] = await survey.holding(folder, 'go.mod');
+    const [workspace] = await survey.holding(folder, 'go.work');
+    if (workspace !== undefined) {
+      const modules = await workspaceModules(survey, workspace);
+      const isUsed = module === undefined || modules.includes(posix.relative(`/${workspace}`, `/${module}`) || '.');
+      // `./...` stops at the edge of a module, so each one is named.
+      const patterns = modules.map((path) => shellQuote(path === '.' ? './...' : `./${path}/...`));
+      if (isUsed && modules.length > 0)
+        return { folder: workspace, command: `go test ${patterns.join(' ')}`, install: INSTALL };
+    }
+    if (module === undefined) return undefined;
+    // Go refuses to work in a module that the go.work above it leaves out.
+    const prefix = workspace === undefined ? '' : 'GOWORK=off ';
+    return { folder: module, command: `${prefix}go test ./...`, install: `${prefix}${INSTALL}` };
+  },
+};

@@ -1,0 +1,25 @@
+import type { Ecosystem } from './ecosystem.ts';
+import type { Survey } from './survey.ts';
+
+async function programFor(survey: Survey, folder: string): Promise<string> {
+  // The wrapper downloads Maven on first use, which a closed network forbids.
+  return !survey.program('mvn') && (await survey.has(folder, 'mvnw')) ? './mvnw' : 'mvn';
+}
+
+/** Surefire fetches its provider only once it has a test to run, which `dependency:go-offline` never reaches. */
+function installWith(program: string): string {
+  return `${program} -B -q test -Dmaven.test.failure.ignore=true '-Dtest=*Test,Test*,*Tests,*TestCase,!#*' -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false`;
+}
+
+export const maven: Ecosystem = {
+  owns: /\.(java|kt|scala|groovy)$|(^|\/)pom\.xml$/,
+  install: async (survey, folder) =>
+    (await survey.has(folder, 'pom.xml')) ? installWith(await programFor(survey, folder)) : undefined,
+
+  async suiteFor(survey, changed) {
+    const folder = (await survey.holding(changed, 'pom.xml')).at(-1);
+    if (folder === undefined) return undefined;
+    const program = await programFor(survey, folder);
+    return { folder, command: `${program} -B test`, install: installWith(program) };
+  },
+};

@@ -1,0 +1,54 @@
+import { writeFileSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import type { TestResult, TestResults } from '../../core/test-run.ts';
+import { addHook, hookPath, installShim, recordFiles } from './hooks.ts';
+import { readCreatedReport } from './junit-files.ts';
+import { appendLine, linesOf } from './lines.ts';
+import { mergeResults, readEach } from './merge.ts';
+import type { Runner } from './runner.ts';
+
+const REPORT = /(^|\/)(surefire|failsafe)-reports\/TEST-[^/]*\.xml$/;
+
+/** What only Maven's own output tells: sources that did not compile, and test processes that died. */
+async function readLog(path: string): Promise<TestResults> {
+  const unbuilt = new Map<string, TestResult>();
+  let died = false;
+  let ended = false;
+  for await (const raw of linesOf(path)) {
+    const line = stripVTControlCharacters(raw);
+    died ||= /The forked VM terminated|There was a timeout|There was an error in the forked process/.test(line);
+    ended ||= line.startsWith('readback-exit ');
+    const [, file, number, text] = line.match(/^\[ERROR\] (\/.+\.java):\[(\d+),\d+\] (.*)$/) ?? [];
+    if (!file || !text) continue;
+    const failure: TestResult = unbuilt.get(file) ?? {
+      group: file,
+      title: [],
+      status: 'failed',
+      file,
+      line: Number(number),
+    };
+    if (!failure.message?.includes(text)) failure.message = appendLine(failure.message ?? '', text);
+    unbuilt.set(file, failure);
+  }
+  const results: TestResults = { runners: ['maven'], tests: [...unbuilt.values()] };
+  if (died || !ended) results.endedEarly = 'Maven stopped before it had run all of its tests.';
+  return results;
+}
+
+export const maven: Runner = {
+  prepare(stage) {
+    installShim(stage, 'mvn');
+    if (!stage.offline) return;
+    writeFileSync(hookPath(stage, 'maven-offline'), '');
+    // For ./mvnw, which no shim can stand in for. Maven reads it from version 3.9.
+    addHook(stage, 'MAVEN_ARGS', ' ', '--offline');
+  },
+
+  async read(stage, finished) {
+    const log = await readEach(recordFiles(stage, 'maven'), readLog);
+    if (!log) return undefined;
+    const reports = (await finished.createdFiles()).filter((file) => REPORT.test(file)).sort();
+    const results = mergeResults([log, await readEach(reports, (file) => readCreatedReport(stage, file))]);
+    return results && { ...results, runners: ['maven'] };
+  },
+};

@@ -1,0 +1,182 @@
+"""Writes one JSON line for each test. Loaded through PYTEST_PLUGINS into the project's own pytest."""
+
+import json
+import os
+import time
+
+import pytest
+
+HOOKS = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+RECORDS = os.path.join(HOOKS, "records", "pytest.%d.%d" % (time.time() * 1000, os.getpid()))
+# An xdist worker sends its reports to the controller, which writes them.
+IS_WORKER = "PYTEST_XDIST_WORKER" in os.environ
+# Bound now, because tests replace these while they run.
+_open, _dumps = open, json.dumps
+
+
+def read_lines(name):
+    path = os.path.join(HOOKS, name)
+    if not os.path.exists(path):
+        return []
+    with _open(path, encoding="utf-8") as file:
+        return file.read().split("\n")[:-1]
+
+
+def write(*records):
+    if not IS_WORKER:
+        with _open(RECORDS, "a", encoding="utf-8") as file:
+            file.writelines(_dumps(record) + "\n" for record in records)
+
+
+def unhook():
+    """Takes every runner's hook out of the environment, so that runners which the tests start do not report."""
+    for line in read_lines("added"):
+        variable, added = line.split("=", 1)
+        separator = added[0]
+        if variable in os.environ:
+            rest = (separator + os.environ[variable] + separator).replace(added + separator, separator, 1)
+            if rest == separator:
+                del os.environ[variable]
+            else:
+                os.environ[variable] = rest[1:-1]
+
+
+def describe(error):
+    return "%s: %s" % (type(error).__name__, error)
+
+
+def message_of(report):
+    crash = getattr(report.longrepr, "reprcrash", None)
+    if crash:
+        return crash.message[:8000]
+    text = str(report.longrepr)
+    errors = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
+    return ("\n".join(errors) or text)[:8000]
+
+
+def title_of(nodeid):
+    names, bracket, parameters = nodeid.partition("::")[2].partition("[")
+    title = [name for name in names.split("::") if name]
+    return title[:-1] + ["".join(title[-1:]) + bracket + parameters]
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests():
+    write()
+    outcome = yield
+    error = outcome.excinfo and outcome.excinfo[1]
+    if hasattr(error, "path"):
+        cause = getattr(error, "cause", None) or error.__cause__ or error
+        write({"event": "test", "file": str(error.path), "title": [], "status": "failed", "message": describe(cause)})
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    # Stopping at the first failure would let an old failure hide a new one.
+    config.option.continue_on_collection_errors = True
+    config.option.maxfail = 0
+    config.pluginmanager.register(Recorder(str(getattr(config, "rootpath", None) or config.rootdir)), "readback")
+
+
+class Recorder:
+    def __init__(self, root):
+        self.root = root
+        self.focus = set(read_lines("focus"))
+        self.order = {}
+        self.raised = {}
+        self.running = {}
+        self.finished = 0
+
+    def path_of(self, nodeid):
+        return os.path.normpath(os.path.join(self.root, nodeid.partition("::")[0]))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection(self):
+        # No sooner, because xdist has only just started the workers that need this plugin too.
+        unhook()
+        yield
+
+    def pytest_itemcollected(self, item):
+        self.order[item.nodeid] = len(self.order)
+
+    def pytest_collection_modifyitems(self, items):
+        if self.focus:
+            items[:] = [item for item in items if file_of(item) in self.focus]
+
+    def pytest_collectreport(self, report):
+        if report.failed:
+            path = self.path_of(report.nodeid)
+            write({"event": "test", "file": path, "title": [], "status": "failed", "message": message_of(report)})
+
+    def note_error(self, item, outcome):
+        if outcome.excinfo:
+            self.raised[item.nodeid] = outcome.excinfo[1]
+
+    # These two are the innermost wrappers, so they see an error before a project's hook can swallow it.
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_pyfunc_call(self, pyfuncitem):
+        self.note_error(pyfuncitem, (yield))
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self, item):
+        self.note_error(item, (yield))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item, call):
+        before = call.excinfo
+        outcome = yield
+        if outcome.excinfo:
+            return
+        excinfo = before or call.excinfo
+        error = self.raised.pop(item.nodeid, excinfo.value if excinfo else None)
+        # Plain values on the report travel with it from an xdist worker.
+        outcome.get_result().readback = {
+            "file": file_of(item),
+            "order": self.order.get(item.nodeid, 0),
+            "raised": None if error is None else describe(error)[:8000],
+        }
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report):
+        if report.outcome == "rerun":
+            self.running.pop(report.nodeid, None)
+            return
+        seen = getattr(report, "readback", {})
+        line = report.location[1]
+        test = self.running.setdefault(
+            report.nodeid,
+            {
+                "event": "test",
+                "file": seen.get("file") or self.path_of(report.nodeid),
+                "title": title_of(report.nodeid),
+                "status": "skipped",
+                "line": None if line is None else line + 1,
+                "order": seen.get("order", 0),
+            },
+        )
+        if test["status"] != "failed":
+            if report.failed:
+                test.update(status="failed", message=message_of(report))
+            elif report.passed and seen.get("raised"):
+                test.update(status="failed", message=seen["raised"] + "\nA hook reported this test as passed.")
+            elif report.when == "call":
+                test["status"] = "passed" if report.passed else "skipped"
+        # xdist reports a crashed worker's test under a phase of its own.
+        if report.when not in ("setup", "call"):
+            self.finished += 1
+            write(self.running.pop(report.nodeid))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtestloop(self, session):
+        outcome = yield
+        if not outcome.excinfo and (self.finished >= session.testscollected or session.config.option.collectonly):
+            write({"event": "end"})
+
+    def pytest_sessionfinish(self, session, exitstatus):
+        # The focus may belong to a later part of `pytest a && pytest b`.
+        if self.focus and exitstatus == 5:
+            session.exitstatus = 0
+
+
+def file_of(item):
+    return str(getattr(item, "path", None) or item.fspath)
