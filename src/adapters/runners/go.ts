@@ -12,6 +12,7 @@ import { compareText, rootStripper } from './tidy.ts';
 interface Outcome {
   status?: TestResult['status'];
   output: string;
+  printedPass?: boolean;
 }
 
 interface Package extends Outcome {
@@ -40,6 +41,9 @@ function applyEvent(run: GoRun, { Action, Package: path, Test, Output, ImportPat
   const outcome: Outcome = Test ? (goPackage.tests.get(Test) ?? { output: '' }) : goPackage;
   if (Test) goPackage.tests.set(Test, outcome);
   if (text !== undefined && !FRAMING.test(text)) outcome.output = appendLine(outcome.output, text);
+  outcome.printedPass ||= text?.includes('--- PASS');
+  // When a test exits with 0, Go credits it with the package's pass.
+  if (Test && Action === 'pass' && !outcome.printedPass) return;
   // With -count above 1, one failure fails the test.
   if (outcome.status !== 'failed') outcome.status = STATUSES[Action] ?? outcome.status;
   if (Test && outcome.status === 'passed') outcome.output = '';
@@ -106,7 +110,7 @@ async function testsOf(stage: Stage, group: string, goPackage: Package): Promise
   const position = new Map([...goPackage.tests.keys()].map((name, index) => [name, index]));
   const positionOf = ({ title }: TestResult): number => position.get(title[0] ?? '') ?? 0;
   results.tests.sort((left, right) => positionOf(left) - positionOf(right));
-  if (!goPackage.status) results.endedEarly ??= `go test stopped before it had finished ${group}.`;
+  if (!goPackage.status) results.endedEarly ??= `go test stopped before it had finished the package in ${group}/.`;
   const showedNothing = goPackage.tests.size === 0 && !goPackage.output.includes('no tests to run');
   results.hollow = goPackage.status === 'passed' && showedNothing && places.size > 0;
   return results;

@@ -22,11 +22,13 @@ esac
 # Cargo's JSON messages say which crate each test program belongs to; its text does not.
 format=--message-format=json-render-diagnostics
 case " $* " in *" --message-format"*) format= ;; esac
+options="--no-fail-fast $format"
 for argument; do
   shift
   case $argument in
-    -q | --quiet | --no-fail-fast) ;;
-    "$subcommand") set -- "$@" "$argument" --no-fail-fast $format; subcommand=--quiet ;;
+    # Both quiet and verbose output leave out the names that results are read by.
+    -q | --quiet | -v | -vv | --verbose | --no-fail-fast) ;;
+    "$subcommand") set -- "$@" "$argument" $options; options= ;;
     *) set -- "$@" "$argument" ;;
   esac
 done

@@ -66,6 +66,8 @@ export default async function* report(
     if (type === 'test:start') open[data.nesting] = data.name;
     if (type === 'test:stderr')
       stderr.set(fileOf(data), `${stderr.get(fileOf(data)) ?? ''}${data.message}`.slice(-4000));
+    // The run's own plan follows its last test. With --test-force-exit, the stream's end never arrives.
+    if (type === 'test:plan' && data.nesting === 0 && !data.file) recorder.end();
     if (type !== 'test:pass' && type !== 'test:fail') continue;
     const file = fileOf(data);
     const failed = type === 'test:fail';
