@@ -55,13 +55,19 @@ test.for([
   expect(result.summary).toEqual(['failed test_a.py > test_a']);
 });
 
-test.for(['def test_b(): os._exit(0)', 'def test_b(): pytest.exit("bye", returncode=0)', 'sys.exit(0)'])(
+test.for(['def test_b(): os._exit(0)', 'def test_b(): pytest.exit("bye", returncode=0)'])(
   'ends early on %s',
   async (code) => {
-    const result = await run({ 'test_a.py': `import os, sys, pytest\n${passing}${code}\n` }, 'python3 -m pytest');
+    const result = await run({ 'test_a.py': `import os, pytest\n${passing}${code}\n` }, 'python3 -m pytest');
     expect(result.endedEarly, result.output).toMatch(/stopped before/);
   },
 );
+
+test('does not pass a module that calls sys.exit(0)', async () => {
+  const result = await run({ 'test_a.py': `import sys\n${passing}sys.exit(0)\n` }, 'python3 -m pytest');
+  // pytest 7 calls it a collection error, and later versions stop.
+  expect(result.endedEarly ?? result.failure('test_a.py')?.message).toMatch(/stopped before|SystemExit/);
+});
 
 test('fails a conftest that does not load', async () => {
   const result = await run({ 'conftest.py': 'import missing', 'test_a.py': passing }, pytest);

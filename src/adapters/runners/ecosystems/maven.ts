@@ -6,9 +6,14 @@ async function programFor(survey: Survey, folder: string): Promise<string> {
   return !survey.program('mvn') && (await survey.has(folder, 'mvnw')) ? './mvnw' : 'mvn';
 }
 
-/** Surefire fetches its provider only once it has a test to run, which `dependency:go-offline` never reaches. */
+/**
+ * Surefire fetches its provider only once it has a test class to run, which `dependency:go-offline` never reaches.
+ * So this selects every class and no method, and then removes the empty reports.
+ */
 function installWith(program: string): string {
-  return `${program} -B -q test -Dmaven.test.failure.ignore=true '-Dtest=*Test,Test*,*Tests,*TestCase,!#*' -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false`;
+  const options = "'-Dtest=*Test*#noSuchMethod' -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false";
+  const removeReports = "find . -path '*/target/surefire-reports' -prune -exec rm -r {} +";
+  return `${program} -B -q test -Dmaven.test.failure.ignore=true ${options} && ${removeReports}`;
 }
 
 export const maven: Ecosystem = {
