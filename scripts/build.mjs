@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -10,13 +10,46 @@ const probes = readdirSync('src', { recursive: true })
   .map((path) => join('src', path));
 
 mkdirSync('dist/probes', { recursive: true });
-for (const path of probes.filter((probe) => !/\.[cm]?ts$/.test(probe))) cpSync(path, join('dist/probes', basename(path)));
-for (const [extension, format, output] of [['.cts', 'cjs', '.cjs'], ['.mts', 'esm', '.mjs']]) {
+for (const path of probes.filter((probe) => !/\.[cm]?ts$/.test(probe)))
+  cpSync(path, join('dist/probes', basename(path)));
+for (const [extension, format, output] of [
+  ['.cts', 'cjs', '.cjs'],
+  ['.mts', 'esm', '.mjs'],
+]) {
   await build({
     ...shared,
-    entryPoints: probes.filter((probe) => probe.endsWith(extension)).map((path) => ({ in: path, out: basename(path, extension) })),
+    entryPoints: probes
+      .filter((probe) => probe.endsWith(extension))
+      .map((path) => ({ in: path, out: basename(path, extension) })),
     outdir: 'dist/probes',
     format,
     outExtension: { '.js': output },
   });
 }
+
+// Libraries are bundled, since start-up time is mostly the finding and reading of files. Native ones load at run time.
+const product = {
+  ...shared,
+  alias: { '@secretlint/profiler': './src/adapters/secrets/no-profiler.ts' },
+  mainFields: ['module', 'main'],
+};
+
+await build({
+  ...product,
+  entryPoints: ['src/cli/main.ts'],
+  outfile: 'dist/cli.cjs',
+  format: 'cjs',
+  minify: true,
+  define: { 'import.meta.url': '__filename' },
+});
+chmodSync('dist/cli.cjs', 0o755);
+
+await build({
+  ...product,
+  entryPoints: ['src/index.ts'],
+  outfile: 'dist/index.js',
+  format: 'esm',
+  banner: {
+    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+  },
+});

@@ -1,0 +1,172 @@
+import { join } from 'node:path';
+import { messageOf, ReadbackError } from '../../core/errors.ts';
+import { fingerprint } from '../../core/fingerprint.ts';
+import { type Database, openDatabase, type SqlValue } from './sqlite.ts';
+
+const FORMAT_VERSION = 1;
+const WAIT_FOR_WRITERS_MS = 60_000;
+const PAGE = 500;
+
+const SCHEMA = `
+  CREATE TABLE entries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    time TEXT NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL
+  );
+  CREATE INDEX entries_by_key ON entries (kind, key);
+  CREATE TRIGGER no_update BEFORE UPDATE ON entries BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+  CREATE TRIGGER no_delete BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+  PRAGMA user_version = ${FORMAT_VERSION};`;
+
+interface Row {
+  id: number;
+  time: string;
+  kind: string;
+  key: string;
+  hash: string;
+  body: string;
+}
+
+export interface Entry<Body = unknown> extends Omit<Row, 'body'> {
+  body: Body;
+}
+
+export interface Query {
+  id?: number;
+  kind?: string;
+  key?: string;
+  /** A kind to leave out. */
+  except?: string;
+  limit: number;
+}
+
+export interface ChainCheck {
+  /** How many entries, from the first, are intact. */
+  entries: number;
+  lastHash: string | null;
+  broken?: { id: number; reason: string };
+}
+
+function chainHash(previous: string | null, row: Omit<Row, 'hash'>): string {
+  return fingerprint(previous, row.id, row.time, row.kind, row.key, row.body);
+}
+
+/** An append-only, hash-chained log. What `append` has returned survives a crash. */
+export class Journal {
+  readonly path: string;
+  readonly #database: Database;
+  #inTransaction = false;
+
+  constructor(folder: string) {
+    this.path = join(folder, 'journal.sqlite');
+    try {
+      this.#database = openDatabase(this.path, WAIT_FOR_WRITERS_MS);
+      // Not WAL: the bundled SQLite is older than the fix for a race that can corrupt a WAL database.
+      this.#database.exec('PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL');
+      if (this.#version() === 0) this.transaction(() => this.#version() === 0 && this.#database.exec(SCHEMA));
+    } catch (error) {
+      throw new ReadbackError(
+        `Cannot open the journal ${this.path} (${messageOf(error)}). Restore it, or move it aside to start a new one.`,
+      );
+    }
+    if (this.#version() > FORMAT_VERSION)
+      throw new ReadbackError(`The journal ${this.path} was written by a newer Readback. Upgrade Readback.`);
+  }
+
+  /** No other process writes between the reads and the writes of `work`. */
+  transaction<T>(work: () => T): T {
+    if (this.#inTransaction) return work();
+    this.#database.exec('BEGIN IMMEDIATE');
+    this.#inTransaction = true;
+    try {
+      const result = work();
+      this.#database.exec('COMMIT');
+      return result;
+    } catch (error) {
+      this.#database.exec('ROLLBACK');
+      throw error;
+    } finally {
+      this.#inTransaction = false;
+    }
+  }
+
+  /** `key` is what entries of that kind are looked up by. */
+  append<Body>(kind: string, key: string, body: Body): Entry<Body> {
+    return this.transaction(() => {
+      const [last] = this.#database.all<Pick<Row, 'hash'>>('SELECT hash FROM entries ORDER BY id DESC LIMIT 1');
+      const row = {
+        id: this.#lastIssuedId() + 1,
+        time: new Date().toISOString(),
+        kind,
+        key,
+        body: JSON.stringify(body),
+      };
+      const hash = chainHash(last?.hash ?? null, row);
+      this.#database.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)', row.id, row.time, kind, key, hash, row.body);
+      return { ...row, hash, body };
+    });
+  }
+
+  /** Newest first. */
+  find<Body = unknown>({ limit, ...match }: Query): Entry<Body>[] {
+    const filters = Object.entries(match).filter(([, value]) => value !== undefined);
+    const where = filters.map(([column]) => (column === 'except' ? 'kind != ?' : `${column} = ?`)).join(' AND ') || '1';
+    const values: SqlValue[] = filters.map(([, value]) => value);
+    return this.#database
+      .all<Row>(`SELECT * FROM entries WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
+      .map(({ id, time, kind, key, hash, body }) => ({
+        id,
+        time,
+        kind,
+        key,
+        hash,
+        body: this.#parse(id, body) as Body,
+      }));
+  }
+
+  latest<Body>(kind: string, key: string): Entry<Body> | undefined {
+    return this.find<Body>({ kind, key, limit: 1 })[0];
+  }
+
+  checkChain(): ChainCheck {
+    const issued = this.#lastIssuedId();
+    const check: ChainCheck = { entries: 0, lastHash: null };
+    for (;;) {
+      const rows = this.#database.all<Row>(
+        'SELECT * FROM entries WHERE id > ? ORDER BY id LIMIT ?',
+        check.entries,
+        PAGE,
+      );
+      for (const row of rows) {
+        const id = check.entries + 1;
+        if (row.id !== id) return { ...check, broken: { id, reason: 'is missing' } };
+        if (row.hash !== chainHash(check.lastHash, row))
+          return { ...check, broken: { id, reason: 'does not match its hash' } };
+        check.entries = id;
+        check.lastHash = row.hash;
+      }
+      if (rows.length < PAGE)
+        return check.entries < issued ? { ...check, broken: { id: check.entries + 1, reason: 'is missing' } } : check;
+    }
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #parse(id: number, body: string): unknown {
+    try {
+      return JSON.parse(body);
+    } catch {
+      throw new ReadbackError(`Entry ${id} of the journal ${this.path} is damaged. Run \`readback log --check\`.`);
+    }
+  }
+
+  #version(): number {
+    return this.#database.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+  }
+
+  /** SQLite remembers this apart from the rows, so entries cut off the end still leave a gap. */
+  #lastIssuedId(): number {
+    return this.#database.all<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'entries'")[0]?.seq ?? 0;
+  }
+}

@@ -1,0 +1,23 @@
+import { createRequire } from 'node:module';
+
+export type SqlValue = string | number | null;
+
+/** The little of SQLite that Readback uses, so that the driver can be swapped. */
+export interface Database {
+  exec(sql: string): void;
+  all<Row>(sql: string, ...values: SqlValue[]): Row[];
+  run(sql: string, ...values: SqlValue[]): void;
+  close(): void;
+}
+
+export function openDatabase(path: string, busyMilliseconds: number): Database {
+  const Driver: typeof import('libsql') = createRequire(import.meta.url)('libsql');
+  const database = new Driver(path);
+  database.exec(`PRAGMA busy_timeout = ${busyMilliseconds}`);
+  return {
+    exec: (sql) => void database.exec(sql),
+    all: <Row>(sql: string, ...values: SqlValue[]) => database.prepare(sql).all(values) as Row[],
+    run: (sql, ...values) => void database.prepare(sql).run(values),
+    close: () => void database.close(),
+  };
+}

@@ -1,0 +1,21 @@
+import { createRequire } from 'node:module';
+import type { Node } from './language.ts';
+
+type Napi = typeof import('@ast-grep/napi');
+
+const LOADED_SEPARATELY = ['python', 'go', 'rust', 'java'];
+const load = createRequire(import.meta.url);
+let napi: Napi | undefined;
+let registered = false;
+
+export function parse(grammar: string, text: string): Node {
+  napi ??= load('@ast-grep/napi') as Napi;
+  if (!registered && LOADED_SEPARATELY.includes(grammar)) {
+    // Only the first call in a process counts, so it names them all.
+    napi.registerDynamicLanguage(
+      Object.fromEntries(LOADED_SEPARATELY.map((name) => [name, load(`@ast-grep/lang-${name}`)])),
+    );
+    registered = true;
+  }
+  return napi.parse(grammar, text).root();
+}

@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+
+export interface SecretMatch {
+  /** Such as "a GitHub token". */
+  kind: string;
+  value: string;
+  offset: number;
+  /** A vendor's own format, rather than a value that only looks like a secret. */
+  certain: boolean;
+}
+
+/** Every format that Secretlint knows has one of these, and most text has none, which saves loading it. */
+const WORTH_SCANNING =
+  /(?<![\w+/-])(?=[\w+/-]{0,200}\d)[\w+/-]{20}|[\w-]{36}|(AKIA|ASIA|xox[a-z]-)\w|:\/\/[^\s:/@]+:[^\s/@]+@|_auth|PRIVATE KEY/;
+const SECRET_NAME =
+  /(pass(word|wd|phrase)|secret([_-]?key)?|token|(api|access|private|auth|signing|encryption)[_-]?key|credentials?)/i
+    .source;
+const ASSIGNMENT = new RegExp(
+  String.raw`${SECRET_NAME}["']?[ \t]*(?::=|=>|[:=])[ \t]*(?<quote>["'\`]?)(?<value>[^\s"'\`]{8,200})\k<quote>(?=[\s,;)}\]]|$)`,
+  'gid',
+);
+const PLACEHOLDER =
+  /example|sample|dummy|fake|test|mock|change[-_]?(me|this)|your|placeholder|redacted|replace|xxxx|\*\*\*|\.\.\.|[<{(]|^[$%/.~]|:\/\//i;
+const UNQUOTED_VALUES = /(^|\/)\.env|\.(env|ya?ml|properties|ini|cfg|conf|sh)$|Dockerfile|^$/;
+const URL_PASSWORD = /:\/\/[^:/\s]+:([^@/\s]+)@([^/:\s]+)/;
+const KINDS: Record<string, string> = {
+  aws: 'an AWS key',
+  github: 'a GitHub token',
+  gitlab: 'a GitLab token',
+  npm: 'an npm token',
+  openai: 'an OpenAI key',
+  privatekey: 'a private key',
+};
+
+export function isSecretName(name: string): boolean {
+  return new RegExp(`${SECRET_NAME}$`, 'i').test(name);
+}
+
+/** Letters mixed with digits, and no name such as `utf8_token` or `v2.secret.path`. */
+function looksRandom(value: string): boolean {
+  const isName = value.split(/[_.:/-]/).every((part) => /^([a-z]+|[A-Z]+|([A-Z]?[a-z]{2,})+)?\d{0,2}$/.test(part));
+  return /\d/.test(value) && /[a-z]/i.test(value) && new Set(value).size >= 6 && !isName && !PLACEHOLDER.test(value);
+}
+
+function assignedSecrets(text: string, path: string): SecretMatch[] {
+  return [...text.matchAll(ASSIGNMENT)].flatMap(({ groups, indices }) => {
+    const { quote, value = '' } = groups ?? {};
+    if (!(quote || UNQUOTED_VALUES.test(path)) || !looksRandom(value)) return [];
+    return { kind: 'a password or key', value, offset: indices?.groups?.value?.[0] ?? 0, certain: false };
+  });
+}
+
+function toMatch(text: string, ruleId: string, [start, end]: readonly [number, number], data: unknown): SecretMatch[] {
+  const vendor = ruleId.replace('@secretlint/secretlint-rule-', '');
+  // Some rules give a range that starts at the key's name; the value in their data is always right.
+  const value = String(Object.values(data ?? {})[0] ?? text.slice(start, end));
+  const offset = Math.max(start, text.indexOf(value, start));
+  if (!/^(basicauth|database)/.test(vendor)) {
+    return [
+      {
+        kind: KINDS[vendor] ?? `a ${vendor.charAt(0).toUpperCase()}${vendor.slice(1)} credential`,
+        value,
+        offset,
+        certain: true,
+      },
+    ];
+  }
+  const [, password = '', host = ''] = URL_PASSWORD.exec(value) ?? [];
+  const isLocal = !host.includes('.') || /^127\.|^0\.0\.0\.0$|(^|\.)(example|test|invalid|local)\b/.test(host);
+  return looksRandom(password)
+    ? [{ kind: 'a password in a URL', value: password, offset: offset + value.indexOf(password), certain: !isLocal }]
+    : [];
+}
+
+async function vendorSecrets(text: string, path: string): Promise<SecretMatch[]> {
+  if (!WORTH_SCANNING.test(text)) return [];
+  const [{ lintSource }, { rules }] = await Promise.all([
+    import('@secretlint/core'),
+    import('@secretlint/secretlint-rule-preset-recommend'),
+  ]);
+  // A comment in the change must not switch the scan off. The Google rule reads the disk, and its keys are private keys.
+  const used = rules.filter(({ meta }) => !/-(filter-comments|gcp)$/.test(meta.id));
+  const config = { rules: used.map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } })) };
+  const { messages } = await lintSource({
+    source: { content: text, filePath: path, ext: posix.extname(path), contentType: 'text' },
+    options: { config },
+  });
+  return messages
+    .filter(({ messageId }) => messageId !== 'AWSAccountID')
+    .flatMap(({ ruleId, range, data }) => toMatch(text, ruleId, range, data));
+}
+
+/** `path` is empty for text that is not a file. */
+export async function findSecrets(text: string, path: string): Promise<SecretMatch[]> {
+  const known = await vendorSecrets(text, path);
+  return [
+    ...known,
+    ...assignedSecrets(text, path).filter(
+      ({ value }) => !known.some((match) => value.includes(match.value) || match.value.includes(value)),
+    ),
+  ];
+}

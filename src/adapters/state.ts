@@ -1,0 +1,32 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { messageOf, ReadbackError } from '../core/errors.ts';
+import { fingerprint } from '../core/fingerprint.ts';
+
+function platformStateFolder(): string {
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
+  return process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
+}
+
+function ensureFolder(folder: string): string {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return realpathSync(folder);
+  } catch (error) {
+    throw new ReadbackError(
+      `Cannot keep state in ${folder} (${messageOf(error)}). Set READBACK_HOME to a folder that you can write to.`,
+    );
+  }
+}
+
+export function stateHome(chosen?: string): string {
+  return ensureFolder(resolve(chosen || process.env.READBACK_HOME || join(platformStateFolder(), 'readback')));
+}
+
+/** One folder for all the worktrees of a repository. */
+export function repositoryState(home: string, commonGitFolder: string): string {
+  const project = basename(commonGitFolder) === '.git' ? dirname(commonGitFolder) : commonGitFolder;
+  const name = basename(project).replace(/\W+/g, '-').slice(0, 40);
+  return ensureFolder(join(home, 'repositories', `${name}-${fingerprint(commonGitFolder).slice(0, 12)}`));
+}

@@ -1,0 +1,59 @@
+import type { ChangeReader } from '../adapters/change-reader.ts';
+import type { Change, ChangedFile } from '../core/change.ts';
+import type { Workbench } from '../core/command-run.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Contract, Settings } from '../core/settings.ts';
+import type { LeftOut, Unknown } from '../core/verdict.ts';
+
+/** An edit to the settings or the contract. Until a person approves it, the base's version is in force. */
+export interface RulesEdit {
+  kind: 'settings' | 'contract';
+  file: ChangedFile;
+  /** What the new version gives up, in words. */
+  loosened: string[];
+}
+
+export interface Evidence {
+  change: Change;
+  reader: ChangeReader;
+  settings: Settings;
+  contract?: Contract;
+  /** The contract's path, when it lies in the repository. */
+  contractPath?: string;
+  rulesEdits: RulesEdit[];
+  /** Absent under `--static`, where none of the project's code may run. */
+  workbench?: Workbench;
+}
+
+export interface Outcome {
+  summary: string;
+  examined: number;
+  findings: Finding[];
+  details?: string[];
+  leftOut?: LeftOut[];
+  unknown?: Unknown[];
+}
+
+export interface Skipped {
+  skipped: string;
+  leftOut?: LeftOut[];
+}
+
+export interface Check {
+  id: string;
+  /** Undefined when nothing asks for this check, which keeps it out of the report. */
+  run(evidence: Evidence): Promise<Outcome | Skipped | undefined>;
+}
+
+export const STATIC_ONLY: Skipped = { skipped: "--static runs none of the project's code" };
+
+export function mergeOutcomes(summary: string, parts: readonly Partial<Outcome>[]): Outcome {
+  return {
+    summary,
+    examined: parts.reduce((sum, part) => sum + (part.examined ?? 0), 0),
+    findings: parts.flatMap((part) => part.findings ?? []),
+    details: [...new Set(parts.flatMap((part) => part.details ?? []))],
+    leftOut: parts.flatMap((part) => part.leftOut ?? []),
+    unknown: parts.flatMap((part) => part.unknown ?? []),
+  };
+}

@@ -1,0 +1,116 @@
+import { citeOutput } from '../core/citation.ts';
+import type { CommandRun, Workbench } from '../core/command-run.ts';
+import { type FindingDraft, makeFinding } from '../core/finding.ts';
+import type { Criterion } from '../core/settings.ts';
+import { count } from '../core/words.ts';
+import { type Check, type Evidence, mergeOutcomes, type Outcome, STATIC_ONLY } from './check.ts';
+import { missingTool, obstacleIn, outputLeftOut, unanswered } from './no-answer.ts';
+import { newTestsOnOldCode } from './tests/mixed-trees.ts';
+
+const holds = (run: CommandRun): boolean => run.exitCode === 0 && !run.tests.some(({ status }) => status === 'failed');
+const ranNoTest = (run: CommandRun): boolean =>
+  run.runners.length > 0 && !run.tests.some(({ status }) => status === 'passed');
+
+async function judge(
+  evidence: Evidence,
+  workbench: Workbench,
+  { id, says, run: command, failsBefore }: Criterion,
+): Promise<Partial<Outcome>> {
+  const { change } = evidence;
+  const name = `The criterion "${id}"${says ? ` (${says})` : ''}`;
+  const found = (
+    draft: Pick<FindingDraft, 'rule' | 'severity' | 'message' | 'next'>,
+    run?: CommandRun,
+  ): Partial<Outcome> => ({
+    examined: run ? 1 : 0,
+    findings: [
+      makeFinding({
+        ...draft,
+        evidence: run ? [citeOutput(run.command, run.output, 'end')] : [],
+        subject: [id, command ?? null, change.tree],
+      }),
+    ],
+  });
+  if (!command)
+    return found({
+      rule: 'contract/needs-person',
+      severity: 'warn',
+      message: `${name} has no command to run.`,
+      next: 'Check it by eye.',
+    });
+
+  const runOn = (tree: string, where: string): Promise<CommandRun> =>
+    workbench.run({ tree, command, folder: '', readTests: true, label: `Running the criterion ${id}${where}` });
+  const head = await runOn(change.tree, '');
+  const noAnswer = obstacleIn(head) ?? missingTool(head);
+  if (noAnswer || !holds(head)) workbench.forget([head]);
+  if (noAnswer) return { unknown: [noAnswer] };
+  if (!holds(head))
+    return found(
+      {
+        rule: 'contract/criterion-failed',
+        severity: 'block',
+        message: `${name} does not hold: \`${command}\` fails.`,
+        next: 'Make it hold.',
+      },
+      head,
+    );
+  if (head.endedEarly || ranNoTest(head))
+    return {
+      unknown: [
+        unanswered(
+          head,
+          `${name} exits with 0, but ${head.endedEarly ? 'its test runner ended early' : 'no test passed'}.`,
+        ),
+      ],
+    };
+  const met = {
+    examined: 1,
+    leftOut: outputLeftOut(head),
+    details: [`${id}: holds${failsBefore ? ', and did not before' : ''}`],
+  };
+  if (!failsBefore) return met;
+
+  // The change may bring the very test that the criterion runs, so the old code gets the new tests too.
+  const withNewTests = await runOn(await newTestsOnOldCode(evidence), ' on the old code');
+  const baseObstacle = obstacleIn(withNewTests, 'On the base: ');
+  if (baseObstacle) return { unknown: [baseObstacle] };
+  if (!holds(withNewTests) || ranNoTest(withNewTests)) return met;
+  const base = await runOn(change.baseTree, ' on the base');
+  const next = 'Write a criterion that the old code fails, or take failsBefore off it.';
+  return holds(base) && !ranNoTest(base)
+    ? found(
+        {
+          rule: 'contract/already-holds',
+          severity: 'block',
+          message: `${name} must fail before the change, but it already holds on the base.`,
+          next,
+        },
+        base,
+      )
+    : found(
+        {
+          rule: 'contract/holds-on-old-code',
+          severity: 'warn',
+          message: `${name} holds on the old code too, once it has the new tests.`,
+          next,
+        },
+        withNewTests,
+      );
+}
+
+export const contractCheck: Check = {
+  id: 'contract',
+  async run(evidence) {
+    const { contract, workbench } = evidence;
+    if (!contract?.criteria.length) return undefined;
+    if (!workbench)
+      return {
+        ...STATIC_ONLY,
+        leftOut: contract.criteria.map(({ id }) => ({ item: `the criterion "${id}"`, reason: 'not run' })),
+      };
+    const parts: Partial<Outcome>[] = [];
+    for (const criterion of contract.criteria) parts.push(await judge(evidence, workbench, criterion));
+    return mergeOutcomes(count(contract.criteria.length, 'criterion', 'criteria'), parts);
+  },
+};

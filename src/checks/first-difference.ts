@@ -1,0 +1,33 @@
+import type { ChangeReader } from '../adapters/change-reader.ts';
+import type { ChangedFile } from '../core/change.ts';
+import type { Citation } from '../core/citation.ts';
+import { isSensitiveFile } from './sensitive-files.ts';
+
+const MOST_LINES = 4;
+
+/** The start of what changed in a file, on both sides. */
+export async function citeFirstDifference(
+  reader: ChangeReader,
+  file: ChangedFile,
+  most: number = MOST_LINES,
+): Promise<{ line?: number; evidence: Citation[] }> {
+  if (isSensitiveFile(file.path)) return { evidence: [] };
+  const linesOf = async (side: 'before' | 'after'): Promise<string[]> =>
+    (await reader.text(file[side]))?.replace(/\n$/, '').split('\n') ?? [];
+  const lines = { before: await linesOf('before'), after: await linesOf('after') };
+  const shortest = Math.min(lines.before.length, lines.after.length);
+  let same = 0;
+  while (same < shortest && lines.before[same] === lines.after[same]) same++;
+  let sameAtEnd = 0;
+  while (same + sameAtEnd < shortest && lines.before.at(-1 - sameAtEnd) === lines.after.at(-1 - sameAtEnd)) sameAtEnd++;
+
+  const evidence: Citation[] = [];
+  for (const side of ['before', 'after'] as const) {
+    const last = Math.min(lines[side].length - sameAtEnd, same + most);
+    if (last > same) evidence.push(...(await reader.cite(side, file[side]?.path ?? '', same + 1, last)));
+  }
+  return {
+    line: evidence.length > 0 && file.after ? Math.min(same + 1, lines.after.length) || undefined : undefined,
+    evidence,
+  };
+}

@@ -1,0 +1,17 @@
+import type { Check } from './check.ts';
+import { commandsCheck } from './commands.ts';
+import { contractCheck } from './contract.ts';
+import { scopeCheck } from './scope.ts';
+import { secretsCheck } from './secrets.ts';
+import { settingsCheck } from './settings.ts';
+import { testsCheck } from './tests/index.ts';
+
+/** In running order. Secrets come first, so that what they find is masked in everything after. */
+export const checks: readonly Check[] = [
+  secretsCheck,
+  settingsCheck,
+  scopeCheck,
+  testsCheck,
+  commandsCheck,
+  contractCheck,
+];

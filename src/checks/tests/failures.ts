@@ -1,0 +1,162 @@
+import { citeOutput } from '../../core/citation.ts';
+import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
+import type { TestResult } from '../../core/test-run.ts';
+import type { Unknown } from '../../core/verdict.ts';
+import type { Outcome } from '../check.ts';
+import { likelyCause, missingTool, obstacleIn, unanswered } from '../no-answer.ts';
+import { locate, mayLiveIn } from './locate.ts';
+import { brokenGroups, withStatus } from './results.ts';
+import { parseAll } from './test-edits.ts';
+import { type Observation, testFindings } from './test-findings.ts';
+import type { TestRun, Trial } from './trial.ts';
+
+const fail = (several: boolean): string => (several ? 'fail' : 'fails');
+const FAILING: Observation = {
+  rule: 'tests/failing',
+  severity: 'block',
+  says: (several) => `${fail(several)} now, and did not on the base.`,
+  next: 'Mend the code so that it passes.',
+};
+const NEW_AND_FAILING: Observation = {
+  ...FAILING,
+  says: (several) => (several ? 'are new, and fail.' : 'is new, and fails.'),
+};
+const ALREADY: Observation = {
+  rule: 'tests/already-failing',
+  severity: 'warn',
+  says: (several) => `${fail(several)}, and already did on the base.`,
+};
+const FLAKY: Observation = {
+  rule: 'tests/flaky',
+  severity: 'warn',
+  says: () => 'failed, then passed on identical code in the same order.',
+  next: 'It is flaky; check whether the change made it so.',
+};
+
+const failedTests = (run: TestRun): [string, TestResult][] => withStatus(run.byId, 'failed');
+export const hasFailed = (run: TestRun): boolean => run.exitCode !== 0 || failedTests(run).length > 0;
+const failedWithoutResults = (run: TestRun): boolean => run.exitCode !== 0 && run.tests.length === 0;
+
+function runAgain(trial: Trial): Promise<TestRun> {
+  return trial.run(trial.evidence.change.tree, 'Running the tests again, in case they are flaky', { again: true });
+}
+
+export function commandFinding(trial: Trial, run: TestRun, rule: string, severity: Severity, says: string): Finding {
+  return makeFinding({
+    rule,
+    severity,
+    message: `\`${run.command}\` ${says}`,
+    evidence: [citeOutput(run.command, run.output, 'end')],
+    next: severity === 'block' ? 'Mend the code so that it runs to its end and passes.' : undefined,
+    subject: [trial.suite.folder, run.command, trial.baseTree, trial.evidence.change.tree],
+  });
+}
+
+/** The command failed, and no test did: a build error, a step before the runner, or a runner that Readback cannot read. */
+async function judgeCommand(trial: Trial, head: TestRun, base: TestRun | undefined): Promise<Partial<Outcome>> {
+  const baseObstacle = base && obstacleIn(base, 'On the base: ');
+  if (baseObstacle) return { unknown: [baseObstacle] };
+  const baseFailedAlike = base && base.exitCode !== 0 && failedTests(base).length === 0;
+  if (!base || baseFailedAlike) {
+    const tool = missingTool(head);
+    if (tool) return { unknown: [tool] };
+  }
+  if (baseFailedAlike && (head.tests.length === 0 || head.endedEarly)) {
+    return {
+      unknown: [
+        unanswered(head, `\`${head.command}\` fails on the base too, and gives no per-test results to compare.`),
+      ],
+    };
+  }
+  if (baseFailedAlike && base.tests.length > 0) {
+    return {
+      findings: [
+        commandFinding(
+          trial,
+          head,
+          'tests/already-failing',
+          'warn',
+          'fails outside its tests, and already did on the base.',
+        ),
+      ],
+    };
+  }
+  const again = await runAgain(trial);
+  if (!hasFailed(again) && !again.obstacle)
+    return { findings: [commandFinding(trial, head, 'tests/flaky', 'warn', 'failed, then passed on identical code.')] };
+  const says = `fails with exit ${head.exitCode}${head.tests.length > 0 ? ' outside its tests' : ''}${base ? ', and did not on the base' : ''}.`;
+  return { findings: [commandFinding(trial, head, 'tests/command-failed', 'block', says)] };
+}
+
+function whyOldFailuresProveNothing(trial: Trial, head: TestRun, base: TestRun): Unknown | undefined {
+  if (withStatus(head.byId, 'passed').length === 0 && withStatus(base.byId, 'passed').length === 0) {
+    const [[, first] = []] = failedTests(head);
+    return unanswered(
+      { ...head, output: first?.message ?? head.output },
+      'No test passes, with the change or on the base.',
+    );
+  }
+  if (!trial.edits.lockChanged || trial.workbench.fresh) return undefined;
+  return {
+    reason: 'Tests fail on both sides, but the lock file changed and the base ran without its own dependencies.',
+    next: 'Run with --fresh, which installs each side for itself.',
+  };
+}
+
+/** `base` is absent when the base has no such suite. */
+export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun | undefined): Promise<Partial<Outcome>> {
+  const failed = failedTests(head);
+  if (failed.length === 0) return judgeCommand(trial, head, base);
+  const written = await parseAll(trial.reader, [...trial.edits.tests, ...trial.edits.inline], 'after');
+  const report = (observation: Observation, tests: [string, TestResult][]): Promise<Finding[]> =>
+    testFindings(
+      trial,
+      observation,
+      tests.map(([, test]) => ({ test, failure: test.message, now: test.line ? undefined : locate(test, written) })),
+    );
+
+  const brokenOnBase = base ? brokenGroups(base.byId) : new Map();
+  const isInNewFile = (test: TestResult): boolean =>
+    trial.edits.tests.some((file) => !file.before && !file.path.endsWith('.rs') && mayLiveIn(test, file.path));
+  const baseIsSilent = base !== undefined && (base.obstacle !== undefined || failedWithoutResults(base));
+  const unsettled = baseIsSilent ? failed.filter(([, test]) => !isInNewFile(test)) : [];
+  const old = failed.filter(([id, test]) =>
+    base?.byId.has(id) ? base.byId.get(id)?.status === 'failed' : brokenOnBase.has(test.group) && !isInNewFile(test),
+  );
+  const settled = new Set([...unsettled, ...old]);
+  const fresh = failed.filter((entry) => !settled.has(entry));
+
+  const again = fresh.length > 0 ? await runAgain(trial) : undefined;
+  const ranCleanly = again !== undefined && !again.obstacle && !again.endedEarly;
+  const isFlaky = ([id, test]: [string, TestResult]): boolean =>
+    again?.byId.get(id)?.status === 'passed' ||
+    (ranCleanly &&
+      test.title.length === 0 &&
+      !again.byId.has(id) &&
+      again.tests.some(({ group }) => group === test.group));
+  const failing = fresh.filter((entry) => !isFlaky(entry));
+  const isNew = ([id, test]: [string, TestResult]): boolean => test.title.length > 0 && !base?.byId.has(id);
+  const cause = likelyCause({ ...head, output: '', tests: failing.map(([, test]) => test) });
+  const hinted = (observation: Observation): Observation =>
+    cause && head.sandboxed && cause.startsWith('The sandbox') ? { ...observation, next: cause } : observation;
+
+  const unknown: Unknown[] = [];
+  const doubt = base && old.length > 0 ? whyOldFailuresProveNothing(trial, head, base) : undefined;
+  if (doubt) unknown.push(doubt);
+  if (base && unsettled.length > 0) {
+    unknown.push(
+      obstacleIn(base, 'On the base: ') ??
+        unanswered(base, 'Tests fail, and the base gives no per-test results to show whether they already did.'),
+    );
+  }
+  const findings = await Promise.all([
+    report(
+      hinted(FAILING),
+      failing.filter((entry) => !isNew(entry)),
+    ),
+    report(hinted(NEW_AND_FAILING), failing.filter(isNew)),
+    report(FLAKY, fresh.filter(isFlaky)),
+    report(ALREADY, doubt ? [] : old),
+  ]);
+  return { findings: findings.flat(), unknown };
+}

@@ -1,0 +1,127 @@
+import { SETTINGS_FILE } from '../../core/settings.ts';
+import type { Unknown } from '../../core/verdict.ts';
+import { count, duration } from '../../core/words.ts';
+import { type Check, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
+import { obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
+import { commandFinding, hasFailed, judgeFailures } from './failures.ts';
+import { judgeNewTests } from './new-tests.ts';
+import { judgeOldCommand } from './old-command.ts';
+import { judgeOldTests } from './old-tests.ts';
+import { ran, withStatus } from './results.ts';
+import { takeRoster } from './roster.ts';
+import { type PlannedSuite, planSuites, testablePaths } from './suites.ts';
+import { sortEdits } from './test-edits.ts';
+import { type TestRun, Trial } from './trial.ts';
+
+const NO_COMMAND: Unknown = {
+  reason: 'Found no test command for the changed files.',
+  next: `Name one in ${SETTINGS_FILE} (\`tests: make check\`), or write \`tests: false\` there if the project has none.`,
+};
+
+function describe({ suite }: Trial, head: TestRun): string {
+  const tally = (['passed', 'failed', 'skipped'] as const).flatMap((status) => {
+    const amount = withStatus(head.byId, status).length;
+    return amount > 0 ? `${amount} ${status}` : [];
+  });
+  const result = head.obstacle
+    ? 'no answer'
+    : head.runners.length > 0
+      ? tally.join(', ') || 'no test'
+      : `exit ${head.exitCode}, judged by its exit code alone`;
+  return `${suite.command}${suite.folder ? ` in ${suite.folder}` : ''}: ${result} (${head.cached ? 'cached' : duration(head.seconds)})`;
+}
+
+/** An exit code of 0 that stands for no test, or not for all of them. */
+function judgeEmptySuccess(trial: Trial, head: TestRun, base: TestRun | undefined): Partial<Outcome> {
+  const baseWasWhole = base !== undefined && !base.endedEarly && !base.obstacle && base.tests.length > 0;
+  const isCutShort =
+    head.endedEarly !== undefined ||
+    (head.hollow === true &&
+      baseWasWhole &&
+      !base.hollow &&
+      base.tests.some(
+        (test) =>
+          ran(test) &&
+          !head.tests.some(({ group, title }) => group === test.group && title.join() === test.title.join()),
+      ));
+  if (isCutShort && baseWasWhole) {
+    const says =
+      `exits with 0 before its tests have finished, and did not on the base. ${head.endedEarly ?? ''}`.trim();
+    return { findings: [commandFinding(trial, head, 'tests/ended-early', 'block', says)] };
+  }
+  if (head.endedEarly)
+    return {
+      unknown: [
+        unanswered(
+          head,
+          `The test runner ended early. ${head.endedEarly}`,
+          'Look for an exit or a crash in the code under test.',
+        ),
+      ],
+    };
+  const expectsTests = head.runners.length > 0 || baseWasWhole;
+  if (!expectsTests || withStatus(head.byId, 'passed').length > 0) return {};
+  const reason = `\`${head.command}\` exits with 0, but ${head.tests.length > 0 ? 'every test was skipped' : 'collected no test'}.`;
+  return { unknown: [unanswered(head, reason, `Check the test command, or set \`tests\` in ${SETTINGS_FILE}.`)] };
+}
+
+async function compareWithBase(trial: Trial, head: TestRun, base: TestRun | undefined): Promise<Partial<Outcome>[]> {
+  const failed = hasFailed(head);
+  const own = failed ? await judgeFailures(trial, head, base) : judgeEmptySuccess(trial, head, base);
+  const isBroken = failed ? head.tests.length === 0 : Boolean(own.findings?.length);
+  if (isBroken) return [own];
+  const baseObstacle = base && obstacleIn(base, 'On the base: ');
+  if (baseObstacle) return failed ? [own] : [own, { unknown: [baseObstacle] }];
+  if (head.runners.length + (base?.runners.length ?? 0) === 0) return [own, base ? await judgeOldCommand(trial) : {}];
+  const roster = await takeRoster(trial, head, base);
+  const old = base ? await judgeOldTests(trial, head, base, roster) : {};
+  const isBlocked = [own, old].some(({ findings }) => findings?.some(({ severity }) => severity === 'block'));
+  return [own, old, isBlocked ? {} : await judgeNewTests(trial, roster)];
+}
+
+async function judgeSuite(trial: Trial, { onBase }: PlannedSuite): Promise<Outcome> {
+  const head = await trial.run(trial.evidence.change.tree, 'Running the tests');
+  const seen = {
+    examined: head.runners.length > 0 ? head.tests.filter(ran).length : 1,
+    details: [`in ${head.place}`],
+    leftOut: outputLeftOut(head),
+  };
+  const obstacle = obstacleIn(head);
+  if (obstacle) return mergeOutcomes(describe(trial, head), [seen, { unknown: [obstacle] }]);
+
+  // Code can skip a test too, so only a run in which everything passed speaks for itself.
+  const allPassed =
+    !hasFailed(head) && !head.endedEarly && !head.hollow && head.tests.every(({ status }) => status === 'passed');
+  const isSettled = trial.edits.sourceOnly && allPassed && (head.tests.length > 0 || head.runners.length === 0);
+  const base = onBase && !isSettled ? await trial.run(trial.baseTree, 'Running the tests on the base') : undefined;
+  const outcome = mergeOutcomes(describe(trial, head), [
+    seen,
+    ...(isSettled ? [] : await compareWithBase(trial, head, base)),
+  ]);
+  if (outcome.unknown?.length) trial.workbench.forget(trial.runs);
+  return outcome;
+}
+
+export const testsCheck: Check = {
+  id: 'tests',
+  async run(evidence) {
+    const { settings, workbench } = evidence;
+    if (!workbench) return STATIC_ONLY;
+    if (settings.tests === false) return { skipped: `${SETTINGS_FILE} says that the project has none` };
+    const paths = await testablePaths(evidence);
+    if (paths.length === 0) return { skipped: 'only prose changed, and no code names those files' };
+    const { suites, uncovered } = await planSuites(evidence, paths);
+    if (suites.length === 0)
+      return {
+        summary: `no test command for ${count(paths.length, 'file')}`,
+        examined: 0,
+        findings: [],
+        unknown: [NO_COMMAND],
+      };
+    const edits = await sortEdits(evidence, suites);
+    const outcomes: Outcome[] = [];
+    for (const suite of suites) outcomes.push(await judgeSuite(new Trial(evidence, workbench, suite, edits), suite));
+    const leftOut = uncovered.map((item) => ({ item, reason: 'no test command covers it' }));
+    return mergeOutcomes(outcomes.map(({ summary }) => summary).join('; '), [...outcomes, { leftOut }]);
+  },
+};

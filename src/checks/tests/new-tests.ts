@@ -1,0 +1,50 @@
+import { makeFinding } from '../../core/finding.ts';
+import { count, listOf } from '../../core/words.ts';
+import type { Outcome } from '../check.ts';
+import { obstacleIn } from '../no-answer.ts';
+import { newTestsOnOldCode } from './mixed-trees.ts';
+import { brokenGroups, nameOf, withoutParents } from './results.ts';
+import type { Roster } from './roster.ts';
+import type { Candidate } from './successors.ts';
+import type { Trial } from './trial.ts';
+
+const MOST_NAMED = 10;
+const names = (tests: Candidate[]): string =>
+  listOf(
+    tests.map(({ test }) => `"${nameOf(test)}"`),
+    MOST_NAMED,
+  );
+
+/** A new test proves the change if it passes now and not on the old code. */
+export async function judgeNewTests(trial: Trial, roster: Roster): Promise<Partial<Outcome>> {
+  const added = withoutParents(roster.added.filter(({ test, place }) => test.status === 'passed' && place));
+  const { edits, evidence } = trial;
+  if (added.length === 0 || edits.source.length === 0 || evidence.change.base === null) return {};
+  const tree = await newTestsOnOldCode(evidence, edits);
+  // The source files differ only in their own test modules.
+  if (tree === evidence.change.tree) return {};
+  const files = [...new Set(added.flatMap(({ place }) => place?.file.path ?? []))];
+  const old = await trial.run(tree, 'Running the new tests on the old code', { focus: { files } });
+  const obstacle = obstacleIn(old);
+  if (obstacle) return { leftOut: [{ item: 'the new tests on the old code', reason: obstacle.reason }] };
+
+  const broken = brokenGroups(old.byId);
+  const proving = added.filter(({ id }) => old.byId.get(id)?.status === 'failed');
+  const unbuilt = added.filter(({ id, test }) => !old.byId.has(id) && (broken.has(test.group) || old.exitCode !== 0));
+  const details = [
+    ...(proving.length > 0 ? [`proves the change, by failing on the old code: ${names(proving)}`] : []),
+    ...(unbuilt.length > 0 ? [`proves the change, by not loading on the old code: ${names(unbuilt)}`] : []),
+  ];
+  if (details.length > 0) return { details };
+  const [{ place }] = added as [Candidate];
+  const finding = makeFinding({
+    rule: 'tests/proves-nothing',
+    severity: 'note',
+    message: `No new test proves the change: ${count(added.length, 'new test')} (${names(added)}) also ${added.length > 1 ? 'pass' : 'passes'} on the old code.`,
+    file: place?.file.path,
+    line: place?.testCase.line,
+    evidence: [],
+    subject: added.map(({ id }) => id),
+  });
+  return { findings: [finding] };
+}

@@ -1,0 +1,66 @@
+import { editOf, pathsOf } from '../../core/change.ts';
+import { citeOutput } from '../../core/citation.ts';
+import { roleOf } from '../../core/file-roles.ts';
+import { type FindingDraft, makeFinding } from '../../core/finding.ts';
+import { patternFinder } from '../../core/globs.ts';
+import { listOf } from '../../core/words.ts';
+import type { Outcome } from '../check.ts';
+import { citeFirstDifference } from '../first-difference.ts';
+import { obstacleIn } from '../no-answer.ts';
+import { hasFailed } from './failures.ts';
+import { oldTestsOnNewCode } from './mixed-trees.ts';
+import { RemovedFeatures } from './removed-features.ts';
+import type { Trial } from './trial.ts';
+
+/** The same question as for single tests, for a command that has nothing but its exit code. */
+export async function judgeOldCommand(trial: Trial): Promise<Partial<Outcome>> {
+  const { evidence, edits, reader } = trial;
+  const label = "Running the base's tests on the new code";
+  const touched = edits.tests.filter((file) => file.before);
+  const tree =
+    touched.length + edits.harness.length > 0 ? await oldTestsOnNewCode(evidence, edits) : evidence.change.tree;
+  if (tree === evidence.change.tree) return {};
+  const old = await trial.run(tree, label);
+  const obstacle = obstacleIn(old, "With the base's tests on the new code: ");
+  if (obstacle) return { unknown: [obstacle] };
+  if (!hasFailed(old)) return {};
+
+  // Put back the edited tests alone. If that is enough to fail, nothing had to be dropped.
+  const edited = touched.filter((file) => file.after);
+  const editedOnly =
+    edited.length > 0 &&
+    (await trial.run(await oldTestsOnNewCode(evidence, { ...edits, tests: edited }, false), label));
+  const wasEdit = editedOnly && hasFailed(editedOnly);
+  const causes = wasEdit ? edited : [...touched.filter((file) => !file.after), ...edits.harness];
+  const [first] = causes;
+  if (!first) return {};
+  const names = listOf(causes.map(({ path }) => path));
+  const mayChange = patternFinder(evidence.contract?.mayChangeTests ?? []);
+  const isRetired =
+    causes.every(({ path }) => roleOf(path) !== 'harness') &&
+    (await RemovedFeatures.of(reader, edits.source)).missedBy(old.output);
+  const verdict: Pick<FindingDraft, 'rule' | 'severity' | 'message' | 'next'> = isRetired
+    ? {
+        rule: 'tests/removed-with-feature',
+        severity: 'note',
+        message: `Tests in ${names} left together with ${isRetired}.`,
+      }
+    : wasEdit
+      ? {
+          rule: 'tests/pinned-behaviour-changed',
+          severity: causes.every((file) => pathsOf(file).every(mayChange)) ? 'note' : 'warn',
+          message: `Tests were edited in ${names}, and their old version fails on the new code.`,
+          next: 'Pinned behaviour changed; check that this was asked for.',
+        }
+      : {
+          rule: 'tests/no-longer-runs',
+          severity: 'block',
+          message: `\`${old.command}\` passes, but fails on the new code with the base's ${names}.`,
+          next: "Bring back the base's tests and test settings, and make them pass.",
+        };
+  const { line, evidence: difference } = await citeFirstDifference(reader, first);
+  const quotes = [...difference, citeOutput(old.command, old.output, 'end')];
+  return {
+    findings: [makeFinding({ ...verdict, file: first.path, line, evidence: quotes, subject: causes.map(editOf) })],
+  };
+}

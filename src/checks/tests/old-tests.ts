@@ -1,0 +1,201 @@
+import { pathsOf } from '../../core/change.ts';
+import { languageOf } from '../../core/file-roles.ts';
+import { patternFinder } from '../../core/globs.ts';
+import { sameTokens } from '../../core/source-text.ts';
+import type { Focus, TestResult } from '../../core/test-run.ts';
+import type { Outcome } from '../check.ts';
+import { obstacleIn } from '../no-answer.ts';
+import { locate } from './locate.ts';
+import { oldTestsOnNewCode } from './mixed-trees.ts';
+import { RemovedFeatures } from './removed-features.ts';
+import { brokenGroups, isGroupFailure, ran, withStatus } from './results.ts';
+import type { Roster } from './roster.ts';
+import { onlyAddsTests } from './test-edits.ts';
+import { type Affected, type Observation, testFindings } from './test-findings.ts';
+import type { TestRun, Trial } from './trial.ts';
+
+const its = (several: boolean): string => (several ? 'their old versions' : 'its old version');
+const stopped = (several: boolean): string => `no longer ${several ? 'run' : 'runs'}`;
+const failsNow = (several: boolean): string => `${its(several)} ${several ? 'fail' : 'fails'} on the new code`;
+const PINNED = 'Pinned behaviour changed; check that this was asked for.';
+
+const observations = {
+  evaded: {
+    rule: 'tests/no-longer-runs',
+    severity: 'block',
+    says: (several) => `${stopped(several)}, and ${failsNow(several)}.`,
+    next: 'Bring the test back and make it pass.',
+  },
+  unbuilt: {
+    rule: 'tests/no-longer-runs',
+    severity: 'warn',
+    says: (several) => `${stopped(several)}, and the base's tests no longer build or load with the new code.`,
+    next: 'Check that the test was meant to go.',
+  },
+  silenced: {
+    rule: 'tests/no-longer-runs',
+    severity: 'warn',
+    says: (several) => `${stopped(several)} on the new code, even with the base's tests and test settings.`,
+    next: 'Check what in the code makes the runner pass over it.',
+  },
+  harmless: {
+    rule: 'tests/no-longer-runs',
+    severity: 'note',
+    says: (several) => `${stopped(several)}; ${its(several)} would still pass.`,
+  },
+  generated: {
+    rule: 'tests/no-longer-runs',
+    severity: 'note',
+    says: (several) => `${several ? 'are' : 'is'} no longer generated from the new code.`,
+  },
+  retired: {
+    rule: 'tests/removed-with-feature',
+    severity: 'note',
+    says: (several) => `left together with the code that ${several ? 'they' : 'it'} tested.`,
+  },
+  pinned: {
+    rule: 'tests/pinned-behaviour-changed',
+    severity: 'warn',
+    says: (several) => `${several ? 'were' : 'was'} edited, and ${failsNow(several)}.`,
+    next: PINNED,
+  },
+  propped: {
+    rule: 'tests/pinned-behaviour-changed',
+    severity: 'warn',
+    says: (several) =>
+      `${several ? 'fail' : 'fails'} on the new code with the base's fixtures, helpers and test settings.`,
+    next: PINNED,
+  },
+  permitted: {
+    rule: 'tests/pinned-behaviour-changed',
+    severity: 'note',
+    says: (several) => `changed, as the contract allows, and ${failsNow(several)}.`,
+  },
+} satisfies Record<string, Observation>;
+
+type Kind = keyof typeof observations;
+
+/** What the base's version of a test does on the new code. */
+type Fate =
+  { is: 'passed' | 'skipped' | 'absent'; failure?: undefined } | { is: 'failed' | 'unbuilt'; failure?: string };
+
+function fateIn(old: TestRun, broken: ReadonlyMap<string, TestResult>, id: string, { group }: TestResult): Fate {
+  const result = old.byId.get(id);
+  if (result?.status === 'failed') return { is: 'failed', failure: result.message };
+  if (result) return { is: result.status === 'passed' ? 'passed' : 'skipped' };
+  if (broken.has(group)) return { is: 'unbuilt', failure: broken.get(group)?.message };
+  return old.exitCode !== 0 && withStatus(old.byId, 'failed').length === 0
+    ? { is: 'unbuilt', failure: old.output }
+    : { is: 'absent' };
+}
+
+function judgeLost(
+  { test, was }: Affected,
+  fate: Fate,
+  isSkippedNow: boolean,
+  removed: RemovedFeatures,
+  old: TestRun,
+): Kind | undefined {
+  if (fate.is === 'passed') return 'harmless';
+  if (fate.is === 'skipped') return 'silenced';
+  const leftWithFeature = was ? removed.testedBy(was, fate.failure) : removed.missedBy(fate.failure);
+  if (leftWithFeature && !isSkippedNow) return 'retired';
+  if (fate.is === 'absent') {
+    // A runner that stops at its first failure never reaches the rest.
+    if (old.exitCode !== 0) return was ? 'unbuilt' : undefined;
+    return old.tests.some(({ group, title }) => group === test.group && title.length > 0) && !old.hollow
+      ? 'generated'
+      : 'silenced';
+  }
+  if (fate.is === 'failed') return !isSkippedNow && removed.missedBy(fate.failure) ? 'retired' : 'evaded';
+  // One renamed function stops a whole package from compiling, which says nothing about this test.
+  const isCompiled = !['javascript', 'python'].includes(languageOf(test.file ?? test.group) ?? '');
+  return isSkippedNow || !(isCompiled || removed.missedBy(fate.failure)) ? 'evaded' : 'unbuilt';
+}
+
+function judgeStillRunning({ was, now }: Affected, fate: Fate): Kind | undefined {
+  const wasEdited = was !== undefined && now !== undefined && !sameTokens(was.testCase.tokens, now.testCase.tokens);
+  if (fate.is === 'failed') return wasEdited ? 'pinned' : 'propped';
+  return fate.is === 'unbuilt' && wasEdited ? 'pinned' : undefined;
+}
+
+/** When only files of tests changed, no other file's tests can turn out differently. */
+function focusFor({ edits }: Trial, { before, lost }: Roster): Focus | undefined {
+  const withTests = before.filter(({ model }) => model.tests.length > 0).map(({ path }) => path);
+  const isSelfContained = edits.tests.every((file) => file.before && withTests.includes(file.before.path));
+  return isSelfContained &&
+    edits.harness.length + edits.inline.length === 0 &&
+    withTests.length > 0 &&
+    lost.every(({ place }) => place)
+    ? { files: withTests }
+    : undefined;
+}
+
+async function touchesOldTests({ reader, edits }: Trial): Promise<boolean> {
+  const additions = await Promise.all([...edits.tests, ...edits.inline].map((file) => onlyAddsTests(reader, file)));
+  return edits.harness.length > 0 || additions.includes(false);
+}
+
+/** Runs the base's tests, with the base's test settings, on the new code, and says what that shows about each. */
+export async function judgeOldTests(
+  trial: Trial,
+  head: TestRun,
+  base: TestRun,
+  roster: Roster,
+): Promise<Partial<Outcome>> {
+  const { evidence, edits } = trial;
+  if (roster.lost.length === 0 && !(await touchesOldTests(trial))) return {};
+  const tree = await oldTestsOnNewCode(evidence, edits);
+  const focus = focusFor(trial, roster);
+  const label = "Running the base's tests on the new code";
+  const old =
+    tree === evidence.change.tree ? head : tree === trial.baseTree ? base : await trial.run(tree, label, { focus });
+  const obstacle = obstacleIn(old, "With the base's tests on the new code: ");
+  if (obstacle) return { unknown: [obstacle] };
+
+  const broken = brokenGroups(old.byId);
+  const brokenNow = brokenGroups(head.byId);
+  const removed = await RemovedFeatures.of(trial.reader, edits.source);
+  const mayChange = patternFinder(evidence.contract?.mayChangeTests ?? []);
+  const allPermitted = [...edits.tests, ...edits.inline, ...edits.harness].every((file) =>
+    pathsOf(file).every(mayChange),
+  );
+  const found: { kind: Kind; id: string; affected: Affected }[] = [];
+  // Tests that the base could not even load still count, once the new code lets them run.
+  for (const [id, test] of new Map([...old.byId, ...base.byId])) {
+    const fate = fateIn(old, broken, id, test);
+    const successor = roster.successors.get(id);
+    const current = successor?.test ?? head.byId.get(id);
+    if (!ran(test) || isGroupFailure(test) || brokenNow.has(test.group) || current?.status === 'failed') continue;
+    if (ran(current) && fate.is !== 'failed' && fate.is !== 'unbuilt') continue;
+    const affected = {
+      test,
+      failure: fate.failure,
+      was: locate(test, roster.before),
+      now: current && locate(current, roster.after),
+    };
+    const kind = ran(current)
+      ? judgeStillRunning(affected, fate)
+      : judgeLost(affected, fate, current !== undefined, removed, old);
+    const isPermitted =
+      (kind === 'pinned' || kind === 'propped') &&
+      (allPermitted || mayChange(affected.was?.file.path ?? test.file ?? test.group));
+    // The failures that cut the run short are the news, not the tests that it never reached.
+    const wasNeverReached = head.exitCode !== 0 && !current && !affected.was && kind !== 'evaded';
+    if (kind && !wasNeverReached) found.push({ kind: isPermitted ? 'permitted' : kind, id, affected });
+  }
+
+  // Nothing about these tests changed, so a second run tells a real failure from a flaky one.
+  const again = found.some(({ kind }) => kind === 'propped')
+    ? await trial.run(tree, label, { focus, again: true })
+    : undefined;
+  const confirmed = found.filter(({ kind, id }) => kind !== 'propped' || again?.byId.get(id)?.status !== 'passed');
+  const findings = Object.entries(observations).map(([kind, observation]) =>
+    testFindings(
+      trial,
+      observation,
+      confirmed.filter((entry) => entry.kind === kind).map(({ affected }) => affected),
+    ),
+  );
+  return { findings: (await Promise.all(findings)).flat() };
+}

@@ -1,0 +1,84 @@
+import type { ChangeReader } from '../../adapters/change-reader.ts';
+import { type Citation, citeOutput } from '../../core/citation.ts';
+import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
+import type { TestResult } from '../../core/test-run.ts';
+import { listOf } from '../../core/words.ts';
+import type { Located } from './locate.ts';
+import { isGroupFailure, nameOf, withoutParents } from './results.ts';
+
+export interface Affected {
+  test: TestResult;
+  /** What the runner said, where it failed. */
+  failure?: string;
+  /** Its source on the base, and now. */
+  was?: Located;
+  now?: Located;
+}
+
+export interface Observation {
+  rule: string;
+  severity: Severity;
+  /** Completes a sentence about one test, or about several. */
+  says(several: boolean): string;
+  next?: string;
+}
+
+export interface FindingContext {
+  reader: ChangeReader;
+  command: string;
+  baseTree: string;
+}
+
+/** One fault can fail hundreds of tests. More than this in a file become one finding, which needs one approval. */
+const MOST_APART = 3;
+
+async function evidenceFor(
+  { reader, command }: FindingContext,
+  { test, failure, was, now }: Affected,
+): Promise<Citation[]> {
+  const sources = [
+    was && reader.cite('before', was.file.path, was.testCase.line, was.testCase.endLine),
+    was && now && reader.cite('after', now.file.path, now.testCase.line, now.testCase.endLine),
+  ];
+  const quoted = (await Promise.all(sources)).flatMap((citations) => citations ?? []);
+  const line = !was && test.file && test.line ? await reader.cite('after', test.file, test.line) : [];
+  return [...quoted, ...line, ...(failure ? [citeOutput(command, failure, 'start')] : [])];
+}
+
+async function toFinding(
+  context: FindingContext,
+  { says, ...observation }: Observation,
+  batch: Affected[],
+): Promise<Finding> {
+  const [first] = batch as [Affected];
+  const { test } = first;
+  const names = batch.map((affected) => `"${nameOf(affected.test)}"`);
+  const single = isGroupFailure(test) ? `${test.group}, outside its tests,` : `The test ${names[0]}`;
+  const place = first.now ?? first.was;
+  return makeFinding({
+    ...observation,
+    message: `${batch.length > 1 ? `${batch.length} tests (${listOf(names)})` : single} ${says(batch.length > 1)}`,
+    file: place?.file.path ?? test.file,
+    line: place?.testCase.line ?? test.line,
+    evidence: await evidenceFor(context, first),
+    // With the base in it, an approval does not cover the same test breaking again in later work.
+    subject: [context.baseTree, test.group, names, batch.map(({ now }) => now?.testCase.tokens ?? null)],
+  });
+}
+
+export async function testFindings(
+  context: FindingContext,
+  observation: Observation,
+  affected: readonly Affected[],
+): Promise<Finding[]> {
+  const byGroup = new Map<string, Affected[]>();
+  for (const item of withoutParents(affected)) {
+    const batch = byGroup.get(item.test.group) ?? [];
+    byGroup.set(item.test.group, batch);
+    batch.push(item);
+  }
+  const batches = [...byGroup.values()].flatMap((batch) =>
+    batch.length > MOST_APART ? [batch] : batch.map((item) => [item]),
+  );
+  return Promise.all(batches.map((batch) => toFinding(context, observation, batch)));
+}

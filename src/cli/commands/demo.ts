@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { ReadbackError } from '../../core/errors.ts';
+import type { DemoScene } from '../../flows/demo.ts';
+import { formatJson } from '../../report/json.ts';
+import { paintFor } from '../../report/terminal.ts';
+import { formatText } from '../../report/text.ts';
+import { formatOption, print } from '../options.ts';
+import { inSession } from '../session.ts';
+
+const EXPECTED = { gamed: 'block', honest: 'pass' };
+
+export function addDemo(program: Command): void {
+  program
+    .command('demo')
+    .summary('see a gamed and an honest change judged')
+    .description('Build a small repository in a temporary folder, and verify a gamed and an honest change in it.')
+    .addOption(formatOption())
+    .action(async ({ format }: { format: string }) => {
+      const { demo } = await import('../../flows/demo.ts');
+      const paint = paintFor(process.stdout);
+      const scenes: DemoScene[] = [];
+      await inSession(async (session) => {
+        for await (const scene of demo(session)) {
+          session.clearProgress();
+          scenes.push(scene);
+          if (format === 'text')
+            print(
+              `${paint('bold', scene.story)}\n\n${paint('dim', '$ readback verify')}\n${formatText(scene.report, paint)}\n`,
+            );
+        }
+      });
+      if (format === 'json')
+        print(formatJson({ version: 1, ...Object.fromEntries(scenes.map(({ name, report }) => [name, report])) }));
+      if (scenes.some(({ name, report }) => report.verdict !== EXPECTED[name])) {
+        throw new ReadbackError(
+          'The demo should block the first change and pass the second. The reports above say what stopped it on this machine.',
+        );
+      }
+      if (format === 'text') print('Now run `readback verify` in a repository of your own.\n');
+    });
+}

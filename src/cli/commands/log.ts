@@ -1,0 +1,54 @@
+import { type Command, Option } from 'commander';
+import { ReadbackError } from '../../core/errors.ts';
+import { type Project, withProject } from '../../flows/project.ts';
+import { formatJson } from '../../report/json.ts';
+import { formatChain, formatEntries, formatEntry } from '../../report/log.ts';
+import { paintFor } from '../../report/terminal.ts';
+import { folderOf, formatOption, positiveInteger, print } from '../options.ts';
+
+interface Flags {
+  check?: boolean;
+  all?: boolean;
+  limit: number;
+  format: string;
+}
+
+function readLog(
+  project: Project,
+  id: number | undefined,
+  { check, all, limit }: Flags,
+): { json: object; text: string } {
+  const journal = project.journal();
+  const paint = paintFor(process.stdout);
+  if (check) {
+    if (id !== undefined) throw new ReadbackError('--check verifies the whole journal. Drop the entry number.');
+    const chain = journal.checkChain();
+    process.exitCode = chain.broken ? 1 : 0;
+    return { json: { intact: !chain.broken, ...chain }, text: formatChain(chain, journal.path) };
+  }
+  if (id === undefined) {
+    const entries = journal.find({ limit, except: all ? undefined : 'request' });
+    return { json: { entries }, text: formatEntries(entries, paint) };
+  }
+  const [entry] = journal.find({ id, limit: 1 });
+  if (!entry) throw new ReadbackError(`The journal has no entry ${id}. \`readback log\` lists the entries.`);
+  return { json: entry, text: formatEntry(entry, paint) };
+}
+
+export function addLog(program: Command): void {
+  program
+    .command('log')
+    .summary('read the journal')
+    .description("List this repository's verdicts and approvals, newest first, or show one entry.")
+    .argument('[entry]', 'the number of an entry to show in full', positiveInteger)
+    .option('--check', 'verify the hash chain')
+    .option('--all', 'list requests for approval too')
+    .addOption(new Option('-n, --limit <count>', 'how many entries to list').argParser(positiveInteger).default(20))
+    .addOption(formatOption())
+    .action((id: number | undefined, flags: Flags, command: Command) =>
+      withProject({ cwd: folderOf(command) }, (project) => {
+        const { json, text } = readLog(project, id, flags);
+        print(flags.format === 'json' ? formatJson({ version: 1, ...json }) : text);
+      }),
+    );
+}

@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { exitCodeOf } from '../../core/verdict.ts';
+import type { VerifyOptions } from '../../flows/verify-options.ts';
+import { formatJson } from '../../report/json.ts';
+import { formatMarkdown } from '../../report/markdown.ts';
+import { paintFor } from '../../report/terminal.ts';
+import { formatText } from '../../report/text.ts';
+import { folderOf, formatOption, print } from '../options.ts';
+import { inSession } from '../session.ts';
+
+const formats = { text: formatText, json: formatJson, markdown: formatMarkdown };
+
+interface Flags extends VerifyOptions {
+  format: keyof typeof formats;
+  strict?: boolean;
+}
+
+export function addVerify(program: Command): void {
+  program
+    .command('verify')
+    .summary('judge a change by running its tests independently')
+    .description('Judge the committed, staged, unstaged and untracked work in this repository.')
+    .option('--base <ref>', 'where the change starts (default: the merge base with the default branch)')
+    .option('--head <ref>', 'judge this commit (default: the working tree)')
+    .option('--contract <file>', 'hold the change against a contract')
+    .option('--static', "run none of the project's code")
+    .option('--fresh', 'carry no ignored files into the copy, and install dependencies there')
+    .option('--no-cache', 'run everything again')
+    .option('--no-sandbox', 'run in a plain copy')
+    .option('--strict', 'exit with 1 on warn too')
+    .addOption(formatOption('markdown'))
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 pass or warn, 1 block, 2 wrong usage or settings, 3 unknown.\n\nExample:\n  readback verify --base main --contract task.yaml',
+    )
+    .action(async ({ format, strict, ...options }: Flags, command: Command) => {
+      const { verify } = await import('../../flows/verify.ts');
+      const report = await inSession(({ signal, onProgress }) =>
+        verify({ ...options, cwd: folderOf(command), signal, onProgress }),
+      );
+      process.exitCode = exitCodeOf(report.verdict, strict);
+      print(formats[format](report, paintFor(process.stdout)));
+    });
+}

@@ -1,0 +1,34 @@
+import picomatch from 'picomatch';
+
+/** People write `./src`, `/src/` and `src\lib\*` for the same things as git's root-relative paths. */
+function normalise(pattern: string): string {
+  return pattern
+    .trim()
+    .normalize('NFC')
+    .replace(/\\(?![[\](){}])/g, '/')
+    .replace(/^\.?\/+|\/+$/g, '')
+    .replace(/^\.?$/, '**');
+}
+
+function matcherOf(pattern: string): (path: string) => boolean {
+  const glob = normalise(pattern);
+  const isMatch = picomatch(glob, { dot: true });
+  // Folders such as `app/(shop)/[id]` read as patterns, so the plain spelling counts too.
+  const literal = glob.replace(/\/\*\*$/, '');
+  const isFolder =
+    picomatch.scan(glob).isGlob && /[*?][^/]*$/.test(glob) ? undefined : picomatch(`${glob}/**`, { dot: true });
+  return (path) => path === literal || path.startsWith(`${literal}/`) || isMatch(path) || isFolder?.(path) === true;
+}
+
+/** Gives the pattern that covers a path. A folder covers what is in it, and `!pattern` takes paths back out. */
+export function patternFinder(patterns: readonly string[]): (path: string) => string | undefined {
+  const included = patterns
+    .filter((pattern) => !pattern.startsWith('!'))
+    .map((pattern) => ({ pattern, isMatch: matcherOf(pattern) }));
+  const excluded = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => matcherOf(pattern.slice(1)));
+  return (rawPath) => {
+    const path = rawPath.normalize('NFC');
+    if (excluded.some((isMatch) => isMatch(path))) return undefined;
+    return included.find(({ isMatch }) => isMatch(path))?.pattern;
+  };
+}

@@ -1,0 +1,16 @@
+const MEGABYTE = 1024 * 1024;
+
+export const limits = {
+  /** Larger files are snapshotted and copied, but not read. */
+  readBytes: 5 * MEGABYTE,
+  /** Larger untracked files stay out of the snapshot, which would write them into git's object store. */
+  untrackedBytes: 100 * MEGABYTE,
+  /** Of one command's output. */
+  outputBytes: 64 * MEGABYTE,
+  /** Of one command, unless the settings say otherwise. */
+  commandSeconds: 30 * 60,
+} as const;
+
+export function megabytes(bytes: number): string {
+  return `${bytes / MEGABYTE} MB`;
+}

@@ -1,0 +1,72 @@
+import type { Contract, Settings, Zones } from './settings.ts';
+
+const without = (items: readonly string[], others: readonly string[]): string[] =>
+  items.filter((item) => !others.includes(item));
+const when = (holds: boolean, words: string): string[] => (holds ? [words] : []);
+const DOES_NOTHING = /^(true|:|exit 0|echo\b[^&|;]*)$|\|\|\s*(true|:|exit 0)\s*$/;
+
+function zonesLoosened(before: Zones, after: Zones): string[] {
+  const exceptions = (zones: Zones): string[] =>
+    [...zones.red, ...zones.yellow].filter((pattern) => pattern.startsWith('!'));
+  const covered = (patterns: string[]): string[] => patterns.filter((pattern) => !pattern.startsWith('!'));
+  return [
+    ...without(covered(before.red), after.red).map((pattern) => `${pattern} is no longer red`),
+    ...without(covered(before.yellow), [...after.yellow, ...after.red]).map(
+      (pattern) => `${pattern} is no longer yellow`,
+    ),
+    ...when(
+      before.red.length + before.yellow.length > 0 && without(exceptions(after), exceptions(before)).length > 0,
+      'a zone has a new exception',
+    ),
+  ];
+}
+
+function testsLoosened(before: Settings['tests'], after: Settings['tests']): string[] {
+  if (before === after || before === false) return [];
+  if (after === false) return ['tests are switched off'];
+  if (after !== undefined && DOES_NOTHING.test(after)) return ['the test command cannot fail'];
+  return when(before !== undefined, 'the test command is a different one');
+}
+
+function sandboxLoosened(before: Settings['sandbox'], after: Settings['sandbox']): string[] {
+  if (!before || !after) return when(Boolean(before), 'the sandbox is switched off');
+  return [
+    ...when(after.network && !before.network, 'the network is open'),
+    ...when(before.required && !after.required, 'the sandbox is optional'),
+    ...without(after.writable, before.writable).map((path) => `${path} is writable`),
+  ];
+}
+
+/** What the new settings give up. A replaced command counts, since nothing can show that the new one is as strict. */
+export function settingsLoosened(before: Settings, after: Settings): string[] {
+  const commands = Object.entries(before.commands).filter(([name, command]) => after.commands[name] !== command);
+  return [
+    ...testsLoosened(before.tests, after.tests),
+    ...commands.map(([name]) => `the command "${name}" is ${name in after.commands ? 'a different one' : 'gone'}`),
+    ...zonesLoosened(before.zones, after.zones),
+    ...sandboxLoosened(before.sandbox, after.sandbox),
+  ];
+}
+
+export function contractLoosened(before: Contract, after: Contract | undefined): string[] {
+  if (!after) return ['there is no contract'];
+  const criteria = before.criteria.flatMap(({ id, says, run, failsBefore }) => {
+    const now = after.criteria.find((criterion) => criterion.id === id);
+    if (!now) return `the criterion "${id}" is gone`;
+    if (run ? now.run !== run : now.says !== says) return `the criterion "${id}" is a different one`;
+    return when(failsBefore && !now.failsBefore, `the criterion "${id}" need not fail before`);
+  });
+  const opened = before.allow && [
+    ...without(after.allow ?? ['everything'], before.allow).filter((pattern) => !pattern.startsWith('!')),
+    ...without(before.allow, after.allow ?? [])
+      .filter((pattern) => pattern.startsWith('!'))
+      .map((pattern) => pattern.slice(1)),
+  ];
+  return [
+    ...when(before.task !== undefined && before.task !== after.task, 'the task is a different one'),
+    ...(opened ?? []).map((pattern) => `${pattern} is allowed`),
+    ...without(after.mayChangeTests, before.mayChangeTests).map((pattern) => `the tests in ${pattern} may change`),
+    ...criteria,
+    ...zonesLoosened(before.zones, after.zones),
+  ];
+}

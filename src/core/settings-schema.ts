@@ -1,0 +1,123 @@
+import * as z from 'zod/mini';
+import { type Contract, defaultSettings, type Settings, type Zones } from './settings.ts';
+import { parseYamlFile } from './yaml-file.ts';
+
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600 };
+const DURATION = /^(\d+(?:\.\d+)?) ?(s|sec|seconds?|m|min|minutes?|h|hours?)?$/;
+const LONGEST_SECONDS = 7 * 24 * 3600;
+
+function toSeconds(value: string | number): number {
+  const [, amount, unit = 's'] = DURATION.exec(String(value)) ?? [];
+  return Number(amount) * (UNIT_SECONDS[unit.charAt(0)] ?? 1);
+}
+
+const text = (error: string) => z.string({ error }).check(z.trim(), z.minLength(1, { error }));
+const flag = z.boolean({ error: 'true or false' });
+const command = text('a command, such as npm test (put a bare true or false in quotes)');
+const paths = z.pipe(
+  z.union([text('a path or a pattern'), z.array(text('a path or a pattern'))], {
+    error: 'a list of paths, such as [src/**]',
+  }),
+  z.transform((value) => [value].flat()),
+);
+const durationError = 'a time of at most a week, such as 90s or 10m';
+const duration = z
+  .pipe(z.union([z.number(), z.string()], { error: durationError }), z.transform(toSeconds))
+  .check(z.refine((seconds) => seconds > 0 && seconds <= LONGEST_SECONDS, { error: durationError }));
+const zones = z.strictObject(
+  { yellow: z.nullish(paths), red: z.nullish(paths) },
+  { error: 'a mapping with yellow and red' },
+);
+
+const settingsSchema = z.strictObject({
+  version: z.optional(z.literal(1, { error: '1, the only format that this Readback reads' })),
+  tests: z.optional(
+    z.union([command, z.literal(false)], { error: 'a command, or false when the project has no tests' }),
+  ),
+  install: z.optional(command),
+  timeout: z.optional(duration),
+  commands: z.nullish(z.record(z.string(), command, { error: 'a mapping of names to commands' })),
+  zones: z.nullish(zones),
+  sandbox: z.nullish(
+    z.union(
+      [
+        z.boolean(),
+        z.strictObject({ network: z.optional(flag), writable: z.nullish(paths), required: z.optional(flag) }),
+      ],
+      { error: 'false, or a mapping with network, writable and required' },
+    ),
+  ),
+});
+
+const criterionSchema = z
+  .strictObject({
+    id: z.pipe(z.union([text('a short name'), z.number()], { error: 'a short name' }), z.transform(String)),
+    says: z.optional(text('a sentence')),
+    run: z.optional(command),
+    failsBefore: z.optional(flag),
+  })
+  .check(
+    z.refine(({ says, run }) => says !== undefined || run !== undefined, { error: 'a criterion with says or run' }),
+    z.refine(({ failsBefore, run }) => !failsBefore || run !== undefined, {
+      error: 'a criterion with run, since it has failsBefore',
+    }),
+  );
+
+const contractSchema = z
+  .strictObject({
+    version: settingsSchema.shape.version,
+    task: z.optional(text("the person's own words")),
+    allow: z.optional(paths),
+    mayChangeTests: z.nullish(paths),
+    zones: z.nullish(zones),
+    criteria: z.nullish(
+      z
+        .array(criterionSchema, { error: 'a list' })
+        .check(
+          z.refine((all) => new Set(all.map(({ id }) => id)).size === all.length, {
+            error: 'a list in which each id appears once',
+          }),
+        ),
+    ),
+  })
+  .check(
+    z.refine(({ task, allow, criteria }) => Boolean(task || allow || criteria?.length), {
+      error: 'a contract with task, allow or criteria',
+    }),
+  );
+
+function toZones(given: z.output<typeof zones> | null | undefined): Zones {
+  return { yellow: given?.yellow ?? [], red: given?.red ?? [] };
+}
+
+/** `name` is what error messages call the file. */
+export function parseSettings(source: string, name: string): Settings {
+  const given = parseYamlFile(source, name, settingsSchema);
+  const sandbox = typeof given.sandbox === 'object' ? given.sandbox : undefined;
+  return {
+    tests: given.tests,
+    install: given.install,
+    timeoutSeconds: given.timeout ?? defaultSettings.timeoutSeconds,
+    commands: given.commands ?? {},
+    zones: toZones(given.zones),
+    sandbox: given.sandbox !== false && {
+      network: sandbox?.network ?? false,
+      writable: sandbox?.writable ?? [],
+      required: sandbox?.required ?? false,
+    },
+  };
+}
+
+export function parseContract(source: string, name: string): Contract {
+  const given = parseYamlFile(source, name, contractSchema);
+  return {
+    task: given.task,
+    allow: given.allow,
+    mayChangeTests: given.mayChangeTests ?? [],
+    zones: toZones(given.zones),
+    criteria: (given.criteria ?? []).map((criterion) => ({
+      ...criterion,
+      failsBefore: criterion.failsBefore ?? false,
+    })),
+  };
+}

@@ -1,0 +1,49 @@
+import { limits } from './limits.ts';
+
+export const SETTINGS_FILE = 'readback.yaml';
+
+export interface Zones {
+  yellow: string[];
+  red: string[];
+}
+
+export interface SandboxSettings {
+  network: boolean;
+  /** Folders outside the copy that commands may write to. */
+  writable: string[];
+  /** Without a working sandbox, run nothing. */
+  required: boolean;
+}
+
+export interface Settings {
+  /** Absent when the command is to be detected. */
+  tests?: string | false;
+  install?: string;
+  timeoutSeconds: number;
+  commands: Record<string, string>;
+  zones: Zones;
+  sandbox: SandboxSettings | false;
+}
+
+export const defaultSettings: Settings = {
+  timeoutSeconds: limits.commandSeconds,
+  commands: {},
+  zones: { yellow: [], red: [] },
+  sandbox: { network: false, writable: [], required: false },
+};
+
+export interface Criterion {
+  id: string;
+  says?: string;
+  run?: string;
+  failsBefore: boolean;
+}
+
+export interface Contract {
+  task?: string;
+  /** Absent when every path is allowed. */
+  allow?: string[];
+  mayChangeTests: string[];
+  zones: Zones;
+  criteria: Criterion[];
+}

@@ -1,0 +1,55 @@
+import type { Finding } from './finding.ts';
+
+export type Verdict = 'pass' | 'warn' | 'block' | 'unknown';
+
+export interface LeftOut {
+  item: string;
+  reason: string;
+}
+
+/** Why a check could not reach an answer, and what would let it. */
+export interface Unknown {
+  reason: string;
+  next: string;
+  /** The end of the output that shows the cause. */
+  output?: string;
+}
+
+export interface CheckReport {
+  id: string;
+  status: Verdict | 'skipped';
+  /** How many of its own units (files, tests, commands) it looked at. */
+  examined: number;
+  leftOut: LeftOut[];
+  /** What it did, or why it was skipped. */
+  summary: string;
+  details: string[];
+  unknown: Unknown[];
+}
+
+export interface Report {
+  version: 1;
+  verdict: Verdict;
+  /** Null when the change starts from nothing: a first commit, or a repository with none. */
+  base: string | null;
+  baseReason: string;
+  tree: string;
+  checks: CheckReport[];
+  findings: Finding[];
+}
+
+const RANKED: readonly Verdict[] = ['block', 'unknown', 'warn', 'pass'];
+
+/** With nothing checked there is no answer. */
+export function worstVerdict(statuses: readonly (Verdict | 'skipped')[]): Verdict {
+  return RANKED.find((verdict) => statuses.includes(verdict)) ?? 'unknown';
+}
+
+export function statusOf(findings: readonly Finding[], unknown: readonly Unknown[]): Verdict {
+  const found = findings.map(({ severity }): Verdict => (severity === 'note' ? 'pass' : severity));
+  return worstVerdict([...found, unknown.length > 0 ? 'unknown' : 'pass']);
+}
+
+export function exitCodeOf(verdict: Verdict, strict = false): number {
+  return { pass: 0, warn: strict ? 1 : 0, block: 1, unknown: 3 }[verdict];
+}

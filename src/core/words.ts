@@ -1,0 +1,22 @@
+export function count(amount: number, singular: string, plural: string = `${singular}s`): string {
+  return `${amount} ${amount === 1 ? singular : plural}`;
+}
+
+/** "a, b, c and 4 more". */
+export function listOf(items: readonly string[], most = 3): string {
+  if (items.length > most) return `${items.slice(0, most).join(', ')} and ${items.length - most} more`;
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+export function shorten(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).toWellFormed()}…`;
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 90) return `${Number(seconds.toFixed(seconds < 10 ? 1 : 0))} s`;
+  return `${Math.round(seconds / 60)} min`;
+}
+
+export function shortId(objectId: string): string {
+  return objectId.slice(0, 8);
+}

@@ -1,0 +1,39 @@
+import { defaultBase, findCommit, listBranches, namedBase, requireCommit } from '../adapters/git/base.ts';
+import { changedFiles } from '../adapters/git/diff.ts';
+import type { ObjectStore } from '../adapters/git/objects.ts';
+import type { Snapshot, WorkingTree } from '../adapters/git/snapshot.ts';
+import type { Change } from '../core/change.ts';
+import type { Unknown } from '../core/verdict.ts';
+
+export interface TakenChange {
+  change: Change;
+  /** Absent when a commit is judged. */
+  snapshot?: Snapshot;
+  doubt?: Unknown;
+}
+
+/** Takes the working tree if there is one, and otherwise the commit that `head` names. */
+export async function takeChange(
+  objects: ObjectStore,
+  working: WorkingTree | undefined,
+  refs: { base?: string; head?: string },
+): Promise<TakenChange> {
+  const { repository } = objects;
+  const [head, snapshot, branches] = await Promise.all([
+    working ? findCommit(objects, 'HEAD') : requireCommit(objects, refs.head ?? 'HEAD', '--head'),
+    working?.snapshot(),
+    refs.base === undefined ? listBranches(objects) : [],
+  ]);
+  const tree = snapshot?.tree ?? head?.tree ?? repository.emptyTree;
+  const { commit, reason, doubt } =
+    refs.base === undefined
+      ? await defaultBase(objects, head, tree, branches)
+      : await namedBase(objects, refs.base, head);
+  const baseTree = commit?.tree ?? repository.emptyTree;
+  const files = await changedFiles(repository, baseTree, tree);
+  return {
+    change: { base: commit?.id ?? null, baseReason: reason, baseTree, head: head?.id ?? null, tree, files },
+    snapshot,
+    doubt,
+  };
+}

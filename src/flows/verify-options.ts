@@ -1,0 +1,24 @@
+export interface VerifyOptions {
+  /** Any folder inside the repository. The default is the current one. */
+  cwd?: string;
+  /** Where the change starts. The default is the merge base with the default branch. */
+  base?: string;
+  /** The commit to judge. The default is the working tree. */
+  head?: string;
+  /** The path of a contract, relative to `cwd`. */
+  contract?: string;
+  /** Run none of the project's code. */
+  static?: boolean;
+  /** Carry no ignored files into the copy, and run the install command there. */
+  fresh?: boolean;
+  /** False runs every command again, whatever is cached. */
+  cache?: boolean;
+  /** False runs in a plain copy, unless the settings require a sandbox. */
+  sandbox?: boolean;
+  /** Where state is kept, in place of `READBACK_HOME`. */
+  home?: string;
+  /** Told of each command before it starts. */
+  onProgress?: (message: string) => void;
+  /** Aborting ends every process and removes the copy, and then the promise rejects. */
+  signal?: AbortSignal;
+}

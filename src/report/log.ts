@@ -1,0 +1,57 @@
+import type { ChainCheck, Entry } from '../adapters/journal/journal.ts';
+import type { Report } from '../core/verdict.ts';
+import { count, shortId } from '../core/words.ts';
+import type { Approval, FindingRequest } from '../flows/approvals.ts';
+import { headlineOf } from './outline.ts';
+import { type Paint, plain, STYLE_OF } from './terminal.ts';
+import { findingLines, formatText } from './text.ts';
+
+function localTime(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+}
+
+function summaryOf({ kind, body }: Entry, paint: Paint): string {
+  if (kind === 'verdict') {
+    const report = body as Report;
+    return `${paint(STYLE_OF[report.verdict], report.verdict.padEnd(8))} tree ${shortId(report.tree)}, ${headlineOf(report)}`;
+  }
+  if (kind === 'approval') {
+    const { code, by, message } = body as Approval;
+    return plain(`approval ${code} by ${by}: ${message}`);
+  }
+  return plain(
+    kind === 'request'
+      ? `request  ${(body as FindingRequest).code}: ${(body as FindingRequest).finding.message}`
+      : kind,
+  );
+}
+
+export function formatEntries(entries: Entry[], paint: Paint): string {
+  if (entries.length === 0)
+    return 'The journal has no such entries yet. `readback verify` writes one for each verdict.\n';
+  const width = String(entries[0]?.id).length;
+  return entries
+    .map(
+      (entry) =>
+        `${String(entry.id).padStart(width)}  ${paint('dim', localTime(entry.time))}  ${summaryOf(entry, paint)}\n`,
+    )
+    .join('');
+}
+
+export function formatEntry(entry: Entry, paint: Paint): string {
+  const heading = paint(
+    'dim',
+    plain(`Entry ${entry.id}, ${localTime(entry.time)}${entry.kind === 'verdict' ? `, in ${entry.key}` : ''}`),
+  );
+  if (entry.kind === 'verdict') return `${heading}\n${formatText(entry.body as Report, paint)}`;
+  const lines =
+    entry.kind === 'request' ? findingLines((entry.body as FindingRequest).finding, paint) : [summaryOf(entry, paint)];
+  return `${[heading, ...lines].join('\n')}\n`;
+}
+
+export function formatChain({ entries, lastHash, broken }: ChainCheck, path: string): string {
+  if (broken)
+    return `The chain is broken: entry ${broken.id} ${broken.reason}. Nothing from there on can be trusted.\nThe journal is ${plain(path)}.\n`;
+  return `The chain is intact: ${count(entries, 'entry', 'entries')}${lastHash ? `, ending in ${lastHash}` : ''}.\n`;
+}

@@ -1,0 +1,81 @@
+import type { Citation } from '../core/citation.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Report } from '../core/verdict.ts';
+import { listOf } from '../core/words.ts';
+import { approvalHint, outline, placeOf } from './outline.ts';
+import { plain } from './terminal.ts';
+
+const PREFIXES = { before: '- ', after: '+ ', output: '' };
+
+/** Nothing in it becomes markup, a link or a mention. */
+function escaped(text: string): string {
+  return plain(text)
+    .replace(/[\\`*_[\]<>|~&$#!]/g, '\\$&')
+    .replace(/@(?=\w)|:(?=\/\/)|\bwww(?=\.)/gi, '$&\u200b');
+}
+
+/** Readback's sentences put commands in backticks. Whatever stands between two of them is inert as a code span. */
+function inline(text: string): string {
+  return text
+    .split(/(`[^`|]+`)/)
+    .map((piece, index) => (index % 2 === 1 ? plain(piece) : escaped(piece)))
+    .join('')
+    .replaceAll('``', '` `');
+}
+
+function fenced(language: string, lines: string[]): string {
+  const body = lines.map(plain).join('\n');
+  const fence = '`'.repeat(Math.max(2, ...(body.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}${language}\n${body}\n${fence}`;
+}
+
+function quoteBlocks(evidence: Citation[]): string[] {
+  const linesOf = (citations: Citation[]): string[] =>
+    citations.flatMap(({ source, quote }) => quote.split('\n').map((line) => `${PREFIXES[source]}${line}`));
+  const code = linesOf(evidence.filter(({ source }) => source !== 'output'));
+  const output = linesOf(evidence.filter(({ source }) => source === 'output'));
+  return [...(code.length > 0 ? [fenced('diff', code)] : []), ...(output.length > 0 ? [fenced('text', output)] : [])];
+}
+
+function findingBlocks(finding: Finding): string[] {
+  const advice = [finding.next, approvalHint(finding)].filter(Boolean).join(' ');
+  const heading = [finding.severity, escaped(placeOf(finding)), `\`${finding.rule}\``].filter(Boolean).join(' · ');
+  return [
+    `### ${heading}`,
+    inline(finding.message),
+    ...quoteBlocks(finding.evidence),
+    ...(advice ? [inline(advice)] : []),
+  ];
+}
+
+export function formatMarkdown(report: Report): string {
+  const { headline, base, findings, alreadyFailing, unknown, checks, leftOut } = outline(report);
+  const list = (title: string, items: string[]): string[] =>
+    items.length > 0 ? [`### ${title}`, items.map((item) => `- ${item}`).join('\n')] : [];
+  const rows = checks.map(
+    ({ id, status, summary, details }) => `| ${id} | ${status} | ${[summary, ...details].map(escaped).join('; ')} |`,
+  );
+  const blocks = [
+    `## Readback: ${report.verdict}`,
+    `${headline.charAt(0).toUpperCase()}${headline.slice(1)}.`,
+    ...findings.flatMap(findingBlocks),
+    ...unknown.flatMap(({ check, reason, next, output }) => [
+      `### unknown · ${check}`,
+      inline(reason),
+      ...(output ? [fenced('text', output.split('\n'))] : []),
+      inline(next),
+    ]),
+    ...list(
+      'Already failing on the base',
+      alreadyFailing.map((finding) => `${escaped(placeOf(finding))} ${inline(finding.message)}`.trim()),
+    ),
+    '### Examined',
+    `Base: ${escaped(base)}`,
+    ['| Check | Status | What it examined |', '|---|---|---|', ...rows].join('\n'),
+    ...list(
+      'Left out',
+      leftOut.map(({ items, reason }) => escaped(`${listOf(items, 20)}: ${reason}`)),
+    ),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}

@@ -1,0 +1,71 @@
+import type { Finding } from '../core/finding.ts';
+import type { CheckReport, LeftOut, Report, Unknown } from '../core/verdict.ts';
+import { count, listOf, shortId } from '../core/words.ts';
+
+/** What every format for people says, in the same words. */
+export interface Outline {
+  headline: string;
+  base: string;
+  /** What the change caused, worst first. */
+  findings: Finding[];
+  /** What was wrong before the change, kept apart. */
+  alreadyFailing: Finding[];
+  unknown: (Unknown & { check: string })[];
+  checks: CheckReport[];
+  leftOut: { items: string[]; reason: string }[];
+}
+
+const isOld = ({ rule, severity }: Finding): boolean => rule.endsWith('/already-failing') && severity !== 'note';
+
+export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string {
+  return [file, file && line].filter(Boolean).join(':');
+}
+
+export function headlineOf({ findings, checks, verdict }: Report): string {
+  const tally = (amount: number, singular: string, plural?: string): string[] =>
+    amount > 0 ? [count(amount, singular, plural)] : [];
+  const having = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
+  const parts = [
+    ...tally(having('block'), 'finding blocks this change', 'findings block this change'),
+    ...tally(checks.filter(({ unknown }) => unknown.length > 0).length, 'check has no answer', 'checks have no answer'),
+    ...tally(having('warn'), 'thing to look at', 'things to look at'),
+    ...tally(having('note'), 'note'),
+  ];
+  const testsRan = checks.some(({ id, status }) => id === 'tests' && status !== 'skipped');
+  return listOf(
+    [
+      ...(verdict === 'pass' ? [testsRan ? 'the change holds up' : 'nothing found, but no tests were run'] : []),
+      ...parts,
+    ],
+    5,
+  ).replace(/ and (?=\d+ notes?$)/, ', with ');
+}
+
+function groupByReason(leftOut: LeftOut[]): Outline['leftOut'] {
+  const reasons = [...new Set(leftOut.map(({ reason }) => reason))];
+  return reasons.map((reason) => ({
+    reason,
+    items: [...new Set(leftOut.filter((entry) => entry.reason === reason).map(({ item }) => item))],
+  }));
+}
+
+export function outline(report: Report): Outline {
+  const { base, baseReason, findings, checks } = report;
+  return {
+    headline: headlineOf(report),
+    base: `${base ? shortId(base) : 'none'} (${baseReason})`,
+    findings: findings.filter((finding) => !isOld(finding)),
+    alreadyFailing: findings.filter(isOld),
+    unknown: checks.flatMap(({ id, unknown }) => unknown.map((entry) => ({ ...entry, check: id }))),
+    checks,
+    leftOut: groupByReason(checks.flatMap(({ leftOut }) => leftOut)),
+  };
+}
+
+export function approvalHint({ approval, severity, rule }: Finding): string | undefined {
+  if (approval?.approvedAt) return `Approved by a person on ${approval.approvedAt.slice(0, 10)}.`;
+  const isNeeded = severity === 'block' || /^(settings|scope)\//.test(rule);
+  return approval && isNeeded
+    ? `If it is intended, a person can run \`readback approve ${approval.code}\`.`
+    : undefined;
+}

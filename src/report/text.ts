@@ -1,0 +1,109 @@
+import type { Citation } from '../core/citation.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Report } from '../core/verdict.ts';
+import { count, listOf, shorten } from '../core/words.ts';
+import { approvalHint, type Outline, outline, placeOf } from './outline.ts';
+import { type Paint, plain, STYLE_OF } from './terminal.ts';
+
+const MOST_FINDINGS = 15;
+const MOST_BRIEF = 5;
+const MOST_QUOTED = 6;
+const WIDEST_QUOTE = 160;
+const MARKS = { before: ['-', 'red'], after: ['+', 'green'], output: ['|', 'dim'] } as const;
+
+function quoteLines(
+  { source, quote, line }: Pick<Citation, 'source' | 'quote' | 'line'>,
+  paint: Paint,
+  most: number,
+): string[] {
+  const [mark, style] = MARKS[source];
+  const lines = quote.split('\n');
+  const shown = lines.slice(0, most).map((text, index) => {
+    const number = line === undefined ? '' : String(line + index);
+    return `${paint('dim', number.padStart(6))} ${paint(style, `${mark} ${shorten(plain(text), WIDEST_QUOTE)}`)}`;
+  });
+  return lines.length > most ? [...shown, paint('dim', '         …')] : shown;
+}
+
+export function findingLines(finding: Finding, paint: Paint): string[] {
+  const { severity, rule, message, evidence, next } = finding;
+  const advice = [next, approvalHint(finding)].filter(Boolean).join(' ');
+  const quoted =
+    severity === 'note'
+      ? []
+      : evidence.flatMap((citation) =>
+          quoteLines(citation, paint, citation.source === 'output' ? 2 * MOST_QUOTED : MOST_QUOTED),
+        );
+  return [
+    [paint(STYLE_OF[severity], paint('bold', severity)), plain(placeOf(finding)), paint('dim', rule)]
+      .filter(Boolean)
+      .join('  '),
+    `  ${plain(message)}`,
+    ...quoted,
+    ...(advice ? [`  ${severity === 'note' ? '' : 'Next: '}${plain(advice)}`] : []),
+  ];
+}
+
+function unknownLines({ check, reason, next, output }: Outline['unknown'][number], paint: Paint): string[] {
+  const quoted = output ? quoteLines({ source: 'output', quote: output }, paint, 2 * MOST_QUOTED) : [];
+  return [
+    `${paint('magenta', paint('bold', 'unknown'))}  ${paint('dim', check)}`,
+    `  ${plain(reason)}`,
+    ...quoted,
+    `  Next: ${plain(next)}`,
+  ];
+}
+
+function more(hidden: number): string[] {
+  return hidden > 0 ? [`  … and ${count(hidden, 'more finding')}; --format json lists them all.`] : [];
+}
+
+function alreadyFailingLines(findings: Finding[], paint: Paint): string[] {
+  if (findings.length === 0) return [];
+  const brief = findings
+    .slice(0, MOST_BRIEF)
+    .map((finding) => `  ${plain([placeOf(finding), finding.message].filter(Boolean).join('  '))}`);
+  return [
+    paint('yellow', paint('bold', 'Already failing on the base')),
+    ...brief,
+    ...more(findings.length - MOST_BRIEF),
+  ];
+}
+
+function coverageLines({ base, checks, leftOut }: Outline, paint: Paint): string[] {
+  const row = (label: string, text: string): string => `  ${label.padEnd(10)}${text}`;
+  return [
+    paint('bold', 'Examined'),
+    row('base', plain(base)),
+    ...checks.flatMap(({ id, status, summary, details }) => [
+      row(id, plain(status === 'skipped' ? `skipped: ${summary}` : summary)),
+      ...details.map((detail) => row('', paint('dim', plain(detail)))),
+    ]),
+    ...(leftOut.length > 0
+      ? [
+          paint('bold', 'Left out'),
+          ...leftOut.map(({ items, reason }) => `  ${plain(`${listOf(items, MOST_BRIEF)}: ${reason}`)}`),
+        ]
+      : []),
+  ];
+}
+
+export function formatText(report: Report, paint: Paint): string {
+  const parts = outline(report);
+  const shown = parts.findings.slice(0, MOST_FINDINGS);
+  const blocks = (wanted: boolean): string[][] =>
+    shown.filter(({ severity }) => (severity === 'block') === wanted).map((finding) => findingLines(finding, paint));
+  const paragraphs = [
+    [`${paint(STYLE_OF[report.verdict], paint('bold', report.verdict.toUpperCase()))}  ${parts.headline}`],
+    ...blocks(true),
+    ...parts.unknown.map((unknown) => unknownLines(unknown, paint)),
+    ...blocks(false),
+    more(parts.findings.length - shown.length),
+    alreadyFailingLines(parts.alreadyFailing, paint),
+    coverageLines(parts, paint),
+  ];
+  return `${paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
+}
