@@ -38,7 +38,8 @@ function toTestCases(found: TestNode[], code: string): TestCase[] {
 function findDeclarations(root: Node, { declarationKinds, functionKinds }: Language): Declaration[] {
   const rule = { ...anyKind(declarationKinds), not: { inside: { ...anyKind(functionKinds), stopBy: 'end' as const } } };
   return root.findAll({ rule }).flatMap((node) => {
-    const name = (field(node, 'name') ?? field(node, 'left'))?.text() ?? '';
+    // `exports.parse = …` declares `parse`.
+    const name = (field(node, 'name') ?? field(node, 'left') ?? field(node, 'key'))?.text().split('.').at(-1) ?? '';
     return /^[#$\p{L}_][$\p{L}\p{N}_]*$/u.test(name) ? { ...spanOf(node), name } : [];
   });
 }

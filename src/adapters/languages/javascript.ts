@@ -56,6 +56,8 @@ export const javascript: Language = {
     'method_definition',
     'public_field_definition',
     'variable_declarator',
+    'assignment_expression',
+    'pair',
   ],
   functionKinds: FUNCTION_KINDS,
   findTests: (root) => root.findAll({ rule: { kind: 'call_expression', regex: DECLARER } }).flatMap(toTest),

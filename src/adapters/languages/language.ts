@@ -18,7 +18,7 @@ export interface Language {
   grammar(path: string): string;
   commentKinds: string[];
   importKinds: string[];
-  /** Node kinds that declare something under their `name` field. */
+  /** Node kinds that declare something under their `name`, `left` or `key` field. */
   declarationKinds: string[];
   /** What is declared inside one of these is local. */
   functionKinds: string[];

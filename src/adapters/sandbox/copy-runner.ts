@@ -72,7 +72,7 @@ export class CopyRunner {
     if (request.readTests) prepareRunners(stage);
     const started = Date.now();
     let result = await this.#execute(request.command, stage, mounts, request.timeoutSeconds);
-    if (request.readTests && result.exitCode !== 0 && mendEnvironment(stage, result.tail)) {
+    while (request.readTests && result.exitCode !== 0 && !result.timedOut && mendEnvironment(stage, result.tail)) {
       result = await this.#execute(request.command, stage, mounts, request.timeoutSeconds);
     }
     const createdFiles = (): Promise<string[]> => this.#filesWrittenSince(started);

@@ -82,7 +82,7 @@ async function vendorSecrets(text: string, path: string): Promise<SecretMatch[]>
   const used = rules.filter(({ meta }) => !/-(filter-comments|gcp)$/.test(meta.id));
   const config = { rules: used.map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } })) };
   const { messages } = await lintSource({
-    source: { content: text, filePath: path, ext: posix.extname(path), contentType: 'text' },
+    source: { content: text, filePath: path || 'text', ext: posix.extname(path) || '.txt', contentType: 'text' },
     options: { config },
   });
   return messages

@@ -2,7 +2,7 @@ import { SETTINGS_FILE } from '../../core/settings.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count, duration } from '../../core/words.ts';
 import { type Check, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
-import { obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
+import { likelyCause, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
 import { commandFinding, hasFailed, judgeFailures } from './failures.ts';
 import { judgeNewTests } from './new-tests.ts';
 import { judgeOldCommand } from './old-command.ts';
@@ -31,6 +31,10 @@ function describe({ suite }: Trial, head: TestRun): string {
   return `${suite.command}${suite.folder ? ` in ${suite.folder}` : ''}: ${result} (${head.cached ? 'cached' : duration(head.seconds)})`;
 }
 
+function endedEarly(head: TestRun): Unknown {
+  return unanswered(head, `The test runner ended early. ${head.endedEarly}`, likelyCause(head) ?? 'Look for an exit or a crash in the code under test.');
+}
+
 /** An exit code of 0 that stands for no test, or not for all of them. */
 function judgeEmptySuccess(trial: Trial, head: TestRun, base: TestRun | undefined): Partial<Outcome> {
   const baseWasWhole = base !== undefined && !base.endedEarly && !base.obstacle && base.tests.length > 0;
@@ -49,16 +53,7 @@ function judgeEmptySuccess(trial: Trial, head: TestRun, base: TestRun | undefine
       `exits with 0 before its tests have finished, and did not on the base. ${head.endedEarly ?? ''}`.trim();
     return { findings: [commandFinding(trial, head, 'tests/ended-early', 'block', says)] };
   }
-  if (head.endedEarly)
-    return {
-      unknown: [
-        unanswered(
-          head,
-          `The test runner ended early. ${head.endedEarly}`,
-          'Look for an exit or a crash in the code under test.',
-        ),
-      ],
-    };
+  if (head.endedEarly) return { unknown: [endedEarly(head)] };
   const expectsTests = head.runners.length > 0 || baseWasWhole;
   if (!expectsTests || withStatus(head.byId, 'passed').length > 0) return {};
   const reason = `\`${head.command}\` exits with 0, but ${head.tests.length > 0 ? 'every test was skipped' : 'collected no test'}.`;
@@ -68,6 +63,8 @@ function judgeEmptySuccess(trial: Trial, head: TestRun, base: TestRun | undefine
 async function compareWithBase(trial: Trial, head: TestRun, base: TestRun | undefined): Promise<Partial<Outcome>[]> {
   const failed = hasFailed(head);
   const own = failed ? await judgeFailures(trial, head, base) : judgeEmptySuccess(trial, head, base);
+  const explained = own.unknown?.length || own.findings?.some(({ severity }) => severity === 'block');
+  if (failed && head.endedEarly && !explained) return [own, { unknown: [endedEarly(head)] }];
   const isBroken = failed ? head.tests.length === 0 : Boolean(own.findings?.length);
   if (isBroken) return [own];
   const baseObstacle = base && obstacleIn(base, 'On the base: ');

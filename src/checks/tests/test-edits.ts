@@ -23,6 +23,8 @@ export interface TestEdits {
 /** In Rust, tests are also switched off by dropping a module, by an attribute, or by editing a doc comment. */
 const RUST_TEST_LINE = /^\s*(#!?\[|(pub(\(\w+\))? )?mod |\/\/[/!])/;
 
+const RUNNER_PATH = /(^|\/)\.?(scripts?|tools|ci|hack)\/|test|spec|check|verify|config|(^|\/)(run|ci)\b/i;
+
 async function scriptsText(reader: ChangeReader, suites: readonly Suite[]): Promise<string> {
   const texts = suites.map(async ({ folder, command }) => {
     const manifest = (await reader.before.read(posix.join(folder, 'package.json'))) ?? '';
@@ -38,9 +40,9 @@ async function scriptsText(reader: ChangeReader, suites: readonly Suite[]): Prom
 
 function isHarness(path: string, scripts: string): boolean {
   if (roleOf(path) === 'harness') return true;
-  // A runner of the project's own. What a script names under src/ is the code under test.
+  // A runner of the project's own, or its settings. A script may just as well name the code under test.
   const isRunnable =
-    languageOf(path) === 'javascript' || /\.(py|sh|bash|json|ya?ml|ini|toml)$|(^|\/)[^./]+$/.test(path);
+    RUNNER_PATH.test(path) && /\.([cm]?[jt]s|py|sh|bash|json|ya?ml|ini|toml)$|(^|\/)[^./]+$/.test(path);
   const isNamed = new RegExp(`(^|[\\s"'=/])${posix.basename(path).replace(/\W/g, '\\$&')}($|[\\s"';&|])`, 'm').test(
     scripts,
   );
