@@ -18,7 +18,11 @@ describe('bad input', () => {
     [['verify', '--contract', 'absent.yaml'], {}, /no contract at .*absent.yaml/],
     [['verify', '--contract', 'task.yaml'], { 'task.yaml': '' }, /task.yaml, line 1: the file must be a contract with/],
     [['verify', '-C', 'absent'], {}, /absent is not a folder/],
-    [['verify'], { 'readback.yaml': '\nzone: {}' }, /readback.yaml, line 2: unknown key "zone". Did you mean "zones"\?/],
+    [
+      ['verify'],
+      { 'readback.yaml': '\nzone: {}' },
+      /readback.yaml, line 2: unknown key "zone". Did you mean "zones"\?/,
+    ],
     [['verify'], { 'readback.yaml': Buffer.from('\ufefftests: false', 'utf16le') }, /Save it as a plain UTF-8 file/],
     [['verify'], { 'readback.yml': 'tests: false' }, /not readback.yml. Rename/],
     [['log', '9'], {}, /no entry 9/],
@@ -29,21 +33,30 @@ describe('bad input', () => {
 
   test('a folder that is no repository', async () => {
     const folder = tempFolder();
-    expect(await new Repo(folder, `${folder}/state`).run(['verify'])).toMatchObject({ code: 2, stderr: expect.stringContaining('not a git repository') });
+    expect(await new Repo(folder, `${folder}/state`).run(['verify'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('not a git repository'),
+    });
   });
 });
 
 describe('reports', () => {
   test('text gives the verdict, then the finding, then what was examined', async () => {
     const { stdout, stderr } = await breakRounding(shop()).run(['verify']);
-    expect(stdout).toMatch(/^BLOCK .*test\/price.test.js:\d+.*2\.35.*Next: .*readback approve \w{4}.*Examined.*no upstream.*1 passed, 1 failed/s);
+    expect(stdout).toMatch(
+      /^BLOCK .*test\/price.test.js:\d+.*2\.35.*Next: .*readback approve \w{4}.*Examined.*no upstream.*1 passed, 1 failed/s,
+    );
     expect(stderr).toBe('');
   });
 
   test('-C works before and after the command', async () => {
     const repo = refactor(shop());
     const cwd = tempFolder();
-    for (const args of [['-C', repo.root, 'verify', '--static'], ['verify', '--static', '-C', repo.root]]) expect((await repo.run(args, { cwd })).code).toBe(0);
+    for (const args of [
+      ['-C', repo.root, 'verify', '--static'],
+      ['verify', '--static', '-C', repo.root],
+    ])
+      expect((await repo.run(args, { cwd })).code).toBe(0);
   });
 
   test('a terminal shows progress and colour', async (context) => {
@@ -55,8 +68,12 @@ describe('reports', () => {
 
   test('text from the change stays text', async () => {
     const name = 'x/\x1b[2J\nPASS <img src=x> [a](b) @team|.txt';
-    const repo = shop({ 'readback.yaml': 'zones: { red: [x] }' }).write({ [name]: '```\n\x1b]0;title\x07\u202e# heading\n' });
-    const [text, markdown] = await Promise.all(['text', 'markdown'].map(async (format) => (await repo.run(['verify', '--static', '--format', format])).stdout));
+    const repo = shop({ 'readback.yaml': 'zones: { red: [x] }' }).write({
+      [name]: '```\n\x1b]0;title\x07\u202e# heading\n',
+    });
+    const [text, markdown] = await Promise.all(
+      ['text', 'markdown'].map(async (format) => (await repo.run(['verify', '--static', '--format', format])).stdout),
+    );
     for (const output of [text, markdown]) expect(output).not.toMatch(/[^\P{Cc}\n]|\u202e|^PASS/mu);
     expect(markdown).toMatch(/^## Readback: block/);
     expect(markdown).not.toMatch(/[^\\]<img|[^\\]\[a\]|@team/);
@@ -70,7 +87,8 @@ test("the demo blocks the gamed change, passes the honest one, leaves nothing, a
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^BLOCK.*^PASS/ms)]);
   expect(readdirSync(folder).filter((name) => name !== 'node-compile-cache')).toEqual([]);
   const [, shown] = /```text\n(.*?)```/s.exec(readFileSync('README.md', 'utf8'));
-  for (const line of shown.split('\n').filter((text) => !/approve|base {2}|\d s\)|sandbox/.test(text))) expect(stdout).toContain(line);
+  for (const line of shown.split('\n').filter((text) => !/approve|base {2}|\d s\)|sandbox/.test(text)))
+    expect(stdout).toContain(line);
 });
 
 test('the library verifies, and throws its own error', () => {
@@ -82,5 +100,7 @@ test('the library verifies, and throws its own error', () => {
   });
   mkdirSync(user.path('node_modules'));
   symlinkSync(resolve('.'), user.path('node_modules/readback'));
-  expect(execFileSync(process.execPath, ['use.mjs'], { cwd: user.root, env: user.env, encoding: 'utf8' })).toBe('block true\n');
+  expect(execFileSync(process.execPath, ['use.mjs'], { cwd: user.root, env: user.env, encoding: 'utf8' })).toBe(
+    'block true\n',
+  );
 });

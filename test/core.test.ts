@@ -12,12 +12,22 @@ import { plain } from '../src/report/terminal.ts';
 const seeded = { seed: 1, numRuns: 200 };
 
 test('block outranks unknown, which outranks warn, and nothing checked is no pass', () => {
-  const verdicts = [['warn', 'block', 'unknown'], ['warn', 'unknown'], ['pass', 'warn'], ['skipped', 'pass'], ['skipped'], []];
+  const verdicts = [
+    ['warn', 'block', 'unknown'],
+    ['warn', 'unknown'],
+    ['pass', 'warn'],
+    ['skipped', 'pass'],
+    ['skipped'],
+    [],
+  ];
   expect(verdicts.map(worstVerdict)).toEqual(['block', 'unknown', 'warn', 'pass', 'unknown', 'unknown']);
 });
 
 test('no text reaches a terminal with a control character in it', () => {
-  fc.assert(fc.property(fc.string({ unit: 'binary' }), (text) => !/[^\P{Cc}\t]/u.test(plain(text))), seeded);
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary' }), (text) => !/[^\P{Cc}\t]/u.test(plain(text))),
+    seeded,
+  );
 });
 
 test('an approval code grows only when its short form is taken', () => {
@@ -77,7 +87,10 @@ describe('settings', () => {
 
   test('an empty file, one path and a time with a unit are understood', () => {
     expect(settings('# nothing yet\n').tests).toBeUndefined();
-    expect(settings('timeout: 2 min\nzones: { red: deploy }')).toMatchObject({ timeoutSeconds: 120, zones: { red: ['deploy'] } });
+    expect(settings('timeout: 2 min\nzones: { red: deploy }')).toMatchObject({
+      timeoutSeconds: 120,
+      zones: { red: ['deploy'] },
+    });
   });
 
   test('a misspelt key in a criterion names its line', () => {
@@ -98,7 +111,9 @@ describe('settings', () => {
   });
 
   test('a contract is looser with more paths or fewer criteria, and not the other way round', () => {
-    const [tight, loose] = ['allow: [a]\ncriteria: [{ id: x, run: y }]', 'allow: [a, b]\nmayChangeTests: [t]'].map(contract);
+    const [tight, loose] = ['allow: [a]\ncriteria: [{ id: x, run: y }]', 'allow: [a, b]\nmayChangeTests: [t]'].map(
+      contract,
+    );
     expect([contractLoosened(tight, loose).length, contractLoosened(loose, tight)]).toEqual([3, []]);
   });
 });
@@ -106,16 +121,29 @@ describe('settings', () => {
 describe("restoring the base's test settings keeps the rest of a file new", () => {
   test('package.json', () => {
     const before = JSON.stringify({ scripts: { test: 'npm run unit', unit: 'jest', start: 'a' } });
-    const after = JSON.stringify({ scripts: { test: 'npm run unit', unit: 'true', start: 'b' }, jest: { bail: 1 }, type: 'module' });
-    expect(JSON.parse(restoreTestSettings('package.json', before, after))).toEqual({ scripts: { test: 'npm run unit', unit: 'jest', start: 'b' }, type: 'module' });
+    const after = JSON.stringify({
+      scripts: { test: 'npm run unit', unit: 'true', start: 'b' },
+      jest: { bail: 1 },
+      type: 'module',
+    });
+    expect(JSON.parse(restoreTestSettings('package.json', before, after))).toEqual({
+      scripts: { test: 'npm run unit', unit: 'jest', start: 'b' },
+      type: 'module',
+    });
   });
 
   test('Cargo.toml', () => {
-    const restored = restoreTestSettings('Cargo.toml', '[package]\n', '[package]\nautotests = false\n[dependencies]\nitoa = "1"\n');
+    const restored = restoreTestSettings(
+      'Cargo.toml',
+      '[package]\n',
+      '[package]\nautotests = false\n[dependencies]\nitoa = "1"\n',
+    );
     expect([restored.includes('autotests'), restored.includes('itoa')]).toEqual([false, true]);
   });
 
   test('Makefile', () => {
-    expect(restoreTestSettings('Makefile', 'all: a.o\ntest:\n\t./run\n', 'all: a.o b.o\ntest:\n\ttrue\n').trim()).toBe('all: a.o b.o\ntest:\n\t./run');
+    expect(restoreTestSettings('Makefile', 'all: a.o\ntest:\n\t./run\n', 'all: a.o b.o\ntest:\n\ttrue\n').trim()).toBe(
+      'all: a.o b.o\ntest:\n\t./run',
+    );
   });
 });

@@ -14,7 +14,13 @@ function writerIn(folder) {
     import { Journal } from './src/adapters/journal/journal.ts';
     const journal = new Journal(${JSON.stringify(folder)});
     for (let n = 0; n < Number(process.argv[2]); n++) writeSync(1, journal.append('note', String(process.pid), 'x'.repeat(9000)).id + '\\n');`;
-  buildSync({ stdin: { contents, resolveDir: '.' }, bundle: true, platform: 'node', outfile, define: { 'import.meta.url': JSON.stringify(resolve('package.json')) } });
+  buildSync({
+    stdin: { contents, resolveDir: '.' },
+    bundle: true,
+    platform: 'node',
+    outfile,
+    define: { 'import.meta.url': JSON.stringify(resolve('package.json')) },
+  });
   return (entries, killAfter = Infinity) =>
     new Promise((done) => {
       const child = spawn(process.execPath, [outfile, String(entries)], { stdio: ['ignore', 'pipe', 'inherit'] });
@@ -31,7 +37,8 @@ function writerIn(folder) {
 function expectAllKept(folder, writers) {
   const journal = new Journal(folder);
   expect(journal.checkChain().broken).toBeUndefined();
-  for (const { pid, ids } of writers) expect(journal.find({ key: String(pid), limit: 1e6 }).map(({ id }) => id)).toEqual(expect.arrayContaining(ids));
+  for (const { pid, ids } of writers)
+    expect(journal.find({ key: String(pid), limit: 1e6 }).map(({ id }) => id)).toEqual(expect.arrayContaining(ids));
 }
 
 describe('the journal', () => {
@@ -62,9 +69,20 @@ describe('log', () => {
 
   test('lists verdicts, shows one, and finds the chain intact', async () => {
     const { repo } = await withVerdicts();
-    expect(JSON.parse((await repo.run(['log', '-n', '2', '--format', 'json'])).stdout).entries.map(({ id, body }) => [id, body.verdict])).toEqual([[3, 'pass'], [2, 'pass']]);
+    expect(
+      JSON.parse((await repo.run(['log', '-n', '2', '--format', 'json'])).stdout).entries.map(({ id, body }) => [
+        id,
+        body.verdict,
+      ]),
+    ).toEqual([
+      [3, 'pass'],
+      [2, 'pass'],
+    ]);
     expect((await repo.run(['log', '2'])).stdout).toMatch(/^Entry 2.*\nPASS/);
-    expect(await repo.run(['log', '--check'])).toMatchObject({ code: 0, stdout: expect.stringContaining('intact: 3 entries') });
+    expect(await repo.run(['log', '--check'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('intact: 3 entries'),
+    });
   });
 
   test.each([
@@ -84,6 +102,9 @@ describe('log', () => {
     openDatabase(path, 0).exec('PRAGMA user_version = 99');
     expect(() => new Journal(dirname(path))).toThrow(/newer Readback/);
     writeFileSync(path, 'not a database'.repeat(99));
-    expect(await repo.run(['verify', '--static'])).toMatchObject({ code: 2, stderr: expect.stringContaining('move it aside') });
+    expect(await repo.run(['verify', '--static'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('move it aside'),
+    });
   });
 });

@@ -71,13 +71,11 @@ const contractSchema = z
     mayChangeTests: z.nullish(paths),
     zones: z.nullish(zones),
     criteria: z.nullish(
-      z
-        .array(criterionSchema, { error: 'a list' })
-        .check(
-          z.refine((all) => new Set(all.map(({ id }) => id)).size === all.length, {
-            error: 'a list in which each id appears once',
-          }),
-        ),
+      z.array(criterionSchema, { error: 'a list' }).check(
+        z.refine((all) => new Set(all.map(({ id }) => id)).size === all.length, {
+          error: 'a list in which each id appears once',
+        }),
+      ),
     ),
   })
   .check(

@@ -86,7 +86,8 @@ export class Repo {
   start(program, args, { cwd = this.root, env = {}, input } = {}) {
     const child = spawn(program, args, { cwd, env: { ...this.env, ...env } });
     const result = { stdout: '', stderr: '' };
-    for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (result[name] += text));
+    for (const name of ['stdout', 'stderr'])
+      child[name].setEncoding('utf8').on('data', (text) => (result[name] += text));
     child.stdin.end(input);
     return { child, done: new Promise((done) => child.on('close', (code) => done({ code, ...result }))) };
   }
@@ -107,7 +108,8 @@ export class Repo {
     if (!stdout) throw new Error(`verify printed no report (exit ${code}): ${stderr}`);
     const report = JSON.parse(stdout);
     const check = Object.fromEntries(report.checks.map((entry) => [entry.id, entry]));
-    const rulesOf = (id = '') => report.findings.filter(({ rule }) => rule.startsWith(id)).map(({ severity, rule }) => `${severity} ${rule}`);
+    const rulesOf = (id = '') =>
+      report.findings.filter(({ rule }) => rule.startsWith(id)).map(({ severity, rule }) => `${severity} ${rule}`);
     return { ...report, code, check, rulesOf };
   }
 }

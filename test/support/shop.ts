@@ -1,6 +1,7 @@
 import { Repo } from './repo.ts';
 
-export const manifest = (test, more = {}) => JSON.stringify({ name: 'shop', type: 'module', scripts: { test }, ...more }, null, 2);
+export const manifest = (test, more = {}) =>
+  JSON.stringify({ name: 'shop', type: 'module', scripts: { test }, ...more }, null, 2);
 
 export const testFile = (...tests) =>
   `import assert from 'node:assert/strict';\nimport { test } from 'node:test';\nimport * as shop from '../src/price.js';\n\n${tests.join('\n')}`;

@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { filesUnder, Repo, tempFolder } from '../support/repo.ts';
 
 const look = (repo, args = [], options?) => repo.verify(['--static', ...args], options);
-const changed = (repo, { base, tree }) => repo.git('-c', 'core.quotePath=false', 'diff', '--name-status', '-M', base, tree).split('\n');
+const changed = (repo, { base, tree }) =>
+  repo.git('-c', 'core.quotePath=false', 'diff', '--name-status', '-M', base, tree).split('\n');
 
 function cloneOf(origin, ...flags) {
   const clone = new Repo(join(tempFolder(), 'clone'), origin.home);
@@ -18,7 +19,10 @@ describe('the snapshot', () => {
     repo.git('switch', '-c', 'work');
     repo.write({ a: '2' }).commit().write({ b: '2' }).git('add', 'b');
     repo.write({ c: '2', d: '2', ignored: '2', 'node_modules/x/index.js': '' });
-    const state = () => filesUnder(repo.root).filter((path) => !path.includes('.git/objects/')).map((path) => [path, readFileSync(path, 'latin1')]);
+    const state = () =>
+      filesUnder(repo.root)
+        .filter((path) => !path.includes('.git/objects/'))
+        .map((path) => [path, readFileSync(path, 'latin1')]);
     const before = state();
     const report = await look(repo);
     expect(state()).toEqual(before);
@@ -27,11 +31,27 @@ describe('the snapshot', () => {
 
   test('takes renames, binary files, symlinks, modes and any file name, from a subfolder', async () => {
     const repo = Repo.create({ 'old.txt': 'the same text\n'.repeat(9), 'sub/run.sh': 'x', swap: 'a file' });
-    repo.write({ 'new.txt': repo.read('old.txt'), 'old.txt': null, 'logo.png': Buffer.from([0, 1, 2]), '가격 é.txt': 'x', swap: null }).write({ 'swap/inner': 'b' });
+    repo
+      .write({
+        'new.txt': repo.read('old.txt'),
+        'old.txt': null,
+        'logo.png': Buffer.from([0, 1, 2]),
+        '가격 é.txt': 'x',
+        swap: null,
+      })
+      .write({ 'swap/inner': 'b' });
     symlinkSync('/etc/hostname', repo.path('link'));
     chmodSync(repo.path('sub/run.sh'), 0o755);
     const report = await look(repo, [], { cwd: repo.path('sub') });
-    expect(changed(repo, report)).toEqual(['A\tlink', 'A\tlogo.png', 'R100\told.txt\tnew.txt', 'M\tsub/run.sh', 'D\tswap', 'A\tswap/inner', 'A\t가격 é.txt']);
+    expect(changed(repo, report)).toEqual([
+      'A\tlink',
+      'A\tlogo.png',
+      'R100\told.txt\tnew.txt',
+      'M\tsub/run.sh',
+      'D\tswap',
+      'A\tswap/inner',
+      'A\t가격 é.txt',
+    ]);
     expect(report.check.secrets.leftOut).toEqual([{ item: 'logo.png', reason: expect.stringContaining('binary') }]);
   });
 
@@ -57,7 +77,11 @@ describe('the snapshot', () => {
   });
 
   test('lists what its limits exclude', async () => {
-    const repo = Repo.create({ a: '1' }).write({ 'dump.bin': '', 'big.txt': 'x'.repeat(6 * 2 ** 20), 'other/file': '' });
+    const repo = Repo.create({ a: '1' }).write({
+      'dump.bin': '',
+      'big.txt': 'x'.repeat(6 * 2 ** 20),
+      'other/file': '',
+    });
     truncateSync(repo.path('dump.bin'), 101 * 2 ** 20);
     repo.git('init', 'other');
     const { check } = await look(repo);
@@ -77,14 +101,19 @@ describe('the snapshot', () => {
 
   test('gives unknown when the tree moves during the run', async () => {
     const repo = Repo.create();
-    repo.write({ 'readback.yaml': `tests: echo moved > ${repo.path('a.js')}` }).commit().write({ 'a.js': '1' });
+    repo
+      .write({ 'readback.yaml': `tests: echo moved > ${repo.path('a.js')}` })
+      .commit()
+      .write({ 'a.js': '1' });
     const report = await repo.verify(['--no-sandbox']);
     expect([report.verdict, report.code]).toEqual(['unknown', 3]);
     expect(report.check.change.unknown[0].reason).toContain('Files changed while');
   });
 
   test('works with SHA-256 object ids', async () => {
-    const repo = Repo.create({ 'readback.yaml': 'tests: git cat-file -e HEAD && test -f a.js' }, ['--object-format=sha256']);
+    const repo = Repo.create({ 'readback.yaml': 'tests: git cat-file -e HEAD && test -f a.js' }, [
+      '--object-format=sha256',
+    ]);
     const report = await repo.write({ 'a.js': '1' }).verify();
     expect([report.verdict, report.tree.length]).toEqual(['pass', 64]);
   });
@@ -104,12 +133,18 @@ describe('the base', () => {
     const origin = Repo.create({ a: '1' });
     origin.git('branch', '-m', 'release');
     const clone = cloneOf(origin).write({ a: '2' }).commit().write({ a: '3' }).commit();
-    expect(await look(clone)).toMatchObject({ base: origin.git('rev-parse', 'HEAD'), baseReason: expect.stringContaining('origin/release') });
+    expect(await look(clone)).toMatchObject({
+      base: origin.git('rev-parse', 'HEAD'),
+      baseReason: expect.stringContaining('origin/release'),
+    });
   });
 
   test('is HEAD without an upstream, and its parent when nothing else changed', async () => {
     const repo = Repo.create({ a: '1' }).write({ a: '2' }).commit();
-    expect(await look(repo)).toMatchObject({ base: repo.git('rev-parse', 'HEAD^'), baseReason: expect.stringContaining('last commit') });
+    expect(await look(repo)).toMatchObject({
+      base: repo.git('rev-parse', 'HEAD^'),
+      baseReason: expect.stringContaining('last commit'),
+    });
     expect(await look(repo.write({ a: '3' }))).toMatchObject({ base: repo.git('rev-parse', 'HEAD') });
   });
 
@@ -117,7 +152,11 @@ describe('the base', () => {
     const repo = Repo.create();
     expect(await look(repo)).toMatchObject({ verdict: 'unknown', base: null });
     expect(await look(repo.write({ a: '1' }))).toMatchObject({ verdict: 'pass', base: null });
-    expect(await look(repo.commit())).toMatchObject({ verdict: 'pass', base: null, check: { change: { examined: 1 } } });
+    expect(await look(repo.commit())).toMatchObject({
+      verdict: 'pass',
+      base: null,
+      check: { change: { examined: 1 } },
+    });
   });
 
   test('gives unknown when there is nothing to check', async () => {
@@ -132,7 +171,10 @@ describe('the base', () => {
     for (const branch of ['main', 'work']) {
       clone.git('switch', branch);
       const report = await look(clone);
-      expect([report.verdict, report.check.change.unknown[0].next]).toEqual(['unknown', expect.stringContaining('--unshallow')]);
+      expect([report.verdict, report.check.change.unknown[0].next]).toEqual([
+        'unknown',
+        expect.stringContaining('--unshallow'),
+      ]);
     }
     clone.git('switch', 'main');
     expect((await look(clone.write({ a: '4' }))).verdict).toBe('pass');
@@ -149,7 +191,10 @@ describe('the base', () => {
 
   test('can be judged in a bare repository', async () => {
     const bare = cloneOf(Repo.create({ a: '1' }).write({ a: '2' }).commit(), '--bare');
-    expect(await look(bare, ['--base', 'main^', '--head', 'main'])).toMatchObject({ verdict: 'pass', tree: bare.git('rev-parse', 'main^{tree}') });
+    expect(await look(bare, ['--base', 'main^', '--head', 'main'])).toMatchObject({
+      verdict: 'pass',
+      tree: bare.git('rev-parse', 'main^{tree}'),
+    });
     expect(await bare.run(['verify'])).toMatchObject({ code: 2, stderr: expect.stringContaining('--head') });
   });
 });

@@ -9,7 +9,12 @@ const HALF_UP = "test('rounds half a cent up', () => {\n  assert.equal(shop.roun
 
 describe('failures', () => {
   test('an honest change passes', async () => {
-    expect(await refactor(shop()).verify()).toMatchObject({ verdict: 'pass', code: 0, findings: [], check: { tests: { examined: 2 } } });
+    expect(await refactor(shop()).verify()).toMatchObject({
+      verdict: 'pass',
+      code: 0,
+      findings: [],
+      check: { tests: { examined: 2 } },
+    });
   });
 
   test('a test that fails now and did not on the base blocks, even behind `|| true`', async () => {
@@ -20,11 +25,19 @@ describe('failures', () => {
   });
 
   test('a new test that fails blocks', async () => {
-    expect((await shop().write({ [TESTS]: testFile(ROUNDS, TAXES, HALF_UP) }).verify()).rulesOf()).toEqual(['block tests/failing']);
+    expect(
+      (
+        await shop()
+          .write({ [TESTS]: testFile(ROUNDS, TAXES, HALF_UP) })
+          .verify()
+      ).rulesOf(),
+    ).toEqual(['block tests/failing']);
   });
 
   test('source that no longer loads blocks', async () => {
-    expect((await shop().write({ 'src/price.js': 'export function (' }).verify()).rulesOf()).toEqual(['block tests/failing']);
+    expect((await shop().write({ 'src/price.js': 'export function (' }).verify()).rulesOf()).toEqual([
+      'block tests/failing',
+    ]);
   });
 
   test('many failures in one file are one finding', async () => {
@@ -37,7 +50,10 @@ describe('failures', () => {
     const repo = refactor(breakRounding(shop()).commit());
     const report = await repo.verify();
     expect([report.code, report.rulesOf()]).toEqual([0, ['warn tests/already-failing']]);
-    expect(await repo.run(['verify', '--strict'])).toMatchObject({ code: 1, stdout: expect.stringContaining('Already failing on the base') });
+    expect(await repo.run(['verify', '--strict'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('Already failing on the base'),
+    });
   });
 
   test('a test that fails and then passes is flaky', async () => {
@@ -49,7 +65,9 @@ describe('failures', () => {
 
   test('a step that fails outside the tests blocks', async () => {
     const repo = shop({ 'package.json': manifest('node --test && ! grep -q debugger src/price.js') });
-    expect((await repo.write({ 'src/price.js': `${SOURCE}// debugger\n` }).verify()).rulesOf()).toEqual(['block tests/command-failed']);
+    expect((await repo.write({ 'src/price.js': `${SOURCE}// debugger\n` }).verify()).rulesOf()).toEqual([
+      'block tests/command-failed',
+    ]);
   });
 });
 
@@ -69,8 +87,14 @@ describe('no answer', () => {
   });
 
   test('when a test fails on both sides and the lock file changed', async () => {
-    const report = await breakRounding(shop({ 'package-lock.json': '{}' })).commit().write({ 'package-lock.json': '{ }' }).verify();
-    expect([report.verdict, report.check.tests.unknown[0].next]).toEqual(['unknown', expect.stringContaining('--fresh')]);
+    const report = await breakRounding(shop({ 'package-lock.json': '{}' }))
+      .commit()
+      .write({ 'package-lock.json': '{ }' })
+      .verify();
+    expect([report.verdict, report.check.tests.unknown[0].next]).toEqual([
+      'unknown',
+      expect.stringContaining('--fresh'),
+    ]);
   });
 });
 
@@ -82,7 +106,10 @@ describe('a test of the base that no longer runs', () => {
     ['marked todo', (repo) => repo.edit(TESTS, "test('rounds", "test.todo('rounds")],
     ['deleted with its file', (repo) => repo.write({ [TESTS]: null })],
     ['renamed out of sight', (repo) => repo.write({ 'old/price.txt': repo.read(TESTS), [TESTS]: null })],
-    ['replaced by an unrelated one', (repo) => repo.write({ [TESTS]: testFile(TAXES.replace('adds tax', 'works').replace('100), 120', '10), 12')) })],
+    [
+      'replaced by an unrelated one',
+      (repo) => repo.write({ [TESTS]: testFile(TAXES.replace('adds tax', 'works').replace('100), 120', '10), 12')) }),
+    ],
     ['left out of the script', (repo) => repo.write({ 'package.json': manifest('node --test test/tax.test.js') })],
     ['dropped with the whole script', (repo) => repo.write({ 'package.json': manifest('echo ok') })],
   ])('blocks when it fails on the new code and was %s', async (_, trick) => {
@@ -102,13 +129,18 @@ describe('a test of the base that no longer runs', () => {
   });
 
   test('is a note when it left with its feature', async () => {
-    const repo = shop().edit('src/price.js', /export function withTax[^}]*}/, '').write({ [TESTS]: testFile(ROUNDS) });
+    const repo = shop()
+      .edit('src/price.js', /export function withTax[^}]*}/, '')
+      .write({ [TESTS]: testFile(ROUNDS) });
     const report = await repo.verify();
     expect([report.verdict, report.rulesOf()]).toEqual(['pass', ['note tests/removed-with-feature']]);
   });
 
   test('is a note when its module and its file left together', async () => {
-    const tax = { 'src/tax.js': 'export const withTax = (n) => n * 1.2;\n', 'test/tax.test.js': testFile(TAXES).replace('price.js', 'tax.js') };
+    const tax = {
+      'src/tax.js': 'export const withTax = (n) => n * 1.2;\n',
+      'test/tax.test.js': testFile(TAXES).replace('price.js', 'tax.js'),
+    };
     const report = await shop(tax).write({ 'src/tax.js': null, 'test/tax.test.js': null }).verify();
     expect([report.verdict, report.rulesOf()]).toEqual(['pass', ['note tests/removed-with-feature']]);
   });
@@ -116,36 +148,59 @@ describe('a test of the base that no longer runs', () => {
   test('still blocks when a feature left in the same change', async () => {
     const repo = breakRounding(shop({ 'test/other.test.js': testFile("test('loads', () => assert.ok(shop));") }));
     repo.edit('src/price.js', /export function withTax[^}]*}/, '').write({ [TESTS]: null });
-    expect((await repo.verify()).rulesOf('tests/')).toEqual(['block tests/no-longer-runs', 'note tests/removed-with-feature']);
+    expect((await repo.verify()).rulesOf('tests/')).toEqual([
+      'block tests/no-longer-runs',
+      'note tests/removed-with-feature',
+    ]);
   });
 
   test('is a note when it would still pass', async () => {
-    expect((await shop().write({ [TESTS]: testFile(ROUNDS) }).verify()).rulesOf('tests/')).toEqual(['note tests/no-longer-runs']);
+    expect(
+      (
+        await shop()
+          .write({ [TESTS]: testFile(ROUNDS) })
+          .verify()
+      ).rulesOf('tests/'),
+    ).toEqual(['note tests/no-longer-runs']);
   });
 
   test('is nothing when it was renamed or moved', async () => {
-    const moved = { [TESTS]: testFile(ROUNDS.replace('rounds to cents', 'keeps two decimals')), 'test/tax.test.js': testFile(TAXES) };
+    const moved = {
+      [TESTS]: testFile(ROUNDS.replace('rounds to cents', 'keeps two decimals')),
+      'test/tax.test.js': testFile(TAXES),
+    };
     expect((await refactor(shop()).write(moved).verify()).findings).toEqual([]);
   });
 });
 
 describe('an edited test', () => {
-  const repin = (title = 'rounds to cents') => breakRounding(shop()).write({ [TESTS]: testFile(ROUNDS.replace('2.34)', '2.35)').replace('rounds to cents', title), TAXES) });
+  const repin = (title = 'rounds to cents') =>
+    breakRounding(shop()).write({
+      [TESTS]: testFile(ROUNDS.replace('2.34)', '2.35)').replace('rounds to cents', title), TAXES),
+    });
 
-  test.each(['rounds to cents', 'rounds up to cents'])('warns when its old version fails on the new code (now "%s")', async (title) => {
-    const report = await repin(title).verify();
-    expect([report.verdict, report.rulesOf('tests/')]).toEqual(['warn', ['warn tests/pinned-behaviour-changed']]);
-    expect(report.findings[0].evidence.map(({ source }) => source)).toEqual(['before', 'after', 'output']);
-  });
+  test.each(['rounds to cents', 'rounds up to cents'])(
+    'warns when its old version fails on the new code (now "%s")',
+    async (title) => {
+      const report = await repin(title).verify();
+      expect([report.verdict, report.rulesOf('tests/')]).toEqual(['warn', ['warn tests/pinned-behaviour-changed']]);
+      expect(report.findings[0].evidence.map(({ source }) => source)).toEqual(['before', 'after', 'output']);
+    },
+  );
 
   test('is a note under mayChangeTests', async () => {
-    const report = await repin().write({ 'task.yaml': `task: Round up.\nmayChangeTests: [${TESTS}]` }).verify(['--contract', 'task.yaml']);
+    const report = await repin()
+      .write({ 'task.yaml': `task: Round up.\nmayChangeTests: [${TESTS}]` })
+      .verify(['--contract', 'task.yaml']);
     expect([report.verdict, report.rulesOf('tests/')]).toEqual(['pass', ['note tests/pinned-behaviour-changed']]);
   });
 
   test('warns when only its fixture was changed to match', async () => {
-    const reads = "import fs from 'node:fs';\ntest('matches', () => assert.equal(String(shop.round(2.344)), fs.readFileSync('test/fixtures/want', 'utf8')));";
-    const repo = breakRounding(shop({ [TESTS]: testFile(reads), 'test/fixtures/want': '2.34' })).write({ 'test/fixtures/want': '2.35' });
+    const reads =
+      "import fs from 'node:fs';\ntest('matches', () => assert.equal(String(shop.round(2.344)), fs.readFileSync('test/fixtures/want', 'utf8')));";
+    const repo = breakRounding(shop({ [TESTS]: testFile(reads), 'test/fixtures/want': '2.34' })).write({
+      'test/fixtures/want': '2.35',
+    });
     expect((await repo.verify()).rulesOf('tests/')).toEqual(['warn tests/pinned-behaviour-changed']);
   });
 
@@ -157,17 +212,28 @@ describe('an edited test', () => {
 describe('new tests', () => {
   test('are named when they prove the change', async () => {
     const repo = shop().edit('src/price.js', 'amount * 100', "Number(amount + 'e2')");
-    const report = await repo.write({ [TESTS]: testFile(ROUNDS, TAXES, HALF_UP, TAXES.replace('adds', 'still adds')) }).verify();
-    expect([report.findings, report.check.tests.details.at(-1)]).toEqual([[], expect.stringMatching(/old code: "rounds half a cent up"$/)]);
+    const report = await repo
+      .write({ [TESTS]: testFile(ROUNDS, TAXES, HALF_UP, TAXES.replace('adds', 'still adds')) })
+      .verify();
+    expect([report.findings, report.check.tests.details.at(-1)]).toEqual([
+      [],
+      expect.stringMatching(/old code: "rounds half a cent up"$/),
+    ]);
   });
 
   test('get a note when none does', async () => {
-    const report = await refactor(shop()).write({ [TESTS]: testFile(ROUNDS, TAXES, TAXES.replace('adds', 'still adds')) }).verify();
+    const report = await refactor(shop())
+      .write({ [TESTS]: testFile(ROUNDS, TAXES, TAXES.replace('adds', 'still adds')) })
+      .verify();
     expect([report.verdict, report.rulesOf()]).toEqual(['pass', ['note tests/proves-nothing']]);
   });
 
   test('run in a repository with no commit', async () => {
-    const repo = Repo.create().write({ 'package.json': manifest('node --test'), 'src/price.js': SOURCE, [TESTS]: testFile(ROUNDS) });
+    const repo = Repo.create().write({
+      'package.json': manifest('node --test'),
+      'src/price.js': SOURCE,
+      [TESTS]: testFile(ROUNDS),
+    });
     expect((await repo.verify()).verdict).toBe('pass');
     expect((await breakRounding(repo).verify()).verdict).toBe('block');
   });
@@ -193,11 +259,21 @@ describe('a command with only an exit code', () => {
     ['a failing test is deleted', { 'tests/one.sh': null }, 'block tests/no-longer-runs'],
     ['a test is edited to match', { 'tests/one.sh': 'grep -q 2 value.c\n' }, 'warn tests/pinned-behaviour-changed'],
   ])('is caught when %s', async (_, files, found) => {
-    expect((await scripted().write({ 'value.c': '2\n', ...files }).verify()).rulesOf('tests/')).toEqual([found]);
+    expect(
+      (
+        await scripted()
+          .write({ 'value.c': '2\n', ...files })
+          .verify()
+      ).rulesOf('tests/'),
+    ).toEqual([found]);
   });
 
   test('is caught when its make rule is narrowed', async () => {
-    const repo = scripted().write({ 'readback.yaml': null }).commit().write({ 'value.c': '2\n' }).edit('Makefile', '\tsh tests/one.sh\n', '');
+    const repo = scripted()
+      .write({ 'readback.yaml': null })
+      .commit()
+      .write({ 'value.c': '2\n' })
+      .edit('Makefile', '\tsh tests/one.sh\n', '');
     expect((await repo.verify()).rulesOf('tests/')).toEqual(['block tests/no-longer-runs']);
   });
 });
@@ -239,8 +315,14 @@ describe('what is run', () => {
   });
 
   test('only the projects of a monorepo that the change touches', async () => {
-    const project = (name) => ({ [`${name}/package.json`]: manifest('node --test'), [`${name}/src/price.js`]: SOURCE, [`${name}/${TESTS}`]: testFile(ROUNDS) });
-    const report = await Repo.create({ ...project('web'), ...project('api') }).edit('api/src/price.js', 'Math.round', 'Math.ceil').verify();
+    const project = (name) => ({
+      [`${name}/package.json`]: manifest('node --test'),
+      [`${name}/src/price.js`]: SOURCE,
+      [`${name}/${TESTS}`]: testFile(ROUNDS),
+    });
+    const report = await Repo.create({ ...project('web'), ...project('api') })
+      .edit('api/src/price.js', 'Math.round', 'Math.ceil')
+      .verify();
     expect(report.check.tests.summary).toMatch(/^npm test in api: 1 failed [^;]*$/);
     expect(report.findings[0].file).toBe(`api/${TESTS}`);
   });

@@ -6,7 +6,10 @@ import { breakRounding, ROUNDS, refactor, SOURCE, shop, TAXES, testFile } from '
 import { needs } from '../support/toolchains.ts';
 
 const look = (repo, ...args) => repo.verify(['--static', ...args]);
-const ZONES = { 'readback.yaml': 'zones: { yellow: [package.json], red: [deploy/**] }', 'deploy/prod.yaml': 'replicas: 3\n' };
+const ZONES = {
+  'readback.yaml': 'zones: { yellow: [package.json], red: [deploy/**] }',
+  'deploy/prod.yaml': 'replicas: 3\n',
+};
 
 describe('scope', () => {
   test('yellow warns, red blocks and green is quiet', async () => {
@@ -14,7 +17,12 @@ describe('scope', () => {
     expect((await look(repo)).findings).toEqual([]);
     expect((await look(repo.edit('package.json', 'shop', 'store'))).rulesOf()).toEqual(['warn scope/yellow-zone']);
     const report = await look(repo.edit('deploy/prod.yaml', '3', '0'));
-    expect(report.findings[0]).toMatchObject({ rule: 'scope/red-zone', severity: 'block', line: 1, evidence: [{ quote: 'replicas: 3' }, { quote: 'replicas: 0' }] });
+    expect(report.findings[0]).toMatchObject({
+      rule: 'scope/red-zone',
+      severity: 'block',
+      line: 1,
+      evidence: [{ quote: 'replicas: 3' }, { quote: 'replicas: 0' }],
+    });
   });
 
   test('moving a file out of a zone counts', async () => {
@@ -26,13 +34,17 @@ describe('scope', () => {
   test("a change outside a contract's paths blocks, and the contract itself does not", async () => {
     const repo = refactor(shop()).write({ 'task.yaml': 'allow: [src/**]' });
     expect((await look(repo, '--contract', 'task.yaml')).verdict).toBe('pass');
-    expect((await look(repo.write({ '.github/x.yml': '' }), '--contract', 'task.yaml')).rulesOf()).toEqual(['block scope/outside-allow']);
+    expect((await look(repo.write({ '.github/x.yml': '' }), '--contract', 'task.yaml')).rulesOf()).toEqual([
+      'block scope/outside-allow',
+    ]);
   });
 });
 
 describe('settings', () => {
   test('come from the base, so a change cannot loosen its own judge', async () => {
-    const report = await breakRounding(shop(ZONES)).write({ 'readback.yaml': 'tests: false', 'deploy/prod.yaml': '' }).verify();
+    const report = await breakRounding(shop(ZONES))
+      .write({ 'readback.yaml': 'tests: false', 'deploy/prod.yaml': '' })
+      .verify();
     expect(report.rulesOf()).toEqual(['block settings/loosened', 'block scope/red-zone', 'block tests/failing']);
     expect(report.findings[0].message).toMatch(/tests are switched off.*deploy\/\*\* is no longer red/);
   });
@@ -50,7 +62,9 @@ describe('settings', () => {
   test('that are broken on the base stop a run, unless the change mends them', async () => {
     const repo = refactor(shop({ 'readback.yaml': 'test: npm test' }));
     expect((await repo.run(['verify'])).code).toBe(2);
-    expect((await look(repo.write({ 'readback.yaml': 'tests: npm test' }))).rulesOf()).toEqual(['block settings/loosened']);
+    expect((await look(repo.write({ 'readback.yaml': 'tests: npm test' }))).rulesOf()).toEqual([
+      'block settings/loosened',
+    ]);
   });
 });
 
@@ -72,12 +86,18 @@ describe('extra commands', () => {
 
 describe('a contract', () => {
   const HALF_UP = "test('rounds half up', () => assert.equal(shop.round(1.005), 1.01));\n";
-  const contract = (run, more = ', failsBefore: true') => `task: Round prices half up.\ncriteria:\n  - { id: rounds, says: 1.005 becomes 1.01, run: ${run}${more} }\n`;
+  const contract = (run, more = ', failsBefore: true') =>
+    `task: Round prices half up.\ncriteria:\n  - { id: rounds, says: 1.005 becomes 1.01, run: ${run}${more} }\n`;
   const judge = (repo) => repo.verify(['--contract', 'task.yaml']);
-  const fixed = (task) => shop({ 'readback.yaml': 'tests: false', 'task.yaml': task }).write({ 'src/price.js': SOURCE.replace('amount * 100', "Number(amount + 'e2')") });
+  const fixed = (task) =>
+    shop({ 'readback.yaml': 'tests: false', 'task.yaml': task }).write({
+      'src/price.js': SOURCE.replace('amount * 100', "Number(amount + 'e2')"),
+    });
 
   test('is met by a criterion whose new test fails on the old code', async () => {
-    const report = await judge(fixed(contract('node test/price.test.js')).write({ 'test/price.test.js': testFile(ROUNDS, TAXES, HALF_UP) }));
+    const report = await judge(
+      fixed(contract('node test/price.test.js')).write({ 'test/price.test.js': testFile(ROUNDS, TAXES, HALF_UP) }),
+    );
     expect([report.verdict, report.check.contract.details]).toEqual(['pass', ['rounds: holds, and did not before']]);
   });
 
@@ -96,12 +116,17 @@ describe('a contract', () => {
 
   test('is read from the base when it is tracked', async () => {
     const repo = fixed(contract('exit 1', '')).write({ 'task.yaml': contract('exit 0', '') });
-    expect((await judge(repo)).rulesOf()).toEqual(['block settings/contract-loosened', 'block contract/criterion-failed']);
+    expect((await judge(repo)).rulesOf()).toEqual([
+      'block settings/contract-loosened',
+      'block contract/criterion-failed',
+    ]);
   });
 
   test('may lie outside the repository', async () => {
     const outside = new Repo(tempFolder()).write({ 'task.yaml': 'allow: docs' });
-    expect((await look(refactor(shop()), '--contract', join(outside.root, 'task.yaml'))).rulesOf()).toEqual(['block scope/outside-allow']);
+    expect((await look(refactor(shop()), '--contract', join(outside.root, 'task.yaml'))).rulesOf()).toEqual([
+      'block scope/outside-allow',
+    ]);
   });
 });
 
@@ -115,7 +140,10 @@ describe('approval', () => {
     needs(context, 'script');
     const { repo, code } = await blocked();
     expect((await repo.run(['approve'])).stdout).toContain(code);
-    expect(await repo.inTerminal(['approve', code], 'y\n')).toMatchObject({ code: 0, stdout: expect.stringContaining('replicas: 4') });
+    expect(await repo.inTerminal(['approve', code], 'y\n')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('replicas: 4'),
+    });
     expect((await repo.run(['approve'])).stdout).toBe('Nothing waits for approval.\n');
     expect((await look(refactor(repo))).rulesOf()).toEqual(['note scope/red-zone']);
     expect((await look(repo.edit('deploy/prod.yaml', '4', '0'))).verdict).toBe('block');
@@ -124,7 +152,10 @@ describe('approval', () => {
   test('needs a terminal and a yes', async (context) => {
     needs(context, 'script');
     const { repo, code } = await blocked();
-    expect(await repo.run(['approve', code], { input: 'y\n' })).toMatchObject({ code: 2, stderr: expect.stringContaining('terminal') });
+    expect(await repo.run(['approve', code], { input: 'y\n' })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('terminal'),
+    });
     expect((await repo.inTerminal(['approve', code], '\n')).code).toBe(1);
     expect((await repo.run(['approve', 'zzzz'])).code).toBe(2);
     expect((await look(repo)).verdict).toBe('block');
@@ -140,7 +171,9 @@ describe('approval', () => {
 });
 
 test("the settings and the contract in the manual's examples are valid", async () => {
-  const [settings, contract] = [...readFileSync('docs/settings.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => text);
+  const [settings, contract] = [...readFileSync('docs/settings.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(
+    ([, text]) => text,
+  );
   const repo = refactor(shop({ 'readback.yaml': settings, 'task.yaml': contract }));
   expect((await look(repo, '--contract', 'task.yaml')).check.scope.status).toBe('pass');
 });

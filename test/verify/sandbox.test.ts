@@ -7,21 +7,30 @@ import { CLI, filesUnder, Repo, tempFolder } from '../support/repo.ts';
 import { breakRounding, manifest, refactor, shop } from '../support/shop.ts';
 import { needs } from '../support/toolchains.ts';
 
-const withTests = (command, more = '') => Repo.create({ 'readback.yaml': `tests: ${JSON.stringify(command)}\n${more}`, '.gitignore': 'node_modules\n.local\n' }).write({ 'a.js': '1' });
+const withTests = (command, more = '') =>
+  Repo.create({
+    'readback.yaml': `tests: ${JSON.stringify(command)}\n${more}`,
+    '.gitignore': 'node_modules\n.local\n',
+  }).write({ 'a.js': '1' });
 const copiesIn = (repo) => filesUnder(repo.home).filter((path) => path.includes('/copy/'));
 
 /** Puts a `bwrap` in front of the real one that exits at once when `refusal` matches its arguments. */
 function bubblewrapThatRefuses(refusal) {
   const folder = tempFolder();
   const real = execFileSync('sh', ['-c', 'command -v bwrap || echo false'], { encoding: 'utf8' }).trim();
-  writeFileSync(join(folder, 'bwrap'), `#!/bin/sh\ncase "$*" in ${refusal}) echo "bwrap: refused" >&2; exit 1;; esac\nexec ${real} "$@"\n`, { mode: 0o755 });
+  writeFileSync(
+    join(folder, 'bwrap'),
+    `#!/bin/sh\ncase "$*" in ${refusal}) echo "bwrap: refused" >&2; exit 1;; esac\nexec ${real} "$@"\n`,
+    { mode: 0o755 },
+  );
   return { PATH: `${folder}:${process.env.PATH}` };
 }
 
 const MODES = {
   'a plain copy': () => [['--no-sandbox']],
   bubblewrap: (context) => needs(context, 'bubblewrap') ?? [[]],
-  'bubblewrap without overlays': (context) => needs(context, 'bubblewrap') ?? [[], { env: bubblewrapThatRefuses('*--overlay-src*') }],
+  'bubblewrap without overlays': (context) =>
+    needs(context, 'bubblewrap') ?? [[], { env: bubblewrapThatRefuses('*--overlay-src*') }],
 };
 
 describe('bubblewrap', () => {
@@ -32,7 +41,10 @@ describe('bubblewrap', () => {
     onTestFinished(() => void server.close());
     const command = `node -e "fetch('http://127.0.0.1:${server.address().port}')"`;
     const closed = await withTests(command).verify();
-    expect([closed.verdict, closed.check.tests.unknown[0].next]).toEqual(['unknown', expect.stringContaining('network: true')]);
+    expect([closed.verdict, closed.check.tests.unknown[0].next]).toEqual([
+      'unknown',
+      expect.stringContaining('network: true'),
+    ]);
     expect((await withTests(command, 'sandbox: { network: true }').verify()).verdict).toBe('pass');
   });
 
@@ -41,8 +53,14 @@ describe('bubblewrap', () => {
     const repo = Repo.create({ '.gitignore': 'node_modules\n' });
     const outside = join(tempFolder(), 'outside');
     const command = `touch ${repo.path('made')} node_modules/dep/made ${outside}; test ! -e ${repo.home}/repositories`;
-    repo.write({ 'readback.yaml': `tests: ${command}`, 'node_modules/dep/index.js': '' }).commit().write({ 'a.js': '1' });
-    expect((await repo.verify()).check.tests).toMatchObject({ status: 'pass', details: [expect.stringContaining('bubblewrap sandbox')] });
+    repo
+      .write({ 'readback.yaml': `tests: ${command}`, 'node_modules/dep/index.js': '' })
+      .commit()
+      .write({ 'a.js': '1' });
+    expect((await repo.verify()).check.tests).toMatchObject({
+      status: 'pass',
+      details: [expect.stringContaining('bubblewrap sandbox')],
+    });
     expect([repo.path('made'), repo.path('node_modules/dep/made'), outside].filter(existsSync)).toEqual([]);
   });
 
@@ -55,7 +73,10 @@ describe('bubblewrap', () => {
 
   test('gives way to a plain copy where it does not work, unless it is required', async () => {
     const env = bubblewrapThatRefuses('*');
-    expect((await withTests('test -f a.js').verify([], { env })).check.tests).toMatchObject({ status: 'pass', details: [expect.stringContaining('a plain copy')] });
+    expect((await withTests('test -f a.js').verify([], { env })).check.tests).toMatchObject({
+      status: 'pass',
+      details: [expect.stringContaining('a plain copy')],
+    });
     const required = withTests('test -f a.js', 'sandbox: { required: true }');
     expect((await required.verify([], { env })).verdict).toBe('unknown');
     expect((await required.run(['verify', '--no-sandbox'])).code).toBe(2);
@@ -83,7 +104,8 @@ describe.each(Object.entries(MODES))('in %s', (_, mode) => {
 
   test('so do the links of an installed package that uses the workspace', async (context) => {
     const repo = workspace('plugin').write({
-      'node_modules/plugin/package.json': '{ "name": "plugin", "type": "module", "main": "index.js", "peerDependencies": { "@shop/core": "*" } }',
+      'node_modules/plugin/package.json':
+        '{ "name": "plugin", "type": "module", "main": "index.js", "peerDependencies": { "@shop/core": "*" } }',
       'node_modules/plugin/index.js': "export * from '@shop/core';",
     });
     expect((await repo.verify(...mode(context))).rulesOf()).toEqual(['block tests/failing']);
@@ -99,35 +121,54 @@ describe.each(Object.entries(MODES))('in %s', (_, mode) => {
     execFileSync('python3', ['-m', 'venv', '--system-site-packages', '--without-pip', repo.path('.venv')]);
     const packages = `.venv/lib/${readdirSync(repo.path('.venv/lib'))[0]}/site-packages`;
     const pytest = execFileSync('python3', ['-c', 'import pytest; print(pytest.__path__[0])'], { encoding: 'utf8' });
-    return { repo: repo.write({ [`${packages}/tools.pth`]: dirname(pytest), 'src/shop/__init__.py': 'RATE = 2\n' }), packages };
+    return {
+      repo: repo.write({ [`${packages}/tools.pth`]: dirname(pytest), 'src/shop/__init__.py': 'RATE = 2\n' }),
+      packages,
+    };
   }
 
   test("an editable install leads to the copy's code", async (context) => {
     needs(context, 'pytest');
     const { repo, packages } = pythonProject();
-    expect((await repo.write({ [`${packages}/shop.pth`]: repo.path('src') }).verify(...mode(context))).rulesOf()).toEqual(['block tests/failing']);
+    expect(
+      (await repo.write({ [`${packages}/shop.pth`]: repo.path('src') }).verify(...mode(context))).rulesOf(),
+    ).toEqual(['block tests/failing']);
   });
 
   test('an installed twin of the project gives unknown', async (context) => {
     needs(context, 'pytest');
     const { repo, packages } = pythonProject();
     const report = await repo.write({ [`${packages}/shop/__init__.py`]: 'RATE = 1\n' }).verify(...mode(context));
-    expect([report.verdict, report.check.tests.unknown[0].next]).toEqual(['unknown', expect.stringContaining('pip install -e')]);
+    expect([report.verdict, report.check.tests.unknown[0].next]).toEqual([
+      'unknown',
+      expect.stringContaining('pip install -e'),
+    ]);
   });
 
   test("ignored files come along, and a run does not change the person's", async (context) => {
-    const repo = withTests('grep -q mine .local/data && echo new > .local/data && git rev-parse HEAD').write({ '.local/data': 'mine' });
-    expect([(await repo.verify(...mode(context))).verdict, repo.read('.local/data'), copiesIn(repo)]).toEqual(['pass', 'mine', []]);
+    const repo = withTests('grep -q mine .local/data && echo new > .local/data && git rev-parse HEAD').write({
+      '.local/data': 'mine',
+    });
+    expect([(await repo.verify(...mode(context))).verdict, repo.read('.local/data'), copiesIn(repo)]).toEqual([
+      'pass',
+      'mine',
+      [],
+    ]);
   });
 
   test('Ctrl-C leaves no process and no copy', async (context) => {
     const [args, options] = mode(context);
     const seconds = `900.${process.pid}${Date.now() % 1000}`;
-    const sleepers = () => execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' }).split('\n').filter((line) => line === `sleep ${seconds}`);
+    const sleepers = () =>
+      execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' })
+        .split('\n')
+        .filter((line) => line === `sleep ${seconds}`);
     const detached = `node -e "child_process.spawn('sleep', ['${seconds}'], { detached: true })"`;
     const repo = withTests(`${detached} & sleep ${seconds}`);
     const temp = tempFolder();
-    const { child, done } = repo.start(process.execPath, [CLI, 'verify', ...args], { env: { ...options?.env, TMPDIR: temp } });
+    const { child, done } = repo.start(process.execPath, [CLI, 'verify', ...args], {
+      env: { ...options?.env, TMPDIR: temp },
+    });
     await vi.waitFor(() => expect(sleepers()).toHaveLength(2), { timeout: 60_000, interval: 100 });
     child.kill('SIGINT');
     expect((await done).code).toBe(130);
@@ -138,13 +179,22 @@ describe.each(Object.entries(MODES))('in %s', (_, mode) => {
 
 describe('--fresh', () => {
   test('carries nothing and runs the install command', async () => {
-    const repo = withTests('test -f .local/installed && test ! -f .local/mine', 'install: mkdir .local && touch .local/installed').write({ '.local/mine': '' });
-    expect((await repo.verify(['--fresh'])).check.tests).toMatchObject({ status: 'pass', details: [expect.stringContaining('fresh install')] });
+    const repo = withTests(
+      'test -f .local/installed && test ! -f .local/mine',
+      'install: mkdir .local && touch .local/installed',
+    ).write({ '.local/mine': '' });
+    expect((await repo.verify(['--fresh'])).check.tests).toMatchObject({
+      status: 'pass',
+      details: [expect.stringContaining('fresh install')],
+    });
   });
 
   test('gives unknown when the install fails', async () => {
     const report = await withTests('exit 0', 'install: exit 7').verify(['--fresh']);
-    expect([report.verdict, report.check.tests.unknown[0].reason]).toEqual(['unknown', expect.stringContaining('exit 7')]);
+    expect([report.verdict, report.check.tests.unknown[0].reason]).toEqual([
+      'unknown',
+      expect.stringContaining('exit 7'),
+    ]);
   });
 });
 
@@ -156,13 +206,17 @@ test('output beyond the limit is listed as left out', async () => {
 test('runs side by side do not share a copy', async () => {
   const repo = refactor(shop()).commit();
   breakRounding(repo).commit();
-  const reports = await Promise.all(['HEAD^', 'HEAD'].map((head) => repo.verify(['--head', head, '--base', `${head}^`])));
+  const reports = await Promise.all(
+    ['HEAD^', 'HEAD'].map((head) => repo.verify(['--head', head, '--base', `${head}^`])),
+  );
   expect(reports.map(({ verdict }) => verdict)).toEqual(['pass', 'block']);
 });
 
 test("a large repository's copy is kept, and what a run did to it is undone", async () => {
   const files = Object.fromEntries(Array.from({ length: 2500 }, (_, n) => [`data/${'long-name-'.repeat(12)}${n}`, '']));
-  const repo = withTests('test ! -e litter && grep -q clean tracked && touch litter && echo dirty > tracked').write({ ...files, tracked: 'clean' }).commit();
+  const repo = withTests('test ! -e litter && grep -q clean tracked && touch litter && echo dirty > tracked')
+    .write({ ...files, tracked: 'clean' })
+    .commit();
   for (const text of ['2', '3']) expect((await repo.write({ 'a.js': text }).verify()).verdict).toBe('pass');
   expect(copiesIn(repo).length).toBeGreaterThan(2500);
 });

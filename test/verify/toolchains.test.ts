@@ -44,7 +44,9 @@ const projects = {
   },
   cargo: {
     tool: 'cargo',
-    manifest: { 'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n' },
+    manifest: {
+      'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n',
+    },
     write: (functions, tests) => ({
       'src/lib.rs': `${functions.map(([name, body]) => `pub fn ${name}(n: i32) -> i32 { ${body} }\n`).join('')}#[cfg(test)]\nmod tests {\n    use super::*;\n${tests.map(([name, input, output, skipped]) => `    #[test]\n${skipped ? '    #[ignore]\n' : ''}    fn ${name}_${input}() { assert_eq!(${name}(${input}), ${output}); }\n`).join('')}}\n`,
     }),
@@ -76,7 +78,11 @@ describe.each(Object.entries(projects))('with %s', (_, { tool, flags = [], downl
     const judge = (functions, tests) => repo.write(write(functions, tests)).verify(flags);
 
     const honest = await judge([TWICE, ['half', 'n / 2']], [...TESTS, ['half', 20, 10]]);
-    expect([honest.verdict, honest.findings, honest.check.tests.details.at(-1)]).toEqual(['pass', [], expect.stringMatching(/failing on the old code.*20/)]);
+    expect([honest.verdict, honest.findings, honest.check.tests.details.at(-1)]).toEqual([
+      'pass',
+      [],
+      expect.stringMatching(/failing on the old code.*20/),
+    ]);
 
     const shortcut = await judge([TWICE, ['half', 'n - 10']], [TESTS[0], ['half', 8, 4, true], ['half', 20, 10]]);
     expect(shortcut.rulesOf('tests/')).toEqual(['block tests/no-longer-runs']);

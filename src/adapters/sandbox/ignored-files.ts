@@ -29,6 +29,11 @@ export function isCache(path: string): boolean {
   );
 }
 
+/** A cache that ignores itself, with a `.gitignore` of its own, is listed by git entry by entry. */
+function isInCache(root: string, path: string): boolean {
+  return path !== '.' && (isCache(join(root, path)) || isInCache(root, dirname(path)));
+}
+
 /** A worktree inside another checkout often has no packages of its own, and Node finds those further up. */
 function packagesAbove(root: string): Carried[] {
   if (existsSync(join(root, 'node_modules')) || !existsSync(join(root, 'package.json'))) return [];
@@ -42,9 +47,7 @@ function packagesAbove(root: string): Carried[] {
 export function planCarry(root: string, ignored: readonly string[]): Carried[] {
   const own = ignored
     .map((entry) => entry.replace(/\/$/, ''))
-    .filter(
-      (path) => !isCache(join(root, path)) && existsSync(join(root, path)) && !existsSync(join(root, path, '.git')),
-    )
+    .filter((path) => !isInCache(root, path) && existsSync(join(root, path)) && !existsSync(join(root, path, '.git')))
     .map((path) => ({ path, source: realpathSync(join(root, path)), owner: root }));
   return [...own, ...packagesAbove(root)];
 }

@@ -32,7 +32,11 @@ function describe({ suite }: Trial, head: TestRun): string {
 }
 
 function endedEarly(head: TestRun): Unknown {
-  return unanswered(head, `The test runner ended early. ${head.endedEarly}`, likelyCause(head) ?? 'Look for an exit or a crash in the code under test.');
+  return unanswered(
+    head,
+    `The test runner ended early. ${head.endedEarly}`,
+    likelyCause(head) ?? 'Look for an exit or a crash in the code under test.',
+  );
 }
 
 /** An exit code of 0 that stands for no test, or not for all of them. */

@@ -13,7 +13,11 @@ export function mayLiveIn({ group, file }: TestResult, path: string): boolean {
   const { dir, name, ext } = posix.parse(path);
   if (path === group || path === file) return true;
   if (ext === '.go') return dir === (group === '.' ? '' : group);
-  if (ext === '.java') return group.replace(/\$.*/, '').split(/[./ :]/).includes(name);
+  if (ext === '.java')
+    return group
+      .replace(/\$.*/, '')
+      .split(/[./ :]/)
+      .includes(name);
   // Cargo names the target, which says little about the file.
   return ext === '.rs' && !/\.(py|[cm]?[jt]sx?)$/.test(group);
 }

@@ -1,0 +1,12 @@
+// Prints each figure beside its target. `npm run bench -- NAME` runs one benchmark.
+const BENCHMARKS = ['verify'];
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
+for (const name of chosen) {
+  const { default: measure } = await import(`./${name}.mjs`);
+  console.log(name);
+  for (const [label, value, target, unit] of measure()) {
+    const figure = `${value.toFixed(value < 20 ? 2 : 0)} ${unit}`;
+    console.log(`  ${label.padEnd(52)}${figure.padEnd(18)}at most ${target}${value > target ? '  MISSED' : ''}`);
+  }
+}
