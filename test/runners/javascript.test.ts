@@ -94,3 +94,19 @@ test('several runners in one command all report, and a runner that a test starts
   expect(result.summary, result.output).toEqual(['passed a/test/outer.js > spawns', 'passed b/x.test.js > other']);
   expect(result.runners).toEqual(['mocha', 'node:test']);
 });
+
+test.each([
+  ['--color -r run test', '--no-bail --color -r run test'],
+  ['--filter test --bail test:unit', '--no-bail --filter test test:unit'],
+  ['test -r', 'test -r'],
+  ['-r run build', '-r run build'],
+])('pnpm %s runs as pnpm %s', async (given, expected) => {
+  const result = await run({ 'pnpm.cjs': "console.log(process.argv.slice(2).join(' '));" }, `node pnpm.cjs ${given}`);
+  expect(result.output.trim()).toBe(expected);
+});
+
+test("leaves Vitest's placeholder error out of a time-out", async () => {
+  const result = await run({ 'a.test.js': "it('waits', () => new Promise(() => {}), 20);" }, 'vitest --globals');
+  expect(result.failure('waits')?.message, result.output).toContain('timed out');
+  expect(result.failure('waits')?.message).not.toContain('STACK_TRACE_ERROR');
+});

@@ -61,3 +61,18 @@ test('fails a source that does not compile', async () => {
     { file: TEST_FILE, line: 3, title: [], status: 'failed', message: 'cannot find symbol' },
   ]);
 });
+
+test('fails a module that cannot be built, beside the results of the others', async () => {
+  const result = await run(
+    {
+      'pom.xml': rootPom('<packaging>pom</packaging><modules><module>a</module><module>b</module></modules>'),
+      'a/pom.xml': modulePom('a'),
+      [`a/${TEST_FILE}`]: testClass('@Test void adds() { Assertions.fail(); }'),
+      'b/pom.xml': modulePom('b', `<dependencies><dependency>${coordinates('absent')}</dependency></dependencies>`),
+    },
+    'mvn test',
+    { offline: true },
+  );
+  expect(result.summary, result.output).toEqual(['failed a:shop.PriceTest > adds', 'failed module b']);
+  expect(result.failure('module b')?.message).toContain('shop:absent');
+});

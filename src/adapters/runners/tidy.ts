@@ -8,7 +8,7 @@ import type { Stage } from './runner.ts';
 
 const LONGEST_MESSAGE = 2000;
 const STACK_NOISE =
-  /^\s+at (.*[:(].*|<anonymous>)$|^\s+\.\.\. \d+ (more|lines matching)|^note: run with `RUST_BACKTRACE|^Node\.js v\d/;
+  /^\s+at (.*[:(].*|<anonymous>)$|^\s+\.\.\. \d+ (more|lines matching)|^note: run with `RUST_BACKTRACE|^Node\.js v\d|^Error: STACK_TRACE_ERROR$/;
 
 /** Gives a function that makes every path into the copy, within any text, relative to the root. */
 export function rootStripper(stage: Stage): (text: string) => string {

@@ -9,6 +9,7 @@ import record = require('./shared/record.ts');
 const VITEST = /\/vitest\/(vitest\.mjs|dist\/cli\.m?js)$/;
 const JEST = /\/jest(-cli)?\/bin\/jest\.js$|\/(react-scripts|react-app-rewired|craco(\/dist)?)\/scripts\/test\.js$/;
 const MOCHA = /\/mocha\/bin\/_?mocha(\.c?js)?$/;
+const PNPM = /\/pnpm\.[cm]?js$/;
 const UNHOOKED_RUNNER = /\/node_modules\/(ava|tap|tape|uvu|jasmine|qunit|karma|cypress|playwright|@playwright\/test)\//;
 
 function entryFile(): string | undefined {
@@ -40,6 +41,7 @@ function recognise(entry: string): void {
   else if (JEST.test(entry)) enter(rewrites.jestArguments) && record.startRecording(__dirname, 'jest');
   // Mocha may hand over to a second process, so its listener starts the record.
   else if (MOCHA.test(entry)) enter(rewrites.mochaArguments);
+  else if (PNPM.test(entry)) process.argv.push(...rewrites.pnpmArguments(process.argv.splice(2)));
   else if (UNHOOKED_RUNNER.test(entry)) hookFiles.unhook(__dirname);
   else if (!entry.includes('/node_modules/') && !process.execArgv.includes('--test'))
     nodeTestFiles.watchForEarlyExit(__dirname, entry, false);

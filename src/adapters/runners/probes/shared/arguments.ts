@@ -60,3 +60,14 @@ export const mochaArguments: Rewrite = (args, hooks) => {
   if (args.some((arg) => INFORMATIONAL.test(arg) || arg === '-V') || args[0] === 'init') return undefined;
   return withOptions(withoutWatchOrBail(args, ['-w', '-b']), ['--require', join(hooks, 'mocha-listener.cjs')]);
 };
+
+/** A recursive pnpm stops at the first package that fails. Any other call would exit with 0 under `--no-bail`. */
+export function pnpmArguments(args: string[]): string[] {
+  const scriptAt = args.findIndex(
+    (arg, index) => /^test(:|$)/.test(arg) && !/^(-F|--filter)$/.test(args[index - 1] ?? ''),
+  );
+  const options = args.slice(0, Math.max(scriptAt, 0));
+  const isRecursive = options.some((arg) => /^(-r|--recursive|-F|--filter(=.*)?)$/.test(arg));
+  if (!isRecursive || options.some((arg) => /^(exec|dlx)$/.test(arg))) return args;
+  return ['--no-bail', ...options.filter((arg) => !/^--(no-)?bail$/.test(arg)), ...args.slice(scriptAt)];
+}
