@@ -1,4 +1,5 @@
-import { chmodSync, cpSync, mkdirSync, readdirSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -37,10 +38,19 @@ const product = {
 await build({
   ...product,
   entryPoints: ['src/cli/main.ts'],
-  outfile: 'dist/cli.cjs',
+  outfile: 'dist/main.cjs',
   format: 'cjs',
   minify: true,
   define: { 'import.meta.url': '__filename' },
+});
+for (const name of readdirSync('dist')) if (name.includes('.cache')) rmSync(join('dist', name), { force: true });
+const hash = createHash('sha256').update(readFileSync('dist/main.cjs')).digest('hex').slice(0, 16);
+await build({
+  ...shared,
+  entryPoints: ['src/cli/launch.ts'],
+  outfile: 'dist/cli.cjs',
+  format: 'cjs',
+  define: { BUNDLE_HASH: JSON.stringify(hash) },
 });
 chmodSync('dist/cli.cjs', 0o755);
 

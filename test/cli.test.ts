@@ -25,6 +25,8 @@ describe('bad input', () => {
     ],
     [['verify'], { 'readback.yaml': Buffer.from('\ufefftests: false', 'utf16le') }, /Save it as a plain UTF-8 file/],
     [['verify'], { 'readback.yml': 'tests: false' }, /not readback.yml. Rename/],
+    [['verify'], { 'readback.yaml': '```yaml\ntests: false\n```\n' }, /line 1: this line is a Markdown fence/],
+    [['verify'], { 'readback.yaml': 'timeout: 1m\ntests:\u00a0false\n' }, /line 2: this line has a non-breaking space/],
     [['log', '9'], {}, /no entry 9/],
   ])('%j gives exit 2 and one message', async (args, files, message) => {
     const { code, stdout, stderr } = await shop().write(files).run(args);

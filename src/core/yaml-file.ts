@@ -6,6 +6,13 @@ import { ReadbackError } from './errors.ts';
 type Issue = z.core.$ZodIssue;
 type Schema = z.core.$ZodType;
 
+/** Causes that the parser's own message does not name, mostly from pasting. */
+const SLIPS: readonly [RegExp, string][] = [
+  [/^```/m, 'this line is a Markdown fence. Remove it.'],
+  [/\u00a0/, 'this line has a non-breaking space. Type a plain space there.'],
+  [/\r(?!\n)/, 'lines end in a bare carriage return. Save the file with LF or CRLF.'],
+];
+
 /** The keys that a schema accepts at a path. */
 function keysAt(schema: Schema, path: PropertyKey[]): string[] {
   const { def } = (schema as z.core.$ZodTypes)._zod;
@@ -71,6 +78,8 @@ export function parseYamlFile<T>(source: string, name: string, schema: z.ZodMini
   });
   const [problem] = [...document.errors, ...document.warnings];
   if (problem?.code === 'TAG_RESOLVE_FAILED') fail(problem.pos[0], quoteIt);
+  const slip = problem && SLIPS.find(([pattern]) => pattern.test(source));
+  if (slip) fail(source.search(slip[0]), slip[1]);
   if (problem)
     fail(problem.pos[0], `${problem.message}. Mend the YAML there; a value with ": " or "#" in it needs quotes.`);
 

@@ -1,6 +1,6 @@
 import type { Finding } from '../core/finding.ts';
 import type { CheckReport, LeftOut, Report, Unknown } from '../core/verdict.ts';
-import { count, listOf, shortId } from '../core/words.ts';
+import { count, shortId } from '../core/words.ts';
 
 /** What every format for people says, in the same words. */
 export interface Outline {
@@ -32,13 +32,8 @@ export function headlineOf({ findings, checks, verdict }: Report): string {
     ...tally(having('note'), 'note'),
   ];
   const testsRan = checks.some(({ id, status }) => id === 'tests' && status !== 'skipped');
-  return listOf(
-    [
-      ...(verdict === 'pass' ? [testsRan ? 'the change holds up' : 'nothing found, but no tests were run'] : []),
-      ...parts,
-    ],
-    5,
-  ).replace(/ and (?=\d+ notes?$)/, ', with ');
+  const passed = testsRan ? 'the change holds up' : 'nothing found, but no tests were run';
+  return [...(verdict === 'pass' ? [passed] : []), ...parts].join('; ');
 }
 
 function groupByReason(leftOut: LeftOut[]): Outline['leftOut'] {

@@ -218,7 +218,8 @@ export class CopyRunner {
       this.#bubblewrap.program === undefined
         ? `a plain copy, since ${this.#bubblewrap.why}`
         : `a bubblewrap sandbox ${this.#offline ? 'with no network' : 'with the network open'}`;
-    const brought = carried.length > 0 ? `, with the ignored ${listOf(carried.map(({ path }) => path))}` : '';
+    const brought =
+      carried.length > 0 ? `, with the ignored ${listOf([...new Set(carried.map(({ path }) => basename(path)))])}` : '';
     return {
       ...results,
       command,

@@ -33,6 +33,8 @@ const FLAKY: Observation = {
   next: 'It is flaky; check whether the change made it so.',
 };
 
+const STOPS_SHORT = 'tests that already failed on the base may have stopped it';
+
 const failedTests = (run: TestRun): [string, TestResult][] => withStatus(run.byId, 'failed');
 export const hasFailed = (run: TestRun): boolean => run.exitCode !== 0 || failedTests(run).length > 0;
 const failedWithoutResults = (run: TestRun): boolean => run.exitCode !== 0 && run.tests.length === 0;
@@ -158,5 +160,6 @@ export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun |
     report(FLAKY, fresh.filter(isFlaky)),
     report(ALREADY, doubt ? [] : old),
   ]);
-  return { findings: findings.flat(), unknown };
+  const leftOut = old.length > 0 ? [{ item: `any later step of \`${head.command}\``, reason: STOPS_SHORT }] : [];
+  return { findings: findings.flat(), unknown, leftOut };
 }

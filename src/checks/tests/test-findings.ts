@@ -53,7 +53,7 @@ async function toFinding(
   const [first] = batch as [Affected];
   const { test } = first;
   const names = batch.map((affected) => `"${nameOf(affected.test)}"`);
-  const single = isGroupFailure(test) ? `${test.group}, outside its tests,` : `The test ${names[0]}`;
+  const single = isGroupFailure(test) ? `Loading or running ${test.group}` : `The test ${names[0]}`;
   const place = first.now ?? first.was;
   return makeFinding({
     ...observation,
@@ -64,6 +64,11 @@ async function toFinding(
     // With the base in it, an approval does not cover the same test breaking again in later work.
     subject: [context.baseTree, test.group, names, batch.map(({ now }) => now?.testCase.tokens ?? null)],
   });
+}
+
+/** The rows of a table are one written test. */
+function isOneTable(batch: readonly Affected[]): boolean {
+  return batch.every(({ was }) => was && was.testCase === batch[0]?.was?.testCase);
 }
 
 export async function testFindings(
@@ -78,7 +83,7 @@ export async function testFindings(
     batch.push(item);
   }
   const batches = [...byGroup.values()].flatMap((batch) =>
-    batch.length > MOST_APART ? [batch] : batch.map((item) => [item]),
+    batch.length > MOST_APART || isOneTable(batch) ? [batch] : batch.map((item) => [item]),
   );
   return Promise.all(batches.map((batch) => toFinding(context, observation, batch)));
 }
