@@ -4,6 +4,7 @@ import { contractCheck } from './contract.ts';
 import { scopeCheck } from './scope.ts';
 import { secretsCheck } from './secrets.ts';
 import { settingsCheck } from './settings.ts';
+import { tamperCheck } from './tamper/index.ts';
 import { testsCheck } from './tests/index.ts';
 
 /** In running order. Secrets come first, so that what they find is masked in everything after. */
@@ -12,6 +13,7 @@ export const checks: readonly Check[] = [
   settingsCheck,
   scopeCheck,
   testsCheck,
+  tamperCheck,
   commandsCheck,
   contractCheck,
 ];

@@ -22,7 +22,8 @@ export function toContent(bytes: Buffer | undefined): Content {
 
 export async function readContent(objects: ObjectStore, version: FileVersion): Promise<Content> {
   if (version.kind !== 'file') return { unread: `a ${version.kind}` };
-  return toContent((await objects.require(version.id)).bytes);
+  const object = await objects.read(version.id);
+  return object ? toContent(object.bytes) : { unread: 'missing from this clone' };
 }
 
 type Entries = Map<string, { mode: string; id: string }>;

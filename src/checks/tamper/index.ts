@@ -1,0 +1,35 @@
+import type { ChangeReader } from '../../adapters/change-reader.ts';
+import { type Finding, makeFinding } from '../../core/finding.ts';
+import { TAMPER_RULES } from '../../core/tamper-rules.ts';
+import { count } from '../../core/words.ts';
+import type { Check } from '../check.ts';
+import { examineSettings } from './settings/index.ts';
+import type { Place, Weakening } from './weakening.ts';
+
+async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Finding> {
+  const { rule, severity, message, before, after, subject } = weakening;
+  const quote = (side: 'before' | 'after', place: Place | undefined) =>
+    place ? reader.cite(side, place.path, place.line, place.endLine) : [];
+  return makeFinding({
+    rule,
+    severity,
+    message,
+    file: (after ?? before)?.path,
+    line: (after ?? before)?.line,
+    evidence: [...(await quote('before', before)), ...(await quote('after', after))],
+    next: severity === 'note' ? undefined : TAMPER_RULES[rule],
+    subject,
+  });
+}
+
+export const tamperCheck: Check = {
+  id: 'tamper',
+  async run(evidence) {
+    const parts = [await examineSettings(evidence)];
+    const examined = new Set(parts.flatMap((part) => part.examined)).size;
+    const findings: Finding[] = [];
+    for (const weakening of parts.flatMap((part) => part.weakenings))
+      findings.push(await toFinding(evidence.reader, weakening));
+    return { summary: count(examined, 'file'), examined, findings, leftOut: parts.flatMap((part) => part.leftOut) };
+  },
+};

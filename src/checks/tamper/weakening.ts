@@ -1,0 +1,31 @@
+import type { Severity } from '../../core/finding.ts';
+import type { FingerprintPart } from '../../core/fingerprint.ts';
+import type { TamperRule } from '../../core/tamper-rules.ts';
+import type { LeftOut } from '../../core/verdict.ts';
+
+export interface Place {
+  path: string;
+  line: number;
+  endLine?: number;
+}
+
+/** What a rule saw. The check turns it into a finding, and quotes both places. At least one place is set. */
+export interface Weakening {
+  rule: TamperRule;
+  severity: Severity;
+  /** One sentence that states a fact, never a motive. */
+  message: string;
+  before?: Place;
+  after?: Place;
+  /** The content that it is about, without line numbers. An approval lapses when this changes. */
+  subject: FingerprintPart;
+  /** The title of the test that it is about, by which the test runs can confirm it. */
+  test?: string[];
+}
+
+export interface Examination {
+  weakenings: Weakening[];
+  /** The paths of the changed files that were read and understood. */
+  examined: string[];
+  leftOut: LeftOut[];
+}
