@@ -41,6 +41,8 @@ await build({
   outfile: 'dist/main.cjs',
   format: 'cjs',
   minify: true,
+  // A script that the launcher compiles cannot call `import()`.
+  supported: { 'dynamic-import': false },
   define: { 'import.meta.url': '__filename' },
 });
 for (const name of readdirSync('dist')) if (name.includes('.cache')) rmSync(join('dist', name), { force: true });
