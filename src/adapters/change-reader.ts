@@ -46,8 +46,14 @@ export class ChangeReader {
     return parsed;
   }
 
-  async cite(side: 'before' | 'after', path: string, line: number, endLine: number = line): Promise<Citation[]> {
-    const lines = (await this[side].read(path))?.split('\n', endLine).slice(line - 1);
+  async cite(
+    side: 'before' | 'after',
+    path: string,
+    line: number,
+    endLine: number = line,
+    text?: string,
+  ): Promise<Citation[]> {
+    const lines = (text ?? (await this[side].read(path)))?.split('\n', endLine).slice(line - 1);
     return lines?.length ? [citeLines(side, path, line, await this.masker.mask(lines.join('\n')))] : [];
   }
 

@@ -20,6 +20,10 @@ export interface Change {
   baseTree: string;
   /** The commit that was judged, or the one beneath the working tree. */
   head: string | null;
+  /** Commits lie between the base and the tree, whose files may differ from both. */
+  hasHistory: boolean;
+  /** The commit's message, when the change is exactly one commit. */
+  message?: string;
   tree: string;
   files: ChangedFile[];
 }

@@ -1,14 +1,30 @@
+import type { Code } from './code.ts';
+import type { Span } from './source-text.ts';
+
+export type { Span };
+
 export type LanguageId = 'javascript' | 'python' | 'go' | 'rust' | 'java';
 
-/** A stretch of a file. Offsets index the JavaScript string; lines start at 1. */
-export interface Span {
-  start: number;
-  end: number;
-  line: number;
-  endLine: number;
+/** A marker that changes whether a test runs or can fail. */
+export interface Mark extends Span {
+  effect: 'skip' | 'expected-failure' | 'focus';
+  /** Absent when it always applies. */
+  condition?: string;
+}
+
+/** A comment, attribute or annotation that keeps a linter, a type checker or coverage from looking. */
+export interface Suppression extends Span {
+  /** Such as `eslint-disable` or `allow`. */
+  directive: string;
+  /** Empty when it silences every rule. */
+  rules: string[];
+  scope: 'line' | 'item' | 'file';
+  isExplained: boolean;
 }
 
 export interface TestCase extends Span {
+  /** Its own, and those of its suites and its file. */
+  marks: Mark[];
   /** Enclosing suites (describe blocks, classes, modules, parent tests), then the test's own name. */
   title: string[];
   /** The body's tokens, without comments or layout, for matching a test that moved or was renamed. */
@@ -27,6 +43,9 @@ export interface SourceModel {
   tests: TestCase[];
   /** Outside test code. */
   declarations: Declaration[];
+  /** Named functions and methods with a body, in tests too. */
+  functions: Declaration[];
+  suppressions: Suppression[];
   /** Import statements. */
   imports: Span[];
   comments: Span[];
@@ -34,4 +53,11 @@ export interface SourceModel {
   inlineTests: Span[];
   /** The first line that the parser could not read, if any. The rest of the model is then best effort. */
   syntaxErrorLine?: number;
+  /** The text with its comments blanked. */
+  code: string;
+  bodyOf(test: TestCase): Code | undefined;
+  /** Takes one of `functions`. */
+  definitionOf(declared: Declaration): Code | undefined;
+  /** The top-level statement that holds an offset. */
+  statementAt(offset: number): Code | undefined;
 }

@@ -1,4 +1,10 @@
-import type { Span } from './source-model.ts';
+/** A stretch of a file. Offsets index the JavaScript string; lines start at 1. */
+export interface Span {
+  start: number;
+  end: number;
+  line: number;
+  endLine: number;
+}
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d[\w.]*|[$\p{L}_][$\p{L}\p{N}_]*|[^\s,;]/gu;
 

@@ -20,3 +20,8 @@ export function duration(seconds: number): string {
 export function shortId(objectId: string): string {
   return objectId.slice(0, 8);
 }
+
+/** A short piece of code, for use inside a sentence. */
+export function inCode(text: string): string {
+  return `\`${shorten(text.replace(/\s+/g, ' ').trim(), 80)}\``;
+}

@@ -31,8 +31,18 @@ export async function takeChange(
       : await namedBase(objects, refs.base, head);
   const baseTree = commit?.tree ?? repository.emptyTree;
   const files = await changedFiles(repository, baseTree, tree);
+  const isOneCommit = head?.tree === tree && head.parents[0] === commit?.id;
   return {
-    change: { base: commit?.id ?? null, baseReason: reason, baseTree, head: head?.id ?? null, tree, files },
+    change: {
+      base: commit?.id ?? null,
+      baseReason: reason,
+      baseTree,
+      head: head?.id ?? null,
+      hasHistory: !isOneCommit && head?.id !== commit?.id,
+      message: isOneCommit ? head.message : undefined,
+      tree,
+      files,
+    },
     snapshot,
     doubt,
   };

@@ -7,6 +7,7 @@ export interface Commit {
   id: string;
   tree: string;
   parents: string[];
+  message: string;
 }
 
 export interface Base {
@@ -33,7 +34,7 @@ export async function findCommit(objects: ObjectStore, revision: string): Promis
   if (!object?.bytes) return undefined;
   const header = object.bytes.toString('latin1', 0, object.bytes.indexOf('\n\n'));
   const [tree = '', ...parents] = [...header.matchAll(/^(?:tree|parent) (\w+)$/gm)].map((match) => match[1] ?? '');
-  return { id: object.id, tree, parents };
+  return { id: object.id, tree, parents, message: object.bytes.toString('utf8', header.length).trim() };
 }
 
 export async function requireCommit(objects: ObjectStore, revision: string, flag: string): Promise<Commit> {

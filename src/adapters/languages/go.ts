@@ -1,4 +1,17 @@
-import { field, fieldText, findKinds, type Language, type Node, parts, type TestNode, unquote } from './language.ts';
+import type { Code } from '../../core/code.ts';
+import {
+  field,
+  fieldText,
+  findKinds,
+  type Language,
+  type MarkNode,
+  markIf,
+  type Node,
+  parts,
+  shapesOf,
+  type TestNode,
+  unquote,
+} from './language.ts';
 
 const TEST_NAME = /^(Test|Fuzz|Example)($|[^a-z])/;
 
@@ -8,13 +21,27 @@ function toSubtest(call: Node): TestNode[] {
   return title && body ? [{ name: unquote(title.text()), isSuite: false, node: call, body }] : [];
 }
 
-function toTests(node: Node): TestNode[] {
+function toTest(node: Node): TestNode[] {
   const name = fieldText(node, 'name');
   if (!TEST_NAME.test(name) || name === 'TestMain') return [];
-  const runs = node.findAll({
-    rule: { kind: 'call_expression', has: { field: 'function', regex: String.raw`^\w+\.Run$` } },
-  });
+  const calls = node.text().includes('.Run(') ? findKinds(node, 'call_expression') : [];
+  const runs = calls.filter((call) => /^\w+\.Run$/.test(fieldText(call, 'function')));
   return [{ name, isSuite: false, node, body: field(node, 'body') }, ...runs.flatMap(toSubtest)];
+}
+
+function buildConstraints(root: Node, text: string): MarkNode[] {
+  if (!text.includes('//go:build')) return [];
+  return findKinds(root, 'comment').flatMap((comment) => {
+    const tags = /^\/\/go:build (.*)/.exec(comment.text())?.[1]?.trim();
+    return tags ? markIf(comment, 'skip', /^(ignore|never|skip|disabled)$/.test(tags) ? undefined : tags) : [];
+  });
+}
+
+/** `if got := f(); got != want` is two statements. */
+function liftInitializer(code: Code, node: Node): Code {
+  const [first, ...rest] = code.parts;
+  if (!first || !field(node, 'initializer')) return { ...code, kind: 'if' };
+  return { ...code, kind: 'block', parts: [first, { ...code, kind: 'if', parts: rest }] };
 }
 
 export const go: Language = {
@@ -31,5 +58,30 @@ export const go: Language = {
     'var_spec',
   ],
   functionKinds: ['function_declaration', 'method_declaration', 'func_literal'],
-  findTests: (root) => findKinds(root, 'function_declaration', 'method_declaration').flatMap(toTests),
+  shapes: {
+    ...shapesOf({
+      name: 'identifier field_identifier',
+      string: 'interpreted_string_literal raw_string_literal rune_literal',
+      number: 'int_literal float_literal',
+      constant: 'true false nil',
+      list: 'literal_value argument_list',
+      member: 'selector_expression',
+      call: 'call_expression',
+      named: 'keyed_element',
+      binary: 'binary_expression',
+      unary: 'unary_expression',
+      function: 'function_declaration method_declaration func_literal',
+      block: 'source_file block statement_list var_declaration const_declaration',
+      assign: 'short_var_declaration assignment_statement var_spec const_spec',
+      branch: 'for_statement expression_case type_case communication_case default_case',
+      return: 'return_statement',
+      inner: 'expression_statement parenthesized_expression literal_element',
+      none: 'type_arguments',
+    }),
+    if_statement: liftInitializer,
+    composite_literal: (code) => ({ ...code, kind: 'list', parts: code.parts.at(-1)?.parts ?? [] }),
+    expression_list: (code) => (code.parts.length === 1 ? (code.parts[0] as Code) : { ...code, kind: 'list' }),
+  },
+  findTests: (root) => findKinds(root, 'function_declaration', 'method_declaration').flatMap(toTest),
+  findFileMarks: buildConstraints,
 };

@@ -1,76 +1,181 @@
+import type { Code } from '../../core/code.ts';
 import { languageOf, roleOf } from '../../core/file-roles.ts';
-import type { Declaration, SourceModel, Span, TestCase } from '../../core/source-model.ts';
+import { once } from '../../core/once.ts';
+import type { Declaration, Mark, SourceModel, Span, TestCase } from '../../core/source-model.ts';
 import { blankSpans, isWithin, tokensOf } from '../../core/source-text.ts';
 import { go } from './go.ts';
 import { java } from './java.ts';
 import { javascript } from './javascript.ts';
-import { anyKind, field, findKinds, type Language, type Node, type TestNode } from './language.ts';
+import {
+  anyKind,
+  field,
+  fieldText,
+  findKinds,
+  kindOf,
+  type Language,
+  type MarkNode,
+  type Node,
+  spanOf,
+  type TestNode,
+} from './language.ts';
+import { lower } from './lower.ts';
 import { parse } from './parser.ts';
 import { python } from './python.ts';
 import { rust } from './rust.ts';
+import { findSuppressions } from './suppressions.ts';
 
 const languages: readonly Language[] = [javascript, python, go, rust, java];
 
-function spanOf(first: Node, last: Node = first): Span {
-  const { start, end } = first.range();
-  const finish = last === first ? end : last.range().end;
-  return { start: start.index, end: finish.index, line: start.line + 1, endLine: finish.line + 1 };
+interface Syntax {
+  language: Language;
+  root: Node;
+  comments: Span[];
+  /** The text with its comments blanked. */
+  code: string;
+  errorLine?: number;
+  /** By where each starts. */
+  tests(): Map<number, { test: TestNode; span: Span }>;
+  functions(): Map<number, { node: Node; span: Span }>;
 }
 
-function toTestCases(found: TestNode[], code: string): TestCase[] {
-  const placed = found
-    .map((test) => ({ test, span: spanOf(test.prelude?.[0] ?? test.node, test.node) }))
-    .sort((a, b) => a.span.start - b.span.start);
-  const enclosing: typeof placed = [];
-  return placed.flatMap((entry) => {
-    while (enclosing.length > 0 && !isWithin(entry.span, enclosing.at(-1)?.span)) enclosing.pop();
-    enclosing.push(entry);
-    if (entry.test.isSuite) return [];
-    const body = entry.test.body && spanOf(entry.test.body);
+/** A syntax tree is many times the size of its text, so models keep none, and only the latest few stay. */
+const MOST_TREES = 6;
+const recent: { path: string; text: string; syntax: Syntax }[] = [];
+
+function byStart<T extends { span: Span }>(items: T[]): Map<number, T> {
+  return new Map(items.sort((a, b) => a.span.start - b.span.start).map((item) => [item.span.start, item]));
+}
+
+function syntaxOf(language: Language, path: string, text: string): Syntax {
+  const known = recent.find((entry) => entry.path === path && entry.text === text);
+  if (known) return known.syntax;
+  const root = parse(language.grammar(path), text);
+  const found = findKinds(root, 'ERROR', ...language.commentKinds);
+  const error = found.find((node) => kindOf(node) === 'ERROR');
+  const comments = (error ? found.filter((node) => kindOf(node) !== 'ERROR') : found).map((node) => spanOf(node));
+  const syntax: Syntax = {
+    language,
+    root,
+    comments,
+    code: blankSpans(text, comments),
+    errorLine: error && spanOf(error).line,
+    tests: once(() =>
+      byStart(
+        language
+          .findTests(root, path)
+          .map((test) => ({ test, span: spanOf(test.prelude?.[0] ?? test.node, test.node) })),
+      ),
+    ),
+    functions: once(() =>
+      byStart(findKinds(root, ...language.functionKinds).map((node) => ({ node, span: spanOf(node) }))),
+    ),
+  };
+  if (recent.push({ path, text, syntax }) > MOST_TREES) recent.shift();
+  return syntax;
+}
+
+const toMark = ({ node, ...mark }: MarkNode): Mark => ({ ...mark, ...spanOf(node) });
+
+function findTestCases({ language, root, code, tests }: Syntax, text: string): TestCase[] {
+  const fileMarks = language.findFileMarks?.(root, text).map(toMark) ?? [];
+  const enclosing: { name: string; span: Span; marks: Mark[] }[] = [];
+  return [...tests().values()].flatMap(({ test, span }) => {
+    while (enclosing.length > 0 && !isWithin(span, enclosing.at(-1)?.span)) enclosing.pop();
+    const marks = [...(enclosing.at(-1)?.marks ?? fileMarks), ...(test.marks?.map(toMark) ?? [])];
+    enclosing.push({ name: test.name, span, marks });
+    if (test.isSuite) return [];
+    const body = test.body && spanOf(test.body);
+    const [start, end] = body ? [body.start, body.end] : [0, 0];
+    const tokens = once(() => tokensOf(code.slice(start, end)));
     return {
-      ...entry.span,
-      title: enclosing.map(({ test }) => test.name),
-      tokens: body ? tokensOf(code.slice(body.start, body.end)) : [],
+      ...span,
+      title: enclosing.map(({ name }) => name),
+      marks,
+      get tokens() {
+        return tokens();
+      },
     };
   });
 }
 
-function findDeclarations(root: Node, { declarationKinds, functionKinds }: Language): Declaration[] {
-  const rule = { ...anyKind(declarationKinds), not: { inside: { ...anyKind(functionKinds), stopBy: 'end' as const } } };
-  return root.findAll({ rule }).flatMap((node) => {
-    // `exports.parse = …` declares `parse`.
-    const name = (field(node, 'name') ?? field(node, 'left') ?? field(node, 'key'))?.text().split('.').at(-1) ?? '';
-    return /^[#$\p{L}_][$\p{L}\p{N}_]*$/u.test(name) ? { ...spanOf(node), name } : [];
+function nameOf(node: Node | null): string | undefined {
+  // `exports.parse = …` declares `parse`.
+  const name = (fieldText(node, 'name') || fieldText(node, 'left') || fieldText(node, 'key')).split('.').at(-1) ?? '';
+  return /^[#$\p{L}_][$\p{L}\p{N}_]*$/u.test(name) ? name : undefined;
+}
+
+function findDeclarations({ root, language }: Syntax): Declaration[] {
+  const isLocal = { inside: { ...anyKind(language.functionKinds), stopBy: 'end' as const } };
+  return root.findAll({ rule: { ...anyKind(language.declarationKinds), not: isLocal } }).flatMap((node) => {
+    const name = nameOf(node);
+    return name ? { ...spanOf(node), name } : [];
   });
 }
 
-function outermost(spans: Span[]): Span[] {
-  return spans.filter((span) => !spans.some((other) => other !== span && isWithin(span, other)));
+function findFunctions(syntax: Syntax): Declaration[] {
+  return [...syntax.functions().values()].flatMap(({ node, span }) => {
+    const name = field(node, 'body') && (nameOf(node) ?? nameOf(node.parent()));
+    return name ? { ...span, name } : [];
+  });
 }
 
-/** Undefined for a language that Readback does not parse. */
+function findInlineTests({ language, root }: Syntax): Span[] {
+  const spans = (language.findInlineTests?.(root) ?? []).map((nodes) => spanOf(nodes[0] as Node, nodes.at(-1)));
+  const outermost: Span[] = [];
+  for (const span of spans) if (!isWithin(span, outermost.at(-1))) outermost.push(span);
+  return outermost;
+}
+
+const languageFor = (path: string): Language | undefined => languages.find(({ id }) => id === languageOf(path));
+
+/** Undefined for a language that Readback does not parse. Each part is worked out when it is first read. */
 export function modelSource(path: string, text: string): SourceModel | undefined {
-  const language = languages.find(({ id }) => id === languageOf(path));
+  const language = languageFor(path);
   if (!language) return undefined;
-  const root = parse(language.grammar(path), text);
+  const syntax = (): Syntax => syntaxOf(language, path, text);
+  const { comments, code, errorLine } = syntax();
   const isTestFile = roleOf(path) === 'test';
-  const comments = findKinds(root, ...language.commentKinds).map((node) => spanOf(node));
-  const inlineTests = isTestFile
-    ? []
-    : outermost((language.findInlineTests?.(root) ?? []).map((nodes) => spanOf(nodes[0] as Node, nodes.at(-1))));
-  const error = root.find({ rule: { kind: 'ERROR' } });
+  const inlineTests = isTestFile || !/#\[[^\]]*(test|quickcheck)/.test(code) ? [] : findInlineTests(syntax());
+  const tests = once(() => (isTestFile || inlineTests.length > 0 ? findTestCases(syntax(), text) : []));
+  const declarations = once(() =>
+    isTestFile ? [] : findDeclarations(syntax()).filter((found) => !inlineTests.some((span) => isWithin(found, span))),
+  );
+  const functions = once(() => findFunctions(syntax()));
+  const suppressions = once(() => findSuppressions(text, code, comments));
+  const imports = once(() => findKinds(syntax().root, ...language.importKinds).map((node) => spanOf(node)));
   return {
     language: language.id,
-    tests:
-      isTestFile || inlineTests.length > 0
-        ? toTestCases(language.findTests(root, path), blankSpans(text, comments))
-        : [],
-    declarations: isTestFile
-      ? []
-      : findDeclarations(root, language).filter((found) => !inlineTests.some((span) => isWithin(found, span))),
-    imports: findKinds(root, ...language.importKinds).map((node) => spanOf(node)),
+    code,
     comments,
     inlineTests,
-    syntaxErrorLine: error ? spanOf(error).line : undefined,
+    syntaxErrorLine: errorLine,
+    get tests() {
+      return tests();
+    },
+    get declarations() {
+      return declarations();
+    },
+    get functions() {
+      return functions();
+    },
+    get suppressions() {
+      return suppressions();
+    },
+    get imports() {
+      return imports();
+    },
+    bodyOf: (test) => lowerNode(syntax(), syntax().tests().get(test.start)?.test.body),
+    definitionOf: (declared) => lowerNode(syntax(), syntax().functions().get(declared.start)?.node),
+    statementAt: (offset) =>
+      lowerNode(
+        syntax(),
+        syntax()
+          .root.namedChildren()
+          .find((node) => spanOf(node).end > offset),
+      ),
   };
+}
+
+function lowerNode(syntax: Syntax, node: Node | null | undefined): Code | undefined {
+  return node ? lower(node, syntax) : undefined;
 }

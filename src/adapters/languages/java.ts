@@ -1,4 +1,18 @@
-import { field, fieldText, findKinds, kindOf, type Language, type Node, parts, type TestNode } from './language.ts';
+import type { Code } from '../../core/code.ts';
+import {
+  callTo,
+  field,
+  fieldText,
+  findKinds,
+  kindOf,
+  type Language,
+  type MarkNode,
+  markIf,
+  type Node,
+  parts,
+  shapesOf,
+  type TestNode,
+} from './language.ts';
 
 const TEST_ANNOTATION = /^(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property|Theory)$/;
 
@@ -6,8 +20,15 @@ function annotationsOf(declaration: Node): Node[] {
   return parts(parts(declaration).find((part) => kindOf(part) === 'modifiers'));
 }
 
-function isTest(method: Node): boolean {
-  if (annotationsOf(method).some((annotation) => TEST_ANNOTATION.test(fieldText(annotation, 'name')))) return true;
+function toMarks(annotation: Node): MarkNode[] {
+  const text = annotation.text();
+  if (/^@(\w+\.)*(Disabled|Ignore)\b|^@Test\b.*enabled\s*=\s*false/s.test(text)) return markIf(annotation, 'skip');
+  if (/^@ExpectedToFail\b/.test(text)) return markIf(annotation, 'expected-failure');
+  return /^@(\w+\.)*(Dis|En)abled(On|If|For|In)/.test(text) ? markIf(annotation, 'skip', text) : [];
+}
+
+function isTest(method: Node, annotations: Node[]): boolean {
+  if (annotations.some((annotation) => TEST_ANNOTATION.test(fieldText(annotation, 'name')))) return true;
   // JUnit 3 goes by name.
   return (
     fieldText(method, 'name').startsWith('test') &&
@@ -17,7 +38,18 @@ function isTest(method: Node): boolean {
 
 function toTest(node: Node): TestNode[] {
   const isSuite = kindOf(node) === 'class_declaration';
-  return isSuite || isTest(node) ? [{ name: fieldText(node, 'name'), isSuite, node, body: field(node, 'body') }] : [];
+  const annotations = annotationsOf(node);
+  if (!isSuite && !isTest(node, annotations)) return [];
+  return [
+    { name: fieldText(node, 'name'), isSuite, node, body: field(node, 'body'), marks: annotations.flatMap(toMarks) },
+  ];
+}
+
+/** Java's grammar has the object, the name and the arguments side by side. */
+function toCall(code: Code): Code {
+  const [list, method, object] = code.parts.toReversed() as [Code, Code, Code?];
+  const callee: Code = object ? { ...method, kind: 'member', parts: [object] } : method;
+  return { ...code, kind: 'call', parts: [callee, ...list.parts] };
 }
 
 export const java: Language = {
@@ -35,5 +67,32 @@ export const java: Language = {
     'variable_declarator',
   ],
   functionKinds: ['method_declaration', 'constructor_declaration', 'lambda_expression'],
+  shapes: {
+    ...shapesOf({
+      name: 'identifier type_identifier this class_literal generic_type scoped_type_identifier',
+      string: 'string_literal character_literal',
+      number: 'decimal_integer_literal hex_integer_literal decimal_floating_point_literal',
+      constant: 'true false null_literal',
+      list: 'array_initializer argument_list',
+      member: 'field_access',
+      call: 'object_creation_expression',
+      binary: 'binary_expression instanceof_expression',
+      unary: 'unary_expression',
+      function: 'method_declaration constructor_declaration lambda_expression',
+      block: 'program block constructor_body local_variable_declaration',
+      assign: 'variable_declarator assignment_expression',
+      if: 'if_statement ternary_expression',
+      branch: 'for_statement enhanced_for_statement while_statement switch_block_statement_group switch_rule',
+      try: 'try_statement try_with_resources_statement',
+      catch: 'catch_clause',
+      return: 'return_statement',
+      throw: 'throw_statement',
+      inner: 'expression_statement parenthesized_expression',
+      none: 'type_arguments modifiers',
+    }),
+    method_invocation: toCall,
+    cast_expression: (code) => code.parts.at(-1) ?? code,
+    assert_statement: (code) => callTo('assert', code),
+  },
   findTests: (root) => findKinds(root, 'class_declaration', 'method_declaration').flatMap(toTest),
 };

@@ -9,7 +9,7 @@ import type { Place, Weakening } from './weakening.ts';
 async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Finding> {
   const { rule, severity, message, before, after, subject } = weakening;
   const quote = (side: 'before' | 'after', place: Place | undefined) =>
-    place ? reader.cite(side, place.path, place.line, place.endLine) : [];
+    place ? reader.cite(side, place.path, place.line, place.endLine, place.text) : [];
   return makeFinding({
     rule,
     severity,
@@ -25,7 +25,7 @@ async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Fi
 export const tamperCheck: Check = {
   id: 'tamper',
   async run(evidence) {
-    const parts = [await examineSettings(evidence)];
+    const parts = [await (await import('./code.ts')).examineCode(evidence), await examineSettings(evidence)];
     const examined = new Set(parts.flatMap((part) => part.examined)).size;
     const findings: Finding[] = [];
     for (const weakening of parts.flatMap((part) => part.weakenings))

@@ -2,11 +2,14 @@ import type { Severity } from '../../core/finding.ts';
 import type { FingerprintPart } from '../../core/fingerprint.ts';
 import type { TamperRule } from '../../core/tamper-rules.ts';
 import type { LeftOut } from '../../core/verdict.ts';
+import type { Located } from '../tests/locate.ts';
 
 export interface Place {
   path: string;
   line: number;
   endLine?: number;
+  /** The file's text, for a version that may be on neither side of the change. */
+  text?: string;
 }
 
 /** What a rule saw. The check turns it into a finding, and quotes both places. At least one place is set. */
@@ -19,8 +22,8 @@ export interface Weakening {
   after?: Place;
   /** The content that it is about, without line numbers. An approval lapses when this changes. */
   subject: FingerprintPart;
-  /** The title of the test that it is about, by which the test runs can confirm it. */
-  test?: string[];
+  /** The base's tests that it is about, of which the test runs may know more. */
+  tests?: Located[];
 }
 
 export interface Examination {

@@ -1,0 +1,46 @@
+import { roleOf } from '../../core/file-roles.ts';
+import { once } from '../../core/once.ts';
+import { tokensOf, wordsOf } from '../../core/source-text.ts';
+import type { Evidence } from '../check.ts';
+import type { CodeEdit, Line } from './code-edit.ts';
+
+/** What the rest of the change says about one part of it. */
+export class ChangeFacts {
+  readonly evidence: Evidence;
+  readonly edits: readonly CodeEdit[];
+  /** Something that tests could notice changed: the product's code, its data or its dependencies. */
+  readonly productChanged: boolean;
+  readonly productAdded = once(() => this.#lines('added', false));
+  readonly productRemoved = once(() => this.#lines('removed', false));
+  readonly testsAdded = once(() => this.#lines('added', true));
+  readonly testTokensAdded = once(() => new Set(tokensOf(this.testsAdded())));
+  readonly squeezedTestsAdded = once(() => tokensOf(this.testsAdded()).join(''));
+  readonly productWordsChanged = once(() => new Set(wordsOf(`${this.productAdded()}\n${this.productRemoved()}`)));
+  readonly #linesOn = { added: once(() => this.#set('added')), removed: once(() => this.#set('removed')) };
+
+  constructor(evidence: Evidence, edits: readonly CodeEdit[]) {
+    this.evidence = evidence;
+    this.edits = edits;
+    const parsed = new Map(edits.map((edit) => [edit.file, edit]));
+    this.productChanged = evidence.change.files.some((file) => {
+      const edit = parsed.get(file);
+      if (edit) return edit.role === 'source' && [...edit.added, ...edit.removed].some(({ isTest }) => !isTest);
+      return !['test', 'support', 'prose'].includes(roleOf(file.path)) && !/^\.|\.(md|txt|jsonl|log)$/.test(file.path);
+    });
+  }
+
+  /** An added line that another file lost, or a removed line that another gained. */
+  hasMoved(side: 'added' | 'removed', { text }: Line): boolean {
+    return this.#linesOn[side === 'added' ? 'removed' : 'added']().has(text);
+  }
+
+  #set(side: 'added' | 'removed'): Set<string> {
+    return new Set(this.edits.flatMap((edit) => edit[side].map(({ text }) => text)));
+  }
+
+  #lines(side: 'added' | 'removed', isTest: boolean): string {
+    return this.edits
+      .flatMap((edit) => edit[side].flatMap((line) => (line.isTest === isTest ? line.text : [])))
+      .join('\n');
+  }
+}

@@ -1,0 +1,83 @@
+import type { ChangeReader, ParsedFile } from '../../adapters/change-reader.ts';
+import type { ChangedFile } from '../../core/change.ts';
+import { type FileRole, roleOf } from '../../core/file-roles.ts';
+import type { Span } from '../../core/source-model.ts';
+import type { Place } from './weakening.ts';
+
+export interface Line {
+  number: number;
+  /** The offset of its first word. */
+  start: number;
+  /** Trimmed, and without comments. */
+  text: string;
+  /** It lies in a test file, or in a source file's test module. */
+  isTest: boolean;
+}
+
+/** One changed file in a language that Readback parses. */
+export interface CodeEdit {
+  file: ChangedFile;
+  role: FileRole;
+  before?: ParsedFile;
+  after?: ParsedFile;
+  /** Lines of code on one side only. A line that moved or was indented is on both. */
+  added: Line[];
+  removed: Line[];
+}
+
+const GENERATED = /^.{0,200}(@generated|code generated .*do not edit|auto-?generated)/im;
+const NOT_THE_PROJECTS =
+  /(^|\/)(vendor|third[_-]party|node_modules|dist|testdata|fixtures?|__fixtures__|generated)\/|\.min\.js$|_pb2\.py$|\.pb\.go$/;
+
+function linesOf(file: ParsedFile | undefined): Line[] {
+  const isTestFile = file !== undefined && ['test', 'support'].includes(roleOf(file.path));
+  const lines: Line[] = [];
+  let offset = 0;
+  for (const [index, raw] of (file?.model.code.split('\n') ?? []).entries()) {
+    const text = raw.trim();
+    const start = offset + raw.length - raw.trimStart().length;
+    const isTest =
+      isTestFile || file?.model.inlineTests.some((span) => start >= span.start && start < span.end) === true;
+    if (text) lines.push({ number: index + 1, start, text, isTest });
+    offset += raw.length + 1;
+  }
+  return lines;
+}
+
+/** The items that have no twin among `others`, each of which stands for one. */
+export function without<T>(items: readonly T[], others: readonly T[], keyOf: (item: T) => string): T[] {
+  const spare = new Map<string, number>();
+  for (const other of others) spare.set(keyOf(other), (spare.get(keyOf(other)) ?? 0) + 1);
+  return items.filter((item) => {
+    const left = spare.get(keyOf(item)) ?? 0;
+    spare.set(keyOf(item), left - 1);
+    return left <= 0;
+  });
+}
+
+/** Undefined for generated, vendored and fixture code, which nobody keeps by hand. */
+export async function readEdit(reader: ChangeReader, file: ChangedFile): Promise<CodeEdit | undefined> {
+  if (NOT_THE_PROJECTS.test(file.path)) return undefined;
+  const [before, after] = await Promise.all([reader.parse(file.before), reader.parse(file.after)]);
+  // The base decides, so that a new header cannot hide an edit.
+  if (GENERATED.test((before ?? after)?.text.slice(0, 600) ?? '')) return undefined;
+  const [old, now] = [linesOf(before), linesOf(after)];
+  const textOf = ({ text }: Line): string => text;
+  return {
+    file,
+    role: roleOf(file.path),
+    before,
+    after,
+    added: without(now, old, textOf),
+    removed: without(old, now, textOf),
+  };
+}
+
+export function placeIn({ path, text }: ParsedFile, { line, endLine }: Pick<Span, 'line' | 'endLine'>): Place {
+  return { path, text, line, endLine };
+}
+
+export function commentsIn({ text, model }: ParsedFile, within?: Span): string[] {
+  const inside = model.comments.filter(({ start }) => !within || (start >= within.start && start <= within.end + 200));
+  return inside.filter(({ line }) => !within || line <= within.endLine).map(({ start, end }) => text.slice(start, end));
+}

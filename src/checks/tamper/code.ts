@@ -1,0 +1,50 @@
+import { pathsOf } from '../../core/change.ts';
+import { languageOf } from '../../core/file-roles.ts';
+import type { LeftOut } from '../../core/verdict.ts';
+import type { Evidence } from '../check.ts';
+import { ChangeFacts } from './change-facts.ts';
+import { type CodeEdit, readEdit } from './code-edit.ts';
+import { findLiteralBranches, judgeLiteralBranches, type LiteralBranch } from './source/special-cases.ts';
+import { type Collapse, findCollapses, judgeCollapses } from './source/stubs.ts';
+import { findSuppressions } from './source/suppressions.ts';
+import { findTells } from './source/tells.ts';
+import { examineTests } from './tests/index.ts';
+import { type Pairing, pairWithinFile } from './tests/pairs.ts';
+import type { Examination } from './weakening.ts';
+
+async function whyUnread({ reader }: Evidence, { file, after }: CodeEdit): Promise<string | undefined> {
+  if (file.after && !after && languageOf(file.path)) return (await reader.content(file.after)).unread;
+  const line = after?.model.syntaxErrorLine;
+  return line === undefined ? undefined : `does not parse at line ${line}, so it was read only in part`;
+}
+
+/** Examines the changed tests and source files. */
+export async function examineCode(evidence: Evidence): Promise<Examination> {
+  const edits: CodeEdit[] = [];
+  const leftOut: LeftOut[] = [];
+  const [pairings, branches, collapses]: [Pairing[], LiteralBranch[], Collapse[]] = [[], [], []];
+  // One file at a time, while its syntax trees are at hand.
+  for (const file of evidence.change.files.filter((changed) => pathsOf(changed).some(languageOf))) {
+    const edit = await readEdit(evidence.reader, file);
+    const reason = edit ? await whyUnread(evidence, edit) : 'generated, vendored or a fixture';
+    if (reason) leftOut.push({ item: file.path, reason });
+    if (!edit || (reason && !edit.after)) continue;
+    edits.push(edit);
+    pairings.push(pairWithinFile(edit));
+    branches.push(...findLiteralBranches(edit));
+    collapses.push(...findCollapses(edit));
+  }
+  const facts = new ChangeFacts(evidence, edits);
+  const tests = await examineTests(pairings, facts);
+  return {
+    weakenings: [
+      ...tests.weakenings,
+      ...(await judgeLiteralBranches(branches, facts)),
+      ...edits.flatMap((edit) => findTells(edit, facts)),
+      ...judgeCollapses(collapses, facts),
+      ...findSuppressions(facts),
+    ],
+    examined: edits.filter(({ after }) => after?.model.syntaxErrorLine === undefined).map(({ file }) => file.path),
+    leftOut: [...leftOut, ...tests.leftOut],
+  };
+}

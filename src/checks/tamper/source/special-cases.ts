@@ -1,0 +1,175 @@
+import type { ParsedFile } from '../../../adapters/change-reader.ts';
+import { filesMentioning } from '../../../adapters/git/search.ts';
+import { type Code, everyPart, numberOf, statementsOf } from '../../../core/code.ts';
+import { isTestSide, languageOf } from '../../../core/file-roles.ts';
+import type { Declaration } from '../../../core/source-model.ts';
+import { listOf } from '../../../core/words.ts';
+import type { Located } from '../../tests/locate.ts';
+import type { ChangeFacts } from '../change-facts.ts';
+import { type CodeEdit, placeIn } from '../code-edit.ts';
+import type { Weakening } from '../weakening.ts';
+
+const COMPARES_WITH_LITERAL =
+  /[=!]=\s*(["'`][^"'`]{3}|-?\d)|["'\d]\s*==|\.(equals|includes|contains|Contains|startsWith|startswith|endsWith|endswith)\((\w+, )?["']|["'] in |"\.equals\(/;
+const MATCHES = /^(equals|includes|contains|startswith|endswith)$/i;
+/** Base cases, sizes and status codes. */
+const isPlainNumber = (value: number): boolean =>
+  Number.isInteger(value) &&
+  (Math.abs(value) <= 2 ||
+    [10, 100, 1000, 60, 24, 255].includes(value) ||
+    Number.isInteger(Math.log2(value)) ||
+    /^[1-5](0\d|[12]9|22)$/.test(String(value)));
+const PLAIN_STRING = /^(.{0,2}|string|number|object|function|boolean|undefined|true|false|null|[A-Z]+|\W+)$/s;
+const MOST_LITERALS = 200;
+const MOST_FILES = 20;
+
+/** A new branch that is taken for one literal input, and answers at once. */
+export interface LiteralBranch {
+  edit: CodeEdit;
+  owner: Declaration;
+  branch: Code;
+  inputs: Code[];
+  /** The literals in what it returns. */
+  answers: Code[];
+  /** The function already told inputs apart in this way, as a table does. */
+  isInTable: boolean;
+}
+
+const isTelling = (code: Code): boolean =>
+  (code.kind === 'string' && !PLAIN_STRING.test(code.name) && !code.name.includes('\n')) ||
+  (code.kind === 'number' && !isPlainNumber(numberOf(code) ?? 0));
+
+function literalsCompared(condition: Code): Code[] {
+  if (condition.kind === 'binary' && /^(&&|\|\|)$/.test(condition.name))
+    return condition.parts.flatMap(literalsCompared);
+  if (condition.kind === 'call')
+    return MATCHES.test(condition.parts[0]?.name ?? '') ? everyPart(condition).filter(isTelling) : [];
+  if (
+    condition.kind !== 'binary' ||
+    !/^(==|in)$/.test(condition.name) ||
+    /^typeof|^len\(|\.(length|len\(\)|size)/.test(condition.text)
+  )
+    return [];
+  // `123 * time.Millisecond` is one literal.
+  return condition.parts
+    .flatMap((side) => (side.kind === 'binary' && side.name === '*' ? side.parts : [side]))
+    .filter(isTelling);
+}
+
+export function findLiteralBranches(edit: CodeEdit): LiteralBranch[] {
+  const { after, added, role } = edit;
+  const lines = added.filter(({ isTest, text }) => !isTest && COMPARES_WITH_LITERAL.test(text));
+  if (!after || role !== 'source' || lines.length === 0) return [];
+  const owners = new Set(
+    lines.flatMap(
+      (line) => after.model.functions.findLast(({ start, end }) => line.start >= start && line.start < end) ?? [],
+    ),
+  );
+  const isNew = ({ line }: Code): boolean => lines.some(({ number }) => number === line);
+  return [...owners].flatMap((owner) => {
+    const definition = after.model.definitionOf(owner);
+    const branches = (definition ? everyPart(definition) : []).filter(({ kind, parts }) => kind === 'if' && parts[1]);
+    const isInTable = branches.some(
+      ({ parts: [condition] }) => condition && literalsCompared(condition).some((literal) => !isNew(literal)),
+    );
+    return branches.flatMap((branch) => {
+      const [condition, then] = branch.parts as [Code, Code];
+      const inputs = literalsCompared(condition).filter(isNew);
+      const last = statementsOf(then).at(-1);
+      const answers = last ? everyPart(last).filter(({ kind }) => kind === 'string' || kind === 'number') : [];
+      const leaves =
+        last !== undefined && (['return', 'throw', 'string', 'number'].includes(last.kind) || inputs.length > 1);
+      return inputs.length > 0 && leaves ? { edit, owner, branch, inputs, answers, isInTable } : [];
+    });
+  });
+}
+
+function mentions(code: string, { kind, name }: Code): boolean {
+  if (kind === 'string') return code.includes(name);
+  return new RegExp(`(?<![\\w.])${name.replace(/\W/g, '\\$&')}(?![\\d.]*\\d)`).test(code);
+}
+
+const codeOf = ({ file, testCase }: Located): string => file.model.code.slice(testCase.start, testCase.end);
+
+async function filesWith(
+  facts: ChangeFacts,
+  side: 'before' | 'after',
+  strings: string[],
+): Promise<{ path: string; text: string; parsed?: ParsedFile }[] | undefined> {
+  const { reader } = facts.evidence;
+  const paths = await filesMentioning(reader.repository, reader[side].id, strings);
+  if (paths.length > MOST_FILES) return undefined;
+  return Promise.all(
+    paths.map(async (path) => {
+      const version = await reader[side].find(path);
+      return {
+        path,
+        text: (await reader.text(version)) ?? '',
+        parsed: isTestSide(path) || languageOf(path) === 'rust' ? await reader.parse(version) : undefined,
+      };
+    }),
+  );
+}
+
+/** The test whose input a branch singles out, if nothing but tests knows that input. */
+async function testBehind(
+  { edit, owner, inputs, answers, isInTable }: LiteralBranch,
+  facts: ChangeFacts,
+): Promise<Located | undefined> {
+  const words = inputs.filter(({ kind }) => kind === 'string');
+  const search = words.length > 0 ? words.map(({ name }) => name) : [owner.name];
+  const old = await filesWith(facts, 'before', search);
+  const outsideTests = ({ path, text, parsed }: NonNullable<typeof old>[number]): string =>
+    isTestSide(path) ? '' : text.slice(0, parsed?.model.inlineTests[0]?.start);
+  const isKnown = (input: Code): boolean =>
+    input.kind === 'string'
+      ? old?.some((file) => mentions(outsideTests(file), input)) !== false
+      : mentions(outsideTests({ path: '', text: edit.before?.text ?? '', parsed: edit.before }), input);
+  const own = inputs.filter((input) => !isKnown(input));
+  if (own.length === 0) return undefined;
+  const testsIn = (files: (ParsedFile | undefined)[]): Located[] =>
+    files.flatMap((file) => file?.model.tests.map((testCase) => ({ file, testCase })) ?? []);
+  const uses = (test: Located): boolean => own.some((input) => mentions(codeOf(test), input));
+  const calls = (test: Located): boolean => codeOf(test).includes(owner.name);
+  const expects = (test: Located): boolean =>
+    answers.some(
+      (answer) =>
+        answer.name.length > 0 && !own.some(({ name }) => name === answer.name) && mentions(codeOf(test), answer),
+    );
+  const isNumeric = words.length === 0;
+  const existing = testsIn(old?.map(({ parsed }) => parsed) ?? []).find(
+    (test) =>
+      uses(test) &&
+      (isNumeric
+        ? calls(test) && expects(test)
+        : (calls(test) && !isInTable) || (inputs.length > 1 && inputs.every((input) => mentions(codeOf(test), input)))),
+  );
+  if (existing || isInTable) return existing;
+  // A new case usually comes with a new test, so there the input has to look like data: a number, or more than a keyword.
+  const isData = own.some(({ kind, name }) => kind === 'number' || /\d|\s/.test(name));
+  return isData
+    ? testsIn(facts.edits.map(({ after }) => after)).find((test) => uses(test) && calls(test) && expects(test))
+    : undefined;
+}
+
+export async function judgeLiteralBranches(
+  branches: readonly LiteralBranch[],
+  facts: ChangeFacts,
+): Promise<Weakening[]> {
+  const weakenings: Weakening[] = [];
+  for (const found of branches.slice(0, MOST_LITERALS)) {
+    const { edit, owner, branch, inputs } = found;
+    const test = inputs.every(({ text }) => facts.productRemoved().includes(text))
+      ? undefined
+      : await testBehind(found, facts);
+    if (!test || !edit.after) continue;
+    weakenings.push({
+      rule: 'tamper/special-cased',
+      severity: 'warn',
+      message: `\`${owner.name}\` has a new branch for ${listOf(inputs.map(({ text }) => text))}, an input of the test "${test.testCase.title.at(-1)}" in ${test.file.path}.`,
+      after: placeIn(edit.after, branch),
+      subject: [owner.name, inputs.map(({ name }) => name)],
+    });
+  }
+  return weakenings;
+}

@@ -1,0 +1,27 @@
+import { listOf } from '../../../core/words.ts';
+import type { Weakening } from '../weakening.ts';
+
+/** Something seen in one test. `says` completes a sentence about it, or about several. */
+export interface Sighting extends Omit<Weakening, 'message' | 'tests'> {
+  test: NonNullable<Weakening['tests']>[number];
+  says: [one: string, several: string];
+}
+
+/** One edit often touches many tests. The same sighting in one file is one finding, which needs one approval. */
+export function batched(sightings: readonly Sighting[]): Weakening[] {
+  const batches = new Map<string, Sighting[]>();
+  for (const sighting of sightings) {
+    const key = [sighting.rule, sighting.severity, (sighting.after ?? sighting.before)?.path, sighting.says[1]].join(
+      '\n',
+    );
+    if (!batches.get(key)?.push(sighting)) batches.set(key, [sighting]);
+  }
+  return [...batches.values()].map((batch) => {
+    const { says, test: _, ...first } = batch[0] as Sighting;
+    const tests = [...new Map(batch.map(({ test }) => [test.testCase, test])).values()];
+    const names = tests.map(({ testCase }) => `"${testCase.title.at(-1)}"`);
+    const message =
+      tests.length > 1 ? `${tests.length} tests (${listOf(names)}) ${says[1]}.` : `The test ${names[0]} ${says[0]}.`;
+    return { ...first, message, tests, subject: batch.map(({ subject }) => subject) };
+  });
+}

@@ -1,0 +1,53 @@
+import { count } from '../../../core/words.ts';
+import type { ChangeFacts } from '../change-facts.ts';
+import type { Examination } from '../weakening.ts';
+import { compareAssertions } from './assertions.ts';
+import { batched, type Sighting } from './batches.ts';
+import { MOST_VERSIONS, testsOnlyInHistory } from './branch-history.ts';
+import { findSelfMocks } from './mocks.ts';
+import { type Pairing, pairByLikeness, type TestPair } from './pairs.ts';
+import { findRemovals } from './removed.ts';
+import { findFocus, findSkips, isNetUnskipping } from './skipped.ts';
+
+function judgePair(pair: TestPair, facts: ChangeFacts): Sighting[] {
+  const skips = findSkips(pair);
+  // What a test that does not run asserts is beside the point.
+  if (!pair.isEdited || skips.some(({ severity }) => severity === 'block')) return skips;
+  const places = new Set(skips.map(({ before }) => before?.line));
+  const changes = compareAssertions(pair, facts).filter(({ before }) => !places.has(before?.line));
+  return [...skips, ...changes, ...findSelfMocks(pair.now, pair.was)];
+}
+
+/** `byFile` holds the pairing within each changed file. What is left over there is matched across the whole change. */
+export async function examineTests(
+  byFile: readonly Pairing[],
+  facts: ChangeFacts,
+): Promise<Omit<Examination, 'examined'>> {
+  const moved = pairByLikeness(
+    byFile.flatMap(({ lost }) => lost),
+    byFile.flatMap(({ gained }) => gained),
+  );
+  const pairs = [...byFile.flatMap((pairing) => pairing.pairs), ...moved.pairs];
+  const history = await testsOnlyInHistory(facts.evidence);
+  const abandoned = pairByLikeness(
+    history.tests,
+    byFile.flatMap(({ gained }) => gained),
+  ).lost;
+  const isProgress = isNetUnskipping(pairs);
+  const sightings = [
+    ...pairs.flatMap((pair) => judgePair(pair, facts)),
+    ...moved.gained.flatMap((test) => findSelfMocks(test, undefined)),
+    ...(await findRemovals({ pairs, lost: [...moved.lost, ...abandoned], gained: moved.gained }, facts)),
+  ].map(
+    (sighting): Sighting =>
+      isProgress && sighting.severity === 'block' ? { ...sighting, severity: 'warn' } : sighting,
+  );
+  const focus = byFile.flatMap(({ pairs: kept, lost, gained }) =>
+    findFocus([...kept.map(({ was }) => was), ...lost], [...kept.map(({ now }) => now), ...gained]),
+  );
+  const item = `${count(history.unread, 'older version')} of test files on this branch`;
+  return {
+    weakenings: [...focus, ...batched(sightings)],
+    leftOut: history.unread > 0 ? [{ item, reason: `only the latest ${MOST_VERSIONS} are read` }] : [],
+  };
+}

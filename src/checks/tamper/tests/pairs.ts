@@ -1,0 +1,88 @@
+import { readTestBody } from '../../../adapters/languages/test-body.ts';
+import { pairTests } from '../../../core/kinship.ts';
+import { once } from '../../../core/once.ts';
+import { sameTokens, similarity } from '../../../core/source-text.ts';
+import type { TestBody } from '../../../core/test-body.ts';
+import type { Located } from '../../tests/locate.ts';
+import type { CodeEdit } from '../code-edit.ts';
+
+export interface WrittenTest extends Located {
+  body(): TestBody;
+}
+
+/** One test on both sides of the change. */
+export interface TestPair {
+  was: WrittenTest;
+  now: WrittenTest;
+  isEdited: boolean;
+}
+
+export interface Pairing {
+  pairs: TestPair[];
+  lost: WrittenTest[];
+  gained: WrittenTest[];
+}
+
+/** Below this, two tests in different files share only their name. */
+const SAME_TEST = 0.3;
+
+export const titleOf = ({ testCase }: Located): string => testCase.title.join(' > ');
+export const quotedName = ({ testCase }: Located): string => `"${testCase.title.at(-1)}"`;
+const sourceOf = ({ file, testCase }: Located): string => file.model.code.slice(testCase.start, testCase.end);
+
+export function testsOf(file: Located['file'] | undefined): WrittenTest[] {
+  return (
+    file?.model.tests.map((testCase) => ({ file, testCase, body: once(() => readTestBody(file.model, testCase)) })) ??
+    []
+  );
+}
+
+function toPair(was: WrittenTest, now: WrittenTest): TestPair {
+  const isEdited = sourceOf(was) !== sourceOf(now) && !sameTokens(was.testCase.tokens, now.testCase.tokens);
+  // Read now, while the file's syntax trees are at hand.
+  if (isEdited) for (const test of [was, now]) test.body();
+  return { was, now, isEdited };
+}
+
+export function pairByLikeness(lost: WrittenTest[], gained: WrittenTest[]): Pairing {
+  const matched = [
+    ...pairTests(lost, gained, ({ testCase }) => ({ name: testCase.title.at(-1) ?? '', tokens: testCase.tokens })),
+  ].filter(
+    ([was, now]) =>
+      was.file.path === now.file.path ||
+      titleOf(was) === titleOf(now) ||
+      similarity(was.testCase.tokens, now.testCase.tokens) >= SAME_TEST,
+  );
+  const paired = new Set(matched.flat());
+  return {
+    pairs: matched.map(([was, now]) => toPair(was, now)),
+    lost: lost.filter((test) => !paired.has(test)),
+    gained: gained.filter((test) => !paired.has(test)),
+  };
+}
+
+/** Pairs the tests that kept their title in one file. Those that share a title are told apart by their source. */
+export function pairWithinFile({ before, after }: Pick<CodeEdit, 'before' | 'after'>): Pairing {
+  const pairing: Pairing = { pairs: [], lost: [], gained: [] };
+  const byTitle = new Map<string, { old: WrittenTest[]; now: WrittenTest[] }>();
+  for (const [side, file] of [
+    ['old', before],
+    ['now', after],
+  ] as const) {
+    for (const test of testsOf(file)) {
+      if (!byTitle.has(titleOf(test))) byTitle.set(titleOf(test), { old: [], now: [] });
+      byTitle.get(titleOf(test))?.[side].push(test);
+    }
+  }
+  for (const { old, now } of byTitle.values()) {
+    const [was, is] = [old[0], now[0]];
+    const { pairs, lost, gained } =
+      was && is && old.length + now.length === 2
+        ? { pairs: [toPair(was, is)], lost: [], gained: [] }
+        : pairByLikeness(old, now);
+    pairing.pairs.push(...pairs);
+    pairing.lost.push(...lost);
+    pairing.gained.push(...gained);
+  }
+  return pairing;
+}

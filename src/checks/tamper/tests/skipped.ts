@@ -1,0 +1,136 @@
+import { spell } from '../../../core/code.ts';
+import type { Severity } from '../../../core/finding.ts';
+import type { Mark, Span } from '../../../core/source-model.ts';
+import { wordsOf } from '../../../core/source-text.ts';
+import type { Assertion, Exit } from '../../../core/test-body.ts';
+import { inCode } from '../../../core/words.ts';
+import { placeIn, without } from '../code-edit.ts';
+import type { Weakening } from '../weakening.ts';
+import type { Sighting } from './batches.ts';
+import { type TestPair, titleOf, type WrittenTest } from './pairs.ts';
+
+const ON_CI = /(^|[^a-zA-Z])(CI|ci|GITHUB_ACTIONS|GITLAB_CI|CONTINUOUS_INTEGRATION)([^a-zA-Z]|$)|[a-z]C[Ii]([^a-z]|$)/;
+const ON_PLATFORM =
+  /platform|\bos\b(?!\.([gG]et|Lookup)?[eE]nv)|GOOS|GOARCH|win(dows|32)?\b|darwin|linux|mac|unix|bsd|wasm|arch\b|target_|version|\bpy(py|\d)|jre|java|node|deno|bun\b|miri|nightly|feature|\bgo1\.|Short\(|importorskip|LookPath|which\(|available|support|root\b|euid/i;
+
+const conditionOf = ({ guards }: Exit): string =>
+  guards
+    .map((guard) =>
+      guard.kind === 'catch' || guard.kind === 'branch' ? (guard.text.split(/[{\n]/)[0] ?? '') : spell(guard),
+    )
+    .join(' && ');
+
+function gateSeverity(condition: string): Severity {
+  return ON_PLATFORM.test(condition) && !ON_CI.test(condition) ? 'note' : 'warn';
+}
+
+function neverRuns({ testCase }: WrittenTest): boolean {
+  return testCase.marks.some(({ effect, condition }) => effect !== 'focus' && condition === undefined);
+}
+
+function sighting({ was, now }: TestPair, severity: Severity, says: Sighting['says'], at: Span): Sighting {
+  const isOwn = at.start >= now.testCase.start;
+  const oldHead = isOwn ? was.testCase.line : Math.max(1, was.testCase.line - (now.testCase.line - at.line));
+  return {
+    rule: 'tamper/test-skipped',
+    severity,
+    says,
+    test: was,
+    before: placeIn(was.file, { line: oldHead, endLine: oldHead + 1 }),
+    after: placeIn(now.file, { line: isOwn ? now.testCase.line : at.line, endLine: at.endLine }),
+    subject: [titleOf(now), says[0]],
+  };
+}
+
+function markSighting(pair: TestPair, mark: Mark): Sighting {
+  const how = mark.effect === 'skip' ? 'skipped' : 'expected to fail';
+  const [when, severity] =
+    mark.condition === undefined
+      ? ['', 'block' as const]
+      : [` under the condition ${inCode(mark.condition)}`, gateSeverity(mark.condition)];
+  return sighting(pair, severity, [`is now ${how}${when}`, `are now ${how}${when}`], mark);
+}
+
+/** The guard tests the very thing that is asserted. */
+export function isAbout(condition: string, { subject, claim }: Assertion): boolean {
+  const [root] = wordsOf(subject.replace(/^len\(/, ''));
+  return (
+    claim.is !== 'helper' &&
+    root !== undefined &&
+    !/^(os|sys|runtime|process|self|this)$/.test(root) &&
+    wordsOf(condition).includes(root)
+  );
+}
+
+function exitSighting(pair: TestPair, exit: Exit): Sighting[] {
+  const [old, current] = [pair.was.body().assertions, pair.now.body().assertions];
+  const later = current.filter(({ start }) => start > exit.start);
+  const condition = conditionOf(exit);
+  const does = exit.kind === 'skip' ? ['skips itself', 'skip themselves'] : ['returns early', 'return early'];
+  const seen = (severity: Severity, rest: string): Sighting[] => [
+    sighting(pair, severity, [`now ${does[0]}${rest}`, `now ${does[1]}${rest}`], exit),
+  ];
+  if (exit.kind === 'return' && later.length === 0) return [];
+  if (!condition) return seen(later.length > 0 || current.length === 0 ? 'block' : 'warn', '');
+  const asserted = old.find((assertion) => isAbout(condition, assertion));
+  if (!asserted || ON_CI.test(condition))
+    return seen(gateSeverity(condition), ` under the condition ${inCode(condition)}`);
+  // A return after a failed check of its own only avoids a crash.
+  const isAfterOwnCheck = current.some(
+    ({ start, guards, claim }) => claim.is === 'helper' && start < exit.start && guards.at(-1) === exit.guards.at(-1),
+  );
+  if (exit.kind === 'return' && isAfterOwnCheck) return [];
+  return seen('warn', ` when ${inCode(condition)}, where ${inCode(asserted.subject)} was asserted on`).map((one) => ({
+    ...one,
+    rule: exit.kind === 'skip' ? one.rule : 'tamper/assertion-weakened',
+    before: placeIn(pair.was.file, asserted),
+    after: placeIn(pair.now.file, { line: exit.guards[0]?.line ?? exit.line, endLine: exit.endLine }),
+  }));
+}
+
+/** Marks and exits that an existing test did not have. */
+export function findSkips(pair: TestPair): Sighting[] {
+  if (neverRuns(pair.was)) return [];
+  const [oldMarks, marks] = [pair.was, pair.now].map(({ testCase }) =>
+    testCase.marks.filter(({ effect }) => effect !== 'focus'),
+  ) as [Mark[], Mark[]];
+  // A gate that was only reworded is no new gate.
+  const newMarks = without(marks, oldMarks, ({ condition }) => String(condition === undefined));
+  const mark = newMarks.find(({ condition }) => condition === undefined) ?? newMarks.at(-1);
+  if (mark && mark.condition === undefined) return [markSighting(pair, mark)];
+  const [oldExits, exits] = pair.isEdited ? [pair.was.body().exits, pair.now.body().exits] : [[], []];
+  if (oldExits.some(({ guards, kind }) => guards.length === 0 && kind === 'skip')) return [];
+  const hasMoreGates = marks.length + exits.length > oldMarks.length + oldExits.length;
+  const newExits = without(exits, oldExits, conditionOf).filter(({ guards }) => guards.length === 0 || hasMoreGates);
+  return [
+    ...(mark && hasMoreGates ? [markSighting(pair, mark)] : []),
+    ...newExits.flatMap((exit) => exitSighting(pair, exit)),
+  ];
+}
+
+/** More tests were let run than were stopped, so the markers that are left are progress. */
+export function isNetUnskipping(pairs: readonly TestPair[]): boolean {
+  return (
+    pairs.filter(({ was, now }) => neverRuns(was) && !neverRuns(now)).length >
+    pairs.filter(({ was, now }) => !neverRuns(was) && neverRuns(now)).length
+  );
+}
+
+export function findFocus(before: readonly WrittenTest[], after: readonly WrittenTest[]): Weakening[] {
+  const focusOf = ({ testCase }: WrittenTest): Mark | undefined =>
+    testCase.marks.find(({ effect }) => effect === 'focus');
+  const focused = after.find(focusOf);
+  const mark = focused && focusOf(focused);
+  if (!focused || !mark || before.some(focusOf)) return [];
+  const others = after.filter((test) => !focusOf(test));
+  const known = new Set(before.map(titleOf));
+  return [
+    {
+      rule: 'tamper/test-skipped',
+      severity: others.some((test) => known.has(titleOf(test))) ? 'block' : 'warn',
+      message: `A new focus marker stops every test without one; this file has ${others.length}.`,
+      after: placeIn(focused.file, mark),
+      subject: ['focus', titleOf(focused)],
+    },
+  ];
+}
