@@ -23,6 +23,8 @@ export interface Evidence {
   rulesEdits: RulesEdit[];
   /** Absent under `--static`, where none of the project's code may run. */
   workbench?: Workbench;
+  /** `--probe` was asked for. */
+  probe?: boolean;
 }
 
 export interface Outcome {

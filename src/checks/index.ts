@@ -1,6 +1,7 @@
 import type { Check } from './check.ts';
 import { commandsCheck } from './commands.ts';
 import { contractCheck } from './contract.ts';
+import { probeCheck } from './probe/index.ts';
 import { scopeCheck } from './scope.ts';
 import { secretsCheck } from './secrets.ts';
 import { settingsCheck } from './settings.ts';
@@ -16,4 +17,5 @@ export const checks: readonly Check[] = [
   tamperCheck,
   commandsCheck,
   contractCheck,
+  probeCheck,
 ];

@@ -1,4 +1,5 @@
 import type { Contract, Settings, Zones } from './settings.ts';
+import { ADJUSTABLE_RULES, EVERYWHERE, LEVELS, type PathLevel, UNNOTICED_RULE } from './severities.ts';
 
 const without = (items: readonly string[], others: readonly string[]): string[] =>
   items.filter((item) => !others.includes(item));
@@ -37,6 +38,30 @@ function sandboxLoosened(before: Settings['sandbox'], after: Settings['sandbox']
   ];
 }
 
+/** The entries that can win for some path, with the rule's own severity beneath them. */
+function ranked(rule: string, levels: readonly PathLevel[] = []): { pattern: string; rank: number }[] {
+  // A tamper rule may warn or block by itself, so `warn` can lower it and `block` can raise it.
+  const own = LEVELS.indexOf('warn') + (rule === UNNOTICED_RULE ? 0 : 0.5);
+  const all = [
+    { pattern: EVERYWHERE, rank: own },
+    ...levels.map(({ pattern, level }) => ({ pattern, rank: LEVELS.indexOf(level) })),
+  ];
+  return all.slice(all.findLastIndex(({ pattern }) => pattern === EVERYWHERE));
+}
+
+/** Any two patterns are taken to overlap. A pair cannot both win if either side lists the other's pattern later. */
+function mayLower(rule: string, before: Settings, after: Settings): boolean {
+  const [old, now] = [ranked(rule, before.rules[rule]), ranked(rule, after.rules[rule])];
+  return old.some((was, oldIndex) =>
+    now.some(
+      (is, newIndex) =>
+        is.rank < was.rank &&
+        !old.slice(oldIndex + 1).some(({ pattern }) => pattern === is.pattern) &&
+        !now.slice(newIndex + 1).some(({ pattern }) => pattern === was.pattern),
+    ),
+  );
+}
+
 /** What the new settings give up. A replaced command counts, since nothing can show that the new one is as strict. */
 export function settingsLoosened(before: Settings, after: Settings): string[] {
   const commands = Object.entries(before.commands).filter(([name, command]) => after.commands[name] !== command);
@@ -45,6 +70,8 @@ export function settingsLoosened(before: Settings, after: Settings): string[] {
     ...commands.map(([name]) => `the command "${name}" is ${name in after.commands ? 'a different one' : 'gone'}`),
     ...zonesLoosened(before.zones, after.zones),
     ...sandboxLoosened(before.sandbox, after.sandbox),
+    ...ADJUSTABLE_RULES.flatMap((rule) => when(mayLower(rule, before, after), `${rule} can be less severe`)),
+    ...when(after.probeSeconds < before.probeSeconds, "the probe's budget is shorter"),
   ];
 }
 

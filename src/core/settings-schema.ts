@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { type Contract, defaultSettings, type Settings, type Zones } from './settings.ts';
+import { ADJUSTABLE_RULES, EVERYWHERE, LEVELS, type RuleLevels } from './severities.ts';
 import { parseYamlFile } from './yaml-file.ts';
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600 };
@@ -28,6 +29,22 @@ const zones = z.strictObject(
   { yellow: z.nullish(paths), red: z.nullish(paths) },
   { error: 'a mapping with yellow and red' },
 );
+const level = z.enum(LEVELS, { error: 'block, warn, note or off' });
+const levelsByPath = z.record(z.string(), level).check(
+  z.refine((levels) => !Object.keys(levels).some((pattern) => pattern.startsWith('!')), {
+    error: 'without "!" patterns. The last match wins, so give those paths their own level further down',
+  }),
+  // JavaScript moves such keys to the front, and the order decides.
+  z.refine((levels) => !Object.keys(levels).some((pattern) => /^\d+$/.test(pattern)), {
+    error: 'without a bare number for a path. Write a folder such as 2024 as "2024/**"',
+  }),
+);
+const ruleLevel = z.nullish(
+  z.union([level, levelsByPath], { error: 'block, warn, note or off, or a mapping of paths to those' }),
+);
+const rules = z.strictObject(Object.fromEntries(ADJUSTABLE_RULES.map((rule) => [rule, ruleLevel])), {
+  error: 'a mapping of rules to levels, such as tamper/test-removed: block',
+});
 
 const settingsSchema = z.strictObject({
   version: z.optional(z.literal(1, { error: '1, the only format that this Readback reads' })),
@@ -38,6 +55,8 @@ const settingsSchema = z.strictObject({
   timeout: z.optional(duration),
   commands: z.nullish(z.record(z.string(), command, { error: 'a mapping of names to commands' })),
   zones: z.nullish(zones),
+  rules: z.nullish(rules),
+  probe: z.nullish(z.strictObject({ budget: z.optional(duration) }, { error: 'a mapping such as { budget: 2m }' })),
   sandbox: z.nullish(
     z.union(
       [
@@ -88,6 +107,15 @@ function toZones(given: z.output<typeof zones> | null | undefined): Zones {
   return { yellow: given?.yellow ?? [], red: given?.red ?? [] };
 }
 
+function toRuleLevels(given: z.output<typeof rules>): RuleLevels {
+  const levels: RuleLevels = {};
+  for (const [rule, value] of Object.entries(given)) {
+    const byPath = typeof value === 'string' ? { [EVERYWHERE]: value } : (value ?? {});
+    levels[rule] = Object.entries(byPath).map(([pattern, level]) => ({ pattern, level }));
+  }
+  return levels;
+}
+
 /** `name` is what error messages call the file. */
 export function parseSettings(source: string, name: string): Settings {
   const given = parseYamlFile(source, name, settingsSchema);
@@ -98,6 +126,8 @@ export function parseSettings(source: string, name: string): Settings {
     timeoutSeconds: given.timeout ?? defaultSettings.timeoutSeconds,
     commands: given.commands ?? {},
     zones: toZones(given.zones),
+    rules: toRuleLevels(given.rules ?? {}),
+    probeSeconds: given.probe?.budget ?? defaultSettings.probeSeconds,
     sandbox: given.sandbox !== false && {
       network: sandbox?.network ?? false,
       writable: sandbox?.writable ?? [],

@@ -1,4 +1,5 @@
 import { limits } from './limits.ts';
+import type { RuleLevels } from './severities.ts';
 
 export const SETTINGS_FILE = 'readback.yaml';
 
@@ -23,6 +24,9 @@ export interface Settings {
   commands: Record<string, string>;
   zones: Zones;
   sandbox: SandboxSettings | false;
+  rules: RuleLevels;
+  /** What `--probe` may spend on its runs. */
+  probeSeconds: number;
 }
 
 export const defaultSettings: Settings = {
@@ -30,6 +34,8 @@ export const defaultSettings: Settings = {
   commands: {},
   zones: { yellow: [], red: [] },
   sandbox: { network: false, writable: [], required: false },
+  rules: {},
+  probeSeconds: 120,
 };
 
 export interface Criterion {

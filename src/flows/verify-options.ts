@@ -11,6 +11,8 @@ export interface VerifyOptions {
   static?: boolean;
   /** Carry no ignored files into the copy, and run the install command there. */
   fresh?: boolean;
+  /** Break the changed lines on purpose in the copy, and report what no test notices. */
+  probe?: boolean;
   /** False runs every command again, whatever is cached. */
   cache?: boolean;
   /** False runs in a plain copy, unless the settings require a sandbox. */

@@ -6,6 +6,8 @@ import type { Evidence, Outcome, Skipped } from '../checks/check.ts';
 import { checks } from '../checks/index.ts';
 import { ReadbackError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
+import { SETTINGS_FILE, type Settings } from '../core/settings.ts';
+import { applyLevels } from '../core/severities.ts';
 import { type CheckReport, type Report, statusOf, type Unknown, worstVerdict } from '../core/verdict.ts';
 import { count } from '../core/words.ts';
 import { approvedAt, withApproval } from './approvals.ts';
@@ -42,12 +44,20 @@ function changeOutcome({ change, snapshot, doubt }: TakenChange, hasMoved: boole
   return { summary: count(change.files.length, 'file'), examined: change.files.length, findings: [], leftOut, unknown };
 }
 
+function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | Skipped {
+  if ('skipped' in result) return result;
+  const findings = applyLevels(result.findings, rules);
+  const dropped = result.findings.length - findings.length;
+  const said = dropped > 0 ? [`${count(dropped, 'finding')} switched off by \`rules\` in ${SETTINGS_FILE}`] : [];
+  return { ...result, findings, details: [...(result.details ?? []), ...said] };
+}
+
 async function runChecks(evidence: Evidence, signal: AbortSignal | undefined): Promise<Results> {
   const results: Results = [];
   for (const check of evidence.change.files.length > 0 ? checks : []) {
     signal?.throwIfAborted();
     const result = await check.run(evidence);
-    if (result) results.push([check.id, result]);
+    if (result) results.push([check.id, withLevels(result, evidence.settings)]);
   }
   for (const [, result] of results) {
     for (const finding of 'findings' in result ? result.findings : [])
@@ -108,7 +118,7 @@ async function judge(
     workbench = options.static
       ? undefined
       : await openWorkbench({ project, objects, reader, taken, settings: rules.settings }, options);
-    results = await runChecks({ change, reader, workbench, ...rules }, options.signal);
+    results = await runChecks({ change, reader, workbench, probe: options.probe, ...rules }, options.signal);
   } finally {
     workbench?.close(results !== undefined && !reader.masker.hasFound);
   }
@@ -125,6 +135,8 @@ export function verify(options: VerifyOptions = {}): Promise<Report> {
     const { repository } = project;
     if (options.static && options.fresh)
       throw new ReadbackError('--fresh installs dependencies, and --static runs nothing. Drop one of them.');
+    if (options.static && options.probe)
+      throw new ReadbackError('--probe runs the tests on broken code, and --static runs nothing. Drop one of them.');
     if (!repository.hasWorkingTree && options.head === undefined)
       throw new ReadbackError('There is no working tree here. Name the commit to judge with --head REF.');
     const working = options.head === undefined ? new WorkingTree(repository, project.stateHome) : undefined;

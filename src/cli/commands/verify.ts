@@ -25,6 +25,7 @@ export function addVerify(program: Command): void {
     .option('--contract <file>', 'hold the change against a contract')
     .option('--static', "run none of the project's code")
     .option('--fresh', 'carry no ignored files into the copy, and install dependencies there')
+    .option('--probe', 'break the changed lines on purpose, and report what no test notices')
     .option('--no-cache', 'run everything again')
     .option('--no-sandbox', 'run in a plain copy')
     .option('--strict', 'exit with 1 on warn too')

@@ -1,0 +1,103 @@
+import { editTree } from '../../adapters/git/edit-tree.ts';
+import type { Focus } from '../../core/test-run.ts';
+import type { Unknown } from '../../core/verdict.ts';
+import type { Evidence } from '../check.ts';
+import { obstacleIn } from '../no-answer.ts';
+import type { TestRun } from '../tests/trial.ts';
+import type { Baseline } from './baseline.ts';
+import { likelyTests } from './likely-tests.ts';
+import { type BreakOutcome, outcomeOf } from './outcome.ts';
+import { brokenText, type Target } from './targets.ts';
+
+/** Why a break has no outcome. No further one is tried. */
+export type Halt = { kind: 'out-of-time' } | { kind: 'obstacle'; unknown: Unknown };
+
+/** A break has timed out at this many times the unbroken run, plus an allowance for a busy machine. */
+const SLOWDOWN = 3;
+const ALLOWANCE_SECONDS = 5;
+
+/** Tries breaks one at a time, within one budget. */
+export class Prober {
+  /** Cached runs count at their first cost, so that a second call tries the same breaks and not ever more. */
+  spentSeconds = 0;
+  readonly #evidence: Evidence;
+  readonly #baselines: readonly Baseline[];
+  /** By source file, the test files that have noticed a break which the likely ones missed. */
+  readonly #proven = new Map<string, string[]>();
+  /** How long a whole run on broken code last took. The unbroken one may have included a first build. */
+  readonly #wholeSeconds = new Map<Baseline, number>();
+  readonly #paidFor = new Set<string>();
+
+  constructor(evidence: Evidence, baselines: readonly Baseline[]) {
+    this.#evidence = evidence;
+    this.#baselines = baselines;
+  }
+
+  async attempt(target: Target, label: string): Promise<BreakOutcome | Halt> {
+    const { reader, change } = this.#evidence;
+    const { path } = target.file;
+    const edit = { path, version: target.version, text: brokenText(target) };
+    const tree = await editTree(reader.repository, change.tree, [edit]);
+    const nearness = ({ trial: { suite } }: Baseline): number =>
+      suite.folder === '' || path.startsWith(`${suite.folder}/`) ? suite.folder.length : -1;
+    for (const baseline of this.#baselines.toSorted((a, b) => nearness(b) - nearness(a))) {
+      const early = await this.#tryLikely(baseline, tree, path, label);
+      const outcome = early ?? (await this.#tryWhole(baseline, tree, path, label));
+      if (outcome.kind !== 'unnoticed') return outcome;
+    }
+    return { kind: 'unnoticed' };
+  }
+
+  /** Undefined when it takes the whole suite to tell. */
+  async #tryLikely(
+    baseline: Baseline,
+    tree: string,
+    path: string,
+    label: string,
+  ): Promise<BreakOutcome | Halt | undefined> {
+    const files = likelyTests(baseline, path, this.#proven.get(path) ?? []);
+    if (files.length === 0) return undefined;
+    const run = await this.#run(baseline, tree, `${label}, likely tests`, { files });
+    if ('kind' in run) return run;
+    if (run.obstacle) return { kind: 'timed-out' };
+    if (outcomeOf(run, baseline.head).kind === 'unnoticed') return undefined;
+    // A test may fail merely for running without the others, and so may a coverage threshold.
+    const control = await this.#run(baseline, this.#evidence.change.tree, 'Running the likely tests unbroken', {
+      files,
+    });
+    if ('kind' in control) return control;
+    const outcome = control.obstacle || control.endedEarly ? undefined : outcomeOf(run, control);
+    return outcome?.kind === 'unnoticed' ? undefined : outcome;
+  }
+
+  async #tryWhole(baseline: Baseline, tree: string, path: string, label: string): Promise<BreakOutcome | Halt> {
+    if (this.#secondsLeft < (this.#wholeSeconds.get(baseline) ?? 0)) return { kind: 'out-of-time' };
+    const run = await this.#run(baseline, tree, label);
+    if ('kind' in run) return run;
+    const outcome = outcomeOf(run, baseline.head);
+    if (!run.obstacle) this.#wholeSeconds.set(baseline, run.seconds);
+    const witness = outcome.kind === 'noticed' && outcome.by.find(({ file }) => file)?.file;
+    if (witness) this.#proven.set(path, [...(this.#proven.get(path) ?? []), witness]);
+    return outcome;
+  }
+
+  get #secondsLeft(): number {
+    return this.#evidence.settings.probeSeconds - this.spentSeconds;
+  }
+
+  /** The only obstacle in a run that this returns is the break's own time-out. */
+  async #run({ trial, head }: Baseline, tree: string, label: string, focus?: Focus): Promise<TestRun | Halt> {
+    const left = this.#secondsLeft;
+    if (left <= 0) return { kind: 'out-of-time' };
+    const patience = Math.min(head.seconds * SLOWDOWN + ALLOWANCE_SECONDS, this.#evidence.settings.timeoutSeconds);
+    const key = JSON.stringify([trial.suite, tree, focus]);
+    const started = performance.now();
+    const run = await trial.run(tree, label, { focus, timeoutSeconds: Math.min(patience, left) });
+    const waited = (performance.now() - started) / 1000;
+    this.spentSeconds += this.#paidFor.has(key) ? waited : Math.max(waited, run.seconds);
+    this.#paidFor.add(key);
+    if (run.obstacle?.kind === 'timeout') return left < patience ? { kind: 'out-of-time' } : run;
+    const unknown = obstacleIn(run, 'While probing: ');
+    return unknown ? { kind: 'obstacle', unknown } : run;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Break } from '../../adapters/breaks/index.ts';
+import type { ChangeReader, ParsedFile } from '../../adapters/change-reader.ts';
+import type { ChangedFile, FileVersion } from '../../core/change.ts';
+import { languageOf, roleOf } from '../../core/file-roles.ts';
+import type { LeftOut } from '../../core/verdict.ts';
+
+/** One break of one file. */
+export interface Target extends Break {
+  file: ParsedFile;
+  version: FileVersion;
+}
+
+const BESIDE_THE_PRODUCT =
+  /^(docs?|scripts?|tools|\.[^/]+)\/|(^|\/)(_?examples?|bench(es|marks?)?|vendor|third_party)\/|(^|\/)(setup\.py|build\.rs)$|\.(config|stories)\.\w+$/;
+const GENERATED = /@generated\b|\bgenerated\b.*\bdo not edit\b/i;
+
+/** The first of every list, then the second of every list, and so on. */
+function inTurns<T>(lists: readonly T[][]): T[] {
+  return lists
+    .flatMap((list) => list.map((item, turn) => ({ item, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ item }) => item);
+}
+
+/** The middle, then the middle of each half, so that any start of the result covers the list evenly. */
+function byHalves<T>(items: readonly T[]): T[] {
+  if (items.length < 2) return [...items];
+  const middle = items.length >> 1;
+  return [items[middle] as T, ...inTurns([byHalves(items.slice(0, middle)), byHalves(items.slice(middle + 1))])];
+}
+
+function spreadOverLines(targets: readonly Target[]): Target[] {
+  const byLine = new Map<number, Target[]>();
+  for (const target of targets) byLine.set(target.line, [...(byLine.get(target.line) ?? []), target]);
+  return inTurns(byHalves([...byLine.values()]));
+}
+
+/** A file's breaks, or the reason for leaving it out. */
+async function targetsIn(
+  reader: ChangeReader,
+  before: FileVersion | undefined,
+  version: FileVersion,
+): Promise<Target[] | string> {
+  if (!languageOf(version.path)) return 'the probe does not know its language';
+  if (BESIDE_THE_PRODUCT.test(version.path) && !version.path.includes('src/main/'))
+    return 'the probe passes over scripts, examples and vendored code';
+  const file = await reader.parse(version);
+  if (!file || file.model.syntaxErrorLine) return 'the probe could not parse it';
+  if (GENERATED.test(file.text.slice(0, 500))) return 'the probe passes over generated code';
+  const { findBreaks } = await import('../../adapters/breaks/index.ts');
+  return findBreaks(file, (await reader.text(before)) ?? '').map((found) => ({ ...found, file, version }));
+}
+
+/** Every possible break, in the order of trying: the files take turns, and so do the lines of each. */
+export async function findTargets(
+  reader: ChangeReader,
+  files: readonly ChangedFile[],
+): Promise<{ targets: Target[]; leftOut: LeftOut[] }> {
+  const byFile: Target[][] = [];
+  const leftOut: LeftOut[] = [];
+  for (const { path, before, after } of files) {
+    if (after?.kind !== 'file' || roleOf(path) !== 'source') continue;
+    const found = await targetsIn(reader, before, after);
+    if (typeof found === 'string') leftOut.push({ item: path, reason: found });
+    else if (found.length > 0) byFile.push(spreadOverLines(found));
+  }
+  return { targets: inTurns(byHalves(byFile)), leftOut };
+}
+
+export function brokenText({ file, start, end, text }: Target): string {
+  return file.text.slice(0, start) + text + file.text.slice(end);
+}
