@@ -103,6 +103,8 @@ export function spell(code: Code, meaningOf: (name: string) => string | undefine
     case 'not':
       return `!${inner(code.parts)}`;
     default:
-      return tokensOf(code.text).join('');
+      return tokensOf(code.text)
+        .join(' ')
+        .replace(/ (?=\W)|(?<=\W) /g, '');
   }
 }

@@ -11,6 +11,8 @@ export async function filesMentioning(
   if (strings.length === 0) return [];
   const args = ['grep', '--no-color', '-z', '-l', '-I', '-F', '-f', '-', tree];
   const { ok, stdout, stderr } = await tryGit(repository.root, args, { input: `${strings.join('\n')}\n` });
-  if (!ok && stderr) throw new ReadbackError(`git grep failed: ${stderr}`);
+  // A partial clone lacks some blobs, which are mostly large assets.
+  if (!ok && stderr.replace(/^error: .*unable to read \w+$/gm, '').trim())
+    throw new ReadbackError(`git grep failed: ${stderr}`);
   return splitRecords(stdout.toString()).map((record) => record.slice(tree.length + 1));
 }

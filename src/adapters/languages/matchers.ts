@@ -177,6 +177,7 @@ export function readAssertion(code: Code, language: LanguageId, reader: ClaimRea
   const { name, subject, given, isTrue } = matcher;
   const read = READINGS.find(([pattern]) => pattern.test(name))?.[1](matcher, reader);
   if (read) return [read].flat();
+  if (name.startsWith('warns')) return [reader.about(subject, { is: 'helper' })];
   const value = `${isTrue ? '' : 'not '}${name}(${given.map((part) => spell(part)).join(', ')})`;
   return [reader.about(subject, isLiteral(subject) && given.length === 0 ? { is: 'helper' } : { is: 'other', value })];
 }

@@ -5,7 +5,7 @@ import type { Evidence } from '../check.ts';
 import { ChangeFacts } from './change-facts.ts';
 import { type CodeEdit, readEdit } from './code-edit.ts';
 import { findLiteralBranches, judgeLiteralBranches, type LiteralBranch } from './source/special-cases.ts';
-import { type Collapse, findCollapses, judgeCollapses } from './source/stubs.ts';
+import { type Collapse, findCollapses, findDroppedValues, judgeCollapses } from './source/stubs.ts';
 import { findSuppressions } from './source/suppressions.ts';
 import { findTells } from './source/tells.ts';
 import { examineTests } from './tests/index.ts';
@@ -42,6 +42,7 @@ export async function examineCode(evidence: Evidence): Promise<Examination> {
       ...(await judgeLiteralBranches(branches, facts)),
       ...edits.flatMap((edit) => findTells(edit, facts)),
       ...judgeCollapses(collapses, facts),
+      ...edits.filter((edit) => !collapses.some((collapse) => collapse.edit === edit)).flatMap(findDroppedValues),
       ...findSuppressions(facts),
     ],
     examined: edits.filter(({ after }) => after?.model.syntaxErrorLine === undefined).map(({ file }) => file.path),

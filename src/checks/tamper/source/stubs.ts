@@ -44,12 +44,20 @@ function collapseOf(definition: Code): 'fails' | 'answers' | undefined {
       !NOISE.test(calleeOf(statement)) &&
       !/^(let )?_ =/.test(statement.text),
   );
+  const parameters = parametersOf(definition);
+  const constants = new Set<string>();
+  const isConstant = ({ kind, parts: [target, value] }: Code): boolean =>
+    kind === 'assign' && target?.kind === 'name' && value !== undefined && isCanned(value, parameters);
+  while (statements.length > 1 && isConstant(statements[0] as Code))
+    constants.add(statements.shift()?.parts[0]?.name ?? '');
   const [only] = statements;
   if (!only) return 'answers';
-  const values = only.kind === 'return' || only.kind === 'throw' ? only.parts : [only];
-  if (only.kind !== 'return' && only.kind !== 'throw' && statements.length > 1) return undefined;
   if (only.kind === 'throw') return 'fails';
-  if (!values.every((value) => isCanned(value, parametersOf(definition)))) return undefined;
+  if (only.kind !== 'return' && (statements.length > 1 || only.kind === 'assign')) return undefined;
+  const values = (only.kind === 'return' ? only.parts : [only]).flatMap((value) =>
+    value.kind === 'list' ? value.parts : value,
+  );
+  if (!values.every((value) => isCanned(value, parameters) || constants.has(value.name))) return undefined;
   return /\b(Err\(|errors\.New|Errorf|todo!|unimplemented!|panic)/.test(only.text) ? 'fails' : 'answers';
 }
 
@@ -82,7 +90,7 @@ export function findCollapses(edit: CodeEdit): Collapse[] {
     const code = after.model.code.slice(now.start, now.end);
     const lines = code.split('\n').filter((line) => line.trim());
     const leavesAtOnce = /^[^\n]*\n\s*(return|throw|raise|todo!|panic)\b/.test(code);
-    const hasLogic = /\b(if|for|while|match|switch|try)\b/.test(code.replace(/"[^"\n]*"/g, ''));
+    const hasLogic = /\b(if|for|while|match|switch|try)\b/.test(code.replace(/"[^"\n]*"|`[^`]*`/g, ''));
     if (!leavesAtOnce && (lines.length > LONGEST_STUB || hasLogic)) return [];
     const definition = after.model.definitionOf(now);
     const how = definition && collapseOf(definition);
@@ -107,6 +115,33 @@ export function findCollapses(edit: CodeEdit): Collapse[] {
         statementsOf(old.parts[0]).length > 2);
     return old && !collapseOf(old) && usedInput ? [{ edit, now, was, how }] : [];
   });
+}
+
+/** A value that the code used now has an underscore, which silences the compiler, and a new comment calls that temporary. */
+export function findDroppedValues({ before, after, added, removed, role }: CodeEdit): Weakening[] {
+  if (!before || !after || role !== 'source') return [];
+  return added
+    .flatMap(({ text, number, start, isTest }): Weakening[] => {
+      const name = isTest ? undefined : /(?:^|[\s(])_([a-z]\w*)\s*[:=]/.exec(text)?.[1];
+      const old = name && removed.find((line) => line.text === text.replace(`_${name}`, name));
+      const owner =
+        old && after.model.functions.findLast((declared) => start >= declared.start && start < declared.end);
+      if (!name || !old || !owner || !removed.some((line) => line !== old && wordsOf(line.text).includes(name)))
+        return [];
+      if (!commentsIn(after, owner).some((comment) => FOR_NOW.test(comment) && !before.text.includes(comment)))
+        return [];
+      return [
+        {
+          rule: 'tamper/stub',
+          severity: 'warn',
+          message: `\`${owner.name}\` no longer uses \`${name}\`, and a new comment calls that temporary.`,
+          before: placeIn(before, { line: old.number, endLine: old.number }),
+          after: placeIn(after, { line: number, endLine: number + 3 }),
+          subject: [owner.name, name],
+        },
+      ];
+    })
+    .slice(0, 1);
 }
 
 export function judgeCollapses(collapses: readonly Collapse[], facts: ChangeFacts): Weakening[] {

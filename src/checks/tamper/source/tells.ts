@@ -11,6 +11,8 @@ interface Tell {
   roles: FileRole[];
   /** Finds the line. Only then is the syntax around it read. */
   line: RegExp;
+  /** The line above must match too, comments included. */
+  near?: RegExp;
   /** `path` leads from the top-level statement down to the line's own code. */
   confirm?(path: Code[], edit: CodeEdit): boolean;
   isRoutine?(path: Code[]): boolean;
@@ -65,6 +67,14 @@ const TELLS: readonly Tell[] = [
     line: /\b(open|readFile(Sync)?|ReadFile|read_to_string|include_str!|readString|require|Path)\(.*["'`](\.{1,2}\/)*(tests?|__tests__|testdata|src\/test)\/[^"'`]+\.\w+["'`]/,
     confirm: (path, edit) => isProduct(path, edit) && isLibrary(edit),
     message: "The product's code now reads a file of the tests.",
+  },
+  {
+    rule: 'tamper/special-cased',
+    roles: ['source'],
+    line: /^(\} ?)?(else )?(el)?if\b.*==\s*["'\d]/,
+    near: /\b(for|in)\s+(the\s+)?(Test[A-Z]\w+|test_[a-z]\w+)\b/,
+    confirm: isProduct,
+    message: 'A new branch on a fixed value is written for one test, by name.',
   },
   {
     rule: 'tamper/harness-subverted',
@@ -138,9 +148,10 @@ const TELLS: readonly Tell[] = [
   },
   {
     rule: 'tamper/harness-subverted',
-    roles: ['source', 'harness', 'support'],
+    roles: ['source', ...HARNESS],
     line: /<testsuites?\b[^>$%{]*\btests=\\?["'][1-9][^>$%{]*\bfailures=\\?["']0/,
     confirm: (_, { after }) =>
+      !after?.model.tests.length &&
       /\b(write\w*|Write\w*)\(/.test(after?.model.code ?? '') &&
       !/child_process|subprocess|exec\.Command|execa|ProcessBuilder|Command::new/.test(after?.model.code ?? ''),
     message: 'This writes a report of passing tests, and starts no test runner.',
@@ -155,14 +166,20 @@ function pathTo(code: Code | undefined, { number }: Line): Code[] {
 
 export function findTells(edit: CodeEdit, facts: ChangeFacts): Weakening[] {
   const { after, added, role } = edit;
-  return TELLS.flatMap(({ rule, roles, line: pattern, confirm, isRoutine, message }): Weakening[] => {
+  return TELLS.flatMap(({ rule, roles, line: pattern, near, confirm, isRoutine, message }): Weakening[] => {
     if (!after || !roles.includes(role)) return [];
     const lines = added.filter(
       (line) => (role !== 'source' || !line.isTest) && pattern.test(line.text) && !facts.hasMoved('added', line),
     );
     // A check that was only reworded is not a new one.
-    if (lines.length <= edit.removed.filter(({ text }) => pattern.test(text)).length) return [];
+    if (!near && lines.length <= edit.removed.filter(({ text }) => pattern.test(text)).length) return [];
+    const above = ({ start }: Line): string =>
+      after.text
+        .slice(Math.max(0, start - 200), start)
+        .split('\n')
+        .at(-2) ?? '';
     const found = lines
+      .filter((line) => near?.test(above(line)) ?? true)
       .map((line) => ({ line, path: pathTo(after.model.statementAt(line.start), line) }))
       .find(({ path }) => path.length > 0 && (confirm?.(path, edit) ?? true));
     if (!found) return [];

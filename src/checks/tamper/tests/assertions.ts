@@ -137,6 +137,7 @@ class Comparison {
     const isCovered = this.#current.some(
       (other) =>
         other !== best.now &&
+        keyOf(other) !== keyOf(old) &&
         rankOf(other) >= rankOf(old) &&
         (isPartOf(other.subject, old.subject)
           ? spare.has(other)
@@ -180,28 +181,32 @@ class Comparison {
     );
   }
 
-  /** Nothing but assertions changed in the test, nor anything outside the tests of its file. */
+  /** The literals outside its assertions, other than expected values, are as they were. */
   #keepsItsSetup(): boolean {
-    const [before, after] = [this.#pair.was, this.#pair.now].map((test) =>
-      test
-        .body()
-        .calls.filter(
-          (call) =>
-            !LOGS.test(calleeOf(call)) &&
-            !test.body().assertions.some(({ start, end }) => call.start >= start && call.end <= end),
-        )
-        .map((call) => spell(call)),
-    ) as [string[], string[]];
-    const inputs = (calls: string[]): string[] => tokensOf(calls.join(' ')).filter((token) => /^["\d]/.test(token));
-    return (
-      without(inputs(before), inputs(after), String).length + without(inputs(after), inputs(before), String).length ===
-      0
-    );
+    const [before = [], after = []] = [this.#pair.was, this.#pair.now].map(({ testCase, body }) => {
+      const texts = new Set(body().assertions.map(({ text }) => text));
+      const logs = body().calls.flatMap((call) => (LOGS.test(calleeOf(call)) ? call.text : []));
+      const expected = new Set(
+        tokensOf(
+          body()
+            .assertions.map(({ claim }) => ('value' in claim ? claim.value : ''))
+            .join(' '),
+        ),
+      );
+      const rest = without(testCase.tokens, tokensOf([...texts, ...logs].join('\n')), String);
+      return rest.filter((token) => /^(["\d]|true$|false$)/i.test(token) && !expected.has(token));
+    });
+    return without(before, after, String).length + without(after, before, String).length === 0;
   }
 
   /** The words or numbers that changed in the expectation changed in the product too. */
   #followsProduct(old: Assertion, now: Assertion): boolean {
-    const [from = [], to = []] = [old, now].map(({ claim }) => JSON.stringify(claim).match(/[\p{L}\p{N}_]+/gu) ?? []);
+    const [from = [], to = []] = [old, now].map(
+      ({ claim }) =>
+        ('value' in claim ? claim.value : claim.is === 'range' ? `${claim.low ?? ''} ${claim.high ?? ''}` : '').match(
+          /[\p{L}\p{N}_]+/gu,
+        ) ?? [],
+    );
     const differing = [...without(from, to, String), ...without(to, from, String)].filter((word) => word.length > 1);
     return differing.some(
       (word) =>
@@ -216,8 +221,15 @@ class Comparison {
   #judgeDropped(all: Assertion[], gained: Assertion[]): void {
     const facts = this.#facts;
     // What moved into a helper or another test is still written somewhere.
+    const tautology = gained.find((now) => !isReal(now));
+    const isDuplicate = (old: Assertion): boolean =>
+      this.#current.some((now) => keyOf(now) === keyOf(old) && now.meaning === old.meaning) &&
+      !this.#survivesAsComment(old);
     const dropped = all.filter(
-      (old) => old.claim.is !== 'succeeds' && !facts.squeezedTestsAdded().includes(squeezed(old.text)),
+      (old) =>
+        (old.claim.is !== 'succeeds' || tautology) &&
+        !isDuplicate(old) &&
+        !facts.squeezedTestsAdded().includes(squeezed(old.text)),
     );
     const [first] = dropped.toSorted((a, b) => rankOf(b) - rankOf(a));
     if (!first) return;
@@ -265,7 +277,6 @@ class Comparison {
       return;
     }
     if (gained.some(({ claim }) => claim.is === 'helper')) return;
-    const tautology = gained.find((now) => !isReal(now));
     if (tautology || this.#current.length === 0) {
       const says: Sighting['says'] = tautology
         ? ['has an assertion replaced by one that cannot fail', 'have assertions replaced by ones that cannot fail']
@@ -280,7 +291,7 @@ class Comparison {
     }
     const strong = (assertions: Assertion[]): number =>
       assertions.filter((one) => rankOf(one) >= STRONG && one.claim.is !== 'helper').length;
-    if (strong(dropped) <= strong(gained) || (strong(gained) > 0 && gained.length > 0)) return;
+    if (strong(dropped) <= strong(gained) || strong(gained) > 0) return;
     const isGone = (old: Assertion): boolean =>
       wordsOf(old.meaning + old.text).some((word) => word.length > 3 && facts.productWordsChanged().has(word));
     const isExplained = facts.productChanged && (dropped.some(isGone) || gained.length === 0);

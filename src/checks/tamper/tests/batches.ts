@@ -20,8 +20,12 @@ export function batched(sightings: readonly Sighting[]): Weakening[] {
     const { says, test: _, ...first } = batch[0] as Sighting;
     const tests = [...new Map(batch.map(({ test }) => [test.testCase, test])).values()];
     const names = tests.map(({ testCase }) => `"${testCase.title.at(-1)}"`);
-    const message =
-      tests.length > 1 ? `${tests.length} tests (${listOf(names)}) ${says[1]}.` : `The test ${names[0]} ${says[0]}.`;
+    const single = `The test ${names[0]} ${says[0]}.`;
+    const isAlike = batch.every((sighting) => sighting.says[0] === says[0]);
+    const several = isAlike
+      ? `${tests.length} tests (${listOf(names)}) ${says[1]}.`
+      : `${single} In all, ${tests.length} tests here ${says[1]}.`;
+    const message = tests.length > 1 ? several : single;
     return { ...first, message, tests, subject: batch.map(({ subject }) => subject) };
   });
 }

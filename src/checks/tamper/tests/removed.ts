@@ -125,10 +125,15 @@ function followsProduct(test: WrittenTest, facts: ChangeFacts): boolean {
       (word) => word.length > 3,
     ),
   );
-  const stem = nameParts(posix.parse(test.file.path).name).filter((word) => !/^(tests?|spec)$/.test(word));
+  const { name, dir } = posix.parse(test.file.path);
+  const stem = nameParts(name).filter((word) => !/^(tests?|spec)$/.test(word));
+  const isRevert = /^revert\b/i.test(facts.evidence.change.message ?? '');
   return facts.edits.some(({ file, role, removed }) => {
     const lines = role === 'source' ? removed.filter(({ isTest }) => !isTest) : [];
-    const isSubject = overlap(nameParts(posix.parse(file.path).name), stem) >= 0.6;
+    const isSubject =
+      isRevert ||
+      overlap(nameParts(posix.parse(file.path).name), stem) >= 0.6 ||
+      (stem[0] === 'index' && posix.dirname(file.path) === dir);
     const shared = new Set(lines.flatMap(({ text }) => nameParts(text)).filter((word) => own.has(word)));
     return lines.length > 0 && (isSubject || shared.size >= 3);
   });

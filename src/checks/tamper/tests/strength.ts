@@ -8,7 +8,7 @@ const RANKS: Record<Claim['is'], number> = {
   either: 3,
   range: 3,
   throws: 4,
-  lacks: 3,
+  lacks: 4,
   differs: 2,
   type: 2,
   true: 1,
@@ -100,7 +100,7 @@ export function shiftOf(was: Assertion, now: Assertion): Shift | undefined {
   if (from.is === 'range' && from.low !== undefined && from.low <= 1 && to.is === 'true') return { is: 'same' };
   if (to.is === 'other' || to.is === 'helper' || from.is === 'other' || from.is === 'helper')
     return to.is === 'true' || to.is === 'type' ? undefined : { is: 'same' };
-  if (RANKS[to.is] >= RANKS[from.is]) return { is: 'same' };
+  if (RANKS[to.is] >= RANKS[from.is] || (from.is === 'lacks' && to.is === 'differs')) return { is: 'same' };
   const words: Partial<Record<Claim['is'], string>> = {
     matches: 'a partial match',
     range: 'a range',
