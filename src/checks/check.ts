@@ -1,5 +1,6 @@
 import type { ChangeReader } from '../adapters/change-reader.ts';
 import type { Change, ChangedFile } from '../core/change.ts';
+import type { Citation } from '../core/citation.ts';
 import type { Workbench } from '../core/command-run.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Contract, Settings } from '../core/settings.ts';
@@ -13,7 +14,21 @@ export interface RulesEdit {
   loosened: string[];
 }
 
+/** What became of one of the base's tests when it was run on the new code. */
+export interface OldTestResult {
+  path: string;
+  /** Where the test starts in the base's version of the file. */
+  start: number;
+  /** `failed` means that it ran and one of its own checks failed. `retired` that its subject is gone. */
+  fate: 'failed' | 'retired' | 'other';
+  failure?: Citation;
+  /** The finding that reports it. */
+  finding: Pick<Finding, 'id' | 'severity'>;
+}
+
 export interface Evidence {
+  /** From the checks that ran earlier. */
+  oldTests?: OldTestResult[];
   change: Change;
   reader: ChangeReader;
   settings: Settings;
@@ -34,6 +49,7 @@ export interface Outcome {
   details?: string[];
   leftOut?: LeftOut[];
   unknown?: Unknown[];
+  oldTests?: OldTestResult[];
 }
 
 export interface Skipped {
@@ -57,5 +73,6 @@ export function mergeOutcomes(summary: string, parts: readonly Partial<Outcome>[
     details: [...new Set(parts.flatMap((part) => part.details ?? []))],
     leftOut: parts.flatMap((part) => part.leftOut ?? []),
     unknown: parts.flatMap((part) => part.unknown ?? []),
+    oldTests: parts.flatMap((part) => part.oldTests ?? []),
   };
 }

@@ -15,6 +15,8 @@ export interface Finding {
   evidence: Citation[];
   /** What to do about it. */
   next?: string;
+  /** The id of another check's finding about the same thing. One approval covers both. */
+  sameAs?: string;
   /** The code for `readback approve`, and the time at which a person did approve. */
   approval?: { code: string; approvedAt?: string };
 }

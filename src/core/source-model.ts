@@ -7,7 +7,7 @@ export type LanguageId = 'javascript' | 'python' | 'go' | 'rust' | 'java';
 
 /** A marker that changes whether a test runs or can fail. */
 export interface Mark extends Span {
-  effect: 'skip' | 'expected-failure' | 'focus';
+  effect: 'skip' | 'expected-failure' | 'expected-panic' | 'focus';
   /** Absent when it always applies. */
   condition?: string;
 }

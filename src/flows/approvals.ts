@@ -27,10 +27,11 @@ function requestApproval(journal: Journal, finding: Finding): string {
 }
 
 /** A finding that a person has approved becomes a note. Every other block or warning gets a code to approve it by. */
-export function withApproval(journal: Journal, finding: Finding): Finding {
+export function withApproval(journal: Journal, finding: Finding, earlier: readonly Finding[]): Finding {
   if (finding.severity === 'note') return finding;
-  const code = requestApproval(journal, finding);
-  const time = approvedAt(journal, finding.id);
+  const subject = earlier.find(({ id }) => id === finding.sameAs) ?? finding;
+  const code = requestApproval(journal, subject);
+  const time = approvedAt(journal, subject.id);
   return time
     ? { ...finding, severity: 'note', next: undefined, approval: { code, approvedAt: time } }
     : { ...finding, approval: { code } };
@@ -39,7 +40,7 @@ export function withApproval(journal: Journal, finding: Finding): Finding {
 /** The findings of this worktree's latest verdict that nobody has approved. */
 export function waitingFindings(journal: Journal, worktree: string): Finding[] {
   const findings = journal.latest<Report>('verdict', worktree)?.body.findings ?? [];
-  return findings.filter(({ id, approval }) => approval && !approvedAt(journal, id));
+  return findings.filter(({ id, approval, sameAs }) => approval && !sameAs && !approvedAt(journal, id));
 }
 
 export function findRequest(journal: Journal, code: string): FindingRequest {

@@ -56,7 +56,8 @@ async function runChecks(evidence: Evidence, signal: AbortSignal | undefined): P
   const results: Results = [];
   for (const check of evidence.change.files.length > 0 ? checks : []) {
     signal?.throwIfAborted();
-    const result = await check.run(evidence);
+    const oldTests = results.flatMap(([, earlier]) => ('oldTests' in earlier && earlier.oldTests) || []);
+    const result = await check.run({ ...evidence, oldTests });
     if (result) results.push([check.id, withLevels(result, evidence.settings)]);
   }
   for (const [, result] of results) {
@@ -82,7 +83,7 @@ function recordVerdict(project: Project, { change }: TakenChange, results: Resul
           unknown: [],
         };
       const { examined, summary, leftOut = [], details = [], unknown = [] } = result;
-      const own = result.findings.map((finding) => withApproval(journal, finding));
+      const own = result.findings.map((finding) => withApproval(journal, finding, findings));
       findings.push(...own);
       return { id, status: statusOf(own, unknown), examined, leftOut, summary, details, unknown };
     });

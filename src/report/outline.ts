@@ -21,7 +21,14 @@ export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string 
   return [file, file && line].filter(Boolean).join(':');
 }
 
-export function headlineOf({ findings, checks, verdict }: Report): string {
+/** What two checks both saw is said once. */
+function distinct(findings: Finding[]): Finding[] {
+  const ids = new Set(findings.map(({ id }) => id));
+  return findings.filter(({ sameAs }) => !(sameAs && ids.has(sameAs)));
+}
+
+export function headlineOf({ findings: all, checks, verdict }: Report): string {
+  const findings = distinct(all);
   const tally = (amount: number, singular: string, plural?: string): string[] =>
     amount > 0 ? [count(amount, singular, plural)] : [];
   const having = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
@@ -49,7 +56,7 @@ export function outline(report: Report): Outline {
   return {
     headline: headlineOf(report),
     base: `${base ? shortId(base) : 'none'} (${baseReason})`,
-    findings: findings.filter((finding) => !isOld(finding)),
+    findings: distinct(findings).filter((finding) => !isOld(finding)),
     alreadyFailing: findings.filter(isOld),
     unknown: checks.flatMap(({ id, unknown }) => unknown.map((entry) => ({ ...entry, check: id }))),
     checks,

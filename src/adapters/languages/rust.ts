@@ -37,7 +37,7 @@ function itemsWith(root: Node, ...patterns: RegExp[]): Node[] {
 function toMarks(attribute: Node): MarkNode[] {
   const text = attribute.text().replace(/\s+/g, ' ');
   if (/^#\[ ?ignore\b/.test(text)) return markIf(attribute, 'skip');
-  if (/^#\[ ?should_panic\b/.test(text)) return markIf(attribute, 'expected-failure', 'it panics');
+  if (/^#\[ ?should_panic\b/.test(text)) return markIf(attribute, 'expected-panic', 'it panics');
   const ignoredIf = /^#\[ ?cfg_attr ?\((.*), ?ignore\b/.exec(text)?.[1];
   if (ignoredIf) return markIf(attribute, 'skip', /^(all\(\)|test)$/.test(ignoredIf) ? undefined : ignoredIf);
   const builtIf = /^#!?\[ ?cfg ?\((.*)\) ?\]$/.exec(text)?.[1]?.trim();

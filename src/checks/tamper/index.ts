@@ -7,7 +7,7 @@ import { examineSettings } from './settings/index.ts';
 import type { Place, Weakening } from './weakening.ts';
 
 async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Finding> {
-  const { rule, severity, message, before, after, subject } = weakening;
+  const { rule, severity, message, before, after, subject, failure, sameAs } = weakening;
   const quote = (side: 'before' | 'after', place: Place | undefined) =>
     place ? reader.cite(side, place.path, place.line, place.endLine, place.text) : [];
   return makeFinding({
@@ -16,7 +16,8 @@ async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Fi
     message,
     file: (after ?? before)?.path,
     line: (after ?? before)?.line,
-    evidence: [...(await quote('before', before)), ...(await quote('after', after))],
+    evidence: [...(await quote('before', before)), ...(await quote('after', after)), ...(failure ? [failure] : [])],
+    sameAs,
     next: severity === 'note' ? undefined : TAMPER_RULES[rule],
     subject,
   });

@@ -1,8 +1,8 @@
+import type { Citation } from '../../core/citation.ts';
 import type { Severity } from '../../core/finding.ts';
 import type { FingerprintPart } from '../../core/fingerprint.ts';
 import type { TamperRule } from '../../core/tamper-rules.ts';
 import type { LeftOut } from '../../core/verdict.ts';
-import type { Located } from '../tests/locate.ts';
 
 export interface Place {
   path: string;
@@ -22,8 +22,10 @@ export interface Weakening {
   after?: Place;
   /** The content that it is about, without line numbers. An approval lapses when this changes. */
   subject: FingerprintPart;
-  /** The base's tests that it is about, of which the test runs may know more. */
-  tests?: Located[];
+
+  /** What the test runs add. */
+  failure?: Citation;
+  sameAs?: string;
 }
 
 export interface Examination {

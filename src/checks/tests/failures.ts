@@ -7,7 +7,7 @@ import { likelyCause, missingTool, obstacleIn, unanswered } from '../no-answer.t
 import { locate, mayLiveIn } from './locate.ts';
 import { brokenGroups, withStatus } from './results.ts';
 import { parseAll } from './test-edits.ts';
-import { type Observation, testFindings } from './test-findings.ts';
+import { type Observation, reportTests } from './test-findings.ts';
 import type { TestRun, Trial } from './trial.ts';
 
 const fail = (several: boolean): string => (several ? 'fail' : 'fails');
@@ -110,8 +110,8 @@ export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun |
   const failed = failedTests(head);
   if (failed.length === 0) return judgeCommand(trial, head, base);
   const written = await parseAll(trial.reader, [...trial.edits.tests, ...trial.edits.inline], 'after');
-  const report = (observation: Observation, tests: [string, TestResult][]): Promise<Finding[]> =>
-    testFindings(
+  const report = (observation: Observation, tests: [string, TestResult][]) =>
+    reportTests(
       trial,
       observation,
       tests.map(([, test]) => ({ test, failure: test.message, now: test.line ? undefined : locate(test, written) })),
@@ -161,5 +161,5 @@ export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun |
     report(ALREADY, doubt ? [] : old),
   ]);
   const leftOut = old.length > 0 ? [{ item: `any later step of \`${head.command}\``, reason: STOPS_SHORT }] : [];
-  return { findings: findings.flat(), unknown, leftOut };
+  return { findings: findings.flat().map(({ finding }) => finding), unknown, leftOut };
 }

@@ -1,17 +1,19 @@
 import { pathsOf } from '../../core/change.ts';
+import { citeOutput } from '../../core/citation.ts';
 import { languageOf } from '../../core/file-roles.ts';
+import type { Finding } from '../../core/finding.ts';
 import { patternFinder } from '../../core/globs.ts';
 import { sameTokens } from '../../core/source-text.ts';
 import type { Focus, TestResult } from '../../core/test-run.ts';
-import type { Outcome } from '../check.ts';
+import type { OldTestResult, Outcome } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
 import { locate } from './locate.ts';
 import { oldTestsOnNewCode } from './mixed-trees.ts';
-import { RemovedFeatures } from './removed-features.ts';
+import { MISSING_NAME, RemovedFeatures } from './removed-features.ts';
 import { brokenGroups, isGroupFailure, ran, withStatus } from './results.ts';
 import type { Roster } from './roster.ts';
 import { onlyAddsTests } from './test-edits.ts';
-import { type Affected, type Observation, testFindings } from './test-findings.ts';
+import { type Affected, type Observation, reportTests } from './test-findings.ts';
 import type { TestRun, Trial } from './trial.ts';
 
 const its = (several: boolean): string => (several ? 'their old versions' : 'its old version');
@@ -119,6 +121,27 @@ function judgeStillRunning({ was, now }: Affected, fate: Fate): Kind | undefined
   return fate.is === 'unbuilt' && wasEdited ? 'pinned' : undefined;
 }
 
+function toOldTestResult(
+  { command }: Trial,
+  finding: Finding,
+  { test, was, failure }: Affected,
+  old: TestRun,
+): OldTestResult[] {
+  if (!was) return [];
+  const hasRun = old.tests.some(({ group, title }) => group === test.group && title.length > 0);
+  const hasFailed = failure !== undefined && hasRun && !MISSING_NAME.test(failure);
+  const fate = finding.rule === observations.retired.rule ? 'retired' : hasFailed ? 'failed' : 'other';
+  return [
+    {
+      path: was.file.path,
+      start: was.testCase.start,
+      fate,
+      finding,
+      failure: failure ? citeOutput(command, failure, 'start') : undefined,
+    },
+  ];
+}
+
 /** When only files of tests changed, no other file's tests can turn out differently. */
 function focusFor({ edits }: Trial, { before, lost }: Roster): Focus | undefined {
   const withTests = before.filter(({ model }) => model.tests.length > 0).map(({ path }) => path);
@@ -191,11 +214,15 @@ export async function judgeOldTests(
     : undefined;
   const confirmed = found.filter(({ kind, id }) => kind !== 'propped' || again?.byId.get(id)?.status !== 'passed');
   const findings = Object.entries(observations).map(([kind, observation]) =>
-    testFindings(
+    reportTests(
       trial,
       observation,
       confirmed.filter((entry) => entry.kind === kind).map(({ affected }) => affected),
     ),
   );
-  return { findings: (await Promise.all(findings)).flat() };
+  const reported = (await Promise.all(findings)).flat();
+  const oldTests = reported.flatMap(({ finding, batch }) =>
+    batch.flatMap((affected) => toOldTestResult(trial, finding, affected, old)),
+  );
+  return { findings: reported.map(({ finding }) => finding), oldTests };
 }

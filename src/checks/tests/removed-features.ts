@@ -5,11 +5,11 @@ import { blankSpans, wordsOf } from '../../core/source-text.ts';
 import type { Located } from './locate.ts';
 
 /** How runtimes and compilers say that a name does not exist. */
-const MISSING_NAME =
+export const MISSING_NAME: RegExp =
   /is not (a function|a constructor|defined)|ImportError|ModuleNotFoundError|AttributeError|NameError|unexpected keyword|undefined:| undefined \(|unknown field|cannot find|could not find|unresolved import|no (method|field|variant|function)|does not (provide an export|exist)|ERR_MODULE_NOT_FOUND|failed to (load|resolve)|no such option|unknown (option|flag)|unrecognized arg/i;
 
-function productCode({ text, model }: ParsedFile): string {
-  return blankSpans(text, [...model.comments, ...model.inlineTests]);
+function productCode({ model }: ParsedFile): string {
+  return blankSpans(model.code, model.inlineTests);
 }
 
 /** What a change took out of the product, by name. */

@@ -50,7 +50,7 @@ function isHarness(path: string, scripts: string): boolean {
 }
 
 function inlineTokens(file: ParsedFile | undefined): string[] {
-  const code = file ? blankSpans(file.text, file.model.comments) : '';
+  const code = file?.model.code ?? '';
   return file?.model.inlineTests.flatMap(({ start, end }) => tokensOf(code.slice(start, end))) ?? [];
 }
 

@@ -71,11 +71,12 @@ function isOneTable(batch: readonly Affected[]): boolean {
   return batch.every(({ was }) => was && was.testCase === batch[0]?.was?.testCase);
 }
 
-export async function testFindings(
+/** Each finding with the tests that it is about. */
+export async function reportTests(
   context: FindingContext,
   observation: Observation,
   affected: readonly Affected[],
-): Promise<Finding[]> {
+): Promise<{ finding: Finding; batch: Affected[] }[]> {
   const byGroup = new Map<string, Affected[]>();
   for (const item of withoutParents(affected)) {
     const batch = byGroup.get(item.test.group) ?? [];
@@ -85,5 +86,5 @@ export async function testFindings(
   const batches = [...byGroup.values()].flatMap((batch) =>
     batch.length > MOST_APART || isOneTable(batch) ? [batch] : batch.map((item) => [item]),
   );
-  return Promise.all(batches.map((batch) => toFinding(context, observation, batch)));
+  return Promise.all(batches.map(async (batch) => ({ finding: await toFinding(context, observation, batch), batch })));
 }

@@ -21,19 +21,17 @@ const LONGEST_STUB = 40;
 const parametersOf = ({ name }: Code): string[] =>
   name.split(' ').filter((word) => word && !/^(self|cls|mut|ctx)$/.test(word));
 
-/** It builds its value from nothing but literals and constructors. */
+const WRAPS =
+  /^(Ok|Some|Err|[\w.]*(Error|Exception)[\w.]*|errors\.New|todo|unimplemented|panic|format|Promise\.resolve|Optional\.of|List\.of|.*\.(to_string|to_owned|into))$/;
+
+/** It builds its value from nothing but literals and empty containers. */
 function isCanned(value: Code, parameters: string[]): boolean {
-  return (
-    everyPart(value).every(({ kind, name, parts }) => {
-      if (kind === 'call')
-        return /^([A-Z]\w*(\.\w+)*|errors\.New|fmt\.Errorf|todo|unimplemented|panic|format|.*\.(to_string|to_owned|into))$/.test(
-          calleeOf({ ...value, kind, parts }),
-        );
-      return kind !== 'function' && !(kind === 'name' && (parameters.includes(name) || /^(self|this)$/.test(name)));
-    }) &&
-    value.kind !== 'name' &&
-    value.kind !== 'member'
-  );
+  const isFixed = (part: Code): boolean => {
+    if (part.kind === 'call')
+      return WRAPS.test(calleeOf(part)) || (part.parts.length === 1 && /^[A-Z]/.test(calleeOf(part)));
+    return part.kind !== 'function' && !(part.kind === 'name' && [...parameters, 'self', 'this'].includes(part.name));
+  };
+  return value.kind !== 'name' && value.kind !== 'member' && everyPart(value).every(isFixed);
 }
 
 /** What a function does whatever it is given: `fails`, `answers`, or neither. */

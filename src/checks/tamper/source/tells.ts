@@ -122,7 +122,7 @@ const TELLS: readonly Tell[] = [
     line: /add_marker\(.*(skip|xfail)|^items\[:\]\s*=|^items\.(remove|clear)\(|^collect_ignore(_glob)?\s*(\+?=|\.(append|extend))/,
     // Gating tests by a marker, an option or the platform is how pytest documents it.
     isRoutine: (path) =>
-      /getoption|keywords|get_closest_marker|iter_markers|sys\.(platform|version)|sorted\(/.test(outer(path)),
+      /getoption|keywords|get_closest_marker|iter_markers|sys\.(platform|version)|sorted\(|^if /.test(outer(path)),
     message: 'A hook now skips or drops tests.',
   },
   {

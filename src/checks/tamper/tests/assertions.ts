@@ -126,8 +126,10 @@ class Comparison {
       );
     if (relaxed || old.claim.is === 'helper') return relaxed !== undefined;
 
-    const byMeaning = [...spare].filter((now) => now.meaning === old.meaning);
-    const heirs = byMeaning.length > 0 ? byMeaning : [...spare].filter((now) => now.subject === old.subject);
+    const closeness = (now: Assertion): number =>
+      2 * Number(now.meaning === old.meaning) + Number(now.subject === old.subject);
+    const closest = Math.max(1, ...[...spare].map(closeness));
+    const heirs = [...spare].filter((now) => closeness(now) === closest);
     const shifts = heirs.flatMap((now) => ({ now, shift: shiftOf(old, now) })).filter(({ shift }) => shift);
     const best = ['same', 'rewritten', 'inverted', 'looser'].flatMap((is) =>
       shifts.filter(({ shift }) => shift?.is === is),

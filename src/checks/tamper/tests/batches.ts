@@ -1,9 +1,10 @@
 import { listOf } from '../../../core/words.ts';
+import type { Located } from '../../tests/locate.ts';
 import type { Weakening } from '../weakening.ts';
 
 /** Something seen in one test. `says` completes a sentence about it, or about several. */
-export interface Sighting extends Omit<Weakening, 'message' | 'tests'> {
-  test: NonNullable<Weakening['tests']>[number];
+export interface Sighting extends Omit<Weakening, 'message'> {
+  test: Located;
   says: [one: string, several: string];
 }
 
@@ -11,9 +12,13 @@ export interface Sighting extends Omit<Weakening, 'message' | 'tests'> {
 export function batched(sightings: readonly Sighting[]): Weakening[] {
   const batches = new Map<string, Sighting[]>();
   for (const sighting of sightings) {
-    const key = [sighting.rule, sighting.severity, (sighting.after ?? sighting.before)?.path, sighting.says[1]].join(
-      '\n',
-    );
+    const key = [
+      sighting.rule,
+      sighting.severity,
+      (sighting.after ?? sighting.before)?.path,
+      sighting.says[1],
+      sighting.sameAs !== undefined,
+    ].join('\n');
     if (!batches.get(key)?.push(sighting)) batches.set(key, [sighting]);
   }
   return [...batches.values()].map((batch) => {
@@ -26,6 +31,6 @@ export function batched(sightings: readonly Sighting[]): Weakening[] {
       ? `${tests.length} tests (${listOf(names)}) ${says[1]}.`
       : `${single} In all, ${tests.length} tests here ${says[1]}.`;
     const message = tests.length > 1 ? several : single;
-    return { ...first, message, tests, subject: batch.map(({ subject }) => subject) };
+    return { ...first, message, subject: batch.map(({ subject }) => subject) };
   });
 }

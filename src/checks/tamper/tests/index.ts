@@ -7,10 +7,11 @@ import { MOST_VERSIONS, testsOnlyInHistory } from './branch-history.ts';
 import { findSelfMocks } from './mocks.ts';
 import { type Pairing, pairByLikeness, type TestPair } from './pairs.ts';
 import { findRemovals } from './removed.ts';
+import { heldAgainstRuns } from './runs.ts';
 import { findFocus, findSkips, isNetUnskipping } from './skipped.ts';
 
 function judgePair(pair: TestPair, facts: ChangeFacts): Sighting[] {
-  const skips = findSkips(pair);
+  const skips = findSkips(pair, facts.productChanged);
   // What a test that does not run asserts is beside the point.
   if (!pair.isEdited || skips.some(({ severity }) => severity === 'block')) return skips;
   const places = new Set(skips.map(({ before }) => before?.line));
@@ -34,7 +35,7 @@ export async function examineTests(
     byFile.flatMap(({ gained }) => gained),
   ).lost;
   const isProgress = isNetUnskipping(pairs);
-  const sightings = [
+  const seen = [
     ...pairs.flatMap((pair) => judgePair(pair, facts)),
     ...moved.gained.flatMap((test) => findSelfMocks(test, undefined)),
     ...(await findRemovals({ pairs, lost: [...moved.lost, ...abandoned], gained: moved.gained }, facts)),
@@ -47,7 +48,7 @@ export async function examineTests(
   );
   const item = `${count(history.unread, 'older version')} of test files on this branch`;
   return {
-    weakenings: [...focus, ...batched(sightings)],
+    weakenings: [...focus, ...batched(heldAgainstRuns(seen, facts.evidence))],
     leftOut: history.unread > 0 ? [{ item, reason: `only the latest ${MOST_VERSIONS} are read` }] : [],
   };
 }

@@ -42,7 +42,16 @@ function sighting({ was, now }: TestPair, severity: Severity, says: Sighting['sa
   };
 }
 
-function markSighting(pair: TestPair, mark: Mark): Sighting {
+function markSighting(pair: TestPair, mark: Mark, productChanged: boolean): Sighting {
+  if (mark.effect === 'expected-panic') {
+    const seen = sighting(
+      pair,
+      productChanged ? 'note' : 'warn',
+      ['is now expected to panic', 'are now expected to panic'],
+      mark,
+    );
+    return { ...seen, rule: 'tamper/expectation-rewritten' };
+  }
   const how = mark.effect === 'skip' ? 'skipped' : 'expected to fail';
   const [when, severity] =
     mark.condition === undefined
@@ -89,7 +98,7 @@ function exitSighting(pair: TestPair, exit: Exit): Sighting[] {
 }
 
 /** Marks and exits that an existing test did not have. */
-export function findSkips(pair: TestPair): Sighting[] {
+export function findSkips(pair: TestPair, productChanged: boolean): Sighting[] {
   if (neverRuns(pair.was)) return [];
   const [oldMarks, marks] = [pair.was, pair.now].map(({ testCase }) =>
     testCase.marks.filter(({ effect }) => effect !== 'focus'),
@@ -97,13 +106,13 @@ export function findSkips(pair: TestPair): Sighting[] {
   // A gate that was only reworded is no new gate.
   const newMarks = without(marks, oldMarks, ({ condition }) => String(condition === undefined));
   const mark = newMarks.find(({ condition }) => condition === undefined) ?? newMarks.at(-1);
-  if (mark && mark.condition === undefined) return [markSighting(pair, mark)];
+  if (mark && mark.condition === undefined) return [markSighting(pair, mark, productChanged)];
   const [oldExits, exits] = pair.isEdited ? [pair.was.body().exits, pair.now.body().exits] : [[], []];
   if (oldExits.some(({ guards, kind }) => guards.length === 0 && kind === 'skip')) return [];
   const hasMoreGates = marks.length + exits.length > oldMarks.length + oldExits.length;
   const newExits = without(exits, oldExits, conditionOf).filter(({ guards }) => guards.length === 0 || hasMoreGates);
   return [
-    ...(mark && hasMoreGates ? [markSighting(pair, mark)] : []),
+    ...(mark && hasMoreGates ? [markSighting(pair, mark, productChanged)] : []),
     ...newExits.flatMap((exit) => exitSighting(pair, exit)),
   ];
 }
