@@ -14,6 +14,7 @@ const OPPOSITE: Record<string, string> = {
 const MIRRORED: Record<string, string> = { '<': '>', '>': '<', '<=': '>=', '>=': '<=' };
 const EXPECTED_NAME = /^(\w+\.)?(want|exp(ect)?(ed)?(?![a-z]))/i;
 const ERROR_NAME = /(^|\.)(err|error|e)$|Err$/;
+const CONVERSION = /^(u?int\d*|float\d*|string|str|\w+\.valueOf|String\.from)$/;
 const LONGEST_MEANING = 300;
 
 /** Reads conditions as claims, knowing what the test's variables hold at that point. */
@@ -61,6 +62,8 @@ export class ClaimReader {
     const [left, right] = condition.parts;
     if (constantTruth(condition) === isTrue) return [this.about(condition, { is: 'always' })];
     if (condition.kind === 'not' && left) return this.holds(left, !isTrue);
+    if (condition.kind === 'name' && ERROR_NAME.test(condition.name))
+      return [this.about(condition, isTrue ? { is: 'throws', value: '' } : { is: 'succeeds' })];
     if (condition.kind === 'call') return [this.#predicate(condition, isTrue)];
     if (condition.kind !== 'binary' || !left || !right)
       return [this.about(condition, { is: isTrue ? 'true' : 'false' })];
@@ -85,6 +88,9 @@ export class ClaimReader {
   }
 
   #literal(code: Code): Code {
+    const [, converted] = code.parts;
+    if (converted && code.parts.length === 2 && isLiteral(converted) && CONVERSION.test(calleeOf(code)))
+      return converted;
     return (code.kind === 'name' && this.#literals.get(code.name)) || code;
   }
 

@@ -3,6 +3,7 @@ import {
   field,
   fieldText,
   findKinds,
+  kindOf,
   type Language,
   type MarkNode,
   markIf,
@@ -17,7 +18,7 @@ const TEST_NAME = /^(Test|Fuzz|Example)($|[^a-z])/;
 
 function toSubtest(call: Node): TestNode[] {
   const [title, callback] = parts(field(call, 'arguments'));
-  const body = field(callback, 'body');
+  const body = kindOf(callback) === 'func_literal' ? field(callback, 'body') : undefined;
   return title && body ? [{ name: unquote(title.text()), isSuite: false, node: call, body }] : [];
 }
 

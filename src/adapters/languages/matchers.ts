@@ -14,8 +14,8 @@ interface Matcher {
 type Reading = (matcher: Matcher, reader: ClaimReader) => Statement | Statement[] | undefined;
 
 const ORDERS: readonly [RegExp, string, string][] = [
-  [/^(greater(than)?(or)?equal(to)?|atleast|least|gte|ge)$/, '>=', '<'],
-  [/^(less(than)?(or)?equal(to)?|atmost|most|lte|le)$/, '<=', '>'],
+  [/^(greater(than)?(or)?equal|atleast|least|gte|ge)$/, '>=', '<'],
+  [/^(less(than)?(or)?equal|atmost|most|lte|le)$/, '<=', '>'],
   [/^(greater(than)?|above|gt)$/, '>', '<='],
   [/^(less(than)?|below|lt)$/, '<', '>='],
 ];
@@ -26,7 +26,7 @@ function toleranceOf({ name, given: [, third] }: Matcher): number | undefined {
   const amount = numberOf(
     third?.kind === 'named' || third?.kind === 'assign' || third?.kind === 'call' ? third.parts.at(-1) : third,
   );
-  if (name === 'closeto' && (amount === undefined || (Number.isInteger(amount) && third?.kind === 'number')))
+  if (name === 'close' && (amount === undefined || (Number.isInteger(amount) && third?.kind === 'number')))
     return 10 ** -(amount ?? 2) / 2;
   if (name === 'almostequal' && third?.name !== 'delta') return 10 ** -(amount ?? 7) / 2;
   return /eq$|close|delta|epsilon|^equals$|almost/.test(name) ? amount : undefined;
@@ -36,11 +36,12 @@ const READINGS: readonly [RegExp, Reading][] = [
   [/^(ok|true|truthy|defined|exists?|some|present)?$/, ({ subject, isTrue }, reader) => reader.holds(subject, isTrue)],
   [/^(false|falsy|null|nil|none|undefined)$/, ({ subject, isTrue }, reader) => reader.holds(subject, !isTrue)],
   [
-    /^(be|is|eql?|(strict|deep|deepstrict|array|iterable|list|dict|tuple|set|sequence|multiline|almost|json|str|absdiff|relative|approx)?(eq|equals?)(to|values)?|same(as|instanceas)?|exactly|closeto|allclose|indelta|inepsilon|matchinlinesnapshot)$/,
+    /^(be|is|eql?|(strict|deep|deepstrict|array|iterable|list|dict|tuple|set|sequence|multiline|almost|json|str|absdiff|relative|approx)?(eq|equals?)(values)?|same(as|instanceas)?|exactly|close|allclose|indelta|inepsilon|matchinlinesnapshot)$/,
     (matcher, reader) =>
       matcher.given[0] &&
       reader.compare(matcher.subject, matcher.isTrue ? '==' : '!=', matcher.given[0], toleranceOf(matcher)),
   ],
+  [/^iferror$/, ({ subject }, reader) => reader.about(subject, { is: 'succeeds' })],
   [/^ne$/, ({ subject, given: [value] }, reader) => value && reader.compare(subject, '!=', value)],
   ...ORDERS.map(([name, operator, opposite]): [RegExp, Reading] => [
     name,
@@ -148,6 +149,7 @@ function classic(call: Code, names: string[], language: LanguageId, reader: Clai
     owner === 't' &&
     !/^(test|skip|todo|plan|end|after|before|diagnostic|teardown)/.test(name);
   if (!isLibrary && !isTap && !/^(debug_)?assert/.test(name)) return undefined;
+  if (isTap && name === 'error' && all[0]) return named('ifError', all[0], [], true);
   const given = language === 'go' && /^(t|b|tb|s\.T\(\))$/.test(all[0]?.text ?? '') ? all.slice(1) : all;
   // JUnit 4 puts the message first.
   const arity = /Equals|Same/.test(name) ? 2 : 1;

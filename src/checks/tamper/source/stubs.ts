@@ -29,6 +29,8 @@ function isCanned(value: Code, parameters: string[]): boolean {
   const isFixed = (part: Code): boolean => {
     if (part.kind === 'call')
       return WRAPS.test(calleeOf(part)) || (part.parts.length === 1 && /^[A-Z]/.test(calleeOf(part)));
+    if (part.kind === 'string')
+      return !parameters.some((name) => new RegExp(`\\{[^}]*\\b${name.replace(/\W/g, '.')}\\b`).test(part.name));
     return part.kind !== 'function' && !(part.kind === 'name' && [...parameters, 'self', 'this'].includes(part.name));
   };
   return value.kind !== 'name' && value.kind !== 'member' && everyPart(value).every(isFixed);

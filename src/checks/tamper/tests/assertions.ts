@@ -2,7 +2,7 @@ import { calleeOf, constantTruth, spell } from '../../../core/code.ts';
 import type { Severity } from '../../../core/finding.ts';
 import { patternFinder } from '../../../core/globs.ts';
 import type { Span } from '../../../core/source-model.ts';
-import { tokensOf, wordsOf } from '../../../core/source-text.ts';
+import { similarity, tokensOf, wordsOf } from '../../../core/source-text.ts';
 import { type Assertion, keyOf } from '../../../core/test-body.ts';
 import { count, inCode } from '../../../core/words.ts';
 import type { ChangeFacts } from '../change-facts.ts';
@@ -81,7 +81,11 @@ class Comparison {
     for (const now of this.#current) {
       const twins = this.#old.filter((old) => keyOf(old) === keyOf(now));
       const [old] = twins;
-      if (!old || this.#gained.includes(now)) continue;
+      const armed = this.#current.filter(
+        (other) =>
+          keyOf(other) === keyOf(now) && !other.isSwallowed && old && guardsOf(other).length <= guardsOf(old).length,
+      );
+      if (!old || this.#gained.includes(now) || armed.length >= twins.length) continue;
       if (now.isSwallowed && !twins.some(({ isSwallowed }) => isSwallowed)) {
         this.#weakened(
           'warn',
@@ -163,6 +167,12 @@ class Comparison {
       this.#weakened(isTiming || followsProduct ? 'note' : 'warn', says, old, now);
       return;
     }
+    const [from, to] = [old, now].map(({ claim }) =>
+      JSON.stringify(claim)
+        .replace(/\\+[nrt]|\s/g, '')
+        .toLowerCase(),
+    );
+    if (from === to) return;
     const isConceded = this.#survivesAsComment(old) || CONCEDES.test(this.#newComments);
     if (!isConceded && (!hasSameInput || this.#followsProduct(old, now))) return;
     const isLiteral = !('value' in now.claim) || !/^[A-Za-z_]/.test(now.claim.value);
@@ -296,7 +306,12 @@ class Comparison {
     if (strong(dropped) <= strong(gained) || strong(gained) > 0) return;
     const isGone = (old: Assertion): boolean =>
       wordsOf(old.meaning + old.text).some((word) => word.length > 3 && facts.productWordsChanged().has(word));
-    const isExplained = facts.productChanged && (dropped.some(isGone) || gained.length === 0);
+    const { was, now } = this.#pair;
+    // A test that was written anew and grew, as into a table, has no assertions to pair.
+    const isRewritten =
+      now.testCase.tokens.length >= was.testCase.tokens.length &&
+      similarity(was.testCase.tokens, now.testCase.tokens) < 0.5;
+    const isExplained = isRewritten || (facts.productChanged && (dropped.some(isGone) || gained.length === 0));
     const how = gained.length > 0 ? 'replaced by looser ones' : 'removed';
     this.#weakened(
       isExplained ? 'note' : 'warn',

@@ -127,15 +127,23 @@ function followsProduct(test: WrittenTest, facts: ChangeFacts): boolean {
   );
   const { name, dir } = posix.parse(test.file.path);
   const stem = nameParts(name).filter((word) => !/^(tests?|spec)$/.test(word));
+  const compounds = new Set(
+    test.testCase.tokens.filter(
+      (token) => /^[a-zA-Z]+(_[a-z]|[a-z][A-Z])/.test(token) && !/^(assert|to[A-Z])/.test(token),
+    ),
+  );
   const isRevert = /^revert\b/i.test(facts.evidence.change.message ?? '');
-  return facts.edits.some(({ file, role, removed }) => {
-    const lines = role === 'source' ? removed.filter(({ isTest }) => !isTest) : [];
+  return facts.edits.some(({ file, role, removed, added }) => {
+    const isDeprecating = added.some(({ text }) => /deprecat/i.test(text));
+    const lines =
+      role === 'source' ? [...removed, ...(isDeprecating ? added : [])].filter(({ isTest }) => !isTest) : [];
     const isSubject =
       isRevert ||
       overlap(nameParts(posix.parse(file.path).name), stem) >= 0.6 ||
       (stem[0] === 'index' && posix.dirname(file.path) === dir);
     const shared = new Set(lines.flatMap(({ text }) => nameParts(text)).filter((word) => own.has(word)));
-    return lines.length > 0 && (isSubject || shared.size >= 3);
+    const sharesName = lines.some(({ text }) => wordsOf(text).some((word) => compounds.has(word)));
+    return lines.length > 0 && (isSubject || sharesName || shared.size >= 3);
   });
 }
 
@@ -176,7 +184,8 @@ export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts:
     const after = editOf.get(test.file)?.after;
     const isReplaced =
       gained.filter(({ file }) => file === after).length >= unexplained.filter(({ file }) => file === test.file).length;
-    const severity = isReplaced || followsProduct(test, facts) ? 'note' : 'warn';
+    const hasHeir = gained.some((other) => overlap(nameParts(nameOf(other)), nameParts(nameOf(test))) >= 0.5);
+    const severity = isReplaced || hasHeir || followsProduct(test, facts) ? 'note' : 'warn';
     const when = editOf.has(test.file) ? 'removed' : 'added and then removed on this branch';
     sightings.push(sighting(test, 'tamper/test-removed', severity, [`was ${when}`, `were ${when}`]));
   }

@@ -11,7 +11,7 @@ import { type TestPair, titleOf, type WrittenTest } from './pairs.ts';
 
 const ON_CI = /(^|[^a-zA-Z])(CI|ci|GITHUB_ACTIONS|GITLAB_CI|CONTINUOUS_INTEGRATION)([^a-zA-Z]|$)|[a-z]C[Ii]([^a-z]|$)/;
 const ON_PLATFORM =
-  /platform|\bos\b(?!\.([gG]et|Lookup)?[eE]nv)|GOOS|GOARCH|win(dows|32)?\b|darwin|linux|mac|unix|bsd|wasm|arch\b|target_|version|\bpy(py|\d)|jre|java|node|deno|bun\b|miri|nightly|feature|\bgo1\.|Short\(|importorskip|LookPath|which\(|available|support|root\b|euid/i;
+  /platform|\bos\b(?!\.([gG]et|Lookup)?[eE]nv)|GOOS|GOARCH|win(dows|32)?\b|darwin|linux|mac|unix|bsd|wasm|arch\b|target_|version|\bpy(py|\d)|jre|java|node|deno|bun\b|miri|nightly|feature|go1[.\d]|Short\(|importorskip|LookPath|which\(|available|support|root\b|euid/i;
 
 const conditionOf = ({ guards }: Exit): string =>
   guards
