@@ -1,0 +1,81 @@
+import { type Comparison, type Edit, groupBy } from './comparison.ts';
+import { gates, type Run, runsIn, signatureOf } from './runs.ts';
+
+export interface RunPair {
+  edit: Edit;
+  old: Run;
+  /** The run that took its place, if one did. */
+  successor?: Run;
+}
+
+export interface RunChanges {
+  /** The runs whose failure counted, and which are not there any more as they were. */
+  pairs: RunPair[];
+  /** The runs that are new, or new in this form. */
+  fresh: Run[];
+  /** All runs of each changed file after the change. */
+  current: Map<string, Run[]>;
+}
+
+type KeyOf = (run: Run) => unknown[];
+
+const inScript: KeyOf = ({ script }) => [script.job, script.name];
+const inJob: KeyOf = ({ script }) => [script.job ?? script.name];
+const asWritten: KeyOf = ({ command, script }) => [
+  command.words,
+  command.fate,
+  script.tolerated?.always,
+  !script.disabledAt,
+];
+
+/** From the surest sign that two runs are the same one, to the weakest. */
+const UNCHANGED: readonly KeyOf[] = [
+  (run) => [inScript(run), signatureOf(run), gates(run)],
+  (run) => [inJob(run), signatureOf(run), gates(run)],
+];
+const SUCCEEDS: readonly KeyOf[] = [
+  (run) => [inScript(run), signatureOf(run)],
+  (run) => [inJob(run), signatureOf(run)],
+  (run) => [inScript(run), run.tool, run.kind],
+  (run) => [signatureOf(run), gates(run)],
+  (run) => [inJob(run), run.tool, run.kind],
+  (run) => [run.script.job === undefined ? run.script.name : '', signatureOf(run)],
+];
+
+/** Pairs runs one to one, and takes the pairs out of both sets. */
+function takePairs(olds: Set<Run>, news: Set<Run>, keys: readonly KeyOf[]): Map<Run, Run> {
+  const pairs = new Map<Run, Run>();
+  for (const keyOf of keys) {
+    const candidates = groupBy([...news].reverse(), (run) => JSON.stringify(keyOf(run)));
+    for (const old of olds) {
+      const match = candidates.get(JSON.stringify(keyOf(old)))?.pop();
+      if (!match) continue;
+      pairs.set(old, match);
+      olds.delete(old);
+      news.delete(match);
+    }
+  }
+  return pairs;
+}
+
+export async function pairRuns({ before, after, edits }: Comparison): Promise<RunChanges> {
+  const changes: RunChanges = { pairs: [], fresh: [], current: new Map() };
+  for (const edit of edits) {
+    const [olds, news] = [new Set(await runsIn(before, edit.before)), new Set(await runsIn(after, edit.after))];
+    changes.current.set(edit.path, [...news]);
+    takePairs(olds, news, UNCHANGED);
+    for (const run of news) changes.fresh.push(run);
+    const changed = [...olds].filter(gates);
+    const successors = takePairs(olds, news, SUCCEEDS);
+    // Where a call is as it was, the script that it calls has changed, and is judged in its own place.
+    const callOf = (script: Run['script'], command: Run['command']): string => {
+      const call = { script, command } as Run;
+      return JSON.stringify([inScript(call), asWritten(call), command.folder]);
+    };
+    const calls = new Set(edit.after.scripts.flatMap((script) => script.commands.map((each) => callOf(script, each))));
+    for (const old of changed)
+      if (!calls.has(callOf(old.script, old.command)))
+        changes.pairs.push({ edit, old, successor: successors.get(old) });
+  }
+  return changes;
+}

@@ -1,0 +1,121 @@
+import type { Comparison } from './comparison.ts';
+import { filesFor, matcherOf } from './file-sets.ts';
+import type { Run } from './runs.ts';
+
+/** What a command's arguments say about how much it checks. */
+export interface Selection {
+  paths: string[];
+  excluded: string[];
+  /** Options that pick tests by name or marker, or pick targets. */
+  filters: string[];
+  /** Options without which the tool checks less. */
+  breadth: string[];
+  /** Options with which no test runs. */
+  off: string[];
+  /** Options with which a failure ends in success. */
+  lenient: string[];
+  /** Options that switch rules off. */
+  silenced: string[];
+  /** Settings or variables that decide the rest. */
+  unknown: string[];
+}
+
+/** Each pattern is held against `TOOL OPTION`. The last column says whether a value follows. */
+const OPTIONS: readonly [keyof Selection | undefined, RegExp, boolean][] = [
+  [
+    'silenced',
+    /^(flake8|ruff|pylint|mypy) --(ignore|extend-ignore|disable|disable-error-code)$|^cargo clippy (-A|--allow)$/,
+    true,
+  ],
+  [
+    'filters',
+    /^cargo \S+ (--exclude|--skip|--test|-p|--package)$|^pytest (-k|-m|--deselect)$|^go test -(run|skip)$/,
+    true,
+  ],
+  ['filters', /^(jest|vitest|mocha|playwright test|bun test) (-t|-g|--grep(-invert)?|--testNamePattern)$/, true],
+  [
+    'filters',
+    /^node --test --test-(name|skip)-pattern$|^mvn (-D(it\.)?test|-DexcludedGroups|-pl)$|^gradle --tests$/,
+    true,
+  ],
+  [
+    'filters',
+    /^cargo test --(lib|bins|doc)$|^go test -short$|^(jest|vitest) --(onlyChanged|changed)$|^pytest --lf$/,
+    false,
+  ],
+  ['excluded', / --(ignore(-glob|-pattern)?|(extend-)?exclude|testPathIgnorePatterns)$/, true],
+  ['paths', /^jest --testPathPatterns?$/, true],
+  [
+    'breadth',
+    /^cargo \S+ --(all|workspace|all-targets|all-features)$|^mocha --recursive$|^go test -race$|^(mypy|tsc) --strict$/,
+    false,
+  ],
+  [
+    'off',
+    /^mvn -D(skipTests|maven\.test\.skip)$|^pytest --(collect-only|co)$|^cargo test --no-run$|^jest --listTests$/,
+    false,
+  ],
+  ['off', /^gradle (-x|--exclude-task)$/, true],
+  [
+    'lenient',
+    / (--exit-zero|--passWithNoTests|-Dmaven\.test\.failure\.ignore|-DtestFailureIgnore|--fail-never|-fn)$/,
+    false,
+  ],
+  ['lenient', / --issues-exit-code$/, true],
+  ['unknown', / (-c|--config(-file)?|--project|--selectProjects|--shard|--root(Dir|dir)?|--dir)$/, true],
+  [
+    undefined,
+    / (-[nprWo]|--(cov[\w-]*|require|import|loader|reporter|ext|tb|timeout|features|ignore-path|maxfail))$/,
+    true,
+  ],
+];
+
+export function selectionOf({ tool, args }: Run): Selection {
+  const selection: Selection = {
+    paths: [],
+    excluded: [],
+    filters: [],
+    breadth: [],
+    off: [],
+    lenient: [],
+    silenced: [],
+    unknown: [],
+  };
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at] ?? '';
+    const [, option, attached] = /^(-[^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+    if (!option) {
+      if (word.includes('$')) selection.unknown.push(word);
+      else if (!/^(run|watch|check|lint|ci)$/.test(word)) selection.paths.push(word);
+      continue;
+    }
+    const [group, , isValued] = OPTIONS.find(([, pattern]) => pattern.test(`${tool} ${option}`)) ?? [];
+    const value = attached ?? (isValued && !args[at + 1]?.startsWith('-') ? args[++at] : undefined);
+    if (!group || value === 'false') continue;
+    if (value?.includes('$')) selection.unknown.push(value);
+    else if (group === 'paths' || group === 'excluded') selection[group].push(...(value?.split(/,(?![^{]*\})/) ?? []));
+    else if (group === 'silenced') selection.silenced.push(...(value?.split(',') ?? []));
+    else if (option === '--issues-exit-code' && value !== '0') continue;
+    else if (group === 'off' && isValued && !/test$/i.test(value ?? '')) continue;
+    else selection[group].push(option === '--all' ? '--workspace' : isValued ? `${option} ${value}` : option);
+  }
+  return selection;
+}
+
+/** The files that a run checks, as far as its arguments tell. */
+export async function filesOf(comparison: Comparison, run: Run): Promise<string[]> {
+  const { paths, excluded } = selectionOf(run);
+  const all = filesFor(run.tool, run.kind === 'test' ? 'tests' : 'product', await comparison.keptFiles(run.folder));
+  if (/^(cargo|mvn|gradle)/.test(run.tool)) return all;
+  const matcher = (pattern: string): ((path: string) => boolean) => {
+    const file = pattern.replace(/::.*|^\.\//g, '');
+    const isPart = /^(jest|vitest|playwright)/.test(run.tool) && !/(^|\/)\*/.test(file);
+    return matcherOf(file, isPart ? 'regex' : 'glob', run.folder);
+  };
+  // A word that matches nothing is the value of some option, unless it is plainly a path.
+  const picks = paths.map(matcher).filter((isMatch, index) => paths[index]?.includes('/') || all.some(isMatch));
+  const drops = excluded.map(matcher);
+  return all.filter(
+    (path) => (picks.length === 0 || picks.some((isMatch) => isMatch(path))) && !drops.some((isMatch) => isMatch(path)),
+  );
+}
