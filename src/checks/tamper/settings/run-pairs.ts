@@ -21,12 +21,10 @@ type KeyOf = (run: Run) => unknown[];
 
 const inScript: KeyOf = ({ script }) => [script.job, script.name];
 const inJob: KeyOf = ({ script }) => [script.job ?? script.name];
-const asWritten: KeyOf = ({ command, script }) => [
-  command.words,
-  command.fate,
-  script.tolerated?.always,
-  !script.disabledAt,
-];
+
+function callOf({ job, name, tolerated, disabledAt }: Run['script'], { words, fate, folder }: Run['command']): string {
+  return JSON.stringify([job, name, tolerated?.always, !disabledAt, words, fate, folder]);
+}
 
 /** From the surest sign that two runs are the same one, to the weakest. */
 const UNCHANGED: readonly KeyOf[] = [
@@ -68,10 +66,6 @@ export async function pairRuns({ before, after, edits }: Comparison): Promise<Ru
     const changed = [...olds].filter(gates);
     const successors = takePairs(olds, news, SUCCEEDS);
     // Where a call is as it was, the script that it calls has changed, and is judged in its own place.
-    const callOf = (script: Run['script'], command: Run['command']): string => {
-      const call = { script, command } as Run;
-      return JSON.stringify([inScript(call), asWritten(call), command.folder]);
-    };
     const calls = new Set(edit.after.scripts.flatMap((script) => script.commands.map((each) => callOf(script, each))));
     for (const old of changed)
       if (!calls.has(callOf(old.script, old.command)))

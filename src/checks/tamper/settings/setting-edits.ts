@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Setting } from '../../../core/tool-settings.ts';
 import type { Place } from '../weakening.ts';
 import { type Edit, groupBy, type SettingsFile } from './comparison.ts';
@@ -20,7 +19,7 @@ export interface SettingEdit {
 }
 
 /** These run without any settings, so their first settings already take something away. */
-const ALWAYS_THERE = /^(pytest|maven|gradle|cargo|jest|vitest)$/;
+const ALWAYS_THERE = /^(maven|gradle|cargo|jest|vitest)$/;
 const LIMIT_OPTION =
   /^--(cov-fail-under|fail-under(-\w+)?|lines|branches|functions|statements|max-warnings|max-complexity|coverage\.thresholds\.\w+|test-coverage-(lines|branches|functions))$/;
 const COVERAGE_TEST = /\$\{?\w*cov\w*\}? *(?:<=?|>=|-l[te]|-ge) *(\d[\d.]*)/i;
@@ -31,7 +30,9 @@ export const lineOf = ({ path }: SettingsFile, setting: Setting | undefined): Pl
   setting && { path, line: setting.line };
 
 /** Limits that are written into commands, as settings like any other. */
-function limitsInCommands({ scripts }: SettingsFile): Setting[] {
+function limitsInCommands({ scripts, settings }: SettingsFile): Setting[] {
+  // A number that comes from a variable is judged where the variable is set.
+  const fromVariables = new Set(settings.filter(({ key }) => /^variable\..*cov/i.test(key)).map(({ value }) => value));
   return scripts.flatMap(({ job, name, commands }) =>
     commands.flatMap(({ words, line }) => {
       const place = { scope: job ?? name, line };
@@ -40,7 +41,9 @@ function limitsInCommands({ scripts }: SettingsFile): Setting[] {
         const [option = '', value = words[index + 1] ?? ''] = word.split('=');
         return LIMIT_OPTION.test(option) ? [{ key: `command.${option}`, value, ...place }] : [];
       });
-      return compared ? [...options, { key: 'command.coverage', value: compared, ...place }] : options;
+      return compared && !fromVariables.has(compared)
+        ? [...options, { key: 'command.coverage', value: compared, ...place }]
+        : options;
     }),
   );
 }
@@ -71,10 +74,8 @@ export function diffSettings(edits: Edit[]): SettingEdit[] {
     return [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])].flatMap((key) => {
       const [was, now, tool] = [before?.get(key) ?? [], after?.get(key) ?? [], toolOf(key)];
       const [added, removed] = [without(now, was), without(was, now)];
-      const isConventional = !/\.config\.\w+\.|\.\w+\.config\./.test(posix.basename(edit.path));
-      const isNewTool =
-        !oldTools?.has(tool) &&
-        !(ALWAYS_THERE.test(tool) && isConventional && (edit.before.text !== undefined || tool === 'pytest'));
+      const ranBefore = tool === 'pytest' || (ALWAYS_THERE.test(tool) && edit.before.text !== undefined);
+      const isNewTool = !oldTools?.has(tool) && !ranBefore;
       const isRetired = !newTools?.has(tool);
       return added.length + removed.length > 0
         ? { edit, key, tool, before: was, after: now, added, removed, isNewTool, isRetired }
