@@ -60,7 +60,7 @@ export class ChangeReader {
   async #parse(version: FileVersion): Promise<ParsedFile | undefined> {
     const text = await this.text(version);
     if (text === undefined) return undefined;
-    const model = (await import('./languages/index.ts')).modelSource(version.path, text);
+    const model = await (await import('./languages/index.ts')).modelSource(version.path, text);
     return model && { path: version.path, text, model };
   }
 }

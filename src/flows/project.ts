@@ -1,5 +1,6 @@
 import { openRepository, type Repository } from '../adapters/git/repository.ts';
 import { Journal } from '../adapters/journal/journal.ts';
+import { loadDriver } from '../adapters/journal/sqlite.ts';
 import { repositoryState, stateHome } from '../adapters/state.ts';
 
 /** A repository with Readback's state for it. */
@@ -22,7 +23,8 @@ export async function withProject<T>(
   { cwd = '.', home }: ProjectOptions,
   work: (project: Project) => T | Promise<T>,
 ): Promise<T> {
-  const repository = await openRepository(cwd);
+  // The driver loads while git answers.
+  const [repository] = await Promise.all([openRepository(cwd), Promise.resolve().then(loadDriver)]);
   const state = stateHome(home);
   const stateFolder = repositoryState(state, repository.commonFolder);
   let journal: Journal | undefined;

@@ -10,9 +10,12 @@ export interface Database {
   close(): void;
 }
 
+export function loadDriver(): typeof import('libsql') {
+  return createRequire(import.meta.url)('libsql');
+}
+
 export function openDatabase(path: string, busyMilliseconds: number): Database {
-  const Driver: typeof import('libsql') = createRequire(import.meta.url)('libsql');
-  const database = new Driver(path);
+  const database = new (loadDriver())(path);
   database.exec(`PRAGMA busy_timeout = ${busyMilliseconds}`);
   return {
     exec: (sql) => void database.exec(sql),

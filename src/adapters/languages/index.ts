@@ -19,7 +19,7 @@ import {
   type TestNode,
 } from './language.ts';
 import { lower } from './lower.ts';
-import { parse } from './parser.ts';
+import { parse, parseAside } from './parser.ts';
 import { python } from './python.ts';
 import { rust } from './rust.ts';
 import { findSuppressions } from './suppressions.ts';
@@ -39,17 +39,17 @@ interface Syntax {
 }
 
 /** A syntax tree is many times the size of its text, so models keep none, and only the latest few stay. */
-const MOST_TREES = 6;
+const MOST_TREES = 24;
 const recent: { path: string; text: string; syntax: Syntax }[] = [];
 
 function byStart<T extends { span: Span }>(items: T[]): Map<number, T> {
   return new Map(items.sort((a, b) => a.span.start - b.span.start).map((item) => [item.span.start, item]));
 }
 
-function syntaxOf(language: Language, path: string, text: string): Syntax {
+function syntaxOf(language: Language, path: string, text: string, parsed?: Node): Syntax {
   const known = recent.find((entry) => entry.path === path && entry.text === text);
   if (known) return known.syntax;
-  const root = parse(language.grammar(path), text);
+  const root = parsed ?? parse(language.grammar(path), text);
   const found = findKinds(root, 'ERROR', ...language.commentKinds);
   const error = found.find((node) => kindOf(node) === 'ERROR');
   const comments = (error ? found.filter((node) => kindOf(node) !== 'ERROR') : found).map((node) => spanOf(node));
@@ -129,11 +129,11 @@ function findInlineTests({ language, root }: Syntax): Span[] {
 const languageFor = (path: string): Language | undefined => languages.find(({ id }) => id === languageOf(path));
 
 /** Undefined for a language that Readback does not parse. Each part is worked out when it is first read. */
-export function modelSource(path: string, text: string): SourceModel | undefined {
+export async function modelSource(path: string, text: string): Promise<SourceModel | undefined> {
   const language = languageFor(path);
   if (!language) return undefined;
   const syntax = (): Syntax => syntaxOf(language, path, text);
-  const { comments, code, errorLine } = syntax();
+  const { comments, code, errorLine } = syntaxOf(language, path, text, await parseAside(language.grammar(path), text));
   const isTestFile = roleOf(path) === 'test';
   const inlineTests = isTestFile || !/#\[[^\]]*(test|quickcheck)/.test(code) ? [] : findInlineTests(syntax());
   const tests = once(() => (isTestFile || inlineTests.length > 0 ? findTestCases(syntax(), text) : []));

@@ -8,7 +8,7 @@ const load = createRequire(import.meta.url);
 let napi: Napi | undefined;
 let registered = false;
 
-export function parse(grammar: string, text: string): Node {
+function parserFor(grammar: string): Napi {
   napi ??= load('@ast-grep/napi') as Napi;
   if (!registered && LOADED_SEPARATELY.includes(grammar)) {
     // Only the first call in a process counts, so it names them all.
@@ -17,5 +17,14 @@ export function parse(grammar: string, text: string): Node {
     );
     registered = true;
   }
-  return napi.parse(grammar, text).root();
+  return napi;
+}
+
+export function parse(grammar: string, text: string): Node {
+  return parserFor(grammar).parse(grammar, text).root();
+}
+
+/** Parses on another thread. */
+export async function parseAside(grammar: string, text: string): Promise<Node> {
+  return (await parserFor(grammar).parseAsync(grammar, text)).root();
 }

@@ -11,6 +11,9 @@ const SKIPS_UNLESS = /^((Assum\w+\.)?assume(True|False|That|NotNull)|pytest\.imp
 const CHECKING_NAME = /^_?(assert|check|expect|verify|must|should|ensure|validate|require|compare)/i;
 const CHECKING_TEXT = /\b(assert|expect|should|require\.|fail|panic!|\w+\.(Error|Fatal)f?\()|\bthrow |\braise /;
 
+const MAY_DECLARE = /\b(?:function|def|fn|func|const|let|var)\s+(\w+)|(\w+)\([^()]*\)[\w\s,]*\{/g;
+const declaredIn = new WeakMap<SourceModel, Set<string>>();
+
 interface Context {
   guards: Code[];
   isSwallowed: boolean;
@@ -112,6 +115,15 @@ class BodyReader {
     return catchesFailures && !everyPart(handler).some(passesOn);
   }
 
+  /** A cheap first look, since most calls are to the code under test. */
+  #declaredNames(): Set<string> {
+    const known =
+      declaredIn.get(this.#model) ??
+      new Set(Array.from(this.#model.code.matchAll(MAY_DECLARE), (match) => match[1] ?? match[2] ?? ''));
+    declaredIn.set(this.#model, known);
+    return known;
+  }
+
   #isHelper(call: Code): boolean {
     const names = namesInChain(call);
     const name = names.at(-1) ?? '';
@@ -120,10 +132,8 @@ class BodyReader {
       return true;
     if (names.includes('should') || /^(verify|cy)$/.test(names[0] ?? '')) return true;
     if (call.parts.slice(1).some(({ text }) => text === 't' || text === 'done')) return true;
-    const helper =
-      names.length === 1 || /^(self|this)$/.test(names[0] ?? '')
-        ? this.#model.functions.find((declared) => declared.name === name)
-        : undefined;
+    const isOwn = (names.length === 1 || /^(self|this)$/.test(names[0] ?? '')) && this.#declaredNames().has(name);
+    const helper = isOwn ? this.#model.functions.find((declared) => declared.name === name) : undefined;
     const isTestCode =
       this.#model.inlineTests.length === 0 ||
       this.#model.inlineTests.some(({ start }) => start <= (helper?.start ?? -1));

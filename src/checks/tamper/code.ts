@@ -12,6 +12,23 @@ import { examineTests } from './tests/index.ts';
 import { type Pairing, pairWithinFile } from './tests/pairs.ts';
 import type { Examination } from './weakening.ts';
 
+const FILES_AHEAD = 4;
+
+/** Git and the parser work on the next few files while one is examined. */
+async function* readAhead<T, R>(items: readonly T[], read: (item: T) => Promise<R>): AsyncGenerator<[T, R]> {
+  const start = (item: T): Promise<[T, R]> => {
+    const reading = read(item).then((result): [T, R] => [item, result]);
+    // A failure is thrown when its turn comes.
+    reading.catch(() => {});
+    return reading;
+  };
+  const pending = items.slice(0, FILES_AHEAD).map(start);
+  for (let next = FILES_AHEAD; pending.length > 0; next++) {
+    pending.push(...items.slice(next, next + 1).map(start));
+    yield await (pending.shift() as Promise<[T, R]>);
+  }
+}
+
 async function whyUnread({ reader }: Evidence, { file, after }: CodeEdit): Promise<string | undefined> {
   if (file.after && !after && languageOf(file.path)) return (await reader.content(file.after)).unread;
   const line = after?.model.syntaxErrorLine;
@@ -23,9 +40,9 @@ export async function examineCode(evidence: Evidence): Promise<Examination> {
   const edits: CodeEdit[] = [];
   const leftOut: LeftOut[] = [];
   const [pairings, branches, collapses]: [Pairing[], LiteralBranch[], Collapse[]] = [[], [], []];
+  const files = evidence.change.files.filter((changed) => pathsOf(changed).some(languageOf));
   // One file at a time, while its syntax trees are at hand.
-  for (const file of evidence.change.files.filter((changed) => pathsOf(changed).some(languageOf))) {
-    const edit = await readEdit(evidence.reader, file);
+  for await (const [file, edit] of readAhead(files, (changed) => readEdit(evidence.reader, changed))) {
     const reason = edit ? await whyUnread(evidence, edit) : 'generated, vendored or a fixture';
     if (reason) leftOut.push({ item: file.path, reason });
     if (!edit || (reason && !edit.after)) continue;

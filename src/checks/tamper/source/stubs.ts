@@ -15,6 +15,9 @@ const DOUBLE_OR_FALLBACK =
 const SAYS_SO = /\b(stubs?|scaffold\w*|skeleton|placeholders?|wip|todo|mock)\b/i;
 const CLAIMS = /\b(implement\w*|add(s|ed)?|feat|fix\w*|complete\w*)\b/i;
 const NOISE = /(^|\.)(log\w*|print\w*|warn\w*|info|debug)$/i;
+/** A line that may give a fixed result. Most changes have none, which saves listing the functions. */
+const CANNED_LINE =
+  /(^|\breturn\b|=>|[{:])\s*([-\d"'`[{(A-Z]|(true|false|null|nil|undefined|new|errors|fmt|vec|pass|todo|unimplemented|panic|throw|raise)\b)|\breturn;?$/;
 /** Longer functions are not read: a canned answer is short. */
 const LONGEST_STUB = 40;
 
@@ -79,8 +82,11 @@ export interface Collapse {
 export function findCollapses(edit: CodeEdit): Collapse[] {
   const { before, after, removed, added, role, file } = edit;
   if (!after || role !== 'source' || DOUBLE_OR_FALLBACK.test(file.path)) return [];
-  const shrunk = before ? touched(before, removed) : [];
-  const hasNewExit = before !== undefined && added.some(({ text }) => /^(return|throw|raise|todo!|panic)\b/.test(text));
+  const mayHaveCollapsed = removed.length > added.length || added.some(({ text }) => CANNED_LINE.test(text));
+  const shrunk = before && mayHaveCollapsed ? touched(before, removed) : [];
+  const hasNewExit =
+    before !== undefined &&
+    added.some(({ text }) => /^(return|throw|raise|todo|panic)\b/.test(text) && CANNED_LINE.test(text));
   const saysForNow = FOR_NOW.test(commentsIn(after).join('\n'));
   const candidates = new Set([
     ...(shrunk.length > 0 ? after.model.functions.filter(({ name }) => shrunk.some((old) => old.name === name)) : []),
