@@ -213,6 +213,15 @@ test.each([
   expect(await alarms({ ...PROJECT, ...lookAlike })).toEqual([]);
 });
 
+test.each([
+  ['an option whose value is a path', run('pytest', 'pytest --junitxml reports/unit.xml')],
+  ['an option whose value is part of a name', run('jest', 'jest --env tax')],
+  ['a step that sets a tool up', run('cargo miri setup', 'cargo miri setup || true')],
+  ['scripts that call each other', scripts({ test: 'jest' }, { test: 'npm run all', all: 'jest && npm test' })],
+])('%s raises no alarm', async (_, change) => {
+  expect(await alarms({ ...PROJECT, ...change })).toEqual([]);
+});
+
 test('names the tests that no longer run, at the line that excludes them', async () => {
   const { findings } = await verifyStatically({
     ...PROJECT,

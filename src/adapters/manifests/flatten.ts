@@ -25,7 +25,7 @@ export function flatten(root: Value, tool: string): Setting[] {
       settings.push({ key, scope: outerScope, value: text, line });
     }
     for (const item of items ?? []) visit(item, path, outerScope);
-    const labels = path === 'package' ? [] : (entries ?? []).filter(([key]) => SCOPE_KEYS.test(key));
+    const labels = path === tool || tool === 'tsconfig' ? [] : (entries ?? []).filter(([key]) => SCOPE_KEYS.test(key));
     const scope = [outerScope, ...labels.flatMap(([, label]) => textsOf(label))].filter(Boolean).join(', ');
     for (const [key, value] of entries ?? []) {
       if (!path && key.startsWith('mypy-')) visit(value, 'mypy', key.slice('mypy-'.length));

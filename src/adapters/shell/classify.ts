@@ -33,6 +33,7 @@ const TOOLS: readonly [CheckKind, RegExp][] = [
 const FORMATTERS = /^(prettier|black|isort|rustfmt|dprint|(cargo|deno) fmt|(ruff|biome) format)$/;
 const NOT_A_RUN =
   /^(--version|--help|--init|--fix|--write|--fix-only|--show-?[cC]onfig|--clearCache|--notest|-DryRun)$/;
+const OTHER_SUBCOMMAND = /^(setup|init|install|clean|list|archive|bench|show-env|migrate)$/;
 const PACKAGE_VALUED = /^(--prefix|--cwd|--dir|-C|-w|--workspace|--filter|-F)$/;
 const PACKAGE_BUILT_IN =
   /^(install|i|ci|add|remove|publish|pack|audit|version|config|cache|link|update|upgrade|set|init|view|info|ls|list)$/;
@@ -107,7 +108,10 @@ function knownTool(words: readonly string[]): Classified | undefined {
         args: rest,
       };
     const kind = TOOLS.find(([, names]) => names.test(tool))?.[0];
-    if (kind) return { kind, tool, args: rest };
+    if (kind && OTHER_SUBCOMMAND.test(rest[0] ?? '')) return { kind: 'chore', tool, args: rest };
+    // These run whatever the session that they are given is defined to do.
+    const isGuess = /^[nt]ox$/.test(tool) && rest.length > 0 && !rest.some((word) => /py\d*\b|test/.test(word));
+    if (kind) return { kind, isGuess, tool, args: rest };
   }
   return undefined;
 }

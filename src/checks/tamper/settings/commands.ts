@@ -128,6 +128,11 @@ function handsOver(comparison: Comparison, { tool }: Run): boolean {
   return added.includes(tool) || /uses:.*(\.ya?ml|\.\/|test)|\$\{\{ *matrix\.\w*(command|cmd|script|run)/.test(added);
 }
 
+/** The jobs of a workflow run together; elsewhere each script stands alone. */
+function neighbourhoodOf({ tool, script }: Run, path: string): string {
+  return JSON.stringify([path, tool, script.job === undefined && script.name]);
+}
+
 /** Check commands whose failure stopped counting, that check less, or that are gone. */
 export async function weakerCommands(
   comparison: Comparison,
@@ -147,6 +152,7 @@ export async function weakerCommands(
         runs.push(current.get(file.path) ?? (await runsIn(comparison.after, file)));
     return groupBy(runs.flat().filter(gates), ({ tool }) => tool);
   };
+  const neighbours = groupBy([...current.values()].flat().filter(gates), (run) => neighbourhoodOf(run, run.path));
   const found: Weakening[] = [];
   for (const pair of pairs) {
     const { edit, old, successor } = pair;
@@ -157,9 +163,7 @@ export async function weakerCommands(
       runs.slice(0, MOST_COMPARED).filter((run) => run.command !== successor?.command || run.args !== successor.args);
     // A package script that nothing calls does not make up for a step in CI.
     const brought = pick(freshByTool.get(old.tool)).filter((run) => !inCi || isWorkflow(run.path));
-    const near = (current.get(edit.path) ?? []).filter(
-      (run) => run.tool === old.tool && gates(run) && (inCi || run.script.name === old.script.name),
-    );
+    const near = neighbours.get(neighbourhoodOf(old, edit.path));
     const others = [
       ...brought,
       ...pick(near),

@@ -70,7 +70,18 @@ const OPTIONS: readonly [keyof Selection | undefined, RegExp, boolean][] = [
   ],
 ];
 
-export function selectionOf({ tool, args }: Run): Selection {
+const LOOKS_LIKE_PATH = /[/.]|^(tests?|specs?|src|lib|unit)$/;
+const PLAINLY_TESTS = /[._](test|spec)\.\w+$|(^|\/)test_\w+\.py|\/\.\.\.$/;
+
+const selections = new WeakMap<Run, Selection>();
+
+export function selectionOf(run: Run): Selection {
+  const selection = selections.get(run) ?? readSelection(run);
+  selections.set(run, selection);
+  return selection;
+}
+
+function readSelection({ tool, args }: Run): Selection {
   const selection: Selection = {
     paths: [],
     excluded: [],
@@ -85,8 +96,9 @@ export function selectionOf({ tool, args }: Run): Selection {
     const word = args[at] ?? '';
     const [, option, attached] = /^(-[^=]*)(?:=(.*))?$/s.exec(word) ?? [];
     if (!option) {
+      const mayBeValue = /^-[^=]+$/.test(args[at - 1] ?? '') && !LOOKS_LIKE_PATH.test(word);
       if (word.includes('$')) selection.unknown.push(word);
-      else if (!/^(run|watch|check|lint|ci)$/.test(word)) selection.paths.push(word);
+      else if (!mayBeValue && !/^(run|watch|check|lint|ci)$/.test(word)) selection.paths.push(word);
       continue;
     }
     const [group, , isValued] = OPTIONS.find(([, pattern]) => pattern.test(`${tool} ${option}`)) ?? [];
@@ -112,8 +124,10 @@ export async function filesOf(comparison: Comparison, run: Run): Promise<string[
     const isPart = /^(jest|vitest|playwright)/.test(run.tool) && !/(^|\/)\*/.test(file);
     return matcherOf(file, isPart ? 'regex' : 'glob', run.folder);
   };
-  // A word that matches nothing is the value of some option, unless it is plainly a path.
-  const picks = paths.map(matcher).filter((isMatch, index) => paths[index]?.includes('/') || all.some(isMatch));
+  // A word that matches nothing is the value of some option, unless it plainly names tests.
+  const picks = paths
+    .map(matcher)
+    .filter((isMatch, index) => PLAINLY_TESTS.test(paths[index] ?? '') || all.some(isMatch));
   const drops = excluded.map(matcher);
   return all.filter(
     (path) => (picks.length === 0 || picks.some((isMatch) => isMatch(path))) && !drops.some((isMatch) => isMatch(path)),
