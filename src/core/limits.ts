@@ -7,6 +7,8 @@ export const limits = {
   untrackedBytes: 100 * MEGABYTE,
   /** Of one command's output. */
   outputBytes: 64 * MEGABYTE,
+  /** Of a transcript that is one JSON document, and of one line of any other. Either is held in memory whole. */
+  transcriptRecordBytes: 32 * MEGABYTE,
   /** Of one command, unless the settings say otherwise. */
   commandSeconds: 30 * 60,
 } as const;

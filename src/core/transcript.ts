@@ -7,6 +7,8 @@ interface Recorded {
   time?: number;
   /** Set on what a subagent said or did. */
   subagent?: string;
+  /** Set on what a fork took over from an earlier session, whose own transcript holds it too. */
+  isInherited?: boolean;
 }
 
 /** What the person typed. Never a notification, a summary, injected context or a hook's feedback. */
@@ -34,6 +36,8 @@ export interface CommandEvent extends Recorded {
   exitCode?: number;
   /** Its start and its end, without the agent's own framing. */
   output: string;
+  /** The end of the output was kept in a file that is gone, so the runner's summary may be missing. */
+  isEndMissing?: boolean;
   /** For a command that ended later than its call, the line where it began. */
   startedAt?: number;
 }
