@@ -8,8 +8,9 @@ import { Repo } from '../support/repo.ts';
 import { breakRounding, manifest, ROUNDS, refactor, SOURCE, shop, TAXES, testFile } from '../support/shop.ts';
 import { needs } from '../support/toolchains.ts';
 
-const parsed = (path, text) => ({ path, text, model: modelSource(path, text) });
-const breaksIn = (path, text, before = '') => findBreaks(parsed(path, text), before).map((found) => found.text);
+const parsed = async (path, text) => ({ path, text, model: await modelSource(path, text) });
+const breaksIn = async (path, text, before = '') =>
+  findBreaks(await parsed(path, text), before).map((found) => found.text);
 const [SHIPPING, FLAGGED, QUIET] = [...readFileSync('docs/probe.md', 'utf8').matchAll(/```js\n(.*?)```/gs)].map(
   ([, code]) => code,
 );
@@ -75,8 +76,8 @@ describe('verify --probe', () => {
 });
 
 describe('the choice of breaks', () => {
-  test('keeps to changed lines, whatever their indentation', () => {
-    expect(breaksIn('a.js', '// é😀\n  a();\nb("é");\n', 'a();\n')).toEqual(['if (false) { b("é"); }']);
+  test('keeps to changed lines, whatever their indentation', async () => {
+    expect(await breaksIn('a.js', '// é😀\n  a();\nb("é");\n', 'a();\n')).toEqual(['if (false) { b("é"); }']);
   });
 
   test.each([
@@ -84,9 +85,10 @@ describe('the choice of breaks', () => {
     ['a.py', '"""Doc."""\nif TYPE_CHECKING:\n    setup()\nx: int\nif loud:\n    log.debug(a + b)\n'],
     ['a.go', 'package a\nfunc f() {\n\tif loud {\n\t\tlog.Printf("%d", a+b)\n\t}\n}\n'],
     ['a.rs', 'fn f() { debug!("x"); }\n#[cfg(test)]\nmod tests { fn g() -> bool { h(); true } }\n'],
+    ['B.java', 'class B { List<B> all = new ArrayList<>(SIZE * 2); }'],
     ['A.java', 'class A { void f() { if (LOG.isDebugEnabled()) { LOG.debug("x"); } } }'],
-  ])('finds nothing that matters in %s', (path, text) => {
-    expect(breaksIn(path, text)).toEqual([]);
+  ])('finds nothing that matters in %s', async (path, text) => {
+    expect(await breaksIn(path, text)).toEqual([]);
   });
 
   test('takes files in turn, and starts in the middle of each', async () => {

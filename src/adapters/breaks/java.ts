@@ -1,6 +1,9 @@
 import { field, fieldText, findKinds, kindOf, type Node, parts } from '../languages/language.ts';
 import { type Dialect, enclosing, isGuarded, opposite, plus, rewrite } from './dialect.ts';
 
+/** Arithmetic in the arguments of these constructors is only a hint at a size. */
+const TAKES_CAPACITY = /^(StringBuilder|ArrayList|ArrayDeque|(Linked)?Hash(Map|Set))\b/;
+
 function change(value: Node, type: string): string | undefined {
   if (type === '' || type === 'char' || value.text() === 'null') return undefined;
   if (type === 'boolean') return opposite(value);
@@ -27,6 +30,7 @@ export const java: Dialect = {
   blockKinds: ['block'],
   isInert: (node) =>
     /^(annotation|assert_statement)$/.test(kindOf(node)) ||
+    (kindOf(node) === 'argument_list' && TAKES_CAPACITY.test(fieldText(node.parent(), 'type'))) ||
     // Any hash is a right one.
     (kindOf(node) === 'method_declaration' && fieldText(node, 'name') === 'hashCode'),
   negate(condition) {
