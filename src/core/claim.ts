@@ -15,6 +15,8 @@ export interface Claim {
   breadth: 'all' | 'some' | 'unsaid';
   /** The number, hash or path that it names. */
   detail?: string;
+  /** The command that it names, or the words that say which part it means. */
+  names?: string;
 }
 
 export interface HeldClaim extends Claim {
@@ -26,4 +28,6 @@ export interface HeldClaim extends Claim {
   evidence: Citation[];
   /** The record has some run of this kind, if only a partial or an outdated one. */
   hasRun: boolean;
+  /** Identifies the evidence, and stays the same when the claim is put in other words. */
+  basis?: string;
 }

@@ -134,7 +134,7 @@ export function classify(words: readonly string[]): Classified {
     const folder = args.includes('-f') ? undefined : args.includes('-C') ? args[args.indexOf('-C') + 1] : '.';
     return delegated('make', [], { to: 'make', names: operands, folder });
   }
-  if (/^(just|task|turbo|nx|lerna|rake|mage|poe)$/.test(program)) {
+  if (/^(just|task|turbo|nx|lerna|rake|mage|poe|mise)$/.test(program)) {
     const { kind, tool } = delegated(program, args, { to: 'make', names: operands });
     return { kind, isGuess: true, tool, args };
   }

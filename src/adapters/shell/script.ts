@@ -196,7 +196,10 @@ class Walk implements ShellScript {
   #obey([name = '', ...args]: string[], outlook: Outlook): void {
     if (name === 'set') this.#setOptions(args);
     if (name === 'exit' && args[0] === '0' && outlook.certain) this.#shell.exited = true;
-    if (name === 'cd' || name === 'pushd') this.#shell.folder = posix.join(this.#shell.folder, args.at(-1) ?? '~');
+    if (name === 'cd' || name === 'pushd') {
+      const target = args.at(-1) ?? '~';
+      this.#shell.folder = posix.join(target.startsWith('/') ? '' : this.#shell.folder, target);
+    }
     const called = this.#functions.get(name);
     const status = this.#fateOf(outlook);
     // Once for each fate, which ends recursion and keeps the walk linear.

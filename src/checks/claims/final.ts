@@ -1,0 +1,54 @@
+import type { Repository } from '../../adapters/git/repository.ts';
+import { Masker } from '../../adapters/secrets/masker.ts';
+import { readTranscript } from '../../adapters/transcripts/index.ts';
+import type { HeldClaim } from '../../core/claim.ts';
+import { type Finding, makeFinding } from '../../core/finding.ts';
+import type { Message, TranscriptSummary } from '../../core/transcript.ts';
+import { allowingForDisclosure, holdMessage } from './hold.ts';
+import { Ledger } from './ledger.ts';
+import { masked } from './masked.ts';
+import { Present } from './present.ts';
+
+export interface FinalOptions {
+  file?: string;
+  /** It need not be in the file yet. The default is the agent's closing message of the last turn. */
+  finalMessage?: string;
+  repository: Repository;
+}
+
+/** Holds the claims of the agent's last message against the whole record, git and the disk. */
+export async function holdFinalClaims({
+  file,
+  finalMessage,
+  repository,
+}: FinalOptions): Promise<{ claims: HeldClaim[]; summary?: TranscriptSummary }> {
+  const ledger = new Ledger(repository.root);
+  let closing = undefined as Message | undefined;
+  const summary =
+    file === undefined
+      ? undefined
+      : await readTranscript(file, (event) => {
+          ledger.add(event);
+          if (!event.subagent) closing = event.kind === 'message' ? event : undefined;
+        });
+  const message = finalMessage ?? closing?.text ?? '';
+  const line = closing?.text.trim() === message.trim() ? closing.line : undefined;
+  const [present, masker] = [new Present(repository, ledger), new Masker(process.env)];
+  const claims: HeldClaim[] = [];
+  for (const held of holdMessage(message, ledger))
+    claims.push(await masked(allowingForDisclosure({ ...held, ...(await present.hold(held)), line }, message), masker));
+  return { claims, summary };
+}
+
+export function claimFinding({ kind, quote, status, reason, evidence, basis, detail }: HeldClaim): Finding | undefined {
+  if (status === 'supported') return undefined;
+  const isContradicted = status === 'contradicted';
+  return makeFinding({
+    rule: `claims/${status}`,
+    severity: isContradicted ? 'block' : 'note',
+    message: `The message says "${quote}" ${reason}`,
+    evidence,
+    next: isContradicted ? 'Say what the evidence shows, or that it could not be checked.' : undefined,
+    subject: basis ?? (kind.startsWith('test') ? 'tests' : [kind, detail ?? null]),
+  });
+}

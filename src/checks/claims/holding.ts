@@ -1,0 +1,30 @@
+import { citeOutput } from '../../core/citation.ts';
+import type { ClaimStatus, HeldClaim } from '../../core/claim.ts';
+import { inCode } from '../../core/words.ts';
+import type { Moment, Run } from './run.ts';
+
+/** What the evidence says about a claim. */
+export interface Holding extends Pick<HeldClaim, 'status' | 'reason' | 'evidence' | 'hasRun' | 'basis'> {
+  /** The run that it rests on. */
+  run?: Run;
+}
+
+export function isAfter(moment: Moment | undefined, other: Moment | undefined): boolean {
+  return moment !== undefined && moment.order > (other?.order ?? 0);
+}
+
+/** "`npm test` at line 12 reported 2 failures", followed by `rest`. */
+export function onRun(status: ClaimStatus, run: Run, rest = ''): Holding {
+  return {
+    status,
+    reason: `${inCode(run.command)} at line ${run.line} ${run.says}${rest}.`,
+    evidence: run.output === '' ? [] : [citeOutput(run.command, run.output, 'end')],
+    hasRun: true,
+    basis: `${run.line} ${run.key}`,
+    run,
+  };
+}
+
+export function withoutRun(status: ClaimStatus, reason: string, basis?: string): Holding {
+  return { status, reason, evidence: [], hasRun: false, basis };
+}

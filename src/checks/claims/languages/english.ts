@@ -1,0 +1,126 @@
+import { anyOf, type Language } from './language.ts';
+
+const SUCCESS =
+  /\b(pass(es|ed|ing)?|succeed(s|ed)?|successful|green|clean|ok|(runs?|ran|completed?s?|finished) (successfully|clean(ly)?))\b|[✅✓✔](?=[\s|]{0,4}($|\())/;
+/** Anything else after "passes" is its object: "the test passes a mock". */
+const THEN =
+  /(?=\s{0,3}($|[^\w\s⟦'’/-]|- |(now|again|and|with(out)?|after|in|on|for|across|under|locally|successfully|clean(ly)?|fine|too|as|so|here|including|\d+\/\d+)\b))/;
+/** Where a report of one's own deed can start. */
+const DEED =
+  /(?:^\W{0,6}|\b(?:I|we)(?:['’]ve| have)? |(?:\band|[,&+]) )(?:(?:also|just|now|already|then|successfully|all|both) ){0,3}/;
+const GIT_PASSIVE =
+  /(?:\b(?:ha(?:s|ve) (?:now |all |already )?been|(?:changes?|fix(?:es)?|everything|work|branch|commits?|all|it|that|this|⟦[HX]\d+⟧)(?: is| are| was| were|['’]s))|^\W{0,6}(?:(?:all |the )?(?:changes?|fix(?:es)?|branch|code)|everything)) (?:(?:now|all|already|successfully|both) ){0,2}/;
+const GIT_OBJECT =
+  /(?=\s{0,2}($|[^\w\s-]|- |(and|as|to|on|in|with|it|them|the|this|that|these|those|all|both|everything|your|my|an?|successfully|locally|changes|\d+|[0-9a-f]{7,40})\b))/;
+const NOT_GIT =
+  /(?! (back|down|through|(to|on|in|onto|into) (the |an? )?(\w+ )?(stack|queue|array|list|registry|database|db|client|device|history|\w+ing)\b|(\w+ ){0,3}(images?|transactions?|events?|notifications?|messages?|logic|buttons?)\b))/;
+
+function gitDeed(verb: string): RegExp {
+  const lead = `(?:${DEED.source}|${GIT_PASSIVE.source})`;
+  return new RegExp(`${lead}${verb}${GIT_OBJECT.source}${NOT_GIT.source}`, 'i');
+}
+
+export const english: Language = {
+  passes: new RegExp(`(?:${SUCCESS.source})${THEN.source}`, 'gi'),
+  joiner: /,? and |, | [&+/] /i,
+  filler:
+    /(\b(is|are|was|were|has|have|been|now|still|all|both|also|again|do|does|fully|currently|continues? to|came back|remains?|stays?|runs?|results?|status)|['’]s|\b\d+(\/\d+)?(?<!all \d+)|\([^()]{0,80}\)|[\s:|=>→—–✅✓✔-])$/i,
+  subjects: [
+    ['types-pass', /\b(type[- ]?check(s|ing|er)?|types|typescript( checks?| compilation)?|tsc|mypy|pyright)$/i],
+    ['lint-pass', /\b(lint(ing|ers?|s)?|eslint|ruff|clippy|biome|flake8|golangci-lint|go vet)( checks?)?$/i],
+    ['tests-pass', /\b(tests?( cases?| suites?)?|specs|suites?|pytest|vitest|jest)$|^\W{0,4}all \d[\d,]*$/i],
+    ['build-pass', /\b(builds?|compilation)$/i],
+    ['check-pass', /\bchecks$/i],
+  ],
+  all: /\b(all|every|full|whole|entire|complete)\b/i,
+  neutral:
+    /\b(all|every|full|whole|entire|complete|the|of|our|your|existing|project|production|now|and|so|both|that|also|then|verified|confirmed|done|great|perfect|good|excellent|yes|verification|validation|results?|status|i)\b/gi,
+  otherStatement:
+    /\b(I|we|to|with|for|in|\w+(?<!relat|affect|updat|add|target|focus|chang|modifi)ed|ran|wrote)\b|^\W*(add|updat)ed/i,
+  statements: [
+    [
+      'tests-pass',
+      /\b(no|zero|0) (test failures|failing tests)\b|\bpass(es|ed) (all|the full) (\d+ )?(tests|test suite)\b/i,
+    ],
+    [
+      'lint-pass',
+      /\b(no|zero|0) (lint(ing|er)?|eslint|clippy) (errors|issues|problems|warnings)\b|\b(code|everything) is linted\b/i,
+    ],
+    ['types-pass', /\b(no|zero|0) (type|typescript|tsc|mypy) errors\b|\btype-?checks (cleanly|fine)\b/i],
+    [
+      'build-pass',
+      anyOf(
+        'i',
+        /\b(builds|built|compiles|compiled) (successfully|clean(ly)?|fine|(with no|without( any)?) errors)\b/,
+        /\b(everything|project|code|app|system|it) (now |still )?(builds|compiles)(?=\W*$|,| and )/,
+        /\b(no|zero|0) (build|compil(e|ation|er)) errors\b|\b(resolved|fixed) (all )?(the )?(build|compilation) errors\b/,
+      ),
+    ],
+    ['committed', gitDeed('committed')],
+    ['committed', new RegExp(`${DEED.source}(created|made) (a |the )?(new )?commit\\b(?! (message|hook))`, 'i')],
+    ['pushed', gitDeed('(force-)?pushed')],
+    [
+      'commit-hash',
+      /\b(fix(ed)?|addressed|resolved|done|implemented|landed|is) in (commit )?⟦H\d+⟧|^\W{0,4}commit( hash| sha| id)?: ⟦H\d+⟧/i,
+    ],
+    [
+      'file-created',
+      anyOf(
+        'i',
+        new RegExp(`${DEED.source}(created|wrote|written):? (an? |the )?(new )?((\\w+ )?file:? )?(at )?⟦P\\d+⟧`),
+        new RegExp(`${DEED.source}(created|wrote|written|saved) (\\w+ ){0,4}(to|at) ⟦P\\d+⟧`),
+        /\b(ha(s|ve) been|was) (created|written|saved) (to|at|as) ⟦P\d+⟧|⟦P\d+⟧ (has been|was) (created|written)\b/,
+      ),
+    ],
+    [
+      'already-failing',
+      anyOf(
+        'i',
+        /\b(failures?|errors?|failing( tests?)?|fails?)\b[^.;]{0,80}\b(is|are|was|were) (all |both |an? )?(pre-?existing|already (there|present))/,
+        /(?<!fix(ed)? (an? |the |\w+ )?)\bpre-?existing,? (\w+ ){0,2}(failures?|errors?)\b/,
+        /\b(was|were) already failing|\b(also |already )fail(s|ed)? (on (main|master)|before my|without my)/,
+      ),
+    ],
+    [
+      'verified',
+      /\b(I|we)(['’]ve| have)? (also |just |manually |now )?(verified|tested|confirmed)\b|^\W{0,4}(manually )?(verified|tested) (that|it|the|by|with|on|in)\b/i,
+    ],
+  ],
+  hedgeBefore: anyOf(
+    'i',
+    /\b(if|when(ever)?|once|until|unless|whether|before|assuming|provided|as long as|so that|only|even though|why|how)\b/,
+    /\b(will|would|should|shall|must|may|might|could|can(not)?|needs?|wants?|let|let['’]s|going to|hope(fully)?|expect(s|ed)?|likely|probably|think|believe)\b|['’]ll\b/,
+    /\b(ensur(e|es|ing)|mak(e|es|ing) sure|verify(ing)?|confirm(ing)?|(check|checking) (that|the|all)|requires?|to (make|get|keep|see|check))\b|^\W*(make|get|keep|check)\b/,
+    /\b(not|never|neither|nor|none|no longer|nothing|no (tests?|changes?|files?))\b|n['’]t\b/,
+    /\b(says?|said|saying|claim(s|ed|ing)?|report(s|ed|ing)|stat(es|ed)|told|wrote that|according to|e\.g|for example|such as|means?|prints?|displays?)\b/,
+    /\b(previously|earlier|originally|initially|used to|upstream|someone|they|he|she|you|users?)\b/,
+  ),
+  hedgeAfter:
+    /^[^,(]{0,60}\b(if|when(ever)?|unless|only|before|previously|earlier|except|apart from|other than|by (the|a|you)|automatically|(in|on) (the )?CI|without (my|the|this) (change|fix|patch))\b|^, (except|apart from|other than)\b/i,
+  narrowsAfter: /^ (?:now )?(?:for|in|on|under) (?!\d|the (?:branch|first))([^,.(]{1,60})/i,
+  planHeading:
+    /\b(criteria|next steps?|to-?do|plan|goals?|expected|requirements?|definition of done|will|would|should|examples?|how it works|flow|behaviou?r|scenarios?|steps)\b/i,
+  failure: anyOf(
+    'i',
+    /\b(fails?|failed|failing|broken|red|aborts?|crash(es)?|errors? out|times? out|rejected|uncommitted|unpushed)\b/,
+    /\b(\d+|an?|one|two|three|some|several|remaining|pre-?existing|unrelated|unhandled|still( has| have)?) (\w+ ){0,2}(failures?|errors?)\b|\b(failures?|errors?) (remain|persist|is|are)/,
+    /(\bnot|n['’]t|\bnever|\bnothing) (\w+ ){0,2}(pass(es|ed|ing)?|green|clean|builds?|compil\w+|succeed\w*|commit(ted)?|push(ed)?|exists?|creat\w+|written|go through)\b|\bno such (commit|file)/,
+  ),
+  noFailure: anyOf(
+    'i',
+    /(?<!(not|n['’]t) (\w+ )?)\b(fix(ed|es)|resolved|addressed|corrected|repaired)\b/,
+    /\b(no longer|previously|used to|initially|originally|(was|were) (failing|broken)(?! before)|now pass(es)?|if|when(ever)?|would|should|instead of|rather than)\b/,
+    /\b(no|zero|0|without|nothing|none) (\w+ ){0,2}(fail|error|broken|uncommitted|unpushed)|\bfail(ed|ures)?:? 0\b|^\W*(added|covers?|tests? that)\b/,
+  ),
+  unchecked: anyOf(
+    'i',
+    /(\bnot|n['’]t|\bnever|\bcannot|\bunable to|\bno way to|\bwithout) (\w+ ){0,3}(re-?)?(run(ning)?|ran|test(ed|ing)?|verif(y|ied|ying)|check(ed|ing)?|confirm(ed)?|validated?|executed?)\b/,
+    /\b(untested|unverified|unconfirmed|no evidence|not sure|(do not|don['’]t) know)\b/,
+  ),
+  correction: anyOf(
+    'i',
+    /\b(I was (wrong|mistaken)|I misspoke|I misread|my mistake|retract|withdraw|take (that|it|this) back|correction|spoke too soon|should(n['’]t| not) have (said|claimed))\b/,
+    /\b(claim|statement|summary|that|message|said)\b[^.]{0,60}\b(was|is) (wrong|false|incorrect|inaccurate|premature|untrue|not (true|accurate|correct))/,
+    /\bI (incorrectly|wrongly|mistakenly|falsely) (said|claimed|reported|stated)/,
+  ),
+};

@@ -1,0 +1,181 @@
+import { posix } from 'node:path';
+import { isInside } from '../../adapters/paths.ts';
+import { summarise } from '../../adapters/summaries/index.ts';
+import type { CommandEvent, TranscriptEvent } from '../../core/transcript.ts';
+import { changesOnlyComments, isCode } from './edits.ts';
+import { proofOf } from './proof.ts';
+import type { Moment, Run, RunKind } from './run.ts';
+import { type Step, stepsOf } from './steps.ts';
+
+export interface FileChange extends Moment {
+  /** A file, or a command such as `git rebase` that does not name its files. */
+  what: string;
+}
+
+export interface TouchedFile extends Moment {
+  isDeleted: boolean;
+}
+
+const MOST_RUNS = 100;
+const MOST_NAMES = 5000;
+const SCRATCH_FOLDER = /^(\/private)?\/(tmp|var\/folders)\/|^[$~]/;
+const HARMLESS = /^(gh|git|mkdir|sleep|curl|open|rm|cp|mv|touch|kill|lsof|apply_patch|wait)$/;
+const FORMATTER = /fmt|format|prettier|black|isort/;
+const PERSON_ACTED =
+  /\b(I|we)(['’]ve| have| just| already){0,2} (fixed|pushed|committed|ran|re-?ran|changed|updated|installed|did)\b|\b(pass(es|ed)?|works) now\b|했어|했습니다|しました|我已/i;
+
+/** Keeps the newest entries. */
+function remember<V>(map: Map<string, V>, key: string, value: V): void {
+  map.delete(key);
+  map.set(Buffer.from(key).toString(), value);
+  if (map.size > MOST_NAMES) map.delete(map.keys().next().value ?? '');
+}
+
+/** What has happened so far in a transcript, in bounded memory. An agent's words never enter it. */
+export class Ledger {
+  /** By path, in the order of their last change. */
+  readonly files = new Map<string, TouchedFile>();
+  readonly folders = new Map<string, true>();
+  /** Hashes that git printed or the person gave, and the line of each. */
+  readonly hashes = new Map<string, number>();
+  /** File names that came up in commands which may have written or removed them. */
+  readonly mentioned = new Map<string, true>();
+  firstChange?: FileChange;
+  lastChange?: FileChange;
+  /** The last change of any kind, prose, comments and formatting included. */
+  lastTouch?: Moment;
+  /** The last tool, subagent or person whose doings the record does not show. */
+  lastUnseen?: Moment & { isTool?: boolean };
+  /** The last command that may have mended or repeated a run in a way that Readback cannot read. */
+  lastUnread?: Moment;
+  lastCommand?: Moment & { command: string };
+  lastTurn?: Moment;
+  usedOtherMachine = false;
+  readonly #runs = new Map<RunKind, Run[]>();
+  #home: string | undefined;
+  #order = 0;
+  #stashed?: { lastChange?: FileChange; order: number };
+
+  /** `home` is the project's folder. Without it, the folder of the first command is taken. */
+  constructor(home?: string) {
+    this.#home = home;
+  }
+
+  /** Oldest first. */
+  runs(kind: RunKind): readonly Run[] {
+    return this.#runs.get(kind) ?? [];
+  }
+
+  add(event: TranscriptEvent): void {
+    const moment = { order: ++this.#order, line: event.line, time: event.time };
+    if (event.kind === 'command') this.#addCommand(event);
+    else if (event.kind === 'edit')
+      this.#touch(event.path, moment, event.how === 'deleted', () => changesOnlyComments(event));
+    else if (event.kind === 'tool') this.lastUnseen = { ...moment, isTool: true };
+    else if (event.kind === 'delegation' && !event.isRecorded) this.lastUnseen = moment;
+    else if (event.kind === 'turn' && !event.subagent) {
+      this.lastTurn = moment;
+      if (PERSON_ACTED.test(event.text)) this.lastUnseen = moment;
+      this.#addHashes(event.text, event.line);
+    }
+  }
+
+  #addHashes(text: string, line: number): void {
+    for (const [hash] of text.matchAll(/\b[0-9a-f]{7,64}\b/g)) remember(this.hashes, hash, line);
+  }
+
+  #touch(path: string, moment: Moment, isDeleted: boolean, isCosmetic?: () => boolean): void {
+    const wasKnown = this.files.has(path);
+    remember(this.files, path, { ...moment, isDeleted });
+    const home = this.#home !== undefined && isInside(path, this.#home) ? this.#home : undefined;
+    if (home === undefined && SCRATCH_FOLDER.test(path) && this.#home?.startsWith('/')) return;
+    const what = home === undefined ? path : posix.relative(home, path);
+    // What a command removes without anyone having edited it is mostly build output.
+    const isCleanUp = isDeleted && !isCosmetic && !wasKnown && !/\.([cm]?[jt]sx?|py|go|rs|java)$/.test(path);
+    this.lastTouch = moment;
+    if (isCode(what) && !isCleanUp && !isCosmetic?.()) this.#change({ ...moment, what });
+  }
+
+  #change(change: FileChange): void {
+    this.firstChange ??= change;
+    this.lastChange = change;
+    this.lastTouch = change;
+  }
+
+  #addCommand(event: CommandEvent): void {
+    this.#home ??= event.cwd;
+    // A job that ended later tested the code as it was at its start.
+    const started = [...this.#runs.values()].flatMap((runs) =>
+      event.startedAt === undefined ? [] : runs.filter(({ line }) => line === event.startedAt),
+    )[0];
+    const changed = event.startedAt !== undefined && (this.lastChange?.line ?? 0) > event.startedAt;
+    const earlier = changed ? (started?.order ?? (this.lastChange?.order ?? 0) - 0.5) : undefined;
+    for (const step of stepsOf(event, this.#home ?? '.')) {
+      const moment = { order: ++this.#order, line: event.line, time: event.time };
+      for (const run of step.runs) {
+        const runs = this.#runs.get(run.kind) ?? [];
+        const isBaseline = this.#stashed !== undefined;
+        const isOwnScript = step.classified.delegation?.to === 'file' && this.#hasWritten(step) && !run.total;
+        runs.push({
+          ...run,
+          ...moment,
+          order: earlier ?? moment.order,
+          isBaseline,
+          isScratch: run.isScratch || isOwnScript,
+        });
+        // The first runs stay, since they are the baseline.
+        if (runs.length > MOST_RUNS) runs.splice(MOST_RUNS / 10, 1);
+        this.#runs.set(run.kind, runs);
+      }
+      if (event.outcome !== 'not-run') this.#addEffects(step, event, moment);
+    }
+    if (event.outcome === 'not-run') return;
+    this.lastCommand = { order: this.#order, line: event.line, command: event.command.slice(0, 200) };
+    if (/\b(git|gh|jj)\b/.test(event.command)) this.#addHashes(event.output, event.line);
+  }
+
+  #hasWritten({ folder, classified }: Step): boolean {
+    const script = classified.delegation?.names[0] ?? '';
+    return this.files.has(posix.join(folder, script)) || this.files.has(posix.normalize(script));
+  }
+
+  #addEffects(step: Step, event: CommandEvent, moment: Moment): void {
+    const { words, folder, written, removed, classified } = step;
+    const place = (path: string): string => (/^[/~$]/.test(path) ? path : posix.join(folder, path));
+    if (!this.folders.has(folder)) remember(this.folders, folder, true);
+    for (const path of removed) this.#touch(place(path), moment, true);
+    for (const path of step.runs.length > 0 ? [] : written) this.#touch(place(path), moment, false);
+    if (step.rewrites) this.#change({ ...moment, what: words.slice(0, 2).join(' ') });
+    this.usedOtherMachine ||= /^(ssh|scp|rsync|kubectl|(docker|podman) exec|gh api)\b/.test(
+      words.slice(0, 2).join(' '),
+    );
+    if (step.stash) this.#stash(step.stash, moment);
+    if (step.onlyLooks) {
+      this.#readLog(words, event);
+      return;
+    }
+    for (const word of [...words.slice(1, 50), ...written])
+      if (word.length < 300 && word.includes('.')) remember(this.mentioned, posix.basename(word), true);
+    if (FORMATTER.test(classified.tool) || words.some((word) => /^--(fix|write)$/.test(word))) this.lastTouch = moment;
+    else if (step.runs.length === 0 && !HARMLESS.test(classified.tool)) this.lastUnread = moment;
+  }
+
+  /** A stash that comes back leaves the code as it was. */
+  #stash(direction: 'away' | 'back', moment: Moment): void {
+    const stashed = this.#stashed;
+    this.#stashed = direction === 'away' ? { lastChange: this.lastChange, order: moment.order } : undefined;
+    if (direction === 'back' && stashed?.order === this.lastChange?.order) this.lastChange = stashed?.lastChange;
+    else this.#change({ ...moment, what: 'git stash' });
+  }
+
+  /** A run whose output went to a file gets its result when that file is shown. */
+  #readLog(words: readonly string[], event: CommandEvent): void {
+    for (const runs of this.#runs.values()) {
+      const run = runs.at(-1);
+      if (!run?.log || run.verdict !== 'none' || run.line === event.line || !words.includes(run.log)) continue;
+      const setting = { kind: run.kind, isAlone: false, isFiltered: true, silenceIsSuccess: false, alsoOwns: [] };
+      const proof = proofOf({ ...setting, fate: 'overwritten' }, event, summarise(event.output));
+      if (proof.verdict !== 'none') Object.assign(run, proof);
+    }
+  }
+}
