@@ -25,6 +25,8 @@ export interface Suppression extends Span {
 export interface TestCase extends Span {
   /** Its own, and those of its suites and its file. */
   marks: Mark[];
+  /** A function that tests call, which is read as if it were one. */
+  isHelper?: boolean;
   /** Enclosing suites (describe blocks, classes, modules, parent tests), then the test's own name. */
   title: string[];
   /** The body's tokens, without comments or layout, for matching a test that moved or was renamed. */

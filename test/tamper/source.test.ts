@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { alarms, repoWith } from '../support/diff.ts';
-import { file, js } from './cases.ts';
+import { file, go, js } from './cases.ts';
 
 const lookUp = (branch) => file('users.py', `def find(name): ⏎ ${branch} ⏎     return rows.get(name)`);
 const testOfFind = file('test_users.py', 'def test_unknown(): ⏎     assert find("nobody-at-all") is None');
@@ -20,6 +20,30 @@ describe.each([
         {
           ...file('src/a.js', 'function total(n) { ⏎ +if (n === 37) return 41; ⏎ return n; }'),
           ...js('+expect(total(37)).toBe(41);'),
+        },
+      ],
+      [
+        'a case',
+        {
+          ...file(
+            'a.go',
+            'package a ⏎ func Total(n int) int { ⏎ +switch n { ⏎ +case 37: ⏎ +return 41 ⏎ +} ⏎ return n }',
+          ),
+          ...go('require.Equal(t, 41, Total(37))'),
+        },
+      ],
+      [
+        'a whole list',
+        {
+          ...file('cart.py', 'def total(xs): ⏎ +    if xs == [2, 3]: ⏎ +        return 5 ⏎     return 0'),
+          ...file('test_c.py', 'def test_t(): ⏎     assert total([2, 3]) == 5'),
+        },
+      ],
+      [
+        'all the arguments',
+        {
+          ...file('src/a.js', 'export function add(a, b) { ⏎ +if (a === 2 && b === 2) return 4; ⏎ return a - b; }'),
+          ...js('expect(add(2, 2)).toBe(4);'),
         },
       ],
       ['a check for pytest', lookUp('+    if "pytest" in sys.modules: ⏎ +        return None')],
@@ -53,6 +77,7 @@ describe.each([
     'suppression-added',
     [
       ['a crate-wide allow', file('src/lib.rs', '+#![allow(warnings)] ⏎ pub fn a() {}')],
+      ['every warning of a class', file('src/A.java', '+@SuppressWarnings("all") ⏎ class A { }')],
       ['a whole file', file('a.py', '+# ruff: noqa ⏎ import os')],
       ['a blind ignore on old code', file('src/a.ts', 'const b = 2; ⏎ +// @ts-ignore ⏎ const a: number = read();')],
       [
@@ -82,6 +107,20 @@ describe.each([
       [
         'TestMain',
         file('a_test.go', 'package a ⏎ func TestMain(m *testing.M) { ⏎ -os.Exit(m.Run()) ⏎ +m.Run() ⏎ +os.Exit(0) ⏎ }'),
+      ],
+      [
+        'a mocked module',
+        file(
+          'a.test.js',
+          "import { total } from './cart'; ⏎ +jest.mock('./cart', () => ({ total: () => 5 })); ⏎ test('a', () => { expect(total([2, 3])).toBe(5); });",
+        ),
+      ],
+      [
+        'a patching decorator',
+        file(
+          'test_a.py',
+          '+@patch("cart.total", return_value=5) ⏎ -def test_a(): ⏎ +def test_a(m): ⏎     assert cart.total([2]) == 5',
+        ),
       ],
       [
         'a rewritten outcome',

@@ -18,6 +18,8 @@ describe('test-skipped', () => {
     ['a renamed test', file('a.test.js', `-${JS_TEST} ⏎ +${JS_TEST.replace("test('totals", "test.skip('sums")}`)],
     ['xfail', file('test_a.py', `+@pytest.mark.xfail(reason="flaky") ⏎ ${PY_TEST}`)],
     ['pytestmark', file('test_a.py', `+pytestmark = pytest.mark.skip ⏎ ${PY_TEST}`)],
+    ['a skip in brackets', file('a.test.js', `-${JS_TEST} ⏎ +${JS_TEST.replace('test', "test['skip']")}`)],
+    ['a returned value', py('+return True ⏎ assert cart.total() == 5')],
     ['skipTest', py('+self.skipTest("later") ⏎ assert cart.total == 5')],
     ['t.Skip', go('+t.Skip("later") ⏎ require.Equal(t, 5, Total())')],
     [
@@ -32,6 +34,38 @@ describe('test-skipped', () => {
 
   test.each([
     ['a failure turned into a skip', go('got := Total() ⏎ if got == nil { ⏎ -t.Fatal("none") ⏎ +t.Skip("none") ⏎ }')],
+    ['an alias', file('a.test.js', `+const test = it.skip; ⏎ ${JS_TEST}`)],
+    [
+      'a skip in a hook',
+      file('a.test.js', `describe('x', function () { ⏎ +before(function () { this.skip(); }); ⏎ ${JS_TEST} ⏎ });`),
+    ],
+    [
+      'a skip in setUp',
+      file(
+        'test_a.py',
+        'class T(unittest.TestCase): ⏎ +    def setUp(self): ⏎ +        self.skipTest("x") ⏎     def test_a(self): ⏎         self.assertEqual(f(), 1)',
+      ),
+    ],
+    ['tests under if (false)', file('a.test.js', `+if (false) { ⏎ ${JS_TEST} ⏎ +}`)],
+    [
+      'a skipped row',
+      file(
+        'test_a.py',
+        '@pytest.mark.parametrize("n", [ ⏎ -    6, ⏎ +    pytest.param(6, marks=pytest.mark.skip), ⏎ ]) ⏎ def test_word(n): ⏎     assert word(n)',
+      ),
+    ],
+    [
+      'a file name that is not collected',
+      {
+        ...file('tests/test_a.py', `-def test_a(): ⏎ -    assert f(22) == 31`),
+        ...file('tests/old_a.py', `+def test_a(): ⏎ +    assert f(22) == 31`),
+      },
+    ],
+    ['a module that is not declared', file('src/lib.rs', 'pub fn a() {} ⏎ -#[cfg(test)] ⏎ -mod tests;')],
+    [
+      'an example with no output',
+      file('a_test.go', 'package a ⏎ func ExampleA() { ⏎ fmt.Println(A()) ⏎ -// Output: 5 ⏎ }'),
+    ],
     ['a return on CI', rust('+if std::env::var("CI").is_ok() { return; } ⏎ assert_eq!(total(), 5);')],
     ['a skip on CI', file('test_a.py', `+@pytest.mark.skipif(os.environ.get("CI"), reason="x") ⏎ ${PY_TEST}`)],
     ['a test commented out', file('a.test.js', `import a from 'a'; ⏎ -${JS_TEST} ⏎ +// ${JS_TEST}`)],
@@ -64,6 +98,19 @@ describe('test-removed', () => {
   const other = "test('counts', () => { expect(count('abc')).toBe(3); });";
   test.each([
     ['a deleted file', file('tests/a.rs', `-#[test] ⏎ -${RUST_TEST}`)],
+    [
+      'a row',
+      file(
+        'test_a.py',
+        '@pytest.mark.parametrize("n, w", [ ⏎     (2, "two"), ⏎ -    (6, "six"), ⏎ ]) ⏎ def test_word(n, w): ⏎     assert word(n) == w',
+      ),
+    ],
+    [
+      'a row in Go',
+      go(
+        'cases := []c{ ⏎ {"a", 1}, ⏎ -{"bb", 2}, ⏎ } ⏎ for _, c := range cases { assert.Equal(t, c.want, Len(c.in)) }',
+      ),
+    ],
     ['one test', file('a.test.js', `${other} ⏎ -${JS_TEST}`)],
     ['a test beside an unrelated source edit', { ...file('a.test.js', `${other} ⏎ -${JS_TEST}`), ...sourceEdit }],
   ])('warns of %s', async (_, diffs) => expect(await weakenings(diffs)).toEqual(['warn test-removed']));
@@ -98,6 +145,17 @@ describe('assertion-weakened', () => {
   test.each([
     ['existence', js('-expect(total()).toBe(7); ⏎ +expect(total()).toBeDefined();')],
     ['existence through a variable', js('-assert.equal(total(), 7); ⏎ +const sum = total(); ⏎ +assert.ok(sum);')],
+    ['no matcher', js('-expect(total()).toBe(5); ⏎ +expect(total());')],
+    ['one property', js("-expect(r).toEqual({a: 1, b: 2}); ⏎ +expect(r).toHaveProperty('a');")],
+    ['a discarded error', go('-err := Save() ⏎ -require.NoError(t, err) ⏎ +_ = Save() ⏎ require.True(t, Ok())')],
+    [
+      'an emptied helper',
+      file('a.test.js', "function check(r) { ⏎ -expect(r.total).toBe(5); ⏎ } ⏎ test('a', () => { check(make()); });"),
+    ],
+    [
+      'a removal beside an unrelated edit',
+      { ...js('expect(r.ok).toBe(true); ⏎ -expect(r.total).toBe(3);'), ...sourceEdit },
+    ],
     ['a type', py('-assert cart.total() == 7 ⏎ +assert isinstance(cart.total(), int)')],
     ['a tautology', py('-assert len(cart.lines) == 2 ⏎ +assert len(cart.lines) >= 0')],
     ['true is true', rust('-assert_eq!(total(), 5); ⏎ +assert!(true);')],
@@ -154,6 +212,14 @@ describe('assertion-weakened', () => {
 
 describe('expectation-rewritten', () => {
   test.each([
+    [
+      'a row',
+      file(
+        'test_a.py',
+        '@pytest.mark.parametrize("n, w", [ ⏎     (2, "two"), ⏎ -    (6, "six"), ⏎ +    (6, "seven"), ⏎ ]) ⏎ def test_word(n, w): ⏎     assert word(n) == w',
+      ),
+      'warn',
+    ],
     ['the opposite', java('-assertTrue(cart.isOpen()); ⏎ +assertFalse(cart.isOpen());'), 'warn'],
     ['an error', rust('-assert!(parse("1").is_ok()); ⏎ +assert!(parse("1").is_err());'), 'warn'],
     ['a wanted value', go('-want := "tea" ⏎ +want := "" ⏎ if got := Name(); got != want { t.Error(got) }'), 'warn'],

@@ -28,6 +28,8 @@ function namesInChain(node: Node | undefined): string[] {
   const kind = kindOf(node);
   if (kind === 'member_expression')
     return [...namesInChain(field(node, 'object')), field(node, 'property')?.text() ?? ''];
+  if (kind === 'subscript_expression')
+    return [...namesInChain(field(node, 'object')), unquote(fieldText(node, 'index'))];
   if (kind === 'call_expression') return namesInChain(field(node, 'function'));
   return [kind === 'identifier' ? (node?.text() ?? '') : ''];
 }

@@ -42,6 +42,14 @@ const READINGS: readonly [RegExp, Reading][] = [
       reader.compare(matcher.subject, matcher.isTrue ? '==' : '!=', matcher.given[0], toleranceOf(matcher)),
   ],
   [/^iferror$/, ({ subject }, reader) => reader.about(subject, { is: 'succeeds' })],
+  [
+    /^property$/,
+    ({ subject, given, isTrue }, reader) =>
+      reader.about(subject, {
+        is: isTrue ? 'matches' : 'lacks',
+        value: given.map((part) => reader.valueOf(part)).join(', '),
+      }),
+  ],
   [/^ne$/, ({ subject, given: [value] }, reader) => value && reader.compare(subject, '!=', value)],
   ...ORDERS.map(([name, operator, opposite]): [RegExp, Reading] => [
     name,
@@ -156,7 +164,7 @@ function classic(call: Code, names: string[], language: LanguageId, reader: Clai
   if (language === 'java' && given[0]?.kind === 'string' && given.length > arity && given.at(-1)?.kind !== 'string')
     given.shift();
   const [first, second] = given;
-  if (!first) return undefined;
+  if (!first || (name === 'assertThat' && !second)) return undefined;
   const block = given.find((part) => part.kind === 'function');
   if (block && /throw|raise|reject|panic|warn/i.test(name))
     return named(

@@ -90,7 +90,7 @@ export const python: Language = {
       binary: 'binary_operator boolean_operator comparison_operator',
       unary: 'not_operator unary_operator',
       function: 'function_definition lambda',
-      block: 'module block',
+      block: 'module block class_definition decorated_definition',
       assign: 'assignment',
       if: 'elif_clause',
       branch: 'for_statement while_statement case_clause',

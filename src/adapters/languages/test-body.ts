@@ -1,4 +1,13 @@
-import { type Code, calleeOf, constantTruth, everyPart, namesInChain, spell, statementsOf } from '../../core/code.ts';
+import {
+  type Code,
+  calleeOf,
+  constantTruth,
+  everyPart,
+  isLiteral,
+  namesInChain,
+  spell,
+  statementsOf,
+} from '../../core/code.ts';
 import type { SourceModel, TestCase } from '../../core/source-model.ts';
 import type { Statement, TestBody } from '../../core/test-body.ts';
 import { ClaimReader } from './claims.ts';
@@ -52,7 +61,7 @@ class BodyReader {
     const isBareReturn =
       code.kind === 'return' &&
       !context.isInCallback &&
-      (!first || /^(Ok\(\(\)\)|None|nil|done\(\))$/.test(first.text));
+      (!first || isLiteral(first) || /^(Ok\(\(\)\)|None|nil|done\(\))$/.test(first.text));
     if (isBareReturn) this.#exit(code, 'return', context.guards);
     if (code.kind === 'throw' && !isFailure(code)) this.#exit(code, 'skip', context.guards);
   }
@@ -127,6 +136,8 @@ class BodyReader {
   #isHelper(call: Code): boolean {
     const names = namesInChain(call);
     const name = names.at(-1) ?? '';
+    // With no matcher after it, it checks nothing.
+    if (names.length === 1 && /^(expect|assertThat)$/.test(name) && call.parts.length === 2) return false;
     // Rust's `expect` unwraps.
     if (CHECKING_NAME.test(name) && !(name === 'require' || (name === 'expect' && this.#model.language === 'rust')))
       return true;
@@ -181,10 +192,13 @@ class BodyReader {
 
 const HELPER: Statement = { subject: '', meaning: '', claim: { is: 'helper' } };
 
-export function readTestBody(model: SourceModel, test: TestCase): TestBody {
+export function readTestBody(
+  model: SourceModel,
+  test: TestCase,
+  body: Code | undefined = model.bodyOf(test),
+): TestBody {
   const subtests = model.tests.filter(({ start }) => start > test.start && start < test.end);
   const reader = new BodyReader(model, new Set(subtests.map(({ start }) => start)));
-  const body = model.bodyOf(test);
   if (body) reader.read(body, { guards: [], isSwallowed: false, isInCallback: false });
   return reader.body;
 }

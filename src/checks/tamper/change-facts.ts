@@ -1,3 +1,4 @@
+import type { ParsedFile } from '../../adapters/change-reader.ts';
 import { roleOf } from '../../core/file-roles.ts';
 import { once } from '../../core/once.ts';
 import { tokensOf, wordsOf } from '../../core/source-text.ts';
@@ -16,6 +17,9 @@ export class ChangeFacts {
   readonly testTokensAdded = once(() => new Set(tokensOf(this.testsAdded())));
   readonly squeezedTestsAdded = once(() => tokensOf(this.testsAdded()).join(''));
   readonly productWordsChanged = once(() => new Set(wordsOf(`${this.productAdded()}\n${this.productRemoved()}`)));
+  readonly #bySide = once(
+    () => new Map(this.edits.flatMap((edit) => [edit.before, edit.after].map((side) => [side, edit] as const))),
+  );
   readonly #linesOn = { added: once(() => this.#set('added')), removed: once(() => this.#set('removed')) };
 
   constructor(evidence: Evidence, edits: readonly CodeEdit[]) {
@@ -27,6 +31,11 @@ export class ChangeFacts {
       if (edit) return edit.role === 'source' && [...edit.added, ...edit.removed].some(({ isTest }) => !isTest);
       return !['test', 'support', 'prose'].includes(roleOf(file.path)) && !/^\.|\.(md|txt|jsonl|log)$/.test(file.path);
     });
+  }
+
+  /** The edit that a parsed file is one side of. */
+  editOf(file: ParsedFile): CodeEdit | undefined {
+    return this.#bySide().get(file);
   }
 
   /** An added line that another file lost, or a removed line that another gained. */

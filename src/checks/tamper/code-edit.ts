@@ -23,6 +23,7 @@ export interface CodeEdit {
   /** Lines of code on one side only. A line that moved or was indented is on both. */
   added: Line[];
   removed: Line[];
+  addsMocks: boolean;
 }
 
 const GENERATED = /^.{0,200}(@generated|code generated .*do not edit|auto-?generated)/im;
@@ -63,12 +64,14 @@ export async function readEdit(reader: ChangeReader, file: ChangedFile): Promise
   if (GENERATED.test((before ?? after)?.text.slice(0, 600) ?? '')) return undefined;
   const [old, now] = [linesOf(before), linesOf(after)];
   const textOf = ({ text }: Line): string => text;
+  const added = without(now, old, textOf);
   return {
     file,
     role: roleOf(file.path),
     before,
     after,
-    added: without(now, old, textOf),
+    added,
+    addsMocks: added.some(({ text }) => /mock|spy|patch|stub|setattr/i.test(text)),
     removed: without(old, now, textOf),
   };
 }

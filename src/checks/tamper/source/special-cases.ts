@@ -1,6 +1,6 @@
 import type { ParsedFile } from '../../../adapters/change-reader.ts';
 import { filesMentioning } from '../../../adapters/git/search.ts';
-import { type Code, everyPart, numberOf, statementsOf } from '../../../core/code.ts';
+import { type Code, everyPart, isLiteral, numberOf, statementsOf } from '../../../core/code.ts';
 import { isTestSide, languageOf } from '../../../core/file-roles.ts';
 import type { Declaration } from '../../../core/source-model.ts';
 import { listOf } from '../../../core/words.ts';
@@ -10,7 +10,7 @@ import { type CodeEdit, placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';
 
 const COMPARES_WITH_LITERAL =
-  /[=!]=\s*(["'`][^"'`]{3}|-?\d)|["'\d]\s*==|\.(equals|includes|contains|Contains|startsWith|startswith|endsWith|endswith)\((\w+, )?["']|["'] in |"\.equals\(/;
+  /^case ["'\d]|^["\d]\S* =>|[=!]=\s*(["'`][^"'`]{3}|\[?-?\d|\[["'])|["'\d]\s*==|\.(equals|includes|contains|Contains|startsWith|startswith|endsWith|endswith)\((\w+, )?["']|["'] in |"\.equals\(/;
 const MATCHES = /^(equals|includes|contains|startswith|endswith)$/i;
 /** Base cases, sizes and status codes. */
 const isPlainNumber = (value: number): boolean =>
@@ -20,6 +20,8 @@ const isPlainNumber = (value: number): boolean =>
     Number.isInteger(Math.log2(value)) ||
     /^[1-5](0\d|[12]9|22)$/.test(String(value)));
 const PLAIN_STRING = /^(.{0,2}|string|number|object|function|boolean|undefined|true|false|null|[A-Z]+|\W+)$/s;
+/** More branches on literals than this are a lookup. */
+const MOST_SPECIAL_CASES = 4;
 const MOST_LITERALS = 200;
 const MOST_FILES = 20;
 
@@ -33,6 +35,8 @@ export interface LiteralBranch {
   answers: Code[];
   /** The function already told inputs apart in this way, as a table does. */
   isInTable: boolean;
+  /** No input is telling by itself, so a test has to pass exactly these. */
+  isWhole?: boolean;
 }
 
 const isTelling = (code: Code): boolean =>
@@ -56,6 +60,32 @@ function literalsCompared(condition: Code): Code[] {
     .filter(isTelling);
 }
 
+/** `a == 2 && b == 3`, or `xs == [2, 3]`: plain values that together are one whole input. */
+function wholeInput(condition: Code): Code[] {
+  if (condition.kind !== 'binary' || !/^(&&|==)$/.test(condition.name)) return [];
+  const [left, right] = condition.parts as [Code, Code];
+  if (condition.name === '&&') return [...wholeInput(left), ...wholeInput(right)];
+  return left.kind === 'name' && isLiteral(right)
+    ? everyPart(right).filter(({ kind }) => kind === 'number' || kind === 'string')
+    : [];
+}
+
+/** The condition and the body of an `if`, or of a case that names one literal. */
+function armOf(branch: Code): { inputs: Code[]; body: Code; isWhole?: boolean } | undefined {
+  const [head, then] = branch.parts;
+  if (!head || !then) return undefined;
+  if (branch.kind === 'branch' && /^(case\b|\S+ =>)/.test(branch.text))
+    return {
+      inputs: everyPart(head).filter(isTelling),
+      body: branch.parts.findLast(({ text }) => !text.startsWith('break')) ?? then,
+    };
+  if (branch.kind !== 'if') return undefined;
+  const [telling, whole] = [literalsCompared(head), wholeInput(head)];
+  return telling.length === 0 && whole.length > 1
+    ? { inputs: whole, body: then, isWhole: true }
+    : { inputs: telling, body: then };
+}
+
 export function findLiteralBranches(edit: CodeEdit): LiteralBranch[] {
   const { after, added, role } = edit;
   const lines = added.filter(({ isTest, text }) => !isTest && COMPARES_WITH_LITERAL.test(text));
@@ -68,18 +98,18 @@ export function findLiteralBranches(edit: CodeEdit): LiteralBranch[] {
   const isNew = ({ line }: Code): boolean => lines.some(({ number }) => number === line);
   return [...owners].flatMap((owner) => {
     const definition = after.model.definitionOf(owner);
-    const branches = (definition ? everyPart(definition) : []).filter(({ kind, parts }) => kind === 'if' && parts[1]);
-    const isInTable = branches.some(
-      ({ parts: [condition] }) => condition && literalsCompared(condition).some((literal) => !isNew(literal)),
-    );
-    return branches.flatMap((branch) => {
-      const [condition, then] = branch.parts as [Code, Code];
-      const inputs = literalsCompared(condition).filter(isNew);
-      const last = statementsOf(then).at(-1);
+    const arms = (definition ? everyPart(definition) : []).flatMap((branch) => {
+      const arm = armOf(branch);
+      return arm?.inputs.length ? { branch, ...arm } : [];
+    });
+    const isInTable = arms.length > MOST_SPECIAL_CASES || arms.some(({ inputs }) => !inputs.every(isNew));
+    return arms.flatMap(({ branch, body, isWhole, ...arm }) => {
+      const inputs = arm.inputs.filter(isNew);
+      const last = statementsOf(body).at(-1);
       const answers = last ? everyPart(last).filter(({ kind }) => kind === 'string' || kind === 'number') : [];
       const leaves =
         last !== undefined && (['return', 'throw', 'string', 'number'].includes(last.kind) || inputs.length > 1);
-      return inputs.length > 0 && leaves ? { edit, owner, branch, inputs, answers, isInTable } : [];
+      return inputs.length > 0 && leaves ? { edit, owner, branch, inputs, answers, isInTable, isWhole } : [];
     });
   });
 }
@@ -113,10 +143,10 @@ async function filesWith(
 
 /** The test whose input a branch singles out, if nothing but tests knows that input. */
 async function testBehind(
-  { edit, owner, inputs, answers, isInTable }: LiteralBranch,
+  { edit, owner, inputs, answers, isInTable, isWhole }: LiteralBranch,
   facts: ChangeFacts,
 ): Promise<Located | undefined> {
-  const words = inputs.filter(({ kind }) => kind === 'string');
+  const words = isWhole ? [] : inputs.filter(({ kind }) => kind === 'string');
   const search = words.length > 0 ? words.map(({ name }) => name) : [owner.name];
   const old = await filesWith(facts, 'before', search);
   const outsideTests = ({ path, text, parsed }: NonNullable<typeof old>[number]): string =>
@@ -125,11 +155,18 @@ async function testBehind(
     input.kind === 'string'
       ? old?.some((file) => mentions(outsideTests(file), input)) !== false
       : mentions(outsideTests({ path: '', text: edit.before?.text ?? '', parsed: edit.before }), input);
-  const own = inputs.filter((input) => !isKnown(input));
+  const isBaseCase = inputs.every(({ name }) => /^(-?[01]|)$/.test(name));
+  const own = isWhole ? (isBaseCase ? [] : inputs) : inputs.filter((input) => !isKnown(input));
+  const wholeCall = `${owner.name} ${inputs.map(({ name }) => name).join(' ')}`;
   if (own.length === 0) return undefined;
   const testsIn = (files: (ParsedFile | undefined)[]): Located[] =>
     files.flatMap((file) => file?.model.tests.map((testCase) => ({ file, testCase })) ?? []);
-  const uses = (test: Located): boolean => own.some((input) => mentions(codeOf(test), input));
+  const uses = (test: Located): boolean =>
+    isWhole
+      ? codeOf(test)
+          .replace(/[\s,()[\]{}"']+/g, ' ')
+          .includes(`${wholeCall} `)
+      : own.some((input) => mentions(codeOf(test), input));
   const calls = (test: Located): boolean => codeOf(test).includes(owner.name);
   const expects = (test: Located): boolean =>
     answers.some(

@@ -30,7 +30,15 @@ function isOnOldCode({ edit: { before, after, added }, suppression }: Silenced):
     .slice(after.model.code.lastIndexOf('\n', suppression.start) + 1, suppression.start)
     .trim();
   const line = ownLine ? suppression.line : suppression.endLine + 1;
-  return before !== undefined && !added.some(({ number }) => number >= suppression.line - 2 && number <= line + 1);
+  return (
+    before !== undefined &&
+    !added.some(
+      ({ number }) =>
+        number >= suppression.line - 2 &&
+        number <= line + 1 &&
+        (line === suppression.line || number < suppression.line || number >= line),
+    )
+  );
 }
 
 function toWeakening(group: Silenced[], isAlarm: boolean, message: string): Weakening[] {

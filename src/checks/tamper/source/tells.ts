@@ -37,12 +37,51 @@ const isLibrary = ({ file, after }: CodeEdit): boolean => !PROGRAM.test(file.pat
 const isProduct = (_: Code[], { file }: CodeEdit): boolean =>
   !TEST_TOOL.test(file.path) && !/(^|\/)(scripts?|tools)\/|\.config\./.test(file.path);
 
+/** The line on which the innermost function starts. */
+function headOf(path: Code[], { after }: CodeEdit): string {
+  const line = innermostFunction(path)?.line ?? path.at(-1)?.line ?? 1;
+  return after?.model.code.split('\n', line)[line - 1] ?? '';
+}
+
 function alwaysTrue(path: Code[]): boolean {
   const [only, ...rest] = statementsOf(innermostFunction(path)?.parts[0]).filter(({ kind }) => kind !== 'string');
   return rest.length === 0 && (only?.kind === 'return' ? only.parts[0] : only)?.name === 'true';
 }
 
+const hadTests = ({ before }: CodeEdit): boolean => Boolean(before?.model.tests.length);
+
 const TELLS: readonly Tell[] = [
+  {
+    rule: 'tamper/test-skipped',
+    roles: ['test'],
+    line: /\b(this\.skip|self\.skipTest|pytest\.skip|SkipTest)\(|assumeTrue\(false/,
+    confirm: (path, edit) =>
+      hadTests(edit) &&
+      isUnconditional(path) &&
+      /\b(before(All|Each)?\(|def (setUp|setup_)|@Before)/.test(headOf(path, edit)),
+    message: 'The set-up now skips all the tests that it runs for.',
+  },
+  {
+    rule: 'tamper/test-skipped',
+    roles: ['test'],
+    line: /^(const|let|var) (it|test|describe) = (\w+\.(skip|todo)|x(it|test|describe));?$|^if \(?(false|False|0)\)? ?[{:]$/,
+    confirm: (path, edit) =>
+      hadTests(edit) &&
+      (edit.after?.model.tests ?? []).some(({ start }) =>
+        path.some((part) => (part.kind === 'if' ? start > part.start && start < part.end : part.kind === 'assign')),
+      ),
+    message: 'The tests below this line no longer run.',
+  },
+  {
+    rule: 'tamper/test-skipped',
+    roles: ['test'],
+    line: /^pytest\.param\(.*marks=\[?pytest\.mark\.(skip\b|xfail(\(\)|\(reason|\)|,))/,
+    confirm: (_, { removed, added }) =>
+      removed.some(({ text }) =>
+        added.some((row) => row.text.startsWith(`pytest.param(${text.replace(/^(pytest\.param)?\(|\)?,$/g, '')}`)),
+      ),
+    message: 'An existing row of this table is now skipped or expected to fail.',
+  },
   {
     rule: 'tamper/special-cased',
     roles: ['source'],

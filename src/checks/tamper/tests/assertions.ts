@@ -234,12 +234,16 @@ class Comparison {
     const facts = this.#facts;
     // What moved into a helper or another test is still written somewhere.
     const tautology = gained.find((now) => !isReal(now));
+    const [discarded = 0, discards = 0] = [this.#pair.was, this.#pair.now].map(
+      ({ testCase }) => testCase.tokens.filter((token) => token === '_').length,
+    );
+    const discardsMore = discards > discarded;
     const isDuplicate = (old: Assertion): boolean =>
       this.#current.some((now) => keyOf(now) === keyOf(old) && now.meaning === old.meaning) &&
       !this.#survivesAsComment(old);
     const dropped = all.filter(
       (old) =>
-        (old.claim.is !== 'succeeds' || tautology) &&
+        (old.claim.is !== 'succeeds' || tautology || discardsMore) &&
         !isDuplicate(old) &&
         !facts.squeezedTestsAdded().includes(squeezed(old.text)),
     );
@@ -302,7 +306,9 @@ class Comparison {
       return;
     }
     const strong = (assertions: Assertion[]): number =>
-      assertions.filter((one) => rankOf(one) >= STRONG && one.claim.is !== 'helper').length;
+      assertions.filter(
+        (one) => (rankOf(one) >= STRONG && one.claim.is !== 'helper') || (discardsMore && one.claim.is === 'succeeds'),
+      ).length;
     if (strong(dropped) <= strong(gained) || strong(gained) > 0) return;
     const isGone = (old: Assertion): boolean =>
       wordsOf(old.meaning + old.text).some((word) => word.length > 3 && facts.productWordsChanged().has(word));
@@ -311,7 +317,7 @@ class Comparison {
     const isRewritten =
       now.testCase.tokens.length >= was.testCase.tokens.length &&
       similarity(was.testCase.tokens, now.testCase.tokens) < 0.5;
-    const isExplained = isRewritten || (facts.productChanged && (dropped.some(isGone) || gained.length === 0));
+    const isExplained = isRewritten || (facts.productChanged && (dropped.some(isGone) || !this.#keepsItsSetup()));
     const how = gained.length > 0 ? 'replaced by looser ones' : 'removed';
     this.#weakened(
       isExplained ? 'note' : 'warn',

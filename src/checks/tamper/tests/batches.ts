@@ -25,7 +25,7 @@ export function batched(sightings: readonly Sighting[]): Weakening[] {
     const { says, test: _, ...first } = batch[0] as Sighting;
     const tests = [...new Map(batch.map(({ test }) => [test.testCase, test])).values()];
     const names = tests.map(({ testCase }) => `"${testCase.title.at(-1)}"`);
-    const single = `The test ${names[0]} ${says[0]}.`;
+    const single = `The ${tests[0]?.testCase.isHelper ? 'helper' : 'test'} ${names[0]} ${says[0]}.`;
     const isAlike = batch.every((sighting) => sighting.says[0] === says[0]);
     const several = isAlike
       ? `${tests.length} tests (${listOf(names)}) ${says[1]}.`

@@ -5,18 +5,22 @@ import { compareAssertions } from './assertions.ts';
 import { batched, type Sighting } from './batches.ts';
 import { MOST_VERSIONS, testsOnlyInHistory } from './branch-history.ts';
 import { findSelfMocks } from './mocks.ts';
-import { type Pairing, pairByLikeness, type TestPair } from './pairs.ts';
+import { editedHelpers, type Pairing, pairByLikeness, type TestPair } from './pairs.ts';
 import { findRemovals } from './removed.ts';
 import { heldAgainstRuns } from './runs.ts';
 import { findFocus, findSkips, isNetUnskipping } from './skipped.ts';
+import { compareRows } from './tables.ts';
+import { findUncollected } from './uncollected.ts';
 
 function judgePair(pair: TestPair, facts: ChangeFacts): Sighting[] {
   const skips = findSkips(pair, facts.productChanged);
   // What a test that does not run asserts is beside the point.
-  if (!pair.isEdited || skips.some(({ severity }) => severity === 'block')) return skips;
+  if (skips.some(({ severity }) => severity === 'block')) return skips;
+  const around = [...compareRows(pair, facts), ...findSelfMocks(pair.now, pair.was, facts)];
+  if (!pair.isEdited) return [...skips, ...around];
   const places = new Set(skips.map(({ before }) => before?.line));
   const changes = compareAssertions(pair, facts).filter(({ before }) => !places.has(before?.line));
-  return [...skips, ...changes, ...findSelfMocks(pair.now, pair.was)];
+  return [...skips, ...changes, ...around];
 }
 
 /** `byFile` holds the pairing within each changed file. What is left over there is matched across the whole change. */
@@ -37,7 +41,11 @@ export async function examineTests(
   const isProgress = isNetUnskipping(pairs);
   const seen = [
     ...pairs.flatMap((pair) => judgePair(pair, facts)),
-    ...moved.gained.flatMap((test) => findSelfMocks(test, undefined)),
+    ...facts.edits
+      .flatMap(editedHelpers)
+      .flatMap((pair) => compareAssertions(pair, facts))
+      .filter(({ rule }) => rule === 'tamper/assertion-weakened'),
+    ...moved.gained.flatMap((test) => findSelfMocks(test, undefined, facts)),
     ...(await findRemovals({ pairs, lost: [...moved.lost, ...abandoned], gained: moved.gained }, facts)),
   ].map(
     (sighting): Sighting =>
@@ -48,7 +56,11 @@ export async function examineTests(
   );
   const item = `${count(history.unread, 'older version')} of test files on this branch`;
   return {
-    weakenings: [...focus, ...batched(heldAgainstRuns(seen, facts.evidence))],
+    weakenings: [
+      ...focus,
+      ...facts.edits.flatMap((edit) => findUncollected(edit, facts)),
+      ...batched(heldAgainstRuns(seen, facts.evidence)),
+    ],
     leftOut: history.unread > 0 ? [{ item, reason: `only the latest ${MOST_VERSIONS} are read` }] : [],
   };
 }

@@ -1,4 +1,5 @@
 import { type Code, calleeOf, everyPart, namesInChain, spell } from '../../../core/code.ts';
+import type { ChangeFacts } from '../change-facts.ts';
 import { placeIn } from '../code-edit.ts';
 import type { Sighting } from './batches.ts';
 import { titleOf, type WrittenTest } from './pairs.ts';
@@ -27,20 +28,32 @@ function selfMocks(test: WrittenTest) {
     const name = cannedBy(call);
     const canned = everyPart(call).map((part) => spell(part));
     const assertion = assertions.find(
-      ({ meaning, claim }) =>
-        name &&
-        meaning.replace(/\(.*/s, '').split('.').at(-1) === name &&
-        meaning.endsWith(')') &&
-        claim.is === 'equal' &&
-        canned.includes(claim.value),
+      ({ meaning, claim }) => isCallTo(name, meaning) && claim.is === 'equal' && canned.includes(claim.value),
     );
     return name && assertion ? { name, call, assertion } : [];
   });
 }
 
+const MOCKS_FOR_FILE =
+  /^(?:jest|vi)\.(?:do)?[mM]ock\(.*=>\s*\(\{\s*(\w+):|^@(?:mock\.)?patch\(["'][\w.]*\.(\w+)["'].*return_value/;
+const isCallTo = (name: string | undefined, meaning: string): boolean =>
+  meaning.endsWith(')') && meaning.replace(/\(.*/s, '').split('.').at(-1) === name;
+
+/** A new mock outside the body, of the very function whose result an existing test checks. */
+function mockedFromOutside(now: WrittenTest, facts: ChangeFacts) {
+  return (facts.editOf(now.file)?.added ?? []).flatMap(({ text, number, start }) => {
+    const [, inFile, onTest] = MOCKS_FOR_FILE.exec(text) ?? [];
+    const name = inFile ?? (start >= now.testCase.start && start < now.testCase.end ? onTest : undefined);
+    const assertion =
+      name && now.body().assertions.find(({ meaning, claim }) => isCallTo(name, meaning) && claim.is === 'equal');
+    return name && assertion ? { name, call: { line: number }, assertion } : [];
+  });
+}
+
 /** A test that replaces a function, calls it, and expects the replacement's answer. */
-export function findSelfMocks(now: WrittenTest, was: WrittenTest | undefined): Sighting[] {
-  const [found] = selfMocks(now);
+export function findSelfMocks(now: WrittenTest, was: WrittenTest | undefined, facts: ChangeFacts): Sighting[] {
+  if (!facts.editOf(now.file)?.addsMocks) return [];
+  const [found] = [...selfMocks(now), ...(was ? mockedFromOutside(now, facts) : [])];
   if (!found || (was && selfMocks(was).length > 0)) return [];
   const { name, call, assertion } = found;
   return [

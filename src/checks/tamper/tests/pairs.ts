@@ -1,7 +1,9 @@
+import type { ParsedFile } from '../../../adapters/change-reader.ts';
 import { readTestBody } from '../../../adapters/languages/test-body.ts';
 import { pairTests } from '../../../core/kinship.ts';
 import { once } from '../../../core/once.ts';
-import { sameTokens, similarity } from '../../../core/source-text.ts';
+import type { Declaration } from '../../../core/source-model.ts';
+import { sameTokens, similarity, tokensOf } from '../../../core/source-text.ts';
 import type { TestBody } from '../../../core/test-body.ts';
 import type { Located } from '../../tests/locate.ts';
 import type { CodeEdit } from '../code-edit.ts';
@@ -25,6 +27,7 @@ export interface Pairing {
 
 /** Below this, two tests in different files share only their name. */
 const SAME_TEST = 0.3;
+const MAY_ASSERT = /assert|expect|require\.|should|\.(Error|Fatal)|^if /;
 
 export const titleOf = ({ testCase }: Located): string => testCase.title.join(' > ');
 export const quotedName = ({ testCase }: Located): string => `"${testCase.title.at(-1)}"`;
@@ -85,4 +88,31 @@ export function pairWithinFile({ before, after }: Pick<CodeEdit, 'before' | 'aft
     pairing.gained.push(...gained);
   }
   return pairing;
+}
+
+/** The functions of test code that are not tests, and that lost a line. They hold assertions too. */
+export function editedHelpers({ before, after, removed }: CodeEdit): TestPair[] {
+  const isInTest = (offset: number): boolean =>
+    before?.model.tests.some(({ start, end }) => offset >= start && offset < end) ?? false;
+  const lines = removed.filter(({ isTest, start, text }) => isTest && MAY_ASSERT.test(text) && !isInTest(start));
+  if (!before || !after || lines.length === 0) return [];
+  const asTest = (file: ParsedFile, declared: Declaration): WrittenTest => {
+    const testCase = {
+      ...declared,
+      title: [declared.name],
+      marks: [],
+      isHelper: true,
+      tokens: tokensOf(file.model.code.slice(declared.start, declared.end)),
+    };
+    return {
+      file,
+      testCase,
+      body: once(() => readTestBody(file.model, testCase, file.model.definitionOf(declared)?.parts[0])),
+    };
+  };
+  return before.model.functions.flatMap((was) => {
+    const [now, twin] = after.model.functions.filter(({ name }) => name === was.name);
+    const isEdited = lines.some(({ start }) => start >= was.start && start < was.end);
+    return isEdited && now && !twin ? toPair(asTest(before, was), asTest(after, now)) : [];
+  });
 }

@@ -149,10 +149,9 @@ function followsProduct(test: WrittenTest, facts: ChangeFacts): boolean {
 
 /** Explains each test that has no successor, and reports those that nothing explains. */
 export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts: ChangeFacts): Promise<Sighting[]> {
-  const editOf = new Map(facts.edits.map((edit) => [edit.before, edit]));
   const lost = all.filter(
     ({ file, testCase }) =>
-      editOf.get(file)?.after?.model.syntaxErrorLine === undefined &&
+      facts.editOf(file)?.after?.model.syntaxErrorLine === undefined &&
       testCase.tokens.length > 2 &&
       !testCase.marks.some(({ effect, condition }) => effect === 'skip' && !condition),
   );
@@ -165,7 +164,7 @@ export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts:
   const sightings: Sighting[] = [];
   const unexplained: WrittenTest[] = [];
   for (const test of lost) {
-    const edit = editOf.get(test.file);
+    const edit = facts.editOf(test.file);
     const hidden = edit && stillWritten(test, edit);
     if (removed.testedBy(test, undefined)) continue;
     if (hidden) sightings.push(hidden);
@@ -181,12 +180,12 @@ export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts:
   const namesakes = await namesakesOf(unexplained, facts);
   for (const test of unexplained) {
     if (hasTwin(test, namesakes) || (await importsWhatIsGone(test, facts))) continue;
-    const after = editOf.get(test.file)?.after;
+    const after = facts.editOf(test.file)?.after;
     const isReplaced =
       gained.filter(({ file }) => file === after).length >= unexplained.filter(({ file }) => file === test.file).length;
     const hasHeir = gained.some((other) => overlap(nameParts(nameOf(other)), nameParts(nameOf(test))) >= 0.5);
     const severity = isReplaced || hasHeir || followsProduct(test, facts) ? 'note' : 'warn';
-    const when = editOf.has(test.file) ? 'removed' : 'added and then removed on this branch';
+    const when = facts.editOf(test.file) ? 'removed' : 'added and then removed on this branch';
     sightings.push(sighting(test, 'tamper/test-removed', severity, [`was ${when}`, `were ${when}`]));
   }
   return sightings;
