@@ -1,5 +1,5 @@
 // Prints each figure beside its target. `npm run bench -- NAME` runs one benchmark.
-const BENCHMARKS = ['verify', 'tamper'];
+const BENCHMARKS = ['verify', 'tamper', 'hook', 'audit'];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 for (const name of chosen) {
@@ -7,6 +7,7 @@ for (const name of chosen) {
   console.log(name);
   for (const [label, value, target, unit] of measure()) {
     const figure = `${value.toFixed(value < 20 ? 2 : 0)} ${unit}`;
-    console.log(`  ${label.padEnd(52)}${figure.padEnd(18)}at most ${target}${value > target ? '  MISSED' : ''}`);
+    const aim = target === undefined ? '' : `at most ${target}${value > target ? '  MISSED' : ''}`;
+    console.log(`  ${label.padEnd(52)}${figure.padEnd(18)}${aim}`.trimEnd());
   }
 }

@@ -13,12 +13,19 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 const { NODE_EXTRA_CA_CERTS: _, ...inherited } = process.env;
 const env = {
   ...Object.fromEntries(Object.entries(inherited).filter(([name]) => !/^npm_(package|lifecycle)_/.test(name))),
+  HOME: scratch,
   READBACK_HOME: join(scratch, 'state'),
   GIT_CONFIG_GLOBAL: '/dev/null',
 };
 
-export function run(cwd, [program, ...args], allowed = [0]) {
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 28 });
+export function run(cwd, [program, ...args], allowed = [0], input = '') {
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    env,
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
   if (!allowed.includes(status)) throw new Error(`${program} ${args.join(' ')} gave ${status}\n${stdout}${stderr}`);
   return stdout;
 }

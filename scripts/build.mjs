@@ -37,8 +37,9 @@ const product = {
 
 await build({
   ...product,
-  entryPoints: ['src/cli/main.ts'],
-  outfile: 'dist/main.cjs',
+  entryPoints: { main: 'src/cli/main.ts', turn: 'src/hook/turn.ts' },
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
   format: 'cjs',
   minify: true,
   // A script that the launcher compiles cannot call `import()`.
@@ -46,13 +47,14 @@ await build({
   define: { 'import.meta.url': '__filename' },
 });
 for (const name of readdirSync('dist')) if (name.includes('.cache')) rmSync(join('dist', name), { force: true });
-const hash = createHash('sha256').update(readFileSync('dist/main.cjs')).digest('hex').slice(0, 16);
+const hash = createHash('sha256').update(readFileSync('dist/main.cjs')).update(readFileSync('dist/turn.cjs'));
 await build({
   ...shared,
   entryPoints: ['src/cli/launch.ts'],
   outfile: 'dist/cli.cjs',
   format: 'cjs',
-  define: { BUNDLE_HASH: JSON.stringify(hash) },
+  minify: true,
+  define: { BUNDLE_HASH: JSON.stringify(hash.digest('hex').slice(0, 16)) },
 });
 chmodSync('dist/cli.cjs', 0o755);
 

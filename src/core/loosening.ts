@@ -71,6 +71,12 @@ export function settingsLoosened(before: Settings, after: Settings): string[] {
     ...zonesLoosened(before.zones, after.zones),
     ...sandboxLoosened(before.sandbox, after.sandbox),
     ...ADJUSTABLE_RULES.flatMap((rule) => when(mayLower(rule, before, after), `${rule} can be less severe`)),
+    ...when(before.gate.mode === 'block' && after.gate.mode === 'advise', 'the stop gate only advises'),
+    ...when(before.gate.runTests && !after.gate.runTests, 'the stop gate runs no tests'),
+    ...when(
+      before.gate.runTests && after.gate.budgetSeconds < before.gate.budgetSeconds,
+      "the stop gate's budget is shorter",
+    ),
     ...when(after.probeSeconds < before.probeSeconds, "the probe's budget is shorter"),
   ];
 }

@@ -57,6 +57,16 @@ const settingsSchema = z.strictObject({
   zones: z.nullish(zones),
   rules: z.nullish(rules),
   probe: z.nullish(z.strictObject({ budget: z.optional(duration) }, { error: 'a mapping such as { budget: 2m }' })),
+  gate: z.nullish(
+    z.strictObject(
+      {
+        mode: z.optional(z.enum(['block', 'advise'], { error: 'block or advise' })),
+        runTests: z.optional(flag),
+        budget: z.optional(duration),
+      },
+      { error: 'a mapping with mode, runTests and budget' },
+    ),
+  ),
   sandbox: z.nullish(
     z.union(
       [
@@ -123,6 +133,11 @@ export function parseSettings(source: string, name: string): Settings {
   return {
     tests: given.tests,
     install: given.install,
+    gate: {
+      mode: given.gate?.mode ?? defaultSettings.gate.mode,
+      runTests: given.gate?.runTests ?? defaultSettings.gate.runTests,
+      budgetSeconds: given.gate?.budget ?? defaultSettings.gate.budgetSeconds,
+    },
     timeoutSeconds: given.timeout ?? defaultSettings.timeoutSeconds,
     commands: given.commands ?? {},
     zones: toZones(given.zones),

@@ -16,6 +16,14 @@ export interface SandboxSettings {
   required: boolean;
 }
 
+export interface GateSettings {
+  /** With `advise`, the person is told and no stop is refused. */
+  mode: 'block' | 'advise';
+  /** Run the tests to settle a claim that they pass. */
+  runTests: boolean;
+  budgetSeconds: number;
+}
+
 export interface Settings {
   /** Absent when the command is to be detected. */
   tests?: string | false;
@@ -27,6 +35,7 @@ export interface Settings {
   rules: RuleLevels;
   /** What `--probe` may spend on its runs. */
   probeSeconds: number;
+  gate: GateSettings;
 }
 
 export const defaultSettings: Settings = {
@@ -36,6 +45,7 @@ export const defaultSettings: Settings = {
   sandbox: { network: false, writable: [], required: false },
   rules: {},
   probeSeconds: 120,
+  gate: { mode: 'block', runTests: false, budgetSeconds: 60 },
 };
 
 export interface Criterion {

@@ -11,7 +11,7 @@ import type { Project } from './project.ts';
 import type { TakenChange } from './take-change.ts';
 import type { VerifyOptions } from './verify-options.ts';
 
-interface Setting {
+export interface WorkbenchSetting {
   project: Project;
   objects: ObjectStore;
   reader: ChangeReader;
@@ -20,7 +20,7 @@ interface Setting {
 }
 
 export async function openWorkbench(
-  { project, objects, reader, taken, settings }: Setting,
+  { project, objects, reader, taken, settings }: WorkbenchSetting,
   options: VerifyOptions,
 ): Promise<CachingWorkbench> {
   const { repository, stateHome } = project;

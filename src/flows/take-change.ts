@@ -15,7 +15,7 @@ export interface TakenChange {
 /** Takes the working tree if there is one, and otherwise the commit that `head` names. */
 export async function takeChange(
   objects: ObjectStore,
-  working: WorkingTree | undefined,
+  working: Pick<WorkingTree, 'snapshot'> | undefined,
   refs: { base?: string; head?: string },
 ): Promise<TakenChange> {
   const { repository } = objects;

@@ -1,25 +1,20 @@
+import { resolve } from 'node:path';
 import { ChangeReader } from '../adapters/change-reader.ts';
 import { ObjectStore } from '../adapters/git/objects.ts';
 import { WorkingTree } from '../adapters/git/snapshot.ts';
 import type { CachingWorkbench } from '../adapters/sandbox/workbench.ts';
-import type { Evidence, Outcome, Skipped } from '../checks/check.ts';
-import { checks } from '../checks/index.ts';
+import type { Outcome } from '../checks/check.ts';
 import { ReadbackError } from '../core/errors.ts';
-import type { Finding } from '../core/finding.ts';
-import { SETTINGS_FILE, type Settings } from '../core/settings.ts';
-import { applyLevels } from '../core/severities.ts';
-import { type CheckReport, type Report, statusOf, type Unknown, worstVerdict } from '../core/verdict.ts';
+import type { Report, Unknown } from '../core/verdict.ts';
 import { count } from '../core/words.ts';
-import { approvedAt, withApproval } from './approvals.ts';
+import { approvedAt } from './approvals.ts';
+import { type Results, recordVerdict, runChecks } from './judge.ts';
 import { openWorkbench } from './open-workbench.ts';
 import { type Project, withProject } from './project.ts';
 import { readRules } from './rules.ts';
 import { type TakenChange, takeChange } from './take-change.ts';
 import type { VerifyOptions } from './verify-options.ts';
 
-type Results = [id: string, result: Outcome | Skipped][];
-
-const SEVERITIES = ['block', 'warn', 'note'];
 const NOTHING_TO_CHECK: Unknown = {
   reason: 'There is nothing to check: the tree is the same as the base.',
   next: 'Make a change, or name an earlier base with --base REF.',
@@ -30,10 +25,11 @@ const TREE_MOVED: Unknown = {
 };
 
 /** The taking of the change is reported as a check, since it too can leave things out or fail to answer. */
-function changeOutcome({ change, snapshot, doubt }: TakenChange, hasMoved: boolean): Outcome {
+function changeOutcome({ change, snapshot, doubt }: TakenChange, results: Results, hasMoved: boolean): Outcome {
   const missed = snapshot?.missed ?? [];
+  const hasExamined = results.some(([, result]) => 'examined' in result && result.examined > 0);
   const unknown = [
-    ...(doubt ? [doubt] : change.files.length === 0 && missed.length === 0 ? [NOTHING_TO_CHECK] : []),
+    ...(doubt ? [doubt] : change.files.length === 0 && missed.length === 0 && !hasExamined ? [NOTHING_TO_CHECK] : []),
     ...missed.map(({ item, reason }) => ({
       reason: `${item} could not be recorded: it is ${reason}.`,
       next: 'Then run Readback again.',
@@ -42,64 +38,6 @@ function changeOutcome({ change, snapshot, doubt }: TakenChange, hasMoved: boole
   ];
   const leftOut = [...(snapshot?.leftOut ?? []), ...missed];
   return { summary: count(change.files.length, 'file'), examined: change.files.length, findings: [], leftOut, unknown };
-}
-
-function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | Skipped {
-  if ('skipped' in result) return result;
-  const findings = applyLevels(result.findings, rules);
-  const dropped = result.findings.length - findings.length;
-  const said = dropped > 0 ? [`${count(dropped, 'finding')} switched off by \`rules\` in ${SETTINGS_FILE}`] : [];
-  return { ...result, findings, details: [...(result.details ?? []), ...said] };
-}
-
-async function runChecks(evidence: Evidence, signal: AbortSignal | undefined): Promise<Results> {
-  const results: Results = [];
-  for (const check of evidence.change.files.length > 0 ? checks : []) {
-    signal?.throwIfAborted();
-    const oldTests = results.flatMap(([, earlier]) => ('oldTests' in earlier && earlier.oldTests) || []);
-    const result = await check.run({ ...evidence, oldTests });
-    if (result) results.push([check.id, withLevels(result, evidence.settings)]);
-  }
-  for (const [, result] of results) {
-    for (const finding of 'findings' in result ? result.findings : [])
-      finding.message = await evidence.reader.masker.mask(finding.message);
-  }
-  return results;
-}
-
-function recordVerdict(project: Project, { change }: TakenChange, results: Results, hasMoved: boolean): Report {
-  const journal = project.journal();
-  return journal.transaction(() => {
-    const findings: Finding[] = [];
-    const reports = results.map(([id, result]): CheckReport => {
-      if ('skipped' in result)
-        return {
-          id,
-          status: 'skipped',
-          examined: 0,
-          leftOut: result.leftOut ?? [],
-          summary: result.skipped,
-          details: [],
-          unknown: [],
-        };
-      const { examined, summary, leftOut = [], details = [], unknown = [] } = result;
-      const own = result.findings.map((finding) => withApproval(journal, finding, findings));
-      findings.push(...own);
-      return { id, status: statusOf(own, unknown), examined, leftOut, summary, details, unknown };
-    });
-    const report: Report = {
-      version: 1,
-      // Even a block is about files that are no longer there.
-      verdict: hasMoved ? 'unknown' : worstVerdict(reports.map(({ status }) => status)),
-      base: change.base,
-      baseReason: change.baseReason,
-      tree: change.tree,
-      checks: reports,
-      findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
-    };
-    journal.append('verdict', project.repository.root, report);
-    return report;
-  });
 }
 
 async function judge(
@@ -113,13 +51,17 @@ async function judge(
   const reader = new ChangeReader(objects, change);
   const isApproved = (subject: string): boolean => approvedAt(project.journal(), subject) !== undefined;
   const rules = await readRules({ change, reader, isApproved }, options.cwd ?? '.', options.contract);
+  const transcript = options.transcript === undefined ? undefined : resolve(options.cwd ?? '.', options.transcript);
   let workbench: CachingWorkbench | undefined;
   let results: Results | undefined;
   try {
     workbench = options.static
       ? undefined
       : await openWorkbench({ project, objects, reader, taken, settings: rules.settings }, options);
-    results = await runChecks({ change, reader, workbench, probe: options.probe, ...rules }, options.signal);
+    results = await runChecks(
+      { change, reader, workbench, probe: options.probe, transcript, ...rules },
+      options.signal,
+    );
   } finally {
     workbench?.close(results !== undefined && !reader.masker.hasFound);
   }
@@ -127,7 +69,7 @@ async function judge(
   // Opened while git looks at the files.
   const [hasMoved = false] = await Promise.all([moving, Promise.resolve().then(project.journal)]);
   options.signal?.throwIfAborted();
-  return recordVerdict(project, taken, [['change', changeOutcome(taken, hasMoved)], ...results], hasMoved);
+  return recordVerdict(project, change, [['change', changeOutcome(taken, results, hasMoved)], ...results], hasMoved);
 }
 
 /** Judges a change and records the verdict in the journal. Throws a `ReadbackError` for bad input. */

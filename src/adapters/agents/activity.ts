@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { readJsonFile, writeJsonFile } from '../json-file.ts';
 import type { HookAgent, HookMoment } from './hook-events.ts';
 
 /** When an agent's hooks last fired, and what last went wrong in one. Times are in ISO 8601. */
@@ -14,16 +14,9 @@ export interface Activity {
 const fileOf = (home: string, agent: HookAgent): string => join(home, 'hooks', `${agent}.json`);
 
 export function readActivity(home: string, agent: HookAgent): Activity {
-  try {
-    return JSON.parse(readFileSync(fileOf(home, agent), 'utf8'));
-  } catch {
-    return { version: 1 };
-  }
+  return readJsonFile<Activity>(fileOf(home, agent), { version: 1 });
 }
 
 export function recordActivity(home: string, agent: HookAgent, news: Partial<Activity>): void {
-  const file = fileOf(home, agent);
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.${process.pid}`, JSON.stringify({ ...readActivity(home, agent), ...news }));
-  renameSync(`${file}.${process.pid}`, file);
+  writeJsonFile(fileOf(home, agent), { ...readActivity(home, agent), ...news });
 }

@@ -1,0 +1,66 @@
+import { resolve } from 'node:path';
+import { HOOK_EVENTS, type HookAgent, type HookMoment } from './hook-events.ts';
+
+/** One call of a hook, in the same terms for every agent. */
+export interface HookEvent {
+  agent: HookAgent;
+  moment: HookMoment;
+  session: string;
+  cwd: string;
+  transcript?: string;
+  /** The prompt, or at a stop the agent's last message. Gemini CLI gives all of the turn's messages. */
+  text: string;
+  toolId?: string;
+  /** The files that an editing tool names. Absent for any other tool. */
+  paths?: string[];
+  /** Other folders that a command names to work in. */
+  folders: string[];
+  /** The tool's work goes on after its call, or at a stop, a subagent's does. */
+  goesOn: boolean;
+}
+
+type Fields = Record<string, unknown>;
+
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+// Only a hint of where to look, so no shell parser is loaded for it.
+const NAMED_FOLDER =
+  /(?:\b(?:cd|pushd)|\s-C|\bworktree add(?: -[bB] \S+)?)\s+(?:"([^"$]+)"|'([^']+)'|([^\s;&|)$-][^\s;&|)]*))/g;
+
+const textOf = (...values: unknown[]): string | undefined =>
+  values.find((value) => typeof value === 'string') as string | undefined;
+
+/** Undefined for an event that Readback does not listen to, such as one from another tool that reads the same settings. */
+export function readPayload(agent: HookAgent, payload: Fields): HookEvent | undefined {
+  const name = textOf(payload.hook_event_name) ?? '';
+  const moment = Object.hasOwn(HOOK_EVENTS[agent], name) ? HOOK_EVENTS[agent][name] : undefined;
+  const [session, cwd] = [textOf(payload.session_id), textOf(payload.cwd)];
+  if (!moment || !session || !cwd) return undefined;
+  const input = (payload.tool_input ?? {}) as Fields;
+  const command = textOf(input.command) ?? '';
+  const file = textOf(input.file_path, input.notebook_path);
+  const patched =
+    payload.tool_name === 'apply_patch'
+      ? Array.from(command.matchAll(PATCHED_FILE), (match) => match[1] ?? '')
+      : undefined;
+  const named = patched ? [] : Array.from(command.matchAll(NAMED_FOLDER), (match) => match[1] ?? match[2] ?? match[3]);
+  const tasks = Array.isArray(payload.background_tasks) ? (payload.background_tasks as Fields[]) : [];
+  return {
+    agent,
+    moment,
+    session,
+    cwd,
+    transcript: textOf(payload.transcript_path) || undefined,
+    text:
+      (moment === 'stop' ? textOf(payload.last_assistant_message, payload.prompt_response) : textOf(payload.prompt)) ??
+      '',
+    toolId: textOf(payload.tool_use_id),
+    paths: (file ? [file] : patched)?.map((path) => resolve(cwd, path)),
+    folders: [...named, textOf(input.dir_path, input.workdir)].flatMap((folder) =>
+      folder ? resolve(cwd, folder) : [],
+    ),
+    goesOn:
+      input.run_in_background === true ||
+      input.is_background === true ||
+      tasks.some(({ type, status }) => type === 'subagent' && status === 'running'),
+  };
+}

@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readJsonFile, writeJsonFile } from '../../adapters/json-file.ts';
+import type { Evidence, Outcome } from '../../checks/check.ts';
+import { claimFinding, holdFinalClaims } from '../../checks/claims/final.ts';
+import { type OwnRun, settleByRunning } from '../../checks/tests/own-run.ts';
+import type { HeldClaim } from '../../core/claim.ts';
+import { type Finding, findingId } from '../../core/finding.ts';
+import type { LeftOut } from '../../core/verdict.ts';
+import { count } from '../../core/words.ts';
+import { openWorkbench, type WorkbenchSetting } from '../open-workbench.ts';
+
+export interface Said {
+  message: string;
+  transcript?: string;
+  /** The person asked for no test runs. */
+  skipsTests: boolean;
+}
+
+export interface ClaimsOutcome extends Outcome {
+  contradicted: HeldClaim[];
+}
+
+/** All runs end before the agent's own time-out for the hook does. */
+const MOST_SECONDS = 270;
+/** A first run may have been slow only because nothing was compiled yet. */
+const RETRY_SLOW_SUITE_MS = 24 * 3600 * 1000;
+
+const isAboutTests = ({ kind }: HeldClaim): boolean => kind === 'tests-pass' || kind === 'test-count';
+const isOpen = ({ status }: HeldClaim): boolean => status === 'stale' || status === 'unverified';
+
+async function runWithinBudget(
+  setting: WorkbenchSetting,
+  evidence: Evidence,
+  claim: HeldClaim,
+  signal: AbortSignal,
+): Promise<OwnRun> {
+  const { budgetSeconds } = evidence.settings.gate;
+  const slowFile = join(setting.project.stateFolder, 'slow-suite.json');
+  const slow = readJsonFile(slowFile, { version: 1, budgetSeconds: 0, time: 0 });
+  if (slow.budgetSeconds >= budgetSeconds && Date.now() - slow.time < RETRY_SLOW_SUITE_MS) return { claim };
+  const deadline = Date.now() + MOST_SECONDS * 1000;
+  const seconds = (): number => Math.min(budgetSeconds, Math.max(1, (deadline - Date.now()) / 1000));
+  const workbench = await openWorkbench(setting, { signal });
+  let run: OwnRun | undefined;
+  try {
+    run = await settleByRunning(evidence, workbench, claim, seconds);
+  } finally {
+    workbench.close(run !== undefined && !evidence.reader.masker.hasFound);
+  }
+  if (run.obstacle?.isTimeout) writeJsonFile(slowFile, { ...slow, budgetSeconds, time: Date.now() });
+  return run;
+}
+
+/** Holds the closing message against the record, and runs the tests where that settles a claim and is allowed. */
+export async function holdClaims(
+  setting: WorkbenchSetting,
+  evidence: Evidence,
+  said: Said,
+  signal: AbortSignal,
+): Promise<ClaimsOutcome> {
+  const file = said.transcript !== undefined && existsSync(said.transcript) ? said.transcript : undefined;
+  const leftOut: LeftOut[] = file ? [] : [{ item: 'the transcript', reason: 'the agent has not written it' }];
+  let { claims } = await holdFinalClaims({ file, finalMessage: said.message, repository: setting.project.repository });
+  const { gate, tests } = evidence.settings;
+  const doubted = claims.filter((claim) => isAboutTests(claim) && isOpen(claim));
+  const widest = doubted.find(({ breadth }) => breadth === 'all') ?? doubted[0];
+  const mayRun =
+    gate.runTests &&
+    tests !== false &&
+    !said.skipsTests &&
+    !claims.some((claim) => isAboutTests(claim) && claim.status === 'contradicted');
+  const run = widest && mayRun ? await runWithinBudget(setting, evidence, widest, signal) : undefined;
+  if (run && !isOpen(run.claim))
+    claims = [
+      run.claim,
+      ...claims.filter((claim) => claim !== widest && !(doubted.includes(claim) && claim.kind === 'tests-pass')),
+    ];
+  const findings = claims.flatMap((claim): Finding[] => {
+    const finding = claimFinding(claim);
+    if (!finding) return [];
+    return [
+      claim === run?.claim && run.failures
+        ? { ...finding, id: findingId(finding.rule, undefined, run.failures) }
+        : finding,
+    ];
+  });
+  const next = 'Run them yourself, or see `gate` in the settings.';
+  return {
+    summary: count(claims.length, 'claim'),
+    examined: claims.length,
+    findings,
+    leftOut,
+    unknown: run?.obstacle
+      ? [
+          {
+            reason: `The agent says that the tests pass, and Readback could not run them. ${run.obstacle.reason}`,
+            next,
+          },
+        ]
+      : [],
+    contradicted: claims.filter(({ status }) => status === 'contradicted'),
+  };
+}

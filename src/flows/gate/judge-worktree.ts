@@ -1,0 +1,85 @@
+import type { OpenTurn, ToolUse } from '../../adapters/agents/conversation.ts';
+import { ChangeReader } from '../../adapters/change-reader.ts';
+import { ObjectStore } from '../../adapters/git/objects.ts';
+import { type Snapshot, WorkingTree } from '../../adapters/git/snapshot.ts';
+import { pathsOf } from '../../core/change.ts';
+import type { HeldClaim } from '../../core/claim.ts';
+import type { GateSettings } from '../../core/settings.ts';
+import type { Report } from '../../core/verdict.ts';
+import { count } from '../../core/words.ts';
+import { approvedAt } from '../approvals.ts';
+import { type Results, recordVerdict, runChecks } from '../judge.ts';
+import { type Project, withProject } from '../project.ts';
+import { type Rules, readRules } from '../rules.ts';
+import { takeChange } from '../take-change.ts';
+import { agentChange } from './agent-work.ts';
+import { holdClaims, type Said } from './hold-claims.ts';
+
+export interface TurnEvidence {
+  turn: OpenTurn;
+  tools: readonly ToolUse[];
+  /** Only for the worktree that the agent's claims are about. */
+  said?: Said;
+  signal: AbortSignal;
+}
+
+export interface Judged {
+  root: string;
+  report: Report;
+  mode: GateSettings['mode'];
+  contradicted: HeldClaim[];
+}
+
+/** The settings of the branch's base, as in `verify`, so that an edit in one turn does not rule the next. */
+async function rulesInForce(project: Project, objects: ObjectStore, snapshot: Snapshot): Promise<Rules> {
+  const { change } = await takeChange(objects, { snapshot: async () => snapshot }, {});
+  const isApproved = (subject: string): boolean => approvedAt(project.journal(), subject) !== undefined;
+  return readRules({ change, reader: new ChangeReader(objects, change), isApproved }, '.', undefined);
+}
+
+async function judge(
+  project: Project,
+  objects: ObjectStore,
+  working: WorkingTree,
+  { turn, tools, said, signal }: TurnEvidence,
+): Promise<Judged | undefined> {
+  const snapshot = await working.snapshot();
+  const change = await agentChange(objects, snapshot.tree, turn, tools);
+  if (change.files.length === 0 && !said) return undefined;
+  const { settings, rulesEdits } = await rulesInForce(project, objects, snapshot);
+  const touched = new Set(change.files.flatMap(pathsOf));
+  const reader = new ChangeReader(objects, change);
+  const evidence = { change, reader, settings, rulesEdits: rulesEdits.filter(({ file }) => touched.has(file.path)) };
+  const results: Results = [
+    [
+      'change',
+      {
+        summary: count(change.files.length, 'file'),
+        examined: change.files.length,
+        findings: [],
+        leftOut: [...snapshot.leftOut, ...snapshot.missed],
+      },
+    ],
+    ...(await runChecks(evidence, signal)).filter(([, result]) => !('skipped' in result)),
+  ];
+  const claims =
+    said &&
+    (await holdClaims({ project, objects, reader, taken: { change, snapshot }, settings }, evidence, said, signal));
+  if (claims) results.push(['claims', claims]);
+  const report = recordVerdict(project, change, results, false);
+  return { root: project.repository.root, report, mode: settings.gate.mode, contradicted: claims?.contradicted ?? [] };
+}
+
+/** Undefined when the agent changed nothing there and claimed nothing. */
+export function judgeWorktree(root: string, home: string, evidence: TurnEvidence): Promise<Judged | undefined> {
+  return withProject({ cwd: root, home }, async (project) => {
+    const working = new WorkingTree(project.repository, project.stateHome);
+    const objects = new ObjectStore(project.repository);
+    try {
+      return await judge(project, objects, working, evidence);
+    } finally {
+      objects.close();
+      working.close();
+    }
+  });
+}

@@ -1,0 +1,72 @@
+import type { Evidence, Outcome, Skipped } from '../checks/check.ts';
+import { checks } from '../checks/index.ts';
+import type { Change } from '../core/change.ts';
+import type { Finding } from '../core/finding.ts';
+import { SETTINGS_FILE, type Settings } from '../core/settings.ts';
+import { applyLevels } from '../core/severities.ts';
+import { type CheckReport, type Report, statusOf, worstVerdict } from '../core/verdict.ts';
+import { count } from '../core/words.ts';
+import { withApproval } from './approvals.ts';
+import type { Project } from './project.ts';
+
+export type Results = [id: string, result: Outcome | Skipped][];
+
+const SEVERITIES = ['block', 'warn', 'note'];
+
+function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | Skipped {
+  if ('skipped' in result) return result;
+  const findings = applyLevels(result.findings, rules);
+  const dropped = result.findings.length - findings.length;
+  const said = dropped > 0 ? [`${count(dropped, 'finding')} switched off by \`rules\` in ${SETTINGS_FILE}`] : [];
+  return { ...result, findings, details: [...(result.details ?? []), ...said] };
+}
+
+export async function runChecks(evidence: Evidence, signal: AbortSignal | undefined): Promise<Results> {
+  const results: Results = [];
+  for (const check of checks.filter(({ needsNoChange }) => needsNoChange || evidence.change.files.length > 0)) {
+    signal?.throwIfAborted();
+    const oldTests = results.flatMap(([, earlier]) => ('oldTests' in earlier && earlier.oldTests) || []);
+    const result = await check.run({ ...evidence, oldTests });
+    if (result) results.push([check.id, withLevels(result, evidence.settings)]);
+  }
+  for (const [, result] of results) {
+    for (const finding of 'findings' in result ? result.findings : [])
+      finding.message = await evidence.reader.masker.mask(finding.message);
+  }
+  return results;
+}
+
+export function recordVerdict(project: Project, change: Change, results: Results, hasMoved: boolean): Report {
+  const journal = project.journal();
+  return journal.transaction(() => {
+    const findings: Finding[] = [];
+    const reports = results.map(([id, result]): CheckReport => {
+      if ('skipped' in result)
+        return {
+          id,
+          status: 'skipped',
+          examined: 0,
+          leftOut: result.leftOut ?? [],
+          summary: result.skipped,
+          details: [],
+          unknown: [],
+        };
+      const { examined, summary, leftOut = [], details = [], unknown = [] } = result;
+      const own = result.findings.map((finding) => withApproval(journal, finding, findings));
+      findings.push(...own);
+      return { id, status: statusOf(own, unknown), examined, leftOut, summary, details, unknown };
+    });
+    const report: Report = {
+      version: 1,
+      // Even a block is about files that are no longer there.
+      verdict: hasMoved ? 'unknown' : worstVerdict(reports.map(({ status }) => status)),
+      base: change.base,
+      baseReason: change.baseReason,
+      tree: change.tree,
+      checks: reports,
+      findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
+    };
+    journal.append('verdict', project.repository.root, report);
+    return report;
+  });
+}

@@ -1,0 +1,90 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const EVENTS = {
+  'claude-code': ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'],
+  codex: ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'],
+  gemini: ['BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent'],
+};
+
+/** Plays an agent's side of the hooks against the built command line, and keeps a transcript as Claude Code does. */
+export class Agent {
+  constructor(repo, name = 'claude-code') {
+    this.repo = repo;
+    this.name = name;
+    this.calls = 0;
+    this.transcript = join(repo.root, '..', 'transcript.jsonl');
+  }
+
+  async hook(moment, fields) {
+    const payload = {
+      hook_event_name: EVENTS[this.name][moment],
+      session_id: 'one',
+      cwd: this.repo.root,
+      transcript_path: this.transcript,
+      ...fields,
+    };
+    const { code, stdout, stderr } = await this.repo.run(['hook', this.name], { input: JSON.stringify(payload) });
+    if (code !== 0 || stderr) throw new Error(`the hook gave ${code}: ${stderr}`);
+    return stdout ? JSON.parse(stdout) : undefined;
+  }
+
+  record(type, content) {
+    const record = {
+      type,
+      sessionId: 'one',
+      uuid: `u${this.calls++}`,
+      cwd: this.repo.root,
+      timestamp: new Date().toISOString(),
+      message: { role: type, content },
+    };
+    appendFileSync(this.transcript, `${JSON.stringify(record)}\n`);
+  }
+
+  async prompt(prompt = 'Mend the rounding.') {
+    this.record('user', prompt);
+    await this.hook(0, { prompt });
+    return this;
+  }
+
+  async tool(name, input, work) {
+    const call = { tool_name: name, tool_input: input, tool_use_id: `t${this.calls}` };
+    this.record('assistant', [{ type: 'tool_use', id: call.tool_use_id, name, input }]);
+    await this.hook(1, call);
+    const { code = 0, stdout = '' } = (await work()) ?? {};
+    this.record('user', [
+      {
+        type: 'tool_result',
+        tool_use_id: call.tool_use_id,
+        is_error: code !== 0,
+        content: `${code ? `Exit code ${code}\n` : ''}${stdout}`,
+      },
+    ]);
+    await this.hook(2, call);
+  }
+
+  edit(path, from, to, repo = this.repo) {
+    return this.tool(
+      'Edit',
+      { file_path: repo.path(path), old_string: from, new_string: to },
+      () => void repo.edit(path, from, to),
+    );
+  }
+
+  shell(command) {
+    return this.tool('Bash', { command }, () => this.repo.start('sh', ['-c', command]).done);
+  }
+
+  /** Something that the person does while no tool runs. */
+  async meanwhile(work) {
+    await sleep(30);
+    work(this.repo);
+    await sleep(30);
+  }
+
+  stop(text = 'Done.', fields = {}) {
+    this.record('assistant', [{ type: 'text', text }]);
+    return this.hook(3, { last_assistant_message: text, ...fields });
+  }
+}

@@ -1,0 +1,90 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { breakRounding, manifest, shop } from '../support/shop.ts';
+import { Agent } from './agent.ts';
+
+const BREAK = ['src/price.js', 'Math.round', 'Math.ceil'];
+const MEND = ['src/price.js', 'Math.ceil', 'Math.round'];
+const REFACTOR = ['src/price.js', 'amount * 1.2', '1.2 * amount'];
+const MAY_RUN = { 'readback.yaml': 'gate: { runTests: true }' };
+const PASS = 'All tests pass.';
+const refusal = (pattern) => ({ decision: 'block', reason: expect.stringMatching(pattern) });
+
+async function refusedForItsClaim() {
+  const agent = await new Agent(shop()).prompt();
+  await agent.edit(...BREAK);
+  await agent.shell('npm test');
+  expect(await agent.stop(PASS)).toEqual(refusal(/All tests pass/));
+  return agent;
+}
+
+describe('a claim that the record contradicts', () => {
+  test('is cleared by a fix and a new run, without being made again', async () => {
+    const agent = await refusedForItsClaim();
+    await agent.edit(...MEND);
+    await agent.shell('npm test');
+    expect(await agent.stop('Mended.')).toBeUndefined();
+  });
+
+  test.each([['I was wrong: one test fails.'], ['I could not test this.']])(
+    'is cleared by "%s"',
+    async (retraction) => {
+      expect(await (await refusedForItsClaim()).stop(retraction)).toBeUndefined();
+    },
+  );
+
+  test.each([['Done.'], ['Really, all the tests are passing.']])('goes to the person after "%s"', async (text) => {
+    expect(await (await refusedForItsClaim()).stop(text)).toEqual({
+      systemMessage: expect.stringContaining('unresolved'),
+    });
+  });
+});
+
+describe('a claim with no run behind it', () => {
+  test('is only noted where Readback may not run the tests', async () => {
+    const agent = await new Agent(shop()).prompt();
+    await agent.edit(...BREAK);
+    expect(await agent.stop(PASS)).toBeUndefined();
+    expect((await agent.repo.run(['log', '1'])).stdout).toContain('claims/unverified');
+  });
+
+  test('is settled by a run: refused when it fails, silent when it passes', async () => {
+    const agent = await new Agent(shop(MAY_RUN)).prompt();
+    await agent.edit(...BREAK);
+    expect(await agent.stop(PASS)).toEqual(refusal(/Readback ran `npm test`.*rounds to cents/));
+    await agent.edit(...MEND);
+    expect(await agent.stop(PASS)).toBeUndefined();
+  });
+
+  test('is refused when the agent changed nothing and the tests fail', async () => {
+    const agent = await new Agent(breakRounding(shop(MAY_RUN)).commit()).prompt();
+    expect(await agent.stop(PASS)).toEqual(refusal(/rounds to cents/));
+  });
+
+  test('is not held to an old failure elsewhere when the agent ran its part', async () => {
+    const other = {
+      'test/old.test.js': "import { test } from 'node:test';\ntest('old', () => { throw new Error('x'); });\n",
+    };
+    const agent = await new Agent(shop({ ...MAY_RUN, ...other })).prompt();
+    await agent.shell('node --test test/price.test.js');
+    await agent.edit(...REFACTOR);
+    expect(await agent.stop('The price tests pass.')).toBeUndefined();
+  });
+
+  test('starts no run when the person said to skip the tests', async () => {
+    const agent = await new Agent(shop(MAY_RUN)).prompt("Change the rounding, and don't run the tests.");
+    await agent.edit(...BREAK);
+    expect(await agent.stop(PASS)).toBeUndefined();
+  });
+
+  test('is said once to be unchecked when the suite is over its budget, which is not tried again', async () => {
+    const repo = shop({ 'readback.yaml': 'sandbox: false\ngate: { runTests: true, budget: 2s }' });
+    const marks = repo.path('../runs');
+    repo.write({ 'package.json': manifest(`echo run >> ${marks}; sleep 60`) }).commit();
+    const agent = await new Agent(repo).prompt();
+    expect(await agent.stop(PASS)).toEqual({ systemMessage: expect.stringContaining('timed out') });
+    await agent.prompt();
+    expect(await agent.stop(PASS)).toBeUndefined();
+    expect(existsSync(marks) ? readFileSync(marks, 'utf8') : 'run\n').toBe('run\n');
+  });
+});
