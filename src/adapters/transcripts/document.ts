@@ -32,6 +32,8 @@ function locate(text: string): Map<string, number> {
       // Nothing deeper than a message's parts is asked for.
       return path.length <= 4;
     },
+    // Without this the visitor never resumes after an object that it skipped.
+    onObjectEnd: () => {},
     onObjectProperty: (key, _offset, _length, line, _column, pathOf) => {
       if (LOCATED_KEYS.has(key)) lines.set([...pathOf(), key].join('/'), line + 1);
     },

@@ -7,6 +7,11 @@ export function pathFrom(cwd: string | undefined, path: string): string {
   return cwd === undefined || isAbsolute(path) ? path : join(cwd, path);
 }
 
+/** The folder that a call names, or else the session's. */
+export function folderFrom(cwd: string | undefined, folder: unknown): string | undefined {
+  return typeof folder === 'string' && folder !== '' ? pathFrom(cwd, folder) : cwd;
+}
+
 export function written(path: string, content: unknown, place: Place): Edit {
   return { kind: 'edit', ...place, path, how: 'written', added: asString(content) };
 }

@@ -37,3 +37,12 @@ export function namesIn(folder: string, options: { recursive?: boolean } = {}): 
     return [];
   }
 }
+
+/** Links are not followed. */
+export function foldersIn(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
+  } catch {
+    return [];
+  }
+}

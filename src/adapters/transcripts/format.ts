@@ -9,6 +9,7 @@ export type Emit = (event: TranscriptEvent) => void;
 export interface Place {
   line: number;
   time?: number;
+  isInherited?: boolean;
 }
 
 /** What the reader of one file works with. */

@@ -7,10 +7,13 @@ import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
 import { readPart } from './files.ts';
 import { type Format, readAll } from './format.ts';
+import { gemini } from './gemini/index.ts';
+import { openClaw } from './openclaw.ts';
+import { openCode } from './opencode.ts';
 import { type Entry, recordsOf, type Tally } from './records.ts';
 import { Subagents } from './subagents.ts';
 
-const FORMATS: Format[] = [claudeCode, codex];
+const FORMATS: Format[] = [claudeCode, codex, gemini, openCode, openClaw];
 
 const NEXT_STEP =
   'Give a session file of Claude Code, Codex, Gemini CLI or OpenClaw, or the output of `opencode export`.';

@@ -15,22 +15,25 @@ export interface Tally {
 const CHUNK_BYTES = 256 * 1024;
 const GLANCE_BYTES = 400;
 const NEWLINE = 10;
+const DAMAGED = Buffer.from('?\n');
 
-/** Each line is valid only until the next is asked for. A line over the limit comes as its first chunk. */
+/** Each line is valid only until the next is asked for. A line over the limit comes as a damaged one. */
 function* linesOf(file: string): Generator<Buffer> {
   const descriptor = openSync(file, 'r');
   try {
     let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
     let kept = 0;
+    let isTooLong = false;
     for (;;) {
-      if (kept >= limits.transcriptRecordBytes) kept = CHUNK_BYTES;
+      if (kept >= limits.transcriptRecordBytes) [kept, isTooLong] = [0, true];
       if (kept === buffer.length) buffer = Buffer.concat([buffer], buffer.length * 2);
       const count = readSync(descriptor, buffer, kept, Math.min(CHUNK_BYTES, buffer.length - kept), null);
       const filled = buffer.subarray(0, kept + count);
-      if (count === 0) return yield filled;
+      if (count === 0) return yield isTooLong ? DAMAGED : filled;
       let start = 0;
       for (let end = filled.indexOf(NEWLINE, kept); end >= 0; end = filled.indexOf(NEWLINE, start)) {
-        yield filled.subarray(start, end + 1);
+        yield isTooLong ? DAMAGED : filled.subarray(start, end + 1);
+        isTooLong = false;
         start = end + 1;
       }
       if (start > 0) filled.copyWithin(0, start);

@@ -47,7 +47,10 @@ class ClaudeCodeReader implements Reader {
     if (record.uuid !== undefined && this.seen.has(record.uuid)) return true;
     this.seen.add(record.uuid);
     if (this.isNested(record)) return true;
-    const place = { line, time: asTime(record.timestamp) };
+    const place: Place = { line, time: asTime(record.timestamp) };
+    // A fork starts with a copy of the session that it left.
+    if (record.forkedFrom || (record.requestSessionId ?? record.sessionId) !== record.sessionId)
+      place.isInherited = true;
     if (place.time !== undefined) this.reading.subagents.catchUp(place.time);
     if (record.type === 'assistant') this.assistant(record, place);
     else if (record.type === 'user') this.user(record, place);

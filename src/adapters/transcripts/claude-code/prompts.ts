@@ -6,7 +6,7 @@ import { tagged, withoutTags } from '../text.ts';
 const INJECTED_TAGS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
 /** Older versions mark these in no other way. */
 const NOT_TYPED =
-  /^(?:<(?:local-command-|bash-|task-notification|agent-notification|teammate-message|[a-z-]+-hook>|tick>)|\[Request interrupted by user|Stop hook feedback:|Caveat: The messages below|This session is being continued from a previous)/;
+  /^(?:<(?:local-command-|bash-|task-notification|agent-notification|teammate-message|[a-z-]+-hook>|tick>)|\[Request interrupted by user|Stop hook feedback:|Caveat: The messages below|This session is being continued from a previous|Implement the following plan:\n[\s\S]*before exiting plan mode)/;
 
 /** Whether the record's own fields say that no person typed it. A plan is the agent's text, though a person approved it. */
 export function isInjected(record: Json): boolean {

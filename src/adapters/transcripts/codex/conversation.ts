@@ -51,7 +51,7 @@ export class Conversation {
     const kinds = asObject(item.internal_chat_message_metadata_passthrough).content_item_kinds;
     if (this.hasPromptEvents || (Array.isArray(kinds) && !kinds.includes('user.text'))) return;
     const typed = textParts(item.content).filter((part) => !INJECTED.test(part.trim()));
-    this.flush();
+    if (this.messages.length > 0) this.flush();
     this.promptItems.push({ text: typed.join('\n'), place });
   }
 

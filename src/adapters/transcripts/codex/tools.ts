@@ -1,5 +1,5 @@
 import { BackgroundJobs, commandEvent, NO_RESULT, type Result, type Started } from '../commands.ts';
-import { deleted, editsOfHunks, editsOfPatch, pathFrom, written } from '../edits.ts';
+import { deleted, editsOfHunks, editsOfPatch, folderFrom, pathFrom, written } from '../edits.ts';
 import type { Emit, Place } from '../format.ts';
 import { asObject, asString, type Json } from '../json.ts';
 import { wordSet } from '../text.ts';
@@ -41,9 +41,8 @@ export class Tools {
 
   called(id: unknown, name: string, input: Json, place: Place): void {
     if (HARMLESS.has(name)) return;
-    const folder = asString(input.workdir ?? input.working_directory);
     const command = commandLine(input.cmd ?? input.command ?? input.input);
-    const started = { command, cwd: folder ? pathFrom(this.cwd, folder) : this.cwd, line: place.line };
+    const started = { command, cwd: folderFrom(this.cwd, input.workdir ?? input.working_directory), line: place.line };
     this.calls.set(id, { name, input, started, place });
     if (name !== 'exec') return;
     for (const inner of commandsInScript(command)) this.scripted.set(inner, { line: place.line, isOverdue: false });
@@ -131,7 +130,7 @@ export class Tools {
       result.output.includes('Success. Updated the following files') || (isPatchOwnStatus && result.exitCode === 0);
     if (hasEdited || !isApplied) return;
     const folder = /^\s*cd ['"]?([^\s'"]+)['"]? && /.exec(started.command)?.[1];
-    editsOfPatch(started.command, folder ? pathFrom(started.cwd, folder) : started.cwd, place).forEach(this.emit);
+    editsOfPatch(started.command, folderFrom(started.cwd, folder), place).forEach(this.emit);
   }
 
   /** A script prints what it likes, so a command without an event has no known outcome. */
