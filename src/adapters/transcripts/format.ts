@@ -1,7 +1,6 @@
 import type { AgentId, TranscriptEvent } from '../../core/transcript.ts';
 import type { Json } from './json.ts';
 import type { Entry, Tally } from './records.ts';
-import type { Subagents } from './subagents.ts';
 
 export type Emit = (event: TranscriptEvent) => void;
 
@@ -12,12 +11,19 @@ export interface Place {
   isInherited?: boolean;
 }
 
+/** The files that a transcript refers to. */
+export interface OtherFiles {
+  claim(file: string): boolean;
+  follow(reading: Reading, format: Format): boolean;
+  catchUp(time?: number): void;
+}
+
 /** What the reader of one file works with. */
 export interface Reading {
   file: string;
   emit: Emit;
   tally: Tally;
-  subagents: Subagents;
+  subagents: OtherFiles;
 }
 
 export interface Reader {

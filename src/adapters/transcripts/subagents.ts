@@ -1,6 +1,6 @@
 import type { TranscriptEvent } from '../../core/transcript.ts';
 import { isReadable } from './files.ts';
-import type { Emit, Format, Reader, Reading } from './format.ts';
+import type { Emit, Format, OtherFiles, Reader, Reading } from './format.ts';
 import { asTime } from './json.ts';
 import { type Entry, recordsOf } from './records.ts';
 
@@ -24,7 +24,7 @@ export function asSubagent(emit: Emit, subagent: string, line: number): Emit {
 }
 
 /** Reads subagents' own files in step with the main one, since they may work while their parent goes on. */
-export class Subagents {
+export class Subagents implements OtherFiles {
   private readonly files: Set<string>;
   private readonly cursors = new Set<Cursor>();
   /** Cursors whose reader is at work, and may itself be the caller. */
