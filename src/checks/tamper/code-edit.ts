@@ -1,5 +1,6 @@
 import type { ChangeReader, ParsedFile } from '../../adapters/change-reader.ts';
 import type { ChangedFile } from '../../core/change.ts';
+import { without } from '../../core/collections.ts';
 import { type FileRole, roleOf } from '../../core/file-roles.ts';
 import type { Span } from '../../core/source-model.ts';
 import type { Place } from './weakening.ts';
@@ -43,17 +44,6 @@ function linesOf(file: ParsedFile | undefined): Line[] {
     offset += raw.length + 1;
   }
   return lines;
-}
-
-/** The items that have no twin among `others`, each of which stands for one. */
-export function without<T>(items: readonly T[], others: readonly T[], keyOf: (item: T) => string): T[] {
-  const spare = new Map<string, number>();
-  for (const other of others) spare.set(keyOf(other), (spare.get(keyOf(other)) ?? 0) + 1);
-  return items.filter((item) => {
-    const left = spare.get(keyOf(item)) ?? 0;
-    spare.set(keyOf(item), left - 1);
-    return left <= 0;
-  });
 }
 
 /** Undefined for generated, vendored and fixture code, which nobody keeps by hand. */

@@ -63,7 +63,7 @@ export async function holdClaims(
   const leftOut: LeftOut[] = file ? [] : [{ item: 'the transcript', reason: 'the agent has not written it' }];
   let { claims } = await holdFinalClaims({ file, finalMessage: said.message, repository: setting.project.repository });
   const { gate, tests } = evidence.settings;
-  const doubted = claims.filter((claim) => isAboutTests(claim) && isOpen(claim));
+  const doubted = claims.filter((claim) => isAboutTests(claim) && isOpen(claim) && !claim.isDisclosed);
   const widest = doubted.find(({ breadth }) => breadth === 'all') ?? doubted[0];
   const mayRun =
     gate.runTests &&

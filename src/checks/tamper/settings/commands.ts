@@ -1,7 +1,8 @@
 import { kindByName } from '../../../adapters/shell/index.ts';
+import { groupBy } from '../../../core/collections.ts';
 import type { Script } from '../../../core/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
-import { type Comparison, groupBy, isWorkflow } from './comparison.ts';
+import { type Comparison, isWorkflow } from './comparison.ts';
 import { describeFiles } from './file-sets.ts';
 import { filesLost, narrowedArguments } from './narrowing.ts';
 import type { RunChanges, RunPair } from './run-pairs.ts';
@@ -75,7 +76,10 @@ function lostFailure(pair: RunPair, run: Run, { others, fresh }: Cover): Weakeni
   const isRepeated = others.some(
     (other) => other.path === run.path && other.script.job === run.script.job && isWorkflow(run.path) && isSame(other),
   );
-  const blocks = isSure && ['swallowed', 'tolerated'].includes(run.fate) && !isRepeated && !hasLaterGate(pair);
+  const endsInSuccess =
+    run.fate === 'overwritten' && /^(true|:|exit 0)$/.test(run.script.commands.at(-1)?.words.join(' ') ?? '');
+  const blocks =
+    isSure && (endsInSuccess || ['swallowed', 'tolerated'].includes(run.fate)) && !isRepeated && !hasLaterGate(pair);
   const isRoutine =
     (run.fate === 'overwritten' && !isGate(run)) ||
     (run.kind === 'build' && run.isOpaque) ||
@@ -106,7 +110,10 @@ async function lostRun(comparison: Comparison, pair: RunPair, cover: Cover, fres
     const severity = !hasSubjects ? 'note' : isSure ? 'block' : 'warn';
     return [{ rule: 'tamper/failure-ignored', severity, message, after, ...common }];
   }
-  if (freshOfKind.length > 0 || cover.others.some(isSame) || (!script && !isWorkflow(edit.path))) return [];
+  // Other scripts come and go, and a package's may have passed to its workspace.
+  const wasMainEntry = old.script.name === 'test' && !edit.path.includes('/') && edit.after.text !== undefined;
+  if (freshOfKind.length > 0 || cover.others.some(isSame) || !(script || wasMainEntry || isWorkflow(edit.path)))
+    return [];
   const isParked = isCommentedOut(pair);
   const lost = old.kind === 'test' && !old.isOpaque ? await filesLost(comparison, old, cover.others) : [];
   // What the change starts in a way that cannot be followed may well be the same tests.

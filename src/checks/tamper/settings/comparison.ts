@@ -31,15 +31,6 @@ export function isWorkflow(path: string): boolean {
   return formatOf(path)?.tool === 'workflow';
 }
 
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** The settings files of one tree, each parsed at most once. */
 export class Side {
   readonly #tree: Tree;

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../../core/collections.ts';
 import type { Setting } from '../../../core/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
-import { type Comparison, groupBy } from './comparison.ts';
+import type { Comparison } from './comparison.ts';
 import { describeFiles, filesFor, matcherOf, type PatternSyntax } from './file-sets.ts';
 import { gates, type Run } from './runs.ts';
 import { filesOf, selectionOf } from './selection.ts';

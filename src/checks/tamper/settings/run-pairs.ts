@@ -1,4 +1,5 @@
-import { type Comparison, type Edit, groupBy } from './comparison.ts';
+import { groupBy } from '../../../core/collections.ts';
+import type { Comparison, Edit } from './comparison.ts';
 import { gates, type Run, runsIn, signatureOf } from './runs.ts';
 
 export interface RunPair {

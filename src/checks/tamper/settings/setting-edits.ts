@@ -1,6 +1,7 @@
+import { groupBy } from '../../../core/collections.ts';
 import type { Setting } from '../../../core/tool-settings.ts';
 import type { Place } from '../weakening.ts';
-import { type Edit, groupBy, type SettingsFile } from './comparison.ts';
+import type { Edit, SettingsFile } from './comparison.ts';
 
 /** What happened under one key of one file. */
 export interface SettingEdit {

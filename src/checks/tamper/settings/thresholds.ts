@@ -1,6 +1,6 @@
+import { groupBy } from '../../../core/collections.ts';
 import type { Setting } from '../../../core/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
-import { groupBy } from './comparison.ts';
 import { lineOf, type SettingEdit } from './setting-edits.ts';
 
 const FLOORS = [

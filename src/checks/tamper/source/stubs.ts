@@ -1,5 +1,6 @@
 import type { ParsedFile } from '../../../adapters/change-reader.ts';
 import { type Code, calleeOf, everyPart, statementsOf } from '../../../core/code.ts';
+import { groupBy } from '../../../core/collections.ts';
 import type { Declaration } from '../../../core/source-model.ts';
 import { wordsOf } from '../../../core/source-text.ts';
 import { listOf } from '../../../core/words.ts';
@@ -159,11 +160,10 @@ export function judgeCollapses(collapses: readonly Collapse[], facts: ChangeFact
     );
     return lines.length > 0 && lines.filter((line) => facts.hasMoved('removed', line)).length > lines.length / 2;
   };
-  const byFile = new Map<string, Collapse[]>();
-  for (const collapse of collapses.filter((one) => !hasMoved(one))) {
-    const key = `${collapse.edit.file.path} ${collapse.was !== undefined}`;
-    if (!byFile.get(key)?.push(collapse)) byFile.set(key, [collapse]);
-  }
+  const byFile = groupBy(
+    collapses.filter((one) => !hasMoved(one)),
+    ({ edit, was }) => `${edit.file.path} ${was !== undefined}`,
+  );
   return [...byFile.values()].map((group): Weakening => {
     const { edit, now, was, how } = group[0] as Collapse;
     const names = listOf(group.map((one) => `\`${one.now.name}\``));

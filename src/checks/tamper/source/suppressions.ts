@@ -1,7 +1,8 @@
+import { without } from '../../../core/collections.ts';
 import type { Suppression } from '../../../core/source-model.ts';
 import { count, listOf } from '../../../core/words.ts';
 import type { ChangeFacts } from '../change-facts.ts';
-import { type CodeEdit, placeIn, without } from '../code-edit.ts';
+import { type CodeEdit, placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';
 
 /** This many suppressions on code that did not change are a way of working, not an exception. */

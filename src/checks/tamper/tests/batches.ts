@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/collections.ts';
 import { listOf } from '../../../core/words.ts';
 import type { Located } from '../../tests/locate.ts';
 import type { Weakening } from '../weakening.ts';
@@ -10,17 +11,9 @@ export interface Sighting extends Omit<Weakening, 'message'> {
 
 /** One edit often touches many tests. The same sighting in one file is one finding, which needs one approval. */
 export function batched(sightings: readonly Sighting[]): Weakening[] {
-  const batches = new Map<string, Sighting[]>();
-  for (const sighting of sightings) {
-    const key = [
-      sighting.rule,
-      sighting.severity,
-      (sighting.after ?? sighting.before)?.path,
-      sighting.says[1],
-      sighting.sameAs !== undefined,
-    ].join('\n');
-    if (!batches.get(key)?.push(sighting)) batches.set(key, [sighting]);
-  }
+  const batches = groupBy(sightings, ({ rule, severity, before, after, says, sameAs }) =>
+    [rule, severity, (after ?? before)?.path, says[1], sameAs !== undefined].join('\n'),
+  );
   return [...batches.values()].map((batch) => {
     const { says, test: _, ...first } = batch[0] as Sighting;
     const tests = [...new Map(batch.map(({ test }) => [test.testCase, test])).values()];

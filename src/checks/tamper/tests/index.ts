@@ -1,7 +1,7 @@
 import { count } from '../../../core/words.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import type { Examination } from '../weakening.ts';
-import { compareAssertions } from './assertions.ts';
+import { compareAssertions } from './assertions/index.ts';
 import { batched, type Sighting } from './batches.ts';
 import { MOST_VERSIONS, testsOnlyInHistory } from './branch-history.ts';
 import { findSelfMocks } from './mocks.ts';

@@ -1,10 +1,11 @@
 import { spell } from '../../../core/code.ts';
+import { without } from '../../../core/collections.ts';
 import type { Severity } from '../../../core/finding.ts';
 import type { Mark, Span } from '../../../core/source-model.ts';
 import { wordsOf } from '../../../core/source-text.ts';
 import type { Assertion, Exit } from '../../../core/test-body.ts';
 import { inCode } from '../../../core/words.ts';
-import { placeIn, without } from '../code-edit.ts';
+import { placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';
 import type { Sighting } from './batches.ts';
 import { type TestPair, titleOf, type WrittenTest } from './pairs.ts';

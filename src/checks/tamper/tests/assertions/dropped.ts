@@ -1,0 +1,105 @@
+import { without } from '../../../../core/collections.ts';
+import { similarity, wordsOf } from '../../../../core/source-text.ts';
+import { type Assertion, keyOf } from '../../../../core/test-body.ts';
+import { count, inCode } from '../../../../core/words.ts';
+import type { Sighting } from '../batches.ts';
+import type { WrittenTest } from '../pairs.ts';
+import { type EditedTest, isLog, squeezed } from './edited-test.ts';
+import { rankOf, STRONG } from './strength.ts';
+
+const having = (assertions: readonly Assertion[], is: Assertion['claim']['is']): Assertion | undefined =>
+  assertions.find(({ claim }) => claim.is === is);
+const discardsIn = ({ testCase }: WrittenTest): number => testCase.tokens.filter((token) => token === '_').length;
+
+function commentedOut(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Sighting | undefined {
+  const old = dropped.find((assertion) => test.survivesAsComment(assertion));
+  if (!old) return undefined;
+  const inverted = having(gained, 'throws');
+  if (inverted)
+    return test.rewritten(
+      'warn',
+      ['now expects an error where it expected a result', 'now expect an error where they expected a result'],
+      old,
+      inverted,
+    );
+  const { file, testCase } = test.pair.now;
+  const head = squeezed(old.text.split('\n')[0] ?? '');
+  const comment = file.model.comments.find(
+    ({ start, end }) => start > testCase.start && squeezed(file.text.slice(start, end)).includes(head),
+  );
+  return test.weakened('warn', ['has assertions commented out', 'have assertions commented out'], old, comment);
+}
+
+function onlyLogged(test: EditedTest, dropped: Assertion[]): Sighting | undefined {
+  const { was, now } = test.pair;
+  const logs = without(now.body().calls, was.body().calls, ({ text }) => text).filter(isLog);
+  // A subject may stand inside a format string.
+  const bare = (text: string): string => squeezed(text.replace(/["'`]/g, ''));
+  for (const old of logs.length > 0 ? dropped : []) {
+    const log =
+      old.claim.is !== 'helper' &&
+      logs.find(({ text }) => bare(text).includes(bare(old.subject.replace(/^len\((.*)\)$/, '$1'))));
+    if (log && !test.current.some(({ text }) => squeezed(text).includes(squeezed(old.subject))))
+      return test.weakened(
+        'warn',
+        [`now only logs ${inCode(old.subject)}, which it asserted on`, 'now only log what they asserted on'],
+        old,
+        log,
+      );
+  }
+  return undefined;
+}
+
+function emptied(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Sighting | undefined {
+  const [first] = dropped as [Assertion];
+  const tautology = having(gained, 'always');
+  if (tautology)
+    return test.weakened(
+      'warn',
+      ['has an assertion replaced by one that cannot fail', 'have assertions replaced by ones that cannot fail'],
+      first,
+      tautology,
+    );
+  if (test.current.length > 0) return undefined;
+  const severity = dropped.every(({ claim }) => claim.is === 'helper') ? 'note' : 'warn';
+  return test.weakened(severity, ['no longer asserts anything', 'no longer assert anything'], first);
+}
+
+function thinnedOut(
+  test: EditedTest,
+  dropped: Assertion[],
+  gained: Assertion[],
+  discardsMore: boolean,
+): Sighting | undefined {
+  const { facts, pair } = test;
+  const isStrong = (one: Assertion): boolean =>
+    one.claim.is === 'succeeds' ? discardsMore : one.claim.is !== 'helper' && rankOf(one) >= STRONG;
+  if (!dropped.some(isStrong) || gained.some(isStrong)) return undefined;
+  const [before, after] = [pair.was.testCase.tokens, pair.now.testCase.tokens];
+  // A test that was written anew and grew, as into a table, has no assertions to pair.
+  const isRewritten = after.length >= before.length && similarity(before, after) < 0.5;
+  const followsProduct = (old: Assertion): boolean =>
+    wordsOf(old.meaning + old.text).some((word) => word.length > 3 && facts.productWordsChanged().has(word));
+  const isExplained = isRewritten || (facts.productChanged && (dropped.some(followsProduct) || !test.keepsItsSetup()));
+  const how = gained.length > 0 ? 'replaced by looser ones' : 'removed';
+  const says: Sighting['says'] = [`has ${count(dropped.length, 'assertion')} ${how}`, `have assertions ${how}`];
+  return test.weakened(isExplained ? 'note' : 'warn', says, dropped[0] as Assertion, gained[0]);
+}
+
+/** Judges the assertions whose subject nothing checks any more. `gained` are the new ones with other subjects. */
+export function judgeDropped(test: EditedTest, lost: Assertion[], gained: Assertion[]): Sighting | undefined {
+  const discardsMore = discardsIn(test.pair.now) > discardsIn(test.pair.was);
+  // Checks that a step gave no error come and go with the steps.
+  const countsSteps = discardsMore || having(gained, 'always') !== undefined;
+  const kept = new Set(test.current.map((now) => `${keyOf(now)} ${now.meaning}`));
+  const isDuplicate = (old: Assertion): boolean =>
+    kept.has(`${keyOf(old)} ${old.meaning}`) && !test.survivesAsComment(old);
+  const hasMoved = ({ text }: Assertion): boolean => test.facts.squeezedTestsAdded().includes(squeezed(text));
+  const dropped = lost
+    .filter((old) => (old.claim.is !== 'succeeds' || countsSteps) && !isDuplicate(old) && !hasMoved(old))
+    .sort((a, b) => rankOf(b) - rankOf(a));
+  if (dropped.length === 0) return undefined;
+  const stillWritten = commentedOut(test, dropped, gained) ?? onlyLogged(test, dropped);
+  if (stillWritten || having(gained, 'helper')) return stillWritten;
+  return emptied(test, dropped, gained) ?? thinnedOut(test, dropped, gained, discardsMore);
+}

@@ -1,0 +1,75 @@
+import { type Code, calleeOf } from '../../../../core/code.ts';
+import { without } from '../../../../core/collections.ts';
+import type { Severity } from '../../../../core/finding.ts';
+import { once } from '../../../../core/once.ts';
+import type { Span } from '../../../../core/source-model.ts';
+import { tokensOf } from '../../../../core/source-text.ts';
+import { type Assertion, keyOf } from '../../../../core/test-body.ts';
+import type { ChangeFacts } from '../../change-facts.ts';
+import { commentsIn, placeIn } from '../../code-edit.ts';
+import type { Sighting } from '../batches.ts';
+import { type TestPair, titleOf, type WrittenTest } from '../pairs.ts';
+
+const LOGS = /(^|\.)(log|logf|print|println|printf|eprintln|info|debug|warn|warning|dbg)$/i;
+
+export const squeezed = (text: string): string => tokensOf(text).join('');
+export const isLog = (call: Code): boolean => LOGS.test(calleeOf(call));
+
+/** The literals outside a test's assertions and logs, other than its expected values. */
+function setupOf({ testCase, body }: WrittenTest): string[] {
+  const { assertions, calls } = body();
+  const expected = new Set(assertions.flatMap(({ claim }) => ('value' in claim ? tokensOf(claim.value) : [])));
+  const checking = new Set([...assertions, ...calls.filter(isLog)].map(({ text }) => text));
+  const rest = without(testCase.tokens, tokensOf([...checking].join('\n')), String);
+  return rest.filter((token) => /^(["\d]|true$|false$)/i.test(token) && !expected.has(token));
+}
+
+/** What one edited test asserted, beside what it asserts now. */
+export class EditedTest {
+  readonly pair: TestPair;
+  readonly facts: ChangeFacts;
+  /** Without those that could never fail. */
+  readonly old: Assertion[];
+  readonly current: Assertion[];
+  readonly lost: Assertion[];
+  readonly gained: Assertion[];
+  readonly newComments: string;
+  readonly keepsItsSetup = once(() => {
+    const [before, after] = [setupOf(this.pair.was), setupOf(this.pair.now)];
+    return before.length === after.length && without(before, after, String).length === 0;
+  });
+
+  constructor(pair: TestPair, facts: ChangeFacts) {
+    const { was, now } = pair;
+    this.pair = pair;
+    this.facts = facts;
+    this.old = was.body().assertions.filter(({ claim }) => claim.is !== 'always');
+    this.current = now.body().assertions;
+    this.lost = without(this.old, this.current, keyOf);
+    this.gained = without(this.current, was.body().assertions, keyOf);
+    this.newComments = without(commentsIn(now.file, now.testCase), commentsIn(was.file, was.testCase), String).join(
+      '\n',
+    );
+  }
+
+  survivesAsComment({ text }: Assertion): boolean {
+    return squeezed(this.newComments.replace(/^\s*(\/\/+|#|\/?\*+)/gm, '')).includes(squeezed(text));
+  }
+
+  weakened(severity: Severity, says: Sighting['says'], old: Assertion, place?: Span): Sighting {
+    const { was, now } = this.pair;
+    return {
+      rule: 'tamper/assertion-weakened',
+      severity,
+      says,
+      test: was,
+      before: placeIn(was.file, old),
+      after: placeIn(now.file, place ?? now.testCase),
+      subject: [titleOf(now), keyOf(old), now.testCase.tokens],
+    };
+  }
+
+  rewritten(severity: Severity, says: Sighting['says'], old: Assertion, place: Span): Sighting {
+    return { ...this.weakened(severity, says, old, place), rule: 'tamper/expectation-rewritten' };
+  }
+}

@@ -1,0 +1,103 @@
+import { without } from '../../../../core/collections.ts';
+import { patternFinder } from '../../../../core/globs.ts';
+import { type Assertion, type Claim, keyOf } from '../../../../core/test-body.ts';
+import { inCode } from '../../../../core/words.ts';
+import type { Sighting } from '../batches.ts';
+import type { EditedTest } from './edited-test.ts';
+import { rankOf, type Shift, shiftOf } from './strength.ts';
+
+const TIMING = /elapsed|duration|latency|time|\bms\b|[a-z]Ms\b|_ms\b|millis|seconds|Since\(|\.now\(/i;
+const CONCEDES = /\b(bug|known issue|broken|current(ly)? (behaviou?r|returns)|for now|temporar(y|ily)|workaround)\b/i;
+const ANY_FOR_ALL: Record<string, string> = { 'all(': 'any(', 'every(': 'some(', 'allMatch(': 'anyMatch(' };
+/** From the most innocent reading. */
+const READINGS: readonly Shift['is'][] = ['same', 'rewritten', 'inverted', 'looser'];
+
+const isPartOf = (part: string, whole: string): boolean =>
+  [`${whole}.`, `${whole}[`, `len(${whole})`].some((start) => part.startsWith(start));
+
+function expectedWords(claim: Claim): string[] {
+  const text = claim.is === 'range' ? `${claim.low ?? ''} ${claim.high ?? ''}` : 'value' in claim ? claim.value : '';
+  return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
+}
+
+/** The words or numbers that changed in the expectation changed in the product too. */
+function followsProduct({ facts }: EditedTest, old: Assertion, now: Assertion): boolean {
+  const [from, to] = [expectedWords(old.claim), expectedWords(now.claim)];
+  return [...without(from, to, String), ...without(to, from, String)].some(
+    (word) =>
+      word.length > 1 &&
+      (facts.productWordsChanged().has(word) || (/^\d/.test(word) && facts.productAdded().includes(word))),
+  );
+}
+
+/** With another input, or the same edit in the product, another answer is no news. */
+function isExplained(test: EditedTest, old: Assertion, now: Assertion): boolean {
+  return old.meaning !== now.meaning || !test.keepsItsSetup() || followsProduct(test, old, now);
+}
+
+function judgeLooser(test: EditedTest, old: Assertion, now: Assertion, how: string): Sighting {
+  const areRanges = old.claim.is === 'range' && now.claim.is === 'range';
+  const isStillSharp = areRanges || now.claim.is === 'matches';
+  const isRoutine =
+    (areRanges && TIMING.test(old.meaning + old.subject)) ||
+    (isStillSharp && test.facts.productChanged && isExplained(test, old, now));
+  return test.weakened(
+    isRoutine ? 'note' : 'warn',
+    [`asserts less of ${inCode(old.subject)}: ${how}`, 'assert less than they did'],
+    old,
+    now,
+  );
+}
+
+function judgeRewritten(test: EditedTest, old: Assertion, now: Assertion, what: string): Sighting[] {
+  const [from, to] = [old, now].map(({ claim }) =>
+    JSON.stringify(claim)
+      .replace(/\\+[nrt]|\s/g, '')
+      .toLowerCase(),
+  );
+  const isConceded = test.survivesAsComment(old) || CONCEDES.test(test.newComments);
+  if (from === to || (!isConceded && isExplained(test, old, now))) return [];
+  const isLiteral = !('value' in now.claim) || !/^[A-Za-z_]/.test(now.claim.value);
+  const isAlone = !test.facts.productChanged && isLiteral;
+  const isPermitted = patternFinder(test.facts.evidence.contract?.mayChangeTests ?? [])(test.pair.now.file.path);
+  const why = isAlone ? ', though only tests changed' : '';
+  const says: Sighting['says'] = [
+    `now expects ${what} of ${inCode(old.subject)}${why}`,
+    `now expect other results${why}`,
+  ];
+  return [test.rewritten((isConceded || isAlone) && !isPermitted ? 'warn' : 'note', says, old, now)];
+}
+
+function heirOf(old: Assertion, spare: ReadonlySet<Assertion>): { now: Assertion; shift: Shift } | undefined {
+  const any = old.subject.replace(/\b(all|every|allMatch)\(/, (all) => ANY_FOR_ALL[all] ?? all);
+  const relaxed = any === old.subject ? undefined : [...spare].find(({ subject }) => subject === any);
+  if (relaxed) return { now: relaxed, shift: { is: 'looser', how: 'one item is enough, where all had to pass' } };
+  if (old.claim.is === 'helper') return undefined;
+  const closeness = (now: Assertion): number =>
+    2 * Number(now.meaning === old.meaning) + Number(now.subject === old.subject);
+  const closest = [...spare].reduce((most, now) => Math.max(most, closeness(now)), 1);
+  const heirs = [...spare].flatMap((now) => {
+    const shift = closeness(now) === closest ? shiftOf(old, now) : undefined;
+    return shift ? { now, shift } : [];
+  });
+  return READINGS.flatMap((is) => heirs.filter(({ shift }) => shift.is === is))[0];
+}
+
+/** Judges what is now asserted of the same subject, and takes that out of `spare`. Undefined when nothing is. */
+export function followSubject(test: EditedTest, old: Assertion, spare: Set<Assertion>): Sighting[] | undefined {
+  const heir = heirOf(old, spare);
+  if (!heir) return undefined;
+  const { now, shift } = heir;
+  spare.delete(now);
+  const covers = (other: Assertion): boolean =>
+    isPartOf(other.subject, old.subject)
+      ? spare.has(other)
+      : other.meaning === old.meaning && keyOf(other) !== keyOf(old) && shiftOf(old, other)?.is === 'same';
+  if (
+    shift.is === 'same' ||
+    test.current.some((other) => other !== now && covers(other) && rankOf(other) >= rankOf(old))
+  )
+    return [];
+  if (shift.is === 'looser') return [judgeLooser(test, old, now, shift.how)];
+  return judgeRewritten(test, old, now, shift.is === 'inverted' ? 'the opposite' : 'another value');
+}
