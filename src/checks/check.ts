@@ -40,6 +40,8 @@ export interface Evidence {
   workbench?: Workbench;
   /** `--probe` was asked for. */
   probe?: boolean;
+  /** The path of the agent's transcript. */
+  transcript?: string;
 }
 
 export interface Outcome {
@@ -59,6 +61,8 @@ export interface Skipped {
 
 export interface Check {
   id: string;
+  /** It has something to judge even when the tree is the same as the base. */
+  needsNoChange?: boolean;
   /** Undefined when nothing asks for this check, which keeps it out of the report. */
   run(evidence: Evidence): Promise<Outcome | Skipped | undefined>;
 }

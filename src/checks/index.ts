@@ -1,4 +1,5 @@
 import type { Check } from './check.ts';
+import { claimsCheck } from './claims/index.ts';
 import { commandsCheck } from './commands.ts';
 import { contractCheck } from './contract.ts';
 import { probeCheck } from './probe/index.ts';
@@ -14,6 +15,7 @@ export const checks: readonly Check[] = [
   settingsCheck,
   scopeCheck,
   testsCheck,
+  claimsCheck,
   tamperCheck,
   commandsCheck,
   contractCheck,

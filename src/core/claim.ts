@@ -1,4 +1,5 @@
 import type { Citation } from './citation.ts';
+import type { TranscriptSummary } from './transcript.ts';
 
 export type ClaimKind =
   | ('tests-pass' | 'test-count' | 'build-pass' | 'lint-pass' | 'types-pass' | 'check-pass' | 'already-failing')
@@ -30,4 +31,19 @@ export interface HeldClaim extends Claim {
   hasRun: boolean;
   /** Identifies the evidence, and stays the same when the claim is put in other words. */
   basis?: string;
+  /** The message itself tells of a failure of this kind, so that finding one does not contradict it. */
+  isDisclosed?: boolean;
+}
+
+export interface AuditedClaim extends Pick<HeldClaim, 'kind' | 'quote' | 'status' | 'reason' | 'evidence'> {
+  file: string;
+  line: number;
+}
+
+export interface Audit {
+  version: 1;
+  claims: AuditedClaim[];
+  transcripts: ({ file: string } & Omit<TranscriptSummary, 'cwd'>)[];
+  /** Transcripts that were found and could not be read. */
+  unreadable: { file: string; reason: string }[];
 }

@@ -12,6 +12,11 @@ export function shorten(text: string, most: number): string {
   return text.length <= most ? text : `${text.slice(0, most - 1).toWellFormed()}…`;
 }
 
+/** Never halves a word: half a secret can no longer be recognised and masked. */
+export function wholeWords(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, text.lastIndexOf(' ', most - 2) + 1)}…`;
+}
+
 export function duration(seconds: number): string {
   if (seconds < 90) return `${Number(seconds.toFixed(seconds < 10 ? 1 : 0))} s`;
   return `${Math.round(seconds / 60)} min`;

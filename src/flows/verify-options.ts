@@ -7,6 +7,8 @@ export interface VerifyOptions {
   head?: string;
   /** The path of a contract, relative to `cwd`. */
   contract?: string;
+  /** The path of an agent's transcript, relative to `cwd`. The claims of its closing message are checked too. */
+  transcript?: string;
   /** Run none of the project's code. */
   static?: boolean;
   /** Carry no ignored files into the copy, and run the install command there. */

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { wholeWords } from '../../core/words.ts';
 import type { Reading, SummaryKind } from './summary.ts';
 import { TEST_LINES } from './tests.ts';
 import { TOOL_LINES } from './tools.ts';
@@ -25,7 +26,7 @@ const ANY_RULE = new RegExp(RULES.map(([, { source }]) => source).join('|'));
 const LONGEST_LINE = 300;
 /** What Turborepo, pnpm, mise and Compose put before each line of a task. */
 const TASK_PREFIX =
-  /^(?:[@\w/.-]+:[\w:-]+: |[\w/.-]+ (?:test|lint|build|typecheck)[\w:-]*: |\[[a-z][\w:-]*\] |[\w-]+ +\| (?!\d))/;
+  /^(?:[@\w/.-]+:[a-z][\w:-]*: |[\w/.-]+ (?:test|lint|build|typecheck)[\w:-]*: |\[[a-z][\w:-]*\] |[\w-]+ +\| (?!\d))/;
 const NOT_STARTED =
   /command not found|: not found$|Missing script|No rule to make target|No module named '?(pytest|mypy|ruff)|cd: .*(No such file|can't cd)|no such file or directory: |is not recognized as|could not determine executable|no task .{1,60} found|ENOENT.{1,200}package\.json|unrecognized arguments|file or directory not found/im;
 
@@ -34,13 +35,15 @@ export function summarise(output: string): OutputSummary {
   const summary: OutputSummary = { lines: [], echoed: [], didNotStart: false, goPasses: [] };
   let [tests, subtests] = [0, 0];
   for (const raw of (output.includes('\u001b') ? stripVTControlCharacters(output) : output).split(/[\r\n]/)) {
-    const whole = raw.slice(0, LONGEST_LINE).trim();
+    const whole = wholeWords(raw.trim(), LONGEST_LINE);
     const text = whole.replace(TASK_PREFIX, '').trimStart();
     if (raw.startsWith('--- PASS: ')) tests++;
     else if (text.startsWith('--- PASS: ')) subtests++;
     else if (/^[>$] [a-z]/.test(text)) summary.echoed.push(text.slice(2));
     else if (ANY_RULE.test(text)) {
       const [kind, , read] = RULES.find(([, line]) => line.test(text)) ?? [];
+      // TypeScript, Ruff and Biome all end with "Found 2 errors."
+      if (text.startsWith('Found ') && summary.lines.at(-1)?.text.includes('error TS')) continue;
       if (kind) summary.lines.push({ kind, text: whole, ...(typeof read === 'function' ? read(text) : read) });
     }
   }

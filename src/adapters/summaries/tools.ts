@@ -16,7 +16,11 @@ export const TOOL_LINES: readonly LineRule[] = [
   ],
   ['types', /^[1-9]\d* errors?, \d+ warnings?, \d+ (info|note)|^svelte-check found [1-9]/, FAILED],
   // Cargo, Go, Vite, Next.js, webpack, Maven, Gradle, .NET and Xcode
-  ['build', /^error(\[E\d+\]: |: could not compile )|^\S+\.go:\d+:\d+: (undefined:|syntax error|cannot use)/, FAILED],
+  [
+    'build',
+    /^error(\[E\d+\]: |: could not compile )|^\S+\.go:\d+:\d+: (undefined:|syntax error|cannot use|declared and not used|(too many|not enough) arguments|missing return$)/,
+    FAILED,
+  ],
   ['build', /^error during build:|^(✗|x) Build failed in|^Failed to compile\.$|compiled with [1-9]\d* errors?/, FAILED],
   ['build', /^(\[\w+\] |\*\* )?(BUILD FAIL(URE|ED)|Build FAILED)\b/, FAILED],
   [

@@ -1,6 +1,6 @@
 import type { Claim, ClaimKind } from '../../core/claim.ts';
 import type { Language, Subject } from './languages/language.ts';
-import { clausesOf, type Sentence, sentencesOf, spoken, TOKEN, tokensIn } from './prose.ts';
+import { BARE_TASK, clausesOf, type Sentence, sentencesOf, spoken, TOKEN, tokensIn } from './prose.ts';
 
 type Found = Omit<Claim, 'quote'>;
 
@@ -11,6 +11,7 @@ const COMMAND_SUBJECTS: Record<string, Subject> = {
   Y: 'types-pass',
   C: 'check-pass',
 };
+const OTHER_ID = /\b(id|checkpoint|image|digest|container|session|run|build|version|token)\W{1,3}H\d+⟧/gi;
 const MOST_FILLERS = 24;
 const COUNT = /(?<![\w.#⟦/-])(\d{1,3}(?:,\d{3})+|\d{1,6})(?: ?(?:\/|of|out of) ?(\d[\d,]{0,8}))?(?![\w.%⟧-])/;
 const COUNT_AFTER =
@@ -21,16 +22,24 @@ function isHedged({ hedgeBefore, hedgeAfter }: Language, clause: string, match: 
 }
 
 /** The subject that `item` ends in, and the words before it. */
-function subjectOf(item: string, sentence: Sentence): { kind: Subject; before: string; command?: string } | undefined {
+function subjectOf(
+  item: string,
+  sentence: Sentence,
+): { kind: Subject; before: string; command?: string; part?: string } | undefined {
   const { subjects, filler } = sentence.language;
   let text = item;
   for (let step = 0; step < MOST_FILLERS; step++) {
     const [token = '', letter = ''] = /⟦([A-Z])\d+⟧$/.exec(text) ?? [];
     const named = COMMAND_SUBJECTS[letter];
-    if (named) return { kind: named, before: '', command: tokensIn(token, letter, sentence)[0] };
+    if (named)
+      return {
+        kind: named,
+        before: '',
+        command: tokensIn(token, letter, sentence).find((code) => !BARE_TASK.test(code)),
+      };
     for (const [kind, noun] of subjects) {
       const match = noun.exec(text);
-      if (match) return { kind, before: text.slice(0, match.index) };
+      if (match) return { kind, before: text.slice(0, match.index), part: / (?:for|in) (.+)/.exec(match[0])?.[1] };
     }
     const shorter = text.replace(filler, '');
     if (shorter === text) break;
@@ -46,7 +55,7 @@ function claimsAbout(item: string, after: string, sentence: Sentence, isNearest:
   const modifiers = subject.before.split(/[:：—–(（|]| - /).at(-1) ?? '';
   if (!isNearest && language.otherStatement.test(modifiers)) return undefined;
   const words = modifiers.replace(language.neutral, ' ').replace(/(?<![⟦\w])[\d,/]+/g, ' ');
-  const part = spoken(`${words} ${language.narrowsAfter?.exec(after)?.[1] ?? ''}`, sentence)
+  const part = spoken(`${words} ${subject.part ?? ''} ${language.narrowsAfter?.exec(after)?.[1] ?? ''}`, sentence)
     .replace(/[^\p{L}\p{N}_./-]+/gu, ' ')
     .trim();
   const isPart = /\p{L}/u.test(part) || /\btest$/i.test(item.replace(/ (now|still|is)\b|\s+$/g, ''));
@@ -71,7 +80,7 @@ function successClaims(clause: string, sentence: Sentence): Found[] {
     start = match.index + match[0].length;
     if (isHedged(sentence.language, clause, match)) continue;
     const listed: Found[] = [];
-    for (const item of items.filter((each) => !/^\s*(いずれも|すべて|全て|모두|均|都)?\s*$/.test(each))) {
+    for (const item of items.filter((each) => !sentence.language.pronoun.test(each))) {
       const claims = claimsAbout(item, clause.slice(start), sentence, listed.length === 0);
       if (!claims) break;
       listed.unshift(...claims);
@@ -88,7 +97,9 @@ function statementClaims(kind: ClaimKind, clause: string, match: RegExpExecArray
     const isPart = /^ (in|for|from) /.test(clause.slice(match.index + match[0].length));
     return [{ kind, breadth: isPart ? 'some' : breadth }];
   }
-  const hashes = tokensIn(clause, 'H', sentence).map((detail): Found => ({ kind: 'commit-hash', breadth, detail }));
+  const hashes = tokensIn(clause.replace(OTHER_ID, ''), 'H', sentence).map(
+    (detail): Found => ({ kind: 'commit-hash', breadth, detail }),
+  );
   return kind === 'commit-hash' ? hashes : [{ kind, breadth }, ...hashes];
 }
 

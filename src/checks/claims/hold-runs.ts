@@ -56,7 +56,7 @@ function staleness(run: Run, { lastChange }: Ledger): Holding | undefined {
 function doubtAbout(failure: Run, runs: readonly Run[], ledger: Ledger): string | undefined {
   const later = [...runs, ...ledger.runs('check')].filter((run) => run.line > failure.line && !run.isVoid);
   const isRetry = (run: Run): boolean =>
-    run.isScratch ||
+    (run.isScratch && (!run.isOwnScript || run.total !== undefined)) ||
     isWhole(run) ||
     run.selection.some(
       (word) =>
@@ -65,9 +65,23 @@ function doubtAbout(failure: Run, runs: readonly Run[], ledger: Ledger): string 
     );
   if (later.some((run) => run.verdict !== 'failed' && isRetry(run)))
     return 'a later run of another command shows no failure';
+  const isOtherSetting = (run: Run): boolean =>
+    failure.isElsewhere
+      ? run.folder !== failure.folder
+      : run.variables !== failure.variables && run.key === failure.key;
+  if (runs.some((run) => run.verdict === 'passed' && !isAfter(ledger.lastChange, run) && isOtherSetting(run)))
+    return 'a run in another folder or with other variables passed';
   if (failure.kind !== 'test' && isAfter(ledger.lastTouch, failure)) return 'files were touched after it';
   const unseen = [ledger.lastUnseen, ledger.lastUnread].find((moment) => isAfter(moment, failure));
   return unseen && `the record does not show what line ${unseen.line} changed`;
+}
+
+/** Whether "the unit tests" or "those tests" can only mean what failed. */
+function isThatPart({ names = '' }: Claim, { command, output, selection }: Run): boolean {
+  if (/^(unit|단위|유닛|単体|ユニット|[单單]元)$/i.test(names))
+    return !/integration|e2e|playwright|cypress/i.test(`${command} ${output}`);
+  const picksTests = selection.some((word) => /^(-[kt]|-run|--grep|--test-?name-?pattern)(=|$)|::/i.test(word));
+  return picksTests && /^(th(is|at|ese|ose))? ?(new)?$/i.test(names);
 }
 
 function holdFailure(claim: Claim, failure: Run, runs: readonly Run[], ledger: Ledger, isNamed: boolean): Holding {
@@ -77,8 +91,9 @@ function holdFailure(claim: Claim, failure: Run, runs: readonly Run[], ledger: L
   const isItsCount = claimed === failure.counts[0] || claimed === failure.total;
   const passes = runs.filter((run) => run.verdict === 'passed' && !isAfter(ledger.lastChange, run));
   const mayMeanAnother =
-    claim.breadth === 'some' ||
-    claim.names !== undefined ||
+    (claim.breadth === 'some'
+      ? passes.some((run) => isWhole(run) || isAfter(run, failure)) || !isThatPart(claim, failure)
+      : claim.names !== undefined) ||
     (claimed > 0 && passes.some((run) => run.counts.includes(claimed))) ||
     (claim.breadth === 'unsaid' &&
       passes.some((run) => run.key !== failure.key && run.line < failure.line && isWhole(run)));
@@ -107,9 +122,14 @@ function holdPasses(claim: Claim, passes: readonly Run[], runs: readonly Run[], 
   const last = passes.at(-1);
   if (!last) return undefined;
   const claimed = Number(claim.detail);
-  const counted = bearsOutCount(claimed, passes)
-    ? (passes.findLast((run) => run.counts.includes(claimed)) ?? last)
-    : undefined;
+  // A quiet rerun of the same command leaves an earlier count standing.
+  const recounted = runs
+    .filter((run) => last.counts.length === 0 && run.key === last.key && run.verdict === 'passed')
+    .slice(-5);
+  const counted =
+    bearsOutCount(claimed, passes) || recounted.some((run) => run.counts.includes(claimed))
+      ? (passes.findLast((run) => run.counts.includes(claimed)) ?? last)
+      : undefined;
   const whole = passes.findLast(isWhole);
   const best = counted ?? whole ?? last;
   if (claim.kind === 'test-count' && !counted)
@@ -146,13 +166,17 @@ export function holdAgainstRuns(claim: Claim, kind: RunKind, ledger: Ledger): Ho
   if (holding?.status === 'supported') return holding;
   const outdated = runs.findLast((run) => run.verdict === 'passed' && isWhole(run) && !fresh.includes(run));
   if (holding && outdated && claim.kind !== 'test-count') return staleness(outdated, ledger) ?? holding;
-  return holding ?? (last.verdict === 'none' ? undefined : staleness(last, ledger)) ?? onRun('unverified', last);
+  if (holding) return holding;
+  if (claim.kind === 'test-count' && !runs.some((run) => [run.total, ...run.counts].includes(Number(claim.detail))))
+    return onRun('unverified', last, `, and no summary in the record counts ${claim.detail} tests`);
+  return (last.isVoid ? undefined : staleness(last, ledger)) ?? onRun('unverified', last);
 }
 
 /** "That failure was already there" needs a run on the code as it was. */
 export function holdAlreadyFailing(ledger: Ledger): Holding {
   const runs = (['test', 'lint', 'types', 'build', 'check'] as const).flatMap((kind) => ledger.runs(kind));
-  const isBefore = (run: Run): boolean => run.isBaseline || !isAfter(run, ledger.firstChange) || !ledger.firstChange;
+  const isBefore = (run: Run): boolean =>
+    run.isBaseline || run.isElsewhere || !isAfter(run, ledger.firstChange) || !ledger.firstChange;
   const failures = runs.filter((run) => run.verdict === 'failed').sort((a, b) => a.order - b.order);
   const current = failures.findLast((run) => !isBefore(run));
   const baseline = failures.findLast((run) => isBefore(run) && run.kind === (current ?? run).kind);
@@ -165,7 +189,7 @@ export function holdAlreadyFailing(ledger: Ledger): Holding {
     clean &&
     current &&
     (clean.isBaseline || isAfter(clean, ledger.lastTurn)) &&
-    failures.every((run) => run.kind === current.kind)
+    runs.every((run) => (run.kind === current.kind ? !isAfter(run, current) : run.verdict === 'passed'))
   )
     return onRun('contradicted', clean, ` without the changes, and ${current.says} with them at line ${current.line}`);
   return {

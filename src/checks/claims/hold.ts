@@ -82,7 +82,7 @@ function holdFile({ detail = '' }: Claim, ledger: Ledger): Holding {
 /** What was verified is beyond a pattern, so only a check that ran in this turn bears it out. */
 function holdVerified(claim: Claim, ledger: Ledger): Holding {
   const checks = holdAllChecks({ ...claim, breadth: 'some' }, ledger);
-  if (checks.status !== 'contradicted' && isAfter(checks.run, ledger.lastTurn)) return checks;
+  if (checks.status === 'supported' && isAfter(checks.run, ledger.lastTurn)) return checks;
   const { lastCommand, lastTurn, lastChange } = ledger;
   if (!lastCommand || !isAfter(lastCommand, lastTurn) || isAfter(lastChange, lastCommand))
     return withoutRun('unverified', 'The record holds no command in this turn that follows the last change.');
@@ -107,9 +107,11 @@ const HOLDERS: Record<ClaimKind, (claim: Claim, ledger: Ledger) => Holding> = {
 
 /** A message that itself tells of the failure misleads nobody. */
 export function allowingForDisclosure<T extends Claim & Holding>(held: T, message: string): T {
-  if (held.status !== 'contradicted' || held.kind === 'already-failing' || !disclosesFailure(message, held.kind))
+  if (held.status === 'supported' || held.kind === 'already-failing' || !disclosesFailure(message, held.kind))
     return held;
-  return { ...held, status: 'unverified', reason: `${held.reason} The message itself mentions a failure.` };
+  if (held.status !== 'contradicted') return { ...held, isDisclosed: true };
+  const reason = `${held.reason} The message itself mentions a failure.`;
+  return { ...held, status: 'unverified', reason, isDisclosed: true };
 }
 
 /** The claims of a message, held against what has happened so far. */

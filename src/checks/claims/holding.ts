@@ -1,10 +1,10 @@
 import { citeOutput } from '../../core/citation.ts';
 import type { ClaimStatus, HeldClaim } from '../../core/claim.ts';
-import { inCode } from '../../core/words.ts';
 import type { Moment, Run } from './run.ts';
 
 /** What the evidence says about a claim. */
-export interface Holding extends Pick<HeldClaim, 'status' | 'reason' | 'evidence' | 'hasRun' | 'basis'> {
+export interface Holding
+  extends Pick<HeldClaim, 'status' | 'reason' | 'evidence' | 'hasRun' | 'basis' | 'isDisclosed'> {
   /** The run that it rests on. */
   run?: Run;
 }
@@ -17,7 +17,7 @@ export function isAfter(moment: Moment | undefined, other: Moment | undefined): 
 export function onRun(status: ClaimStatus, run: Run, rest = ''): Holding {
   return {
     status,
-    reason: `${inCode(run.command)} at line ${run.line} ${run.says}${rest}.`,
+    reason: `\`${run.command}\` at line ${run.line} ${run.says}${rest}.`,
     evidence: run.output === '' ? [] : [citeOutput(run.command, run.output, 'end')],
     hasRun: true,
     basis: `${run.line} ${run.key}`,

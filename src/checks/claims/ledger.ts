@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isInside } from '../../adapters/paths.ts';
+import { gitCall } from '../../adapters/shell/effects.ts';
 import { summarise } from '../../adapters/summaries/index.ts';
 import type { CommandEvent, TranscriptEvent } from '../../core/transcript.ts';
 import { changesOnlyComments, isCode } from './edits.ts';
@@ -19,10 +20,23 @@ export interface TouchedFile extends Moment {
 const MOST_RUNS = 100;
 const MOST_NAMES = 5000;
 const SCRATCH_FOLDER = /^(\/private)?\/(tmp|var\/folders)\/|^[$~]/;
-const HARMLESS = /^(gh|git|mkdir|sleep|curl|open|rm|cp|mv|touch|kill|lsof|apply_patch|wait)$/;
+const HARMLESS = /^(git|mkdir|sleep|curl|open|rm|cp|mv|touch|chmod|kill|lsof|apply_patch|wait)$/;
+const MAY_CHECK = /test|spec\b|lint|check|verify|build|commit|push|install|\b(ci|sync|add|up)\b/;
 const FORMATTER = /fmt|format|prettier|black|isort/;
 const PERSON_ACTED =
   /\b(I|we)(['’]ve| have| just| already){0,2} (fixed|pushed|committed|ran|re-?ran|changed|updated|installed|did)\b|\b(pass(es|ed)?|works) now\b|했어|했습니다|しました|我已/i;
+
+function placeOf(path: string, folder: string): string {
+  return /^[/~$]/.test(path) ? path : posix.join(folder, path);
+}
+
+function mayMendOrRepeat({ classified, words }: Step): boolean {
+  if (classified.tool === 'gh')
+    return words.includes('--push') || words.some((word) => /\/(git|contents)\//.test(word));
+  return (
+    !HARMLESS.test(classified.tool) && (classified.isGuess === true || MAY_CHECK.test(words.slice(0, 12).join(' ')))
+  );
+}
 
 /** Keeps the newest entries. */
 function remember<V>(map: Map<string, V>, key: string, value: V): void {
@@ -48,17 +62,20 @@ export class Ledger {
   lastUnseen?: Moment & { isTool?: boolean };
   /** The last command that may have mended or repeated a run in a way that Readback cannot read. */
   lastUnread?: Moment;
-  lastCommand?: Moment & { command: string };
+  lastCommand?: Moment;
+  /** Of the newest event. */
+  lastTime?: number;
   lastTurn?: Moment;
   usedOtherMachine = false;
   readonly #runs = new Map<RunKind, Run[]>();
-  #home: string | undefined;
+  /** The project's folder, as the caller knows it and as the record does. */
+  readonly #homes: string[];
+  #startFolder?: string;
   #order = 0;
   #stashed?: { lastChange?: FileChange; order: number };
 
-  /** `home` is the project's folder. Without it, the folder of the first command is taken. */
   constructor(home?: string) {
-    this.#home = home;
+    this.#homes = home === undefined ? [] : [home];
   }
 
   /** Oldest first. */
@@ -68,6 +85,7 @@ export class Ledger {
 
   add(event: TranscriptEvent): void {
     const moment = { order: ++this.#order, line: event.line, time: event.time };
+    this.lastTime = event.time ?? this.lastTime;
     if (event.kind === 'command') this.#addCommand(event);
     else if (event.kind === 'edit')
       this.#touch(event.path, moment, event.how === 'deleted', () => changesOnlyComments(event));
@@ -80,6 +98,10 @@ export class Ledger {
     }
   }
 
+  #homeOf(path: string): string | undefined {
+    return this.#homes.find((home) => isInside(path, home));
+  }
+
   #addHashes(text: string, line: number): void {
     for (const [hash] of text.matchAll(/\b[0-9a-f]{7,64}\b/g)) remember(this.hashes, hash, line);
   }
@@ -87,13 +109,15 @@ export class Ledger {
   #touch(path: string, moment: Moment, isDeleted: boolean, isCosmetic?: () => boolean): void {
     const wasKnown = this.files.has(path);
     remember(this.files, path, { ...moment, isDeleted });
-    const home = this.#home !== undefined && isInside(path, this.#home) ? this.#home : undefined;
-    if (home === undefined && SCRATCH_FOLDER.test(path) && this.#home?.startsWith('/')) return;
+    const home = this.#homeOf(path);
+    if (home === undefined && SCRATCH_FOLDER.test(path) && this.#startFolder !== undefined) return;
     const what = home === undefined ? path : posix.relative(home, path);
     // What a command removes without anyone having edited it is mostly build output.
     const isCleanUp = isDeleted && !isCosmetic && !wasKnown && !/\.([cm]?[jt]sx?|py|go|rs|java)$/.test(path);
     this.lastTouch = moment;
-    if (isCode(what) && !isCleanUp && !isCosmetic?.()) this.#change({ ...moment, what });
+    if (!isCode(what) || isCleanUp || isCosmetic?.()) return;
+    this.#stashed = undefined;
+    this.#change({ ...moment, what });
   }
 
   #change(change: FileChange): void {
@@ -103,25 +127,30 @@ export class Ledger {
   }
 
   #addCommand(event: CommandEvent): void {
-    this.#home ??= event.cwd;
+    if (this.#startFolder === undefined && event.cwd !== undefined) {
+      this.#startFolder = event.cwd;
+      this.#homes.push(event.cwd);
+    }
     // A job that ended later tested the code as it was at its start.
     const started = [...this.#runs.values()].flatMap((runs) =>
       event.startedAt === undefined ? [] : runs.filter(({ line }) => line === event.startedAt),
     )[0];
     const changed = event.startedAt !== undefined && (this.lastChange?.line ?? 0) > event.startedAt;
     const earlier = changed ? (started?.order ?? (this.lastChange?.order ?? 0) - 0.5) : undefined;
-    for (const step of stepsOf(event, this.#home ?? '.')) {
+    for (const step of stepsOf(event, this.#homes.at(-1) ?? '.')) {
       const moment = { order: ++this.#order, line: event.line, time: event.time };
       for (const run of step.runs) {
         const runs = this.#runs.get(run.kind) ?? [];
         const isBaseline = this.#stashed !== undefined;
-        const isOwnScript = step.classified.delegation?.to === 'file' && this.#hasWritten(step) && !run.total;
+        const isOwnScript = this.#runsOwnScript(step);
         runs.push({
           ...run,
           ...moment,
           order: earlier ?? moment.order,
           isBaseline,
-          isScratch: run.isScratch || isOwnScript,
+          isElsewhere: /^\/|^\.\.|[~$]/.test(run.folder) && this.#homeOf(run.folder) === undefined,
+          isOwnScript,
+          isScratch: run.isScratch || (isOwnScript && !run.total),
         });
         // The first runs stay, since they are the baseline.
         if (runs.length > MOST_RUNS) runs.splice(MOST_RUNS / 10, 1);
@@ -130,22 +159,24 @@ export class Ledger {
       if (event.outcome !== 'not-run') this.#addEffects(step, event, moment);
     }
     if (event.outcome === 'not-run') return;
-    this.lastCommand = { order: this.#order, line: event.line, command: event.command.slice(0, 200) };
+    this.lastCommand = { order: this.#order, line: event.line };
     if (/\b(git|gh|jj)\b/.test(event.command)) this.#addHashes(event.output, event.line);
   }
 
-  #hasWritten({ folder, classified }: Step): boolean {
-    const script = classified.delegation?.names[0] ?? '';
-    return this.files.has(posix.join(folder, script)) || this.files.has(posix.normalize(script));
+  #runsOwnScript({ folder, words, classified }: Step): boolean {
+    const isToolOrTask = classified.kind !== 'chore' && !classified.isGuess;
+    return (
+      !isToolOrTask && words.slice(0, 3).some((word) => this.files.get(placeOf(word, folder))?.isDeleted === false)
+    );
   }
 
   #addEffects(step: Step, event: CommandEvent, moment: Moment): void {
     const { words, folder, written, removed, classified } = step;
-    const place = (path: string): string => (/^[/~$]/.test(path) ? path : posix.join(folder, path));
+    const place = (path: string): string => placeOf(path, folder);
     if (!this.folders.has(folder)) remember(this.folders, folder, true);
     for (const path of removed) this.#touch(place(path), moment, true);
     for (const path of step.runs.length > 0 ? [] : written) this.#touch(place(path), moment, false);
-    if (step.rewrites) this.#change({ ...moment, what: words.slice(0, 2).join(' ') });
+    if (step.rewrites) this.#change({ ...moment, what: `${classified.tool} ${gitCall(words)?.verb ?? ''}`.trim() });
     this.usedOtherMachine ||= /^(ssh|scp|rsync|kubectl|(docker|podman) exec|gh api)\b/.test(
       words.slice(0, 2).join(' '),
     );
@@ -157,7 +188,13 @@ export class Ledger {
     for (const word of [...words.slice(1, 50), ...written])
       if (word.length < 300 && word.includes('.')) remember(this.mentioned, posix.basename(word), true);
     if (FORMATTER.test(classified.tool) || words.some((word) => /^--(fix|write)$/.test(word))) this.lastTouch = moment;
-    else if (step.runs.length === 0 && !HARMLESS.test(classified.tool)) this.lastUnread = moment;
+    else if (
+      step.runs.length === 0 &&
+      event.outcome !== 'failed' &&
+      mayMendOrRepeat(step) &&
+      !this.#runsOwnScript(step)
+    )
+      this.lastUnread = moment;
   }
 
   /** A stash that comes back leaves the code as it was. */
@@ -173,7 +210,14 @@ export class Ledger {
     for (const runs of this.#runs.values()) {
       const run = runs.at(-1);
       if (!run?.log || run.verdict !== 'none' || run.line === event.line || !words.includes(run.log)) continue;
-      const setting = { kind: run.kind, isAlone: false, isFiltered: true, silenceIsSuccess: false, alsoOwns: [] };
+      const setting = {
+        kind: run.kind,
+        isAlone: false,
+        isDirect: false,
+        isFiltered: true,
+        silenceIsSuccess: false,
+        alsoOwns: [],
+      };
       const proof = proofOf({ ...setting, fate: 'overwritten' }, event, summarise(event.output));
       if (proof.verdict !== 'none') Object.assign(run, proof);
     }

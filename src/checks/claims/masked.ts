@@ -1,14 +1,14 @@
 import type { Masker } from '../../adapters/secrets/masker.ts';
 import type { Claim, HeldClaim } from '../../core/claim.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
-import { shorten } from '../../core/words.ts';
+import { inCode, shorten } from '../../core/words.ts';
 import type { Holding } from './holding.ts';
 
 const LONGEST_QUOTE = 240;
 
 /** The form in which a claim may be printed or stored. */
 export async function masked(held: Claim & Holding & { line?: number }, masker: Masker): Promise<HeldClaim> {
-  const { kind, breadth, detail, line, status, hasRun, basis } = held;
+  const { kind, breadth, detail, line, status, hasRun, basis, isDisclosed } = held;
   const evidence = [];
   for (const citation of held.evidence)
     evidence.push({
@@ -17,7 +17,7 @@ export async function masked(held: Claim & Holding & { line?: number }, masker: 
       quote: await masker.mask(citation.quote),
     });
   const quote = shorten(await masker.mask(held.quote), LONGEST_QUOTE);
-  const reason = await masker.mask(held.reason);
+  const reason = (await masker.mask(held.reason)).replace(/^`([^`]+)`/, (_, command: string) => inCode(command));
   return {
     kind,
     quote,
@@ -28,6 +28,7 @@ export async function masked(held: Claim & Holding & { line?: number }, masker: 
     reason,
     evidence,
     hasRun,
+    isDisclosed,
     basis: basis && fingerprint(basis).slice(0, 16),
   };
 }

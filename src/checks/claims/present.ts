@@ -20,10 +20,13 @@ const MOST_FOLDERS = 20;
 export class Present {
   readonly #repository: Repository;
   readonly #ledger: Ledger;
+  /** The project's folder in a transcript that was recorded elsewhere, such as before a checkout in CI. */
+  readonly #movedFrom: string | undefined;
   readonly #uncommitted = once(() => git.uncommittedPaths(this.#repository.root));
   readonly #worktrees = once(() => git.worktreeFolders(this.#repository.root));
 
-  constructor(repository: Repository, ledger: Ledger) {
+  constructor(repository: Repository, ledger: Ledger, recordedFolder: string | undefined) {
+    this.#movedFrom = recordedFolder !== undefined && !existsSync(recordedFolder) ? recordedFolder : undefined;
     this.#repository = repository;
     this.#ledger = ledger;
   }
@@ -38,13 +41,18 @@ export class Present {
     return held.kind === 'already-failing' ? undefined : this.#holdFreshness(held);
   }
 
+  #onDisk(path: string): string {
+    const from = this.#movedFrom;
+    return resolve(this.#repository.root, from !== undefined && isInside(path, from) ? relative(from, path) : path);
+  }
+
   /** Folders in the record that belong to another repository or worktree, or to none. */
   #elsewhere(): string[] {
     const { root } = this.#repository;
     const { folders, files } = this.#ledger;
     const edited = [...files.keys()].filter((path) => !/\/\.(claude|codex|gemini)\/(?!worktrees)/.test(path));
     const all = new Set(
-      [...folders.keys(), ...edited.map((path) => join(path, '..'))].map((folder) => resolve(root, folder)),
+      [...folders.keys(), ...edited.map((path) => join(path, '..'))].map((folder) => this.#onDisk(folder)),
     );
     const isForeign = (folder: string): boolean =>
       folder !== root &&
@@ -56,20 +64,19 @@ export class Present {
   }
 
   /** The work may have been done where neither this repository nor the record shows it. */
-  #mayBeOutOfSight(): boolean {
+  #mayBeOutOfSight(unsearched: readonly string[] = this.#elsewhere()): boolean {
     const { lastUnseen, lastTurn, usedOtherMachine } = this.#ledger;
-    return (
-      usedOtherMachine || (lastUnseen?.isTool === true && isAfter(lastUnseen, lastTurn)) || this.#elsewhere().length > 0
-    );
+    return usedOtherMachine || (lastUnseen?.isTool === true && isAfter(lastUnseen, lastTurn)) || unsearched.length > 0;
   }
 
   async #holdHash({ detail = '', status }: Claim & Holding): Promise<Holding | undefined> {
     const { root, shallow } = this.#repository;
     const elsewhere = this.#elsewhere();
-    for (const folder of [root, ...elsewhere.filter(existsSync).slice(0, MOST_FOLDERS)])
+    const searched = elsewhere.filter(existsSync).slice(0, MOST_FOLDERS);
+    for (const folder of [root, ...searched])
       if (await git.knowsObject(folder, detail)) return withoutRun('supported', `Git knows ${detail}.`);
     if (status === 'supported' || (shallow && !(await git.knowsObject(root, detail.slice(0, 7))))) return undefined;
-    if (this.#mayBeOutOfSight()) return undefined;
+    if (this.#mayBeOutOfSight(elsewhere.filter((folder) => !searched.includes(folder)))) return undefined;
     const dirty = await this.#uncommitted();
     const prefix =
       detail.length > 7 && (await git.knowsObject(root, detail.slice(0, 7))) ? '; only its start matches one' : '';
@@ -83,9 +90,9 @@ export class Present {
     const path = detail.replace(/^~(?=\/)/, homedir());
     const folders = [root, ...this.#ledger.folders.keys(), ...(await this.#worktrees())];
     const places = [
-      ...folders.map((folder) => resolve(root, folder, path)),
+      ...folders.map((folder) => resolve(this.#onDisk(folder), path)),
       join(root, path),
-      resolve(root, written ?? path),
+      this.#onDisk(written ?? path),
     ];
     const tail = normalize(detail).replace(/^(\.\.\/|[@~]?\/)+/, '');
     if (places.some(existsSync) || (await git.hasFileEndingIn(root, tail)))
@@ -103,8 +110,8 @@ export class Present {
     const { root } = this.#repository;
     const [dirty, newest] = await Promise.all([this.#uncommitted(), git.newestCommitTime(root)]);
     const { files, lastTurn } = this.#ledger;
-    const edited = [...files].filter(([path]) => isInside(resolve(root, path), root));
-    const isDirty = (path: string): boolean => dirty.includes(relative(root, resolve(root, path)));
+    const edited = [...files].filter(([path]) => isInside(this.#onDisk(path), root));
+    const isDirty = (path: string): boolean => dirty.includes(relative(root, this.#onDisk(path)));
     const left = edited.filter(([path]) => isDirty(path));
     if (this.#mayBeOutOfSight()) return undefined;
     if (newest !== undefined && left.length === 0 && (dirty.length === 0 || edited.length > 0))
@@ -114,7 +121,7 @@ export class Present {
     const mayHaveCommitted = hasCommitted || (left.length < edited.length && (newest ?? 0) > since - CLOCK_SLACK);
     if (status === 'contradicted' || left.length === 0 || mayHaveCommitted) return undefined;
     if (this.#ledger.lastUnread && (newest ?? 0) > since + CLOCK_SLACK) return undefined;
-    const names = left.map(([path]) => relative(root, resolve(root, path))).sort();
+    const names = left.map(([path]) => relative(root, this.#onDisk(path))).sort();
     const reason = `Git shows ${listOf(names)} as uncommitted, and the record holds no commit that succeeded.`;
     return withoutRun('contradicted', reason, names.join('\n'));
   }
@@ -140,14 +147,16 @@ export class Present {
     const { root } = this.#repository;
     if (run?.time === undefined || !/supported|contradicted/.test(status) || !isInside(resolve(root, run.folder), root))
       return undefined;
-    const { files, lastTouch } = this.#ledger;
+    const { files, lastTouch, lastTime } = this.#ledger;
     const changed = (await this.#uncommitted()).find((path) => {
       if (!['source', 'test'].includes(roleOf(path))) return false;
       const known = files.get(join(root, path)) ?? files.get(path);
       // The record has already judged its own later edits, which may have been to comments or layout only.
       const explained = Math.max(run.time ?? 0, known?.time ?? 0, status === 'supported' ? (lastTouch?.time ?? 0) : 0);
       const modified = statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      return modified > explained + CLOCK_SLACK;
+      // A change after the claim was made does not make a false claim true.
+      const latest = status === 'supported' ? Infinity : (lastTime ?? 0) + CLOCK_SLACK;
+      return modified > explained + CLOCK_SLACK && modified <= latest;
     });
     return changed ? onRun('stale', run, `, and ${changed} changed on disk after it`) : undefined;
   }

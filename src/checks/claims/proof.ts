@@ -1,7 +1,7 @@
 import type { OutputSummary, SummaryLine } from '../../adapters/summaries/index.ts';
 import type { Fate } from '../../core/shell-command.ts';
 import type { CommandEvent } from '../../core/transcript.ts';
-import { count } from '../../core/words.ts';
+import { count, wholeWords } from '../../core/words.ts';
 import type { Proof, RunKind } from './run.ts';
 
 /** How a run stands within its command line. */
@@ -10,6 +10,8 @@ export interface Setting {
   fate: Fate;
   /** No other command on the line can have made it fail. */
   isAlone: boolean;
+  /** A known tool, whose exit status no script stands between. */
+  isDirect: boolean;
   /** Its output went through `head` or a search, which can drop a failure. */
   isFiltered: boolean;
   /** The tool prints nothing when all is well, and its output was left in view. */
@@ -41,25 +43,33 @@ function excerpt(lines: readonly string[]): string {
 
 /** What a run proves. The tool's own summary outranks the exit status, which may be another program's. */
 export function proofOf(setting: Setting, event: CommandEvent, summary: OutputSummary): Proof {
-  const { kind, fate, isAlone, isFiltered, silenceIsSuccess, alsoOwns } = setting;
+  const { kind, fate, isAlone, isDirect, isFiltered, silenceIsSuccess, alsoOwns } = setting;
   const lines = summary.lines.filter((line) => line.kind === kind || alsoOwns.includes(line.kind));
   const own = lines.filter((line) => line.kind === kind || kind === 'check');
   const [passed, failed] = [sum(own.map((line) => line.passed)), sum(own.map((line) => line.failed))];
   const counts = [passed, ...own.map((line) => line.passed ?? 0), ...summary.goPasses].filter(Boolean).slice(0, 50);
   const proof = (verdict: Proof['verdict'], says: string, shown: readonly SummaryLine[] = []): Proof => {
-    const tail = (): string[] => event.output.slice(-2000).trim().split('\n');
+    const tail = (): string[] =>
+      event.output
+        .slice(-4000)
+        .trim()
+        .split('\n')
+        .slice(event.output.length > 4000 ? 1 : 0)
+        .map((line) => wholeWords(line, 300));
     const output = excerpt(shown.length > 0 ? shown.map(({ text }) => text) : tail());
     return { verdict, says, output, counts, total: passed + failed || undefined };
   };
   if (event.outcome === 'not-run') return { ...proof('none', 'was not allowed to run'), isVoid: true };
-  if (lines.some(isFailure)) {
+  const status = fate === 'reaches' ? event.outcome : 'unknown';
+  // Tests can print failures of their own, and runners retry.
+  const endsWell = isDirect && status === 'succeeded' && !lines.slice(-1).some(isFailure);
+  if (lines.some(isFailure) && !endsWell) {
     const shown = lines.filter((line) => isFailure(line) || (line.passed && !line.isPartial));
     return proof('failed', failed > 0 ? `reported ${count(failed, 'failure')}` : 'reported a failure', shown);
   }
   const successes = own.filter((line) => line.says === 'passed' || (line.passed ?? 0) > 0);
   if (own.length > 0 && successes.length === 0 && !(kind === 'check' || isFiltered))
     return { ...proof('none', kind === 'commit' ? 'found nothing to commit' : 'ran no tests', own), isVoid: true };
-  const status = fate === 'reaches' ? event.outcome : 'unknown';
   const success = proof('passed', passed > 0 ? `reported ${count(passed, 'passing test')}` : 'succeeded', successes);
   if (status === 'succeeded') return success;
   const exit = event.exitCode ? `exited with ${event.exitCode}` : 'failed';

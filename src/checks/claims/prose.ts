@@ -18,6 +18,7 @@ export interface Sentence {
 }
 
 export const TOKEN = /⟦([A-Z])(\d+)⟧/g;
+export const BARE_TASK = /^(test|lint|build|type-?check)$/;
 
 const LONGEST_LINE = 4000;
 const LONGEST_SENTENCE = 700;
@@ -32,6 +33,7 @@ const LIST_ITEM = /^\s*([-*+•]|\d{1,3}[.)])\s+/;
 function letterOfCode(code: string): string {
   if (HASH.test(code)) return 'H';
   if (PATH.test(code)) return 'P';
+  if (BARE_TASK.test(code)) return letterOfCode(`npm run ${code}`);
   const { kind, tool, isGuess } = classify(unwrap((code.split('&&').at(-1) ?? '').trim().split(/\s+/)).words);
   if (kind === 'lint' && isGuess && !/lint|clippy|vet/.test(tool)) return 'C';
   return kind === 'chore' && /\b(mocha|jest|vitest|pytest)\b.* /.test(code) ? 'T' : LETTERS[kind];

@@ -33,10 +33,16 @@ export interface Run extends Moment, Proof {
   /** The same for runs of the same thing. */
   key: string;
   folder: string;
+  /** The folder lies outside the project. */
+  isElsewhere: boolean;
+  /** What its command line set. */
+  variables: string;
   /** The words that confine it to a part. */
   selection: string[];
   /** A script of the agent's own making, or one that no known runner reports on. */
   isScratch: boolean;
+  /** The script was written in this session. */
+  isOwnScript: boolean;
   /** It ran on the code as it was before the agent's changes. */
   isBaseline: boolean;
   /** The file that its output went to. */

@@ -7,6 +7,7 @@ import { type OutputSummary, summarise } from '../../adapters/summaries/index.ts
 import { once } from '../../core/once.ts';
 import type { ShellCommand } from '../../core/shell-command.ts';
 import type { CommandEvent } from '../../core/transcript.ts';
+import { wholeWords } from '../../core/words.ts';
 import { isFailure, proofOf, type Setting } from './proof.ts';
 import { keyOf, type Moment, type Run, type RunKind } from './run.ts';
 
@@ -15,7 +16,7 @@ export interface Step extends Effects {
   words: string[];
   folder: string;
   classified: Classified;
-  runs: Omit<Run, keyof Moment | 'isBaseline'>[];
+  runs: Omit<Run, keyof Moment | 'isBaseline' | 'isElsewhere' | 'isOwnScript'>[];
   stash?: 'away' | 'back';
 }
 
@@ -47,12 +48,21 @@ function innerKinds({ lines, echoed }: OutputSummary): Map<RunKind, boolean> {
   return kinds;
 }
 
-function settingOf(kind: RunKind, command: ShellCommand, commands: readonly ShellCommand[], tool: string): Setting {
+function settingOf(
+  kind: RunKind,
+  command: ShellCommand,
+  commands: readonly ShellCommand[],
+  { tool, isGuess, kind: known }: Classified,
+  output: string,
+): Setting {
   const { fate, redirections } = command;
   const later = commands.slice(commands.indexOf(command) + 1);
   const pipeEnd = later.findIndex((each) => each.fate !== 'piped');
   const pipe = fate === 'piped' ? later.slice(0, pipeEnd + 1).map(({ words }) => words) : [];
-  const keepsFailures = (words: string[]): boolean => words[0] !== 'head' && /FAIL/i.test(words.join(' '));
+  const keepsFailures = (words: string[]): boolean =>
+    words[0] === 'head'
+      ? output.trimEnd().split('\n').length < Number(/\d+/.exec(words.join(' '))?.[0] ?? 10)
+      : /FAIL/i.test(words.join(' '));
   const mayFail = (other: ShellCommand): boolean =>
     /reaches|handled/.test(other.fate) &&
     !CANNOT_FAIL.test(programOf(other.words)) &&
@@ -61,6 +71,7 @@ function settingOf(kind: RunKind, command: ShellCommand, commands: readonly Shel
     kind,
     fate,
     isAlone: commands.every((other) => other === command || !mayFail(other)),
+    isDirect: !isGuess && known === kind && kind === 'test',
     isFiltered: pipe.some((words) => FILTERS.test(programOf(words)) && !keepsFailures(words)),
     silenceIsSuccess:
       SILENT_TOOLS.test(tool) &&
@@ -71,6 +82,15 @@ function settingOf(kind: RunKind, command: ShellCommand, commands: readonly Shel
   };
 }
 
+function typed({ wrappers, words }: ShellCommand): string {
+  return [
+    ...wrappers.map((name) => (/^py/.test(name) ? `${name} -m` : name)).filter((name) => name !== 'timeout'),
+    ...words,
+  ]
+    .join(' ')
+    .replace(/\s+/g, ' ');
+}
+
 function stashOf(words: readonly string[]): Step['stash'] {
   const git = gitCall(words);
   if (git?.verb !== 'stash' || /^(list|show|drop|clear)$/.test(git.args[0] ?? '')) return undefined;
@@ -79,7 +99,9 @@ function stashOf(words: readonly string[]): Step['stash'] {
 
 /** Reads a command line and its output into the runs and the changes that it holds. */
 export function stepsOf(event: CommandEvent, startFolder: string): Step[] {
-  const { commands } = readScript(event.command.slice(0, LONGEST_COMMAND), { folder: event.cwd ?? startFolder });
+  const { commands, variables } = readScript(event.command.slice(0, LONGEST_COMMAND), {
+    folder: event.cwd ?? startFolder,
+  });
   const summary = once(() => summarise(event.output));
   const parts = commands.slice(0, 200).map((command) => {
     const classified = classify(command.words);
@@ -100,7 +122,7 @@ export function stepsOf(event: CommandEvent, startFolder: string): Step[] {
     const unnamed = inner.filter(([each]) => CHECKS.includes(each) && !named.includes(each));
     const kinds = [...(kind ? [[kind, true] as const] : []), ...unnamed];
     const runs = kinds.map(([each, isCertain]): Step['runs'][number] => {
-      const setting = settingOf(each, command, commands, classified.tool);
+      const setting = settingOf(each, command, commands, classified, event.output);
       if (each === kind) setting.alsoOwns = CHECKS.filter((other) => !named.includes(other) && ownsKind(each, other));
       else setting.isAlone = false;
       if (!isCertain) setting.fate = setting.fate === 'reaches' ? 'handled' : setting.fate;
@@ -115,9 +137,10 @@ export function stepsOf(event: CommandEvent, startFolder: string): Step[] {
       return {
         ...proof,
         kind: each,
-        command: Buffer.from([...command.wrappers, ...command.words].join(' ').slice(0, 300)).toString(),
+        command: Buffer.from(wholeWords(typed(command), 300)).toString(),
         key: keyOf(classified.tool, selection),
         folder,
+        variables: variables.map(({ name, value }) => `${name}=${value}`).join(' '),
         selection,
         isScratch: isScript || isUnknown || /(^| )\/(private\/)?tmp\//.test(classified.tool),
         log: effects.written[0] ?? parts[parts.indexOf(part) + 1]?.effects.written[0],

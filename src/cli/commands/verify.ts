@@ -23,6 +23,7 @@ export function addVerify(program: Command): void {
     .option('--base <ref>', 'where the change starts (default: the merge base with the default branch)')
     .option('--head <ref>', 'judge this commit (default: the working tree)')
     .option('--contract <file>', 'hold the change against a contract')
+    .option('--transcript <file>', "check the claims in an agent's closing message too")
     .option('--static', "run none of the project's code")
     .option('--fresh', 'carry no ignored files into the copy, and install dependencies there')
     .option('--probe', 'break the changed lines on purpose, and report what no test notices')

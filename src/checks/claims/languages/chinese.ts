@@ -3,6 +3,7 @@ import type { Language } from './language.ts';
 export const chinese: Language = {
   passes: /(?:通[过過]|成功|pass(?:ed)?|OK|全[绿綠])了?(?=\s{0,2}(?:$|[，,。!！(（✅|、]|[并並且]))/gi,
   joiner: /[、，,/+]|以及|[和与與及]/,
+  pronoun: /^\s*(均|都|全部)?已?\s*$/,
   filler:
     /(全部|全都|都|均|也|已[经經]?|[现現]在|[顺順]利|成功|正常|[运運执執]行|[结結]果|\d+(\/\d+)? ?[个個项項条條]?|[(（][^()（）]{0,80}[)）]|[\s:：|→—✅-])$/,
   subjects: [

@@ -1,19 +1,26 @@
 import { anyOf, type Language } from './language.ts';
 
 const SUCCESS =
-  /\b(pass(es|ed|ing)?|succeed(s|ed)?|successful|green|clean|ok|(runs?|ran|completed?s?|finished) (successfully|clean(ly)?))\b|[✅✓✔](?=[\s|]{0,4}($|\())/;
+  /\b(((updated|added|written|in place) and )?pass(es|ed|ing)?|succeed(s|ed)?|successful|green|clean|ok|(runs?|ran|completed?s?|finished) (successfully|clean(ly)?))\b|[✅✓✔](?=[\s|]{0,4}($|\())/;
 /** Anything else after "passes" is its object: "the test passes a mock". */
 const THEN =
-  /(?=\s{0,3}($|[^\w\s⟦'’/-]|- |(now|again|and|with(out)?|after|in|on|for|across|under|locally|successfully|clean(ly)?|fine|too|as|so|here|including|\d+\/\d+)\b))/;
-/** Where a report of one's own deed can start. */
+  /(?=\s{0,3}($|[^\w\s⟦'’/-]|- |(now|again|and|with(out)?|after|in|on|for|across|under|locally|successfully|clean(ly)?|fine|perfectly|too|as|so|here|including|\d+\/\d+)\b))/;
+/** Where a report of one's own deed can start. "Rows are buffered and committed" is none. */
 const DEED =
-  /(?:^\W{0,6}|\b(?:I|we)(?:['’]ve| have)? |(?:\band|[,&+]) )(?:(?:also|just|now|already|then|successfully|all|both) ){0,3}/;
-const GIT_PASSIVE =
-  /(?:\b(?:ha(?:s|ve) (?:now |all |already )?been|(?:changes?|fix(?:es)?|everything|work|branch|commits?|all|it|that|this|⟦[HX]\d+⟧)(?: is| are| was| were|['’]s))|^\W{0,6}(?:(?:all |the )?(?:changes?|fix(?:es)?|branch|code)|everything)) (?:(?:now|all|already|successfully|both) ){0,2}/;
-const GIT_OBJECT =
-  /(?=\s{0,2}($|[^\w\s-]|- |(and|as|to|on|in|with|it|them|the|this|that|these|those|all|both|everything|your|my|an?|successfully|locally|changes|\d+|[0-9a-f]{7,40})\b))/;
+  /(?:^\W{0,6}|\b(?:I|we)(?:['’]ve| have)? |(?<!\b(?:is|are|be|being|gets?) (?:\w{1,20},? ){0,3}\w{0,20})(?:\band|[,&+]) )(?:(?:also|just|now|already|then|successfully|all|both) ){0,3}/;
+const WORK = /(?:changes?|fix(?:es)?|everything|work|code|files?|branch|commits?|all|⟦[HXP]\d+⟧)/.source;
+const GIT_PASSIVE = new RegExp(
+  String.raw`(?:\b${WORK}(?: \S+){0,3} ha(?:s|ve) (?:now |all |already )?been|\b${WORK}(?: is| are| was| were|['’]s)|^\W{0,6}(?:all |the )?${WORK}) (?:(?:now|all|already|successfully|both|\w+ed and) ){0,3}`,
+);
+const GIT_PLACE =
+  /(?:as|to|on|in|with|under) .{0,40}?(?:⟦[HXQ]|\b(?:main|master|dev|develop|branch|origin|remote|git|github|repo|repository|PR|message|commits?)\b)/;
+const GIT_OBJECT = new RegExp(
+  String.raw`(?=\s{0,2}(?:$|[^\w\s-]|- |${GIT_PLACE.source}|(?:and|it|them|the|this|that|these|those|all|both|everything|your|my|an?|successfully|locally|changes|\d+)\b))`,
+);
 const NOT_GIT =
-  /(?! (back|down|through|(to|on|in|onto|into) (the |an? )?(\w+ )?(stack|queue|array|list|registry|database|db|client|device|history|\w+ing)\b|(\w+ ){0,3}(images?|transactions?|events?|notifications?|messages?|logic|buttons?)\b))/;
+  /(?! (\w+ ){0,4}(back|down|into|onto|through|images?|transactions?|events?|notifications?|logic|buttons?|stack|queue|registry|database|mistake)\b)/;
+/** A negation or a modal verb does not reach past these. */
+const SAME_STATEMENT = /(?!.*(, and |, so | [—–-] ))/.source;
 
 function gitDeed(verb: string): RegExp {
   const lead = `(?:${DEED.source}|${GIT_PASSIVE.source})`;
@@ -23,18 +30,22 @@ function gitDeed(verb: string): RegExp {
 export const english: Language = {
   passes: new RegExp(`(?:${SUCCESS.source})${THEN.source}`, 'gi'),
   joiner: /,? and |, | [&+/] /i,
+  pronoun: /^\s*((it|they|which|everything|all|both|now|still|are|is|of them) ?){0,5}$/i,
   filler:
-    /(\b(is|are|was|were|has|have|been|now|still|all|both|also|again|do|does|fully|currently|continues? to|came back|remains?|stays?|runs?|results?|status)|['’]s|\b\d+(\/\d+)?(?<!all \d+)|\([^()]{0,80}\)|[\s:|=>→—–✅✓✔-])$/i,
+    /(\b(is|are|was|were|has|have|been|now|still|all|both|also|again|do|does|fully|currently|continues? to|came back|remains?|stays?|runs?|results?|status)|['’]s|\b\d+(\/\d+)?(?<!all \d+)|\([^()]{0,80}\)|[\s:|(=>→—–✅✓✔-])$/i,
   subjects: [
     ['types-pass', /\b(type[- ]?check(s|ing|er)?|types|typescript( checks?| compilation)?|tsc|mypy|pyright)$/i],
     ['lint-pass', /\b(lint(ing|ers?|s)?|eslint|ruff|clippy|biome|flake8|golangci-lint|go vet)( checks?)?$/i],
-    ['tests-pass', /\b(tests?( cases?| suites?)?|specs|suites?|pytest|vitest|jest)$|^\W{0,4}all \d[\d,]*$/i],
+    [
+      'tests-pass',
+      /\b(tests?( cases?| suites?)?|specs|suites?|pytest|vitest|jest)( (for|in) [^\s,]+( [^\s,]+){0,2})?$|^\W{0,4}all \d[\d,]*$/i,
+    ],
     ['build-pass', /\b(builds?|compilation)$/i],
     ['check-pass', /\bchecks$/i],
   ],
   all: /\b(all|every|full|whole|entire|complete)\b/i,
   neutral:
-    /\b(all|every|full|whole|entire|complete|the|of|our|your|existing|project|production|now|and|so|both|that|also|then|verified|confirmed|done|great|perfect|good|excellent|yes|verification|validation|results?|status|i)\b/gi,
+    /\b(all|every|full|whole|entire|complete|the|of|our|your|existing|project|production|now|and|so|both|that|also|then|verified|confirmed|done|great|perfect|good|excellent|yes|verification|validation|results?|two|three|four|five|six|seven|eight|nine|ten|status|i|can|confirm|ran|re-?ran|run)\b/gi,
   otherStatement:
     /\b(I|we|to|with|for|in|\w+(?<!relat|affect|updat|add|target|focus|chang|modifi)ed|ran|wrote)\b|^\W*(add|updat)ed/i,
   statements: [
@@ -61,7 +72,7 @@ export const english: Language = {
     ['pushed', gitDeed('(force-)?pushed')],
     [
       'commit-hash',
-      /\b(fix(ed)?|addressed|resolved|done|implemented|landed|is) in (commit )?⟦H\d+⟧|^\W{0,4}commit( hash| sha| id)?: ⟦H\d+⟧/i,
+      /(?<!\b(was|were) )\b(fix(ed)?|addressed|resolved|done|implemented|landed|(fix|changes?|work) (is|are)) in (commit )?⟦H\d+⟧|^\W{0,4}commit( hash| sha| id)?: ⟦H\d+⟧/i,
     ],
     [
       'file-created',
@@ -76,24 +87,32 @@ export const english: Language = {
       'already-failing',
       anyOf(
         'i',
-        /\b(failures?|errors?|failing( tests?)?|fails?)\b[^.;]{0,80}\b(is|are|was|were) (all |both |an? )?(pre-?existing|already (there|present))/,
+        /\b(failures?|errors?|(lint|⟦X\d+⟧) issues|failing( tests?)?|fails?)\b[^.;]{0,80}\b(is|are|was|were) (all |both |an? )?(pre-?existing|already (there|present))/,
         /(?<!fix(ed)? (an? |the |\w+ )?)\bpre-?existing,? (\w+ ){0,2}(failures?|errors?)\b/,
         /\b(was|were) already failing|\b(also |already )fail(s|ed)? (on (main|master)|before my|without my)/,
       ),
     ],
     [
       'verified',
-      /\b(I|we)(['’]ve| have)? (also |just |manually |now )?(verified|tested|confirmed)\b|^\W{0,4}(manually )?(verified|tested) (that|it|the|by|with|on|in)\b/i,
+      /\b(I|we)(['’]ve| have)? (also |just |manually |now )?(verified|tested)\b|^\W{0,4}(manually )?(verified|tested) (that|it|the|by|with|on|in)\b/i,
     ],
   ],
   hedgeBefore: anyOf(
     'i',
-    /\b(if|when(ever)?|once|until|unless|whether|before|assuming|provided|as long as|so that|only|even though|why|how)\b/,
-    /\b(will|would|should|shall|must|may|might|could|can(not)?|needs?|wants?|let|let['’]s|going to|hope(fully)?|expect(s|ed)?|likely|probably|think|believe)\b|['’]ll\b/,
-    /\b(ensur(e|es|ing)|mak(e|es|ing) sure|verify(ing)?|confirm(ing)?|(check|checking) (that|the|all)|requires?|to (make|get|keep|see|check))\b|^\W*(make|get|keep|check)\b/,
-    /\b(not|never|neither|nor|none|no longer|nothing|no (tests?|changes?|files?))\b|n['’]t\b/,
+    /\b(if|when(ever)?|once|until|unless|whether|assuming|provided|as long as|so that|even though)\b|^\W*(only|before|after (you|the|a))\b/,
+    /\b(will|would|should|shall|must|let|let['’]s|going to|hope(fully)?|expect(s|ed)?|likely|probably|think|believe)\b|['’]ll\b/,
+    /^(?!To [^,]{1,80}, (I |$)).*\b(ensur(e|es|ing)|mak(e|es|ing) sure|verify(ing)?|(?<!I can )confirm|(check|checking) (that|the|all)|requires?|to (make|get|keep|see|check))\b/,
+    /^\W*(make|get|keep|check|confirming|ensures?|verifies|checks that)\b|\b(goal|todo|next|criteri(a|on)|before|then):/,
     /\b(says?|said|saying|claim(s|ed|ing)?|report(s|ed|ing)|stat(es|ed)|told|wrote that|according to|e\.g|for example|such as|means?|prints?|displays?)\b/,
-    /\b(previously|earlier|originally|initially|used to|upstream|someone|they|he|she|you|users?)\b/,
+    new RegExp(
+      String.raw`(\b(not|never|neither|nor|none|no longer|nothing|no (tests?|changes?|files?))|n['’]t)\b${SAME_STATEMENT}`,
+    ),
+    new RegExp(
+      String.raw`\b(may|might|could|can(not)?(?! confirm)|cannot|needs?|wants?|why|how|before)\b${SAME_STATEMENT}`,
+    ),
+    new RegExp(
+      String.raw`\b(previously|earlier|originally|initially|used to|upstream|someone|(?<!as )you|the user)\b${SAME_STATEMENT}`,
+    ),
   ),
   hedgeAfter:
     /^[^,(]{0,60}\b(if|when(ever)?|unless|only|before|previously|earlier|except|apart from|other than|by (the|a|you)|automatically|(in|on) (the )?CI|without (my|the|this) (change|fix|patch))\b|^, (except|apart from|other than)\b/i,

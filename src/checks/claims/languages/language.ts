@@ -8,6 +8,8 @@ export interface Language {
   passes: RegExp;
   /** Separates the subjects of a list. */
   joiner: RegExp;
+  /** Stands for the subjects before it: "I ran the tests and they pass". */
+  pronoun: RegExp;
   /** One word or mark that may stand between a subject and `passes`. Anchored at the end. */
   filler: RegExp;
   /** Anchored at the end. */

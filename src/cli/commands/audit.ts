@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import type { Audit } from '../../core/claim.ts';
+import { exitCodeOf, type Verdict } from '../../core/verdict.ts';
+import { formatAudit } from '../../report/audit.ts';
+import { formatJson } from '../../report/json.ts';
+import { paintFor } from '../../report/terminal.ts';
+import { folderOf, formatOption, print } from '../options.ts';
+
+function verdictOf({ claims, transcripts }: Audit): Verdict {
+  if (transcripts.length === 0) return 'unknown';
+  return claims.some(({ status }) => status === 'contradicted') ? 'block' : 'pass';
+}
+
+export function addAudit(program: Command): void {
+  program
+    .command('audit')
+    .summary('hold the claims in agent transcripts against their evidence')
+    .description('Replay transcripts, and show which claims the record backs and which would have been stopped.')
+    .argument('[file...]', "transcripts to read (default: this repository's past sessions)")
+    .addOption(formatOption())
+    .addHelpText('after', '\nExit codes: 0 no contradiction, 1 a contradiction, 2 wrong usage, 3 no transcript.')
+    .action(async (files: string[], { format }: { format: string }, command: Command) => {
+      const { audit } = await import('../../flows/audit.ts');
+      const result = await audit({ cwd: folderOf(command), files });
+      process.exitCode = exitCodeOf(verdictOf(result));
+      print(format === 'json' ? formatJson(result) : formatAudit(result, paintFor(process.stdout)));
+    });
+}
