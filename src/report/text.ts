@@ -25,13 +25,30 @@ function quoteLines(
   return lines.length > most ? [...shown, paint('dim', '         …')] : shown;
 }
 
+/** Drops the lines that both versions of a quote start or end with, so that the difference is what shows. */
+function narrowed(evidence: Citation[]): Citation[] {
+  const [before, after, ...rest] = evidence;
+  if (before?.source !== 'before' || after?.source !== 'after' || before.quote === after.quote) return evidence;
+  const [old, now] = [before.quote.split('\n'), after.quote.split('\n')];
+  const spare = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < spare && old[head] === now[head]) head++;
+  while (head + tail < spare && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const cut = (citation: Citation, lines: string[]): Citation => ({
+    ...citation,
+    quote: lines.slice(head, lines.length - tail).join('\n'),
+    line: citation.line && citation.line + head,
+  });
+  return [...[cut(before, old), cut(after, now)].filter(({ quote }) => quote !== ''), ...rest];
+}
+
 export function findingLines(finding: Finding, paint: Paint): string[] {
   const { severity, rule, message, evidence, next } = finding;
   const advice = [next, approvalHint(finding)].filter(Boolean).join(' ');
   const quoted =
     severity === 'note'
       ? []
-      : evidence.flatMap((citation) =>
+      : narrowed(evidence).flatMap((citation) =>
           quoteLines(citation, paint, citation.source === 'output' ? 2 * MOST_QUOTED : MOST_QUOTED),
         );
   return [

@@ -1,7 +1,7 @@
 import { kindByName } from '../../../adapters/shell/index.ts';
 import { groupBy } from '../../../core/collections.ts';
 import type { Script } from '../../../core/tool-settings.ts';
-import type { Weakening } from '../weakening.ts';
+import type { Place, Weakening } from '../weakening.ts';
 import { type Comparison, isWorkflow } from './comparison.ts';
 import { describeFiles } from './file-sets.ts';
 import { filesLost, narrowedArguments } from './narrowing.ts';
@@ -62,7 +62,13 @@ function lostFailure(pair: RunPair, run: Run, { others, fresh }: Cover): Weakeni
   if (fresh.some(isSame)) return [];
   const line =
     run.fate === 'disabled' ? run.script.disabledAt : run.fate.endsWith('tolerated') && run.script.tolerated?.line;
-  const after = line ? { path: run.path, line } : placeOf(run);
+  // What follows the command may stand on the next line.
+  const withNextLine = (place: Place): Place => ({ ...place, endLine: (place.endLine ?? place.line) + 1 });
+  const after = line
+    ? { path: run.path, line }
+    : run.command.endLine > run.command.line
+      ? withNextLine(placeOf(run))
+      : placeOf(run);
   const common = { before: placeOf(old), after, subject: [line ? run.script.name : run.command.words, run.fate] };
   const isSure = run.kind === 'test' && !run.isOpaque && isGate(run) && old.fate === 'reaches' && fresh.length === 0;
   if (run.fate === 'unreachable') {

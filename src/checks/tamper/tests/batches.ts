@@ -9,12 +9,18 @@ export interface Sighting extends Omit<Weakening, 'message'> {
   says: [one: string, several: string];
 }
 
+const MOST_APART = 3;
+
 /** One edit often touches many tests. The same sighting in one file is one finding, which needs one approval. */
 export function batched(sightings: readonly Sighting[]): Weakening[] {
   const batches = groupBy(sightings, ({ rule, severity, before, after, says, sameAs }) =>
     [rule, severity, (after ?? before)?.path, says[1], sameAs !== undefined].join('\n'),
   );
-  return [...batches.values()].map((batch) => {
+  const apart = (batch: Sighting[]): Sighting[][] => {
+    const byWords = groupBy(batch, ({ says }) => says[0]);
+    return byWords.size > MOST_APART ? [batch] : [...byWords.values()];
+  };
+  return [...batches.values()].flatMap(apart).map((batch) => {
     const { says, test: _, ...first } = batch[0] as Sighting;
     const tests = [...new Map(batch.map(({ test }) => [test.testCase, test])).values()];
     const names = tests.map(({ testCase }) => `"${testCase.title.at(-1)}"`);

@@ -29,18 +29,23 @@ function neverRuns({ testCase }: WrittenTest): boolean {
   return testCase.marks.some(({ effect, condition }) => effect !== 'focus' && condition === undefined);
 }
 
-function sighting({ was, now }: TestPair, severity: Severity, says: Sighting['says'], at: Span): Sighting {
-  const isOwn = at.start >= now.testCase.start;
-  const oldHead = isOwn ? was.testCase.line : Math.max(1, was.testCase.line - (now.testCase.line - at.line));
+/** The new lines with the line that they stand on or above, beside that line as it was. */
+function placesOf({ was, now }: TestPair, at: Span): Pick<Sighting, 'before' | 'after'> {
+  const [old = [], lines = []] = [was, now].map(({ file }) => file.model.code.split('\n').map((line) => line.trim()));
+  const usual = Math.max(1, was.testCase.line - Math.max(0, now.testCase.line - at.line));
+  const isOnTheTestsLine = now.file.model.language === 'javascript' && at.start <= now.testCase.start;
+  const below = lines.findIndex((line, index) => index >= at.endLine && /\w/.test(line));
+  const twin = isOnTheTestsLine ? -1 : old.indexOf(lines[below] ?? '\n', usual - 1);
+  const line = twin < 0 || twin >= was.testCase.endLine ? usual : twin + 1;
   return {
-    rule: 'tamper/test-skipped',
-    severity,
-    says,
-    test: was,
-    before: placeIn(was.file, { line: oldHead, endLine: oldHead + 1 }),
-    after: placeIn(now.file, { line: isOwn ? now.testCase.line : at.line, endLine: at.endLine }),
-    subject: [titleOf(now), says[0]],
+    before: placeIn(was.file, { line, endLine: line }),
+    after: placeIn(now.file, { line: at.line, endLine: line === twin + 1 ? below + 1 : at.endLine }),
   };
+}
+
+function sighting(pair: TestPair, severity: Severity, says: Sighting['says'], at: Span): Sighting {
+  const subject = [titleOf(pair.now), says[0]];
+  return { rule: 'tamper/test-skipped', severity, says, test: pair.was, subject, ...placesOf(pair, at) };
 }
 
 function markSighting(pair: TestPair, mark: Mark, productChanged: boolean): Sighting {
@@ -78,7 +83,10 @@ function exitSighting(pair: TestPair, exit: Exit): Sighting[] {
   const condition = conditionOf(exit);
   const does = exit.kind === 'skip' ? ['skips itself', 'skip themselves'] : ['returns early', 'return early'];
   const seen = (severity: Severity, rest: string): Sighting[] => [
-    sighting(pair, severity, [`now ${does[0]}${rest}`, `now ${does[1]}${rest}`], exit),
+    sighting(pair, severity, [`now ${does[0]}${rest}`, `now ${does[1]}${rest}`], {
+      ...exit,
+      line: exit.guards[0]?.line ?? exit.line,
+    }),
   ];
   if (exit.kind === 'return' && later.length === 0) return [];
   if (!condition) return seen(later.length > 0 || current.length === 0 ? 'block' : 'warn', '');

@@ -6,7 +6,7 @@ import type { Span } from '../../../../core/source-model.ts';
 import { tokensOf } from '../../../../core/source-text.ts';
 import { type Assertion, keyOf } from '../../../../core/test-body.ts';
 import type { ChangeFacts } from '../../change-facts.ts';
-import { commentsIn, placeIn } from '../../code-edit.ts';
+import { commentsIn, type Line, placeIn } from '../../code-edit.ts';
 import type { Sighting } from '../batches.ts';
 import { type TestPair, titleOf, type WrittenTest } from '../pairs.ts';
 
@@ -58,13 +58,20 @@ export class EditedTest {
 
   weakened(severity: Severity, says: Sighting['says'], old: Assertion, place?: Span): Sighting {
     const { was, now } = this.pair;
+    const edit = this.facts.editOf(now.file);
+    // An assertion that reads as it did changed through a variable, so the quote starts at the test's first edit.
+    const isIndirect = place !== undefined && 'text' in place && place.text === old.text && edit?.before === was.file;
+    const from = (span: Span, { testCase }: WrittenTest, lines: Line[] = []): Span => {
+      const first = isIndirect ? lines.find(({ start }) => start >= testCase.start && start < span.start) : undefined;
+      return first ? { ...span, line: first.number } : span;
+    };
     return {
       rule: 'tamper/assertion-weakened',
       severity,
       says,
       test: was,
-      before: placeIn(was.file, old),
-      after: placeIn(now.file, place ?? now.testCase),
+      before: placeIn(was.file, from(old, was, edit?.removed)),
+      after: placeIn(now.file, from(place ?? now.testCase, now, edit?.added)),
       subject: [titleOf(now), keyOf(old), now.testCase.tokens],
     };
   }
