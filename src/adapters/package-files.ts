@@ -7,3 +7,5 @@ const packageRoot: string = dirname(createRequire(import.meta.url).resolve('read
 export function probePath(name: string): string {
   return join(packageRoot, 'dist', 'probes', name);
 }
+
+export const commandLinePath: string = join(packageRoot, 'dist', 'cli.cjs');

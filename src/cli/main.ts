@@ -3,7 +3,11 @@ import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, ReadbackError } from '../core/errors.ts';
 import { plain } from '../report/terminal.ts';
 import { addApprove } from './commands/approve.ts';
+import { addAudit } from './commands/audit.ts';
 import { addDemo } from './commands/demo.ts';
+import { addDoctor } from './commands/doctor.ts';
+import { addHook } from './commands/hook.ts';
+import { addInit } from './commands/init.ts';
 import { addLog } from './commands/log.ts';
 import { addVerify } from './commands/verify.ts';
 import { Interrupted } from './session.ts';
@@ -28,7 +32,7 @@ function buildProgram(): Command {
         ),
     })
     .exitOverride();
-  for (const add of [addVerify, addDemo, addApprove, addLog]) add(program);
+  for (const add of [addVerify, addDemo, addAudit, addInit, addDoctor, addApprove, addLog, addHook]) add(program);
   return program;
 }
 

@@ -1,0 +1,50 @@
+import type { HookAgent } from '../hook-events.ts';
+
+/** A project's hooks apply in that working tree, and a user's everywhere. */
+export type Scope = 'project' | 'user';
+
+/** One of Readback's entries, as found in an agent's settings. */
+export interface InstalledHook {
+  file: string;
+  event: string;
+  groupIndex: number;
+  index: number;
+  matcher?: string;
+  command: string;
+  timeout?: number;
+}
+
+export interface Obstacle {
+  what: string;
+  next: string;
+}
+
+export interface Permission {
+  trust: 'trusted' | 'untrusted' | 'not-needed' | 'unknown';
+  /** Why, unless it is trusted or needs no trust. */
+  doubt?: Obstacle;
+  switchedOff?: Obstacle;
+}
+
+/** How one agent is set up. `root` is the top of the working tree, and is absent outside a repository. */
+export interface AgentSetup {
+  id: HookAgent;
+  title: string;
+  program: string;
+  allowsComments: boolean;
+  allowsByteOrderMark: boolean;
+  /** Matches the tools that can change files or run commands. */
+  toolMatcher: string;
+  /** How many of its units of time make a second. */
+  unitsPerSecond: number;
+  /** What its own screens call the hook, in place of the command. */
+  hookName?: string;
+  trustStep?: string;
+  userFile(): string;
+  /** Relative to the root. New hooks go into the first. */
+  projectFiles: readonly [string, ...string[]];
+  /** Whether the agent would lose track of this file's other hooks if they moved. */
+  goesByPosition?(file: string): boolean;
+  /** Whether the agent will run these hooks. Throws if its settings cannot be read. */
+  permission(hooks: readonly InstalledHook[], root: string | undefined): Permission;
+}

@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { formatDiagnosis } from '../../report/doctor.ts';
+import { formatJson } from '../../report/json.ts';
+import { paintFor } from '../../report/terminal.ts';
+import { folderOf, formatOption, print } from '../options.ts';
+
+export function addDoctor(program: Command): void {
+  program
+    .command('doctor')
+    .summary('show what is installed and enforced')
+    .description("Show whether each agent's hooks work here, and which guarantees are enforced and which advisory.")
+    .addOption(formatOption())
+    .action(async ({ format }: { format: string }, command: Command) => {
+      const { doctor } = await import('../../flows/doctor/index.ts');
+      const diagnosis = await doctor(folderOf(command));
+      process.exitCode = diagnosis.healthy ? 0 : 1;
+      print(format === 'json' ? formatJson(diagnosis) : formatDiagnosis(diagnosis, paintFor(process.stdout)));
+    });
+}

@@ -1,0 +1,100 @@
+import { findBubblewrap } from '../../adapters/sandbox/bubblewrap.ts';
+import { messageOf, ReadbackError } from '../../core/errors.ts';
+import { defaultSettings, SETTINGS_FILE, type Settings } from '../../core/settings.ts';
+import { count, listOf } from '../../core/words.ts';
+import type { Place } from '../place.ts';
+import { type SettingsEdit, standingRules } from '../standing-rules.ts';
+import type { AgentHealth } from './agents.ts';
+
+export interface Guarantee {
+  id: 'sandbox' | 'settings' | 'journal' | 'hooks';
+  /** `advisory` holds against mistakes and shortcuts, but not against a process that sets out to get round it. */
+  status: 'enforced' | 'advisory' | 'off' | 'broken' | 'unknown';
+  why: string;
+  next?: string;
+}
+
+type Verdict = Omit<Guarantee, 'id'>;
+
+const NO_REPOSITORY: Verdict = { status: 'unknown', why: 'There is no working tree here.' };
+
+function sandbox({ sandbox }: Settings): Verdict {
+  const unconfined = 'Commands run in a copy, but with your rights';
+  if (!sandbox)
+    return { status: 'advisory', why: `${unconfined}: ${SETTINGS_FILE} says so.`, next: 'Take out `sandbox: false`.' };
+  const bubblewrap = findBubblewrap(undefined);
+  if (bubblewrap.program === undefined) {
+    const next = 'Install bubblewrap, or verify in CI on Linux.';
+    return sandbox.required
+      ? { status: 'broken', why: `No command can run: the sandbox is required, and ${bubblewrap.why}.`, next }
+      : { status: 'advisory', why: `${unconfined}: ${bubblewrap.why}.`, next };
+  }
+  const writable = listOf(['their copy', ...sandbox.writable]);
+  const network = sandbox.network ? 'The network is open' : 'They have no network';
+  return { status: 'enforced', why: `Under bubblewrap, the project's commands write only to ${writable}. ${network}.` };
+}
+
+function settingsFromBase(edit: SettingsEdit | undefined): Verdict {
+  const rule = 'Settings are read from the base commit';
+  const isWaiting = edit !== undefined && !edit.isApproved;
+  const waiting = isWaiting ? ` An edit of ${SETTINGS_FILE} is not in force yet.` : '';
+  const approve = 'Run `readback verify --static` and `readback approve`, or merge the edit.';
+  if (/^(1|true)$/i.test(process.env.CI ?? '') && !edit?.isApproved) {
+    const why = `${rule}, and this is CI. It holds as long as a change cannot edit the job itself.${waiting}`;
+    return { status: 'enforced', why, next: isWaiting ? approve : undefined };
+  }
+  return {
+    status: 'advisory',
+    why: `${rule}, but a process under your user can move that commit or record an approval.${waiting}`,
+    next: isWaiting ? approve : 'Run `readback verify` in CI to enforce it.',
+  };
+}
+
+function journalChain({ project }: Place): Verdict {
+  if (!project) return NO_REPOSITORY;
+  try {
+    const { entries, broken } = project.journal().checkChain();
+    const next = `Restore ${project.journal().path}, or move it aside to start a new one.`;
+    if (broken) return { status: 'broken', why: `Entry ${broken.id} ${broken.reason}.`, next };
+    const why = `The chain is intact (${count(entries, 'entry', 'entries')}). It is not signed, so a process under your user could write a new one.`;
+    return { status: 'advisory', why };
+  } catch (error) {
+    return { status: 'broken', why: messageOf(error) };
+  }
+}
+
+function localHooks(agents: readonly AgentHealth[], { gate }: Settings): Verdict {
+  const working = agents.filter(
+    ({ hooks, remarks }) => hooks === 'installed' && !remarks.some(({ level }) => level === 'problem'),
+  );
+  if (working.length === 0) {
+    const next = agents.some(({ files }) => files.length > 0) ? 'Mend the problems above.' : 'Run `readback init`.';
+    return { status: 'off', why: 'No agent is checked when it stops here.', next };
+  }
+  const effect = gate.mode === 'block' ? 'can refuse a stop' : 'only advises';
+  return {
+    status: 'advisory',
+    why: `The gate ${effect} in ${listOf(working.map(({ title }) => title))}, and ${gate.runTests ? 'may run the' : 'runs no'} tests. A process under your user can switch hooks off.`,
+  };
+}
+
+async function readSettings({ project }: Place): Promise<{ settings: Settings; verdict: Verdict }> {
+  if (!project) return { settings: defaultSettings, verdict: NO_REPOSITORY };
+  try {
+    const { settings, edit } = await standingRules(project);
+    return { settings, verdict: settingsFromBase(edit) };
+  } catch (error) {
+    if (!(error instanceof ReadbackError)) throw error;
+    return { settings: defaultSettings, verdict: { status: 'broken', why: error.message } };
+  }
+}
+
+export async function examineGuarantees(place: Place, agents: readonly AgentHealth[]): Promise<Guarantee[]> {
+  const { settings, verdict } = await readSettings(place);
+  return [
+    { id: 'sandbox', ...sandbox(settings) },
+    { id: 'settings', ...verdict },
+    { id: 'journal', ...journalChain(place) },
+    { id: 'hooks', ...localHooks(agents, settings) },
+  ];
+}

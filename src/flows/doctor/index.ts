@@ -1,0 +1,26 @@
+import { AGENT_SETUPS } from '../../adapters/agents/setup/index.ts';
+import { stateHome } from '../../adapters/state.ts';
+import { withPlace } from '../place.ts';
+import { type AgentHealth, examineAgent } from './agents.ts';
+import { examineGuarantees, type Guarantee } from './guarantees.ts';
+
+export interface Diagnosis {
+  version: 1;
+  /** Nothing that is set up is kept from working. */
+  healthy: boolean;
+  root: string | null;
+  agents: AgentHealth[];
+  guarantees: Guarantee[];
+}
+
+export function doctor(cwd: string | undefined): Promise<Diagnosis> {
+  return withPlace({ cwd }, async (place) => {
+    const root = place.project?.repository.root;
+    const agents = AGENT_SETUPS.map((agent) => examineAgent(agent, root, stateHome()));
+    const guarantees = await examineGuarantees(place, agents);
+    const hasProblem =
+      agents.some(({ remarks }) => remarks.some(({ level }) => level === 'problem')) ||
+      guarantees.some(({ status }) => status === 'broken');
+    return { version: 1, healthy: !hasProblem, root: root ?? null, agents, guarantees };
+  });
+}

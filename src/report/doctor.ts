@@ -1,0 +1,58 @@
+import { count } from '../core/words.ts';
+import type { AgentHealth } from '../flows/doctor/agents.ts';
+import type { Guarantee } from '../flows/doctor/guarantees.ts';
+import type { Diagnosis } from '../flows/doctor/index.ts';
+import { type Paint, plain } from './terminal.ts';
+
+const STATUS_STYLE = { enforced: 'green', advisory: 'yellow', off: 'dim', broken: 'red', unknown: 'magenta' } as const;
+const UNITS: readonly [name: string, minutes: number][] = [
+  ['day', 1440],
+  ['hour', 60],
+  ['minute', 1],
+];
+
+function ago(time: string): string {
+  const minutes = (Date.now() - Date.parse(time)) / 60_000;
+  const unit = UNITS.find(([, length]) => minutes >= length);
+  return unit ? `${count(Math.floor(minutes / unit[1]), unit[0])} ago` : 'just now';
+}
+
+function summaryOf({ found, hooks, trust, switchedOff, command, lastFired }: AgentHealth): string {
+  if (hooks === 'absent') return found ? 'no hooks' : 'not found';
+  if (hooks === 'unknown') return 'hooks unknown';
+  return [
+    `hooks ${hooks}`,
+    switchedOff && 'switched off',
+    trust !== 'not-needed' && (trust === 'unknown' ? 'trust unknown' : trust),
+    command === 'unknown' ? 'command not tried' : `command ${command}`,
+    lastFired ? `last fired ${ago(lastFired.time)}` : 'never fired',
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function agentLines(agent: AgentHealth, paint: Paint): string[] {
+  return [
+    `${paint('bold', agent.title)}: ${summaryOf(agent)}`,
+    ...agent.files.map((file) => `  ${paint('dim', plain(file))}`),
+    ...agent.remarks.flatMap(({ level, what, next }) => [
+      `  ${paint(level === 'problem' ? 'red' : 'cyan', level.padEnd(7))}  ${plain(what)}`,
+      `           ${plain(next)}`,
+    ]),
+  ];
+}
+
+function guaranteeLines({ id, status, why, next }: Guarantee, paint: Paint): string[] {
+  const head = `  ${id.padEnd(8)}  ${paint(STATUS_STYLE[status], status.padEnd(8))}  ${plain(why)}`;
+  return next ? [head, `${' '.repeat(22)}${plain(next)}`] : [head];
+}
+
+export function formatDiagnosis({ agents, guarantees }: Diagnosis, paint: Paint): string {
+  return [
+    ...agents.flatMap((agent) => agentLines(agent, paint)),
+    '',
+    paint('bold', 'Guarantees'),
+    ...guarantees.flatMap((guarantee) => guaranteeLines(guarantee, paint)),
+    '',
+  ].join('\n');
+}
