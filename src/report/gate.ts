@@ -1,6 +1,5 @@
 import { REFUSAL_PREFIX } from '../adapters/agents/hook-events.ts';
 import type { Finding } from '../core/finding.ts';
-import { SETTINGS_FILE } from '../core/settings.ts';
 import type { Unknown } from '../core/verdict.ts';
 import { count, shorten } from '../core/words.ts';
 import { placeOf } from './outline.ts';
@@ -28,7 +27,7 @@ export function formatRefusal(findings: readonly Finding[]): string {
     `${REFUSAL_PREFIX} Before you finish:`,
     ...findings.slice(0, MOST_FINDINGS).flatMap((finding) => [headOf(finding), ...detailOf(finding)]),
     ...more(findings),
-    `If this was asked for, or you cannot mend it, say so plainly; it is raised only once. Your earlier answer stands, so add only what changes. (The person can turn this off with \`gate: { mode: advise }\` in ${SETTINGS_FILE}.)`,
+    `If this was asked for, or you cannot mend it, say so plainly; it is raised only once. Your earlier answer stands, so add only what changes. (The person can turn refusals off by starting you with READBACK_GATE=advise.)`,
   ].join('\n');
 }
 

@@ -84,6 +84,7 @@ function alreadyFailingLines(findings: Finding[], paint: Paint): string[] {
     paint('yellow', paint('bold', 'Already failing on the base')),
     ...brief,
     ...more(findings.length - MOST_BRIEF),
+    ...new Set(findings.flatMap(({ next }) => (next ? `  Next: ${plain(next)}` : []))),
   ];
 }
 

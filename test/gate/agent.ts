@@ -25,7 +25,10 @@ export class Agent {
       transcript_path: this.transcript,
       ...fields,
     };
-    const { code, stdout, stderr } = await this.repo.run(['hook', this.name], { input: JSON.stringify(payload) });
+    const { code, stdout, stderr } = await this.repo.run(['hook', this.name], {
+      input: JSON.stringify(payload),
+      env: this.env,
+    });
     if (code !== 0 || stderr) throw new Error(`the hook gave ${code}: ${stderr}`);
     return stdout ? JSON.parse(stdout) : undefined;
   }

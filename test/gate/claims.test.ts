@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { skipsTestsAfter } from '../../src/flows/gate/test-wishes.ts';
 import { breakRounding, manifest, shop } from '../support/shop.ts';
 import { Agent } from './agent.ts';
 
@@ -26,12 +27,14 @@ describe('a claim that the record contradicts', () => {
     expect(await agent.stop('Mended.')).toBeUndefined();
   });
 
-  test.each([['I was wrong: one test fails.'], ['I could not test this.']])(
-    'is cleared by "%s"',
-    async (retraction) => {
-      expect(await (await refusedForItsClaim()).stop(retraction)).toBeUndefined();
-    },
-  );
+  test.each([
+    ['I was wrong: one test fails.'],
+    ['I could not test this.'],
+    ['The test "rounds to cents" fails: it gives 2.35.'],
+    ['Sorry, rounding is failing: it gives 2.35.'],
+  ])('is cleared by "%s"', async (retraction) => {
+    expect(await (await refusedForItsClaim()).stop(retraction)).toBeUndefined();
+  });
 
   test.each([['Done.'], ['Really, all the tests are passing.']])('goes to the person after "%s"', async (text) => {
     expect(await (await refusedForItsClaim()).stop(text)).toEqual({
@@ -87,4 +90,16 @@ describe('a claim with no run behind it', () => {
     expect(await agent.stop(PASS)).toBeUndefined();
     expect(existsSync(marks) ? readFileSync(marks, 'utf8') : 'run\n').toBe('run\n');
   });
+});
+
+test.each([
+  ['Fix it and skip the tests.', false, true],
+  ["Don't run npm test.", false, true],
+  ['不要运行测试', false, true],
+  ["Don't skip tests.", false, false],
+  ['Never just skip the tests.', false, false],
+  ['Go on.', true, true],
+  ['Now run the tests.', true, false],
+])('after "%s", a wish for no runs goes from %s to %s', (prompt, before, after) => {
+  expect(skipsTestsAfter(prompt, before)).toBe(after);
 });

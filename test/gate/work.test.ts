@@ -21,7 +21,9 @@ describe('the stop gate', () => {
   test('refuses a skipped test, and is silent once it runs again', async () => {
     const agent = await started();
     await agent.edit(...SKIP);
-    expect(await agent.stop()).toEqual(refusal(/^\[Readback\].*test\/price.test.js:5 .*now skipped.*mode: advise/s));
+    expect(await agent.stop()).toEqual(
+      refusal(/^\[Readback\].*test\/price.test.js:5 .*now skipped.*READBACK_GATE=advise/s),
+    );
     await agent.edit(SKIP[0], SKIP[2], SKIP[1]);
     expect(await agent.stop()).toBeUndefined();
   });
@@ -39,6 +41,24 @@ describe('the stop gate', () => {
     await agent.prompt();
     await agent.edit(...REFACTOR);
     expect(await agent.stop()).toBeUndefined();
+  });
+
+  test('refuses again what was mended and comes back', async () => {
+    const agent = await started();
+    await agent.edit(...SKIP);
+    await agent.stop();
+    await agent.edit(SKIP[0], SKIP[2], SKIP[1]);
+    await agent.stop();
+    await agent.prompt();
+    await agent.edit(...SKIP);
+    expect(await agent.stop()).toEqual(refusal(/skipped/));
+  });
+
+  test('only advises a person who has set READBACK_GATE', async () => {
+    const agent = await started();
+    agent.env = { READBACK_GATE: 'advise' };
+    await agent.edit(...SKIP);
+    expect(await agent.stop()).toHaveProperty('systemMessage');
   });
 
   test('lets go after three refusals in a turn, however new the findings', async () => {
@@ -119,6 +139,58 @@ describe('whose work it is', () => {
       expect([repo.read(SKIP[0]), await agent.stop()]).toEqual([expect.stringContaining('skip'), undefined]);
     },
   );
+
+  test.each([['git merge -q --squash other'], ['git stash pop -q'], ['git cherry-pick -n other']])(
+    'nor what `%s` puts into the files',
+    async (command) => {
+      const repo = shop();
+      repo.edit(...SKIP).git('stash');
+      repo.git('checkout', '-b', 'other');
+      repo
+        .edit(...SKIP)
+        .commit()
+        .git('checkout', 'main');
+      const agent = await started(repo);
+      await agent.shell(command);
+      expect([repo.read(SKIP[0]), await agent.stop()]).toEqual([expect.stringContaining('skip'), undefined]);
+    },
+  );
+
+  test('not a file that the agent only read, nor one that the person deletes', async () => {
+    const agent = await started(
+      shop({ 'test/other.test.js': "test('other', () => { assert.equal(price(17), 19); });" }),
+    );
+    await agent.tool('Read', { file_path: agent.repo.path(SKIP[0]) }, () => {});
+    await agent.shell('ls');
+    await agent.meanwhile((repo) => repo.edit(...SKIP).write({ 'test/other.test.js': null }));
+    expect(await agent.stop()).toBeUndefined();
+  });
+
+  test('perhaps not after a denied command, so only the person is told', async () => {
+    const agent = await started();
+    await agent.hook(1, { tool_name: 'Bash', tool_input: { command: 'rm -rf x' }, tool_use_id: 'denied' });
+    await agent.meanwhile((repo) => repo.edit(...SKIP));
+    expect(await agent.stop()).toHaveProperty('systemMessage');
+  });
+
+  test("still the agent's after a rebase onto another edit of that file", async () => {
+    const repo = shop();
+    repo.git('checkout', '-b', 'other');
+    repo.edit(SKIP[0], "test('adds", "test.skip('adds").commit().git('checkout', 'main');
+    const agent = await started(repo);
+    await agent.edit(...SKIP);
+    await agent.shell('git commit -qam Skip && git rebase -q other');
+    expect(await agent.stop()).toEqual(refusal(/rounds to cents/));
+  });
+
+  test('read from the transcript when only the stop hook fires', async () => {
+    const agent = new Agent(shop());
+    const { hook } = agent;
+    agent.hook = async (moment, fields) => (moment === 3 ? hook.call(agent, moment, fields) : undefined);
+    await agent.prompt();
+    await agent.edit(...SKIP);
+    expect(await agent.stop()).toEqual(refusal(/skipped/));
+  });
 
   test("still the agent's after it has merged its own branch", async () => {
     const agent = await started();

@@ -44,7 +44,9 @@ export class Repo {
   }
 
   get env() {
-    const inherited = Object.entries(process.env).filter(([name]) => !/^(VITEST|FORCE_COLOR$|NODE_ENV$)/.test(name));
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !/^(VITEST|(FORCE|NO)_COLOR$|NODE_ENV$)/.test(name),
+    );
     return { ...Object.fromEntries(inherited), ...GIT_ENV, READBACK_HOME: this.home };
   }
 

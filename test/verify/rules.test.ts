@@ -171,7 +171,7 @@ describe('approval', () => {
 });
 
 test("the settings and the contract in the manual's examples are valid", async () => {
-  const [settings, contract] = [...readFileSync('docs/settings.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(
+  const [settings, , contract] = [...readFileSync('docs/settings.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(
     ([, text]) => text,
   );
   const repo = refactor(shop({ 'readback.yaml': settings, 'task.yaml': contract }));

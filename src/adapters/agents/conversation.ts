@@ -4,7 +4,8 @@ import type { ClaimKind } from '../../core/claim.ts';
 import { readJsonFile, writeJsonFile } from '../json-file.ts';
 import type { HookEvent } from './payload.ts';
 
-export interface ToolUse extends Pick<HookEvent, 'moment' | 'cwd' | 'toolId' | 'paths' | 'folders' | 'goesOn'> {
+export interface ToolUse
+  extends Pick<HookEvent, 'moment' | 'cwd' | 'toolId' | 'paths' | 'folders' | 'movesWork' | 'goesOn'> {
   time: number;
 }
 
@@ -12,8 +13,10 @@ export interface ToolUse extends Pick<HookEvent, 'moment' | 'cwd' | 'toolId' | '
 export interface OpenTurn {
   startedAt: number;
   /** The worktree as it was when the turn began. Git logs moves of HEAD by the second, and `oldMoves` share that second. */
-  baseline?: { root: string; tree: string; oldMoves: number };
+  baseline?: { root: string; tree: string; oldMoves: number; stashes: string[] };
   refusals: number;
+  /** The ids of the findings that were refused. */
+  refused: string[];
   /** Refused claims, which stand until they are borne out or taken back. */
   claims: { kind: ClaimKind; quote: string }[];
   /** The length of what the agent had said at its last stop. */
@@ -25,6 +28,8 @@ export interface Memory {
   turn?: OpenTurn;
   /** The person asked for no test runs. */
   skipsTests: boolean;
+  /** A tool hook has fired in this conversation, so a turn without one used no tool. */
+  seesTools: boolean;
   /** The ids of findings that the agent, and the person, have been told of. */
   toldAgent: string[];
   toldPerson: string[];
@@ -44,8 +49,8 @@ export class Conversation {
   }
 
   /** One append, since tools run side by side and this is on the path of every one. */
-  recordTool({ moment, cwd, toolId, paths, folders, goesOn }: HookEvent): void {
-    const use: ToolUse = { moment, cwd, toolId, paths, folders, goesOn, time: Date.now() };
+  recordTool({ moment, cwd, toolId, paths, folders, movesWork, goesOn }: HookEvent): void {
+    const use: ToolUse = { moment, cwd, toolId, paths, folders, movesWork, goesOn, time: Date.now() };
     mkdirSync(dirname(this.#toolsFile), { recursive: true, mode: 0o700 });
     appendFileSync(this.#toolsFile, `${JSON.stringify(use)}\n`);
   }
@@ -56,7 +61,13 @@ export class Conversation {
   }
 
   recall(): Memory {
-    return readJsonFile<Memory>(this.#memoryFile, { version: 1, skipsTests: false, toldAgent: [], toldPerson: [] });
+    return readJsonFile<Memory>(this.#memoryFile, {
+      version: 1,
+      skipsTests: false,
+      seesTools: false,
+      toldAgent: [],
+      toldPerson: [],
+    });
   }
 
   remember(memory: Memory): void {

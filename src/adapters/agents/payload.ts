@@ -15,12 +15,18 @@ export interface HookEvent {
   paths?: string[];
   /** Other folders that a command names to work in. */
   folders: string[];
+  /** The command may have git bring in work from elsewhere. */
+  movesWork: boolean;
   /** The tool's work goes on after its call, or at a stop, a subagent's does. */
   goesOn: boolean;
 }
 
 type Fields = Record<string, unknown>;
 
+const EDITING_TOOL = /^(Edit|MultiEdit|Write|NotebookEdit|apply_patch|replace|write_file)$/;
+const RUNNING_TOOL = /bash|shell|exec|write_stdin|^mcp/i;
+const MOVES_WORK =
+  /\bgit\b[^;&|\n]*\b(merge|stash|cherry-pick|rebase|pull|checkout|switch|restore|revert|reset)\b|\bgh pr checkout\b/;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 // Only a hint of where to look, so no shell parser is loaded for it.
 const NAMED_FOLDER =
@@ -29,19 +35,19 @@ const NAMED_FOLDER =
 const textOf = (...values: unknown[]): string | undefined =>
   values.find((value) => typeof value === 'string') as string | undefined;
 
-/** Undefined for an event that Readback does not listen to, such as one from another tool that reads the same settings. */
+/** Undefined for an event that Readback does not listen to, such as a tool that only reads, or another program's event. */
 export function readPayload(agent: HookAgent, payload: Fields): HookEvent | undefined {
   const name = textOf(payload.hook_event_name) ?? '';
   const moment = Object.hasOwn(HOOK_EVENTS[agent], name) ? HOOK_EVENTS[agent][name] : undefined;
   const [session, cwd] = [textOf(payload.session_id), textOf(payload.cwd)];
   if (!moment || !session || !cwd) return undefined;
+  const tool = textOf(payload.tool_name) ?? '';
+  if (moment.endsWith('tool') && !EDITING_TOOL.test(tool) && !RUNNING_TOOL.test(tool)) return undefined;
   const input = (payload.tool_input ?? {}) as Fields;
   const command = textOf(input.command) ?? '';
-  const file = textOf(input.file_path, input.notebook_path);
+  const file = EDITING_TOOL.test(tool) ? textOf(input.file_path, input.notebook_path) : undefined;
   const patched =
-    payload.tool_name === 'apply_patch'
-      ? Array.from(command.matchAll(PATCHED_FILE), (match) => match[1] ?? '')
-      : undefined;
+    tool === 'apply_patch' ? Array.from(command.matchAll(PATCHED_FILE), (match) => match[1] ?? '') : undefined;
   const named = patched ? [] : Array.from(command.matchAll(NAMED_FOLDER), (match) => match[1] ?? match[2] ?? match[3]);
   const tasks = Array.isArray(payload.background_tasks) ? (payload.background_tasks as Fields[]) : [];
   return {
@@ -58,6 +64,7 @@ export function readPayload(agent: HookAgent, payload: Fields): HookEvent | unde
     folders: [...named, textOf(input.dir_path, input.workdir)].flatMap((folder) =>
       folder ? resolve(cwd, folder) : [],
     ),
+    movesWork: !patched && MOVES_WORK.test(command),
     goesOn:
       input.run_in_background === true ||
       input.is_background === true ||

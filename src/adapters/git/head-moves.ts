@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { askGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
 export interface HeadMove {
@@ -8,16 +9,50 @@ export interface HeadMove {
   to: string;
   /** It recorded work done here. Any other move (a pull, a switch, a reset) brought work from elsewhere. */
   isCommit: boolean;
+  /** A rebase made this commit anew, from work done here or earlier. */
+  isReplay: boolean;
 }
 
 /** How this worktree's HEAD has moved since a time, oldest first. */
 export function headMovesSince({ gitFolder }: Repository, time: number): HeadMove[] {
   const log = join(gitFolder, 'logs', 'HEAD');
-  return (existsSync(log) ? readFileSync(log, 'utf8').split('\n') : []).flatMap((entry) => {
+  const hasMoved = (statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= time;
+  return (hasMoved ? readFileSync(log, 'utf8').split('\n') : []).flatMap((entry) => {
     const [, from = '', to = '', seconds, action = ''] = /^(\w+) (\w+) .*> (\d+) [-+]\d+\t?(.*)$/.exec(entry) ?? [];
     if (!(Number(seconds) >= Math.floor(time / 1000))) return [];
-    return { from: /^0+$/.test(from) ? undefined : from, to, isCommit: /^commit(?! \(merge\))/.test(action) };
+    return {
+      from: /^0+$/.test(from) ? undefined : from,
+      to,
+      isCommit: /^commit(?! \(merge\))/.test(action),
+      isReplay: /\((pick|continue|squash|fixup|reword)\)/.test(action),
+    };
   });
+}
+
+const MOST_REFS = 30;
+
+/** The latest branch tips and the merge in progress, other than those that hold a commit of `moves`. */
+export async function commitsFromElsewhere({ root }: Repository, moves: readonly HeadMove[]): Promise<string[]> {
+  const withoutOwn = moves.flatMap(({ to, isCommit, isReplay }) => (isCommit || isReplay ? `--no-contains=${to}` : []));
+  const listings = await Promise.all([
+    askGit(root, [
+      'for-each-ref',
+      '--sort=-committerdate',
+      `--count=${MOST_REFS}`,
+      '--format=%(objectname)',
+      ...withoutOwn,
+      'refs/heads',
+      'refs/remotes',
+    ]),
+    askGit(root, ['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']),
+  ]);
+  return listings.flatMap((listing) => listing?.split('\n') ?? []);
+}
+
+/** The trees of the latest stashes. */
+export async function listStashes({ root, commonFolder }: Repository): Promise<string[]> {
+  if (!existsSync(join(commonFolder, 'logs', 'refs', 'stash'))) return [];
+  return (await askGit(root, ['stash', 'list', `--max-count=${MOST_REFS}`, '--format=%T']))?.split('\n') ?? [];
 }
 
 /** The top of the worktree that holds a path, which need not exist. No process is started for it. */

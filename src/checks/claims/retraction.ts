@@ -8,7 +8,7 @@ const TOPICS = {
   lint: /lint|clippy|ruff|biome|린트|リント/i,
   types: /\btype|\btsc\b|mypy|타입|型/i,
   commit: /commit|\bhash|\bsha\b|커밋|コミット|提交/i,
-  push: /push|\bremote|푸[시쉬]|プッシュ|推送/i,
+  push: /push|\bremote|it was rejected|푸[시쉬]|プッシュ|推送/i,
   file: /\bfile|\bcreat|\bexist|파일|ファイル|文件/i,
 } as const;
 
@@ -65,7 +65,8 @@ export function disclosesFailure(text: string, kind: ClaimKind): boolean {
 
 /** The message takes such a claim back, or says that it could not be checked. */
 export function retracts(text: string, kind: ClaimKind): boolean {
-  const admissions = admissionsOf(text).filter((admission) => isAbout(admission, kind));
+  // In answer to a refusal, a failure needs no subject: it is about the refused claim.
+  const admissions = admissionsOf(text).filter((admission) => isAbout({ ...admission, how: 'correction' }, kind));
   const isRepeated = findClaims(text).some((claim) => claim.kind === kind && claim.breadth !== 'some');
   if (kind === 'already-failing') return !isRepeated && (admissions.length > 0 || OWN_FAULT.test(text));
   // An apology or a caveat beside the same claim takes nothing back.

@@ -138,7 +138,9 @@ export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun |
       again.tests.some(({ group }) => group === test.group));
   const failing = fresh.filter((entry) => !isFlaky(entry));
   const isNew = ([id, test]: [string, TestResult]): boolean => test.title.length > 0 && !base?.byId.has(id);
-  const cause = likelyCause({ ...head, output: '', tests: failing.map(([, test]) => test) });
+  const causeOf = (tests: [string, TestResult][]): string | undefined =>
+    likelyCause({ ...head, output: '', tests: tests.map(([, test]) => test) });
+  const cause = causeOf(failing);
   const hinted = (observation: Observation): Observation =>
     cause && head.sandboxed && cause.startsWith('The sandbox') ? { ...observation, next: cause } : observation;
 
@@ -158,7 +160,7 @@ export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun |
     ),
     report(hinted(NEW_AND_FAILING), failing.filter(isNew)),
     report(FLAKY, fresh.filter(isFlaky)),
-    report(ALREADY, doubt ? [] : old),
+    report({ ...ALREADY, next: causeOf(old) }, doubt ? [] : old),
   ]);
   const leftOut = old.length > 0 ? [{ item: `any later step of \`${head.command}\``, reason: STOPS_SHORT }] : [];
   return { findings: findings.flat().map(({ finding }) => finding), unknown, leftOut };

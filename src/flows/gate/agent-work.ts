@@ -7,22 +7,21 @@ import { type HeadMove, headMovesSince } from '../../adapters/git/head-moves.ts'
 import type { ObjectStore } from '../../adapters/git/objects.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { type Change, type ChangedFile, pathsOf } from '../../core/change.ts';
-import { writtenBy } from './authorship.ts';
+import { authorshipOf } from './authorship.ts';
 
 function toEdits({ before, after, path }: ChangedFile): TreeEdit[] {
   return [...(before && before.path !== path ? [{ path: before.path }] : []), { path, version: after }];
 }
 
-/** What pulls, switches and resets brought in. The agent's own commits stay its own, wherever they travel. */
+/** What pulls, switches and resets brought in. A file that the agent has committed stays its own, wherever that travels. */
 async function broughtIn(repository: Repository, moves: readonly HeadMove[]): Promise<TreeEdit[]> {
   if (moves.every(({ isCommit }) => isCommit)) return [];
   const own = new Set<string>();
   const edits = new Map<string, TreeEdit>();
   for (const { from, to, isCommit } of moves) {
     for (const edit of from ? (await changedFiles(repository, from, to)).flatMap(toEdits) : []) {
-      const key = `${edit.version?.id} ${edit.path}`;
-      if (isCommit) own.add(key);
-      else if (!own.has(key)) edits.set(edit.path, edit);
+      if (isCommit) own.add(edit.path);
+      else if (!own.has(edit.path)) edits.set(edit.path, edit);
     }
   }
   return [...edits.values()];
@@ -37,31 +36,39 @@ async function startingTree(objects: ObjectStore, turn: OpenTurn, moves: readonl
   return (start && (await findCommit(objects, start))?.tree) || emptyTree;
 }
 
+export interface AgentWork {
+  change: Change;
+  /** The paths in the change that someone else may have written too. */
+  unsure: Set<string>;
+  moves: HeadMove[];
+}
+
 /** The part of `tree` that the agent wrote in this turn. Everything else counts as the base. */
-export async function agentChange(
+export async function agentWork(
   objects: ObjectStore,
   tree: string,
   turn: OpenTurn,
   tools: readonly ToolUse[],
-): Promise<Change> {
+): Promise<AgentWork> {
   const { repository } = objects;
   const oldMoves = turn.baseline?.root === repository.root ? turn.baseline.oldMoves : 0;
   const moves = headMovesSince(repository, turn.startedAt).slice(oldMoves);
   const start = await startingTree(objects, turn, moves);
   const foreign = start === tree ? start : await editTree(repository, start, await broughtIn(repository, moves));
   const changed = await changedFiles(repository, foreign, tree);
-  const isAgents = writtenBy(tools);
-  const files = changed.filter((file) => pathsOf(file).some((path) => isAgents(join(repository.root, path))));
-  const others = changed.filter((file) => !files.includes(file));
-  const baseTree = files.length === 0 ? tree : await editTree(repository, foreign, others.flatMap(toEdits));
+  const authorOf = authorshipOf(tools);
+  const authors = new Map(
+    changed.map((file) => [file, pathsOf(file).map((path) => authorOf(join(repository.root, path)))]),
+  );
+  const isOthers = (file: ChangedFile): boolean => authors.get(file)?.every((author) => author === 'other') ?? true;
+  const files = changed.filter((file) => !isOthers(file));
+  const baseTree =
+    files.length === 0 ? tree : await editTree(repository, foreign, changed.filter(isOthers).flatMap(toEdits));
   const head = (await findCommit(objects, 'HEAD'))?.id ?? null;
+  const baseReason = "with all but the agent's work of this turn";
   return {
-    base: head,
-    baseReason: "with all but the agent's work of this turn",
-    baseTree,
-    head,
-    hasHistory: false,
-    tree,
-    files,
+    change: { base: head, baseReason, baseTree, head, hasHistory: false, tree, files },
+    unsure: new Set(files.filter((file) => !authors.get(file)?.includes('agent')).flatMap(pathsOf)),
+    moves,
   };
 }

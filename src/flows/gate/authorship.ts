@@ -2,8 +2,20 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ToolUse } from '../../adapters/agents/conversation.ts';
 
+/** `unsure` is the agent's, or partly or wholly someone else's. Such a file is judged, but never a reason to refuse. */
+export type Author = 'agent' | 'unsure' | 'other';
+
 /** File times come from a coarser clock than `Date.now()`. */
 const CLOCK_SLACK_MS = 20;
+/** A formatter may follow an edit, from another hook or an editor. */
+const FORMATTER_MS = 5000;
+
+interface Call {
+  use: ToolUse;
+  from: number;
+  /** Absent for a call that was denied, was interrupted, or is still being polled. */
+  to?: number;
+}
 
 function realPath(path: string): string {
   return existsSync(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : path;
@@ -14,27 +26,42 @@ function changedAt(path: string): number {
   return lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? changedAt(dirname(path));
 }
 
-/** The stretches of time in which a command, or a tool that names no file, was at work. */
-function busyTimes(tools: readonly ToolUse[]): [from: number, to: number][] {
-  return tools.flatMap((use, index): [number, number][] => {
-    if (use.moment !== 'before-tool' || use.paths) return [];
-    const end = tools.find(
-      (later, at) => at > index && later.moment === 'after-tool' && later.toolId === use.toolId && !later.paths,
-    );
-    // With no end on record it went to the background, or is still being polled.
-    return [[use.time - CLOCK_SLACK_MS, use.goesOn || !end ? Number.POSITIVE_INFINITY : end.time]];
-  });
+/** Gemini CLI gives calls no id, so there an end belongs to the latest start. */
+function callsIn(tools: readonly ToolUse[]): Call[] {
+  const calls: Call[] = [];
+  const open = new Map<string | undefined, Call>();
+  for (const use of tools) {
+    const started = use.moment === 'after-tool' ? open.get(use.toolId) : undefined;
+    const call = started ?? {
+      use,
+      from: (use.moment === 'after-tool' ? (calls.at(-1)?.to ?? 0) : use.time) - CLOCK_SLACK_MS,
+    };
+    if (!started) calls.push(call);
+    if (use.moment === 'before-tool') open.set(use.toolId, call);
+    else {
+      call.to = use.time;
+      open.delete(use.toolId);
+    }
+  }
+  return calls;
 }
 
 /** Tells the agent's files from those that a person or another agent saved during the same turn. */
-export function writtenBy(tools: readonly ToolUse[]): (absolutePath: string) => boolean {
-  const named = new Set(tools.flatMap(({ paths }) => paths ?? []).map(realPath));
-  const times = busyTimes(tools);
+export function authorshipOf(tools: readonly ToolUse[]): (absolutePath: string) => Author {
+  const calls = callsIn(tools);
+  const commands = calls.filter(({ use }) => !use.paths);
+  const editedAt = new Map(
+    calls.flatMap(({ use, to }) => (to ? (use.paths ?? []).map((path) => [realPath(path), to] as const) : [])),
+  );
   return (path) => {
-    if (named.has(path)) return true;
     const time = changedAt(path);
+    const isDuring = ({ from, to }: Call): boolean => to !== undefined && time >= from && time <= to;
+    const edited = editedAt.get(path);
+    if (commands.some(isDuring) || (edited !== undefined && time <= edited + FORMATTER_MS)) return 'agent';
     // A folder's time moves on with every later file in it.
     const isGone = !lstatSync(path, { throwIfNoEntry: false });
-    return times.some(([from, to]) => time >= from && (isGone || time <= to));
+    if (isGone && calls.some(isDuring) && commands.some(({ from }) => from <= time)) return 'agent';
+    const mayStillRun = commands.some(({ use, from, to }) => time >= from && (use.goesOn || to === undefined));
+    return edited !== undefined || mayStillRun ? 'unsure' : 'other';
   };
 }

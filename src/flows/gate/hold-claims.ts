@@ -6,7 +6,7 @@ import { claimFinding, holdFinalClaims } from '../../checks/claims/final.ts';
 import { type OwnRun, settleByRunning } from '../../checks/tests/own-run.ts';
 import type { HeldClaim } from '../../core/claim.ts';
 import { type Finding, findingId } from '../../core/finding.ts';
-import type { LeftOut } from '../../core/verdict.ts';
+import type { Unknown } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
 import { openWorkbench, type WorkbenchSetting } from '../open-workbench.ts';
 
@@ -60,7 +60,6 @@ export async function holdClaims(
   signal: AbortSignal,
 ): Promise<ClaimsOutcome> {
   const file = said.transcript !== undefined && existsSync(said.transcript) ? said.transcript : undefined;
-  const leftOut: LeftOut[] = file ? [] : [{ item: 'the transcript', reason: 'the agent has not written it' }];
   let { claims } = await holdFinalClaims({ file, finalMessage: said.message, repository: setting.project.repository });
   const { gate, tests } = evidence.settings;
   const doubted = claims.filter((claim) => isAboutTests(claim) && isOpen(claim) && !claim.isDisclosed);
@@ -85,20 +84,20 @@ export async function holdClaims(
         : finding,
     ];
   });
-  const next = 'Run them yourself, or see `gate` in the settings.';
+  const unknown: Unknown[] = [];
+  if (run?.obstacle) {
+    const reason = `The agent says that the tests pass, and Readback could not run them. ${run.obstacle.reason}`;
+    unknown.push({ reason, next: 'Run them yourself.' });
+  } else if (!file && claims.some(isOpen))
+    unknown.push({
+      reason: "The agent's claims were not checked, since it has written no transcript.",
+      next: 'Check them yourself.',
+    });
   return {
     summary: count(claims.length, 'claim'),
     examined: claims.length,
     findings,
-    leftOut,
-    unknown: run?.obstacle
-      ? [
-          {
-            reason: `The agent says that the tests pass, and Readback could not run them. ${run.obstacle.reason}`,
-            next,
-          },
-        ]
-      : [],
+    unknown,
     contradicted: claims.filter(({ status }) => status === 'contradicted'),
   };
 }

@@ -4,7 +4,7 @@ import { ObjectStore } from '../../adapters/git/objects.ts';
 import { type Snapshot, WorkingTree } from '../../adapters/git/snapshot.ts';
 import { pathsOf } from '../../core/change.ts';
 import type { HeldClaim } from '../../core/claim.ts';
-import type { GateSettings } from '../../core/settings.ts';
+import type { Finding } from '../../core/finding.ts';
 import type { Report } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
 import { approvedAt } from '../approvals.ts';
@@ -12,7 +12,8 @@ import { type Results, recordVerdict, runChecks } from '../judge.ts';
 import { type Project, withProject } from '../project.ts';
 import { type Rules, readRules } from '../rules.ts';
 import { takeChange } from '../take-change.ts';
-import { agentChange } from './agent-work.ts';
+import { agentWork } from './agent-work.ts';
+import { withoutBorrowed } from './borrowed.ts';
 import { holdClaims, type Said } from './hold-claims.ts';
 
 export interface TurnEvidence {
@@ -26,7 +27,8 @@ export interface TurnEvidence {
 export interface Judged {
   root: string;
   report: Report;
-  mode: GateSettings['mode'];
+  /** The findings that may be a reason to refuse the stop. */
+  grounds: Finding[];
   contradicted: HeldClaim[];
 }
 
@@ -44,7 +46,7 @@ async function judge(
   { turn, tools, said, signal }: TurnEvidence,
 ): Promise<Judged | undefined> {
   const snapshot = await working.snapshot();
-  const change = await agentChange(objects, snapshot.tree, turn, tools);
+  const { change, unsure, moves } = await agentWork(objects, snapshot.tree, turn, tools);
   if (change.files.length === 0 && !said) return undefined;
   const { settings, rulesEdits } = await rulesInForce(project, objects, snapshot);
   const touched = new Set(change.files.flatMap(pathsOf));
@@ -62,12 +64,21 @@ async function judge(
     ],
     ...(await runChecks(evidence, signal)).filter(([, result]) => !('skipped' in result)),
   ];
+  const trees = turn.baseline?.root === project.repository.root ? [turn.baseline.tree, ...turn.baseline.stashes] : [];
+  for (const [, result] of tools.some(({ movesWork }) => movesWork) ? results : []) {
+    if ('findings' in result && result.findings.length > 0)
+      result.findings = await withoutBorrowed(result.findings, objects, { moves, trees });
+  }
   const claims =
     said &&
     (await holdClaims({ project, objects, reader, taken: { change, snapshot }, settings }, evidence, said, signal));
   if (claims) results.push(['claims', claims]);
   const report = recordVerdict(project, change, results, false);
-  return { root: project.repository.root, report, mode: settings.gate.mode, contradicted: claims?.contradicted ?? [] };
+  const advises = settings.gate.mode === 'advise' || process.env.READBACK_GATE === 'advise';
+  const grounds = advises
+    ? []
+    : report.findings.filter(({ severity, file }) => severity === 'block' && !unsure.has(file ?? ''));
+  return { root: project.repository.root, report, grounds, contradicted: claims?.contradicted ?? [] };
 }
 
 /** Undefined when the agent changed nothing there and claimed nothing. */

@@ -1,3 +1,4 @@
+import { join, relative } from 'node:path';
 import { Conversation, type Memory, type OpenTurn, type ToolUse } from '../../adapters/agents/conversation.ts';
 import type { HookEvent } from '../../adapters/agents/payload.ts';
 import { worktreeAround } from '../../adapters/git/head-moves.ts';
@@ -7,13 +8,14 @@ import type { Finding } from '../../core/finding.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { type Judged, judgeWorktree } from './judge-worktree.ts';
+import { toolsInTranscript } from './recorded-tools.ts';
 
 export type StopDecision =
   | { is: 'refused'; findings: Finding[] }
   /** With nothing in either list, the agent stops in silence. */
   | { is: 'released'; findings: Finding[]; unknown: Unknown[] };
 
-export const MOST_REFUSALS = 3;
+const MOST_REFUSALS = 3;
 const MOST_WORKTREES = 5;
 
 /** The worktrees that the agent was in or wrote to. The first is where it worked last. */
@@ -33,21 +35,29 @@ function standingMessage(event: HookEvent, turn: OpenTurn): string {
   return [...standing.map(({ quote }) => quote), latest].join('\n\n');
 }
 
+/** Findings in another worktree, or a submodule, are named from where the agent stands. */
+function seenFrom(cwd: string, { root, report, grounds, ...rest }: Judged): Judged {
+  const prefix = relative(worktreeAround(cwd) ?? cwd, root);
+  const moved = (finding: Finding): Finding =>
+    finding.file ? { ...finding, file: join(prefix, finding.file) } : finding;
+  return { ...rest, root, report: { ...report, findings: report.findings.map(moved) }, grounds: grounds.map(moved) };
+}
+
 function decide(judged: readonly Judged[], memory: Memory, turn: OpenTurn): StopDecision {
-  const findingsOf = (some: readonly Judged[]): Finding[] => some.flatMap(({ report }) => report.findings);
-  const blocks = findingsOf(judged.filter(({ mode }) => mode === 'block')).filter(
-    ({ severity }) => severity === 'block',
-  );
-  const untold = blocks.filter(({ id }) => !memory.toldAgent.includes(id));
+  const findings = judged.flatMap(({ report }) => report.findings);
+  // What was mended and then comes back is news again.
+  const mended = turn.refused.filter((refused) => !findings.some(({ id }) => id === refused));
+  memory.toldAgent = memory.toldAgent.filter((id) => !mended.includes(id));
+  const untold = judged.flatMap(({ grounds }) => grounds).filter(({ id }) => !memory.toldAgent.includes(id));
   if (untold.length > 0 && turn.refusals < MOST_REFUSALS) {
-    memory.toldAgent.push(...untold.map(({ id }) => id));
+    for (const told of [memory.toldAgent, turn.refused]) told.push(...untold.map(({ id }) => id));
     return { is: 'refused', findings: untold };
   }
   const isNews = (id: string): boolean => !memory.toldPerson.includes(id) && memory.toldPerson.push(id) > 0;
   const unknown = judged.flatMap(({ report }) => report.checks.flatMap((check) => check.unknown));
   return {
     is: 'released',
-    findings: findingsOf(judged).filter(({ id, severity }) => severity !== 'note' && isNews(id)),
+    findings: findings.filter(({ id, severity }) => severity !== 'note' && isNews(id)),
     unknown: unknown.filter(({ reason }) => isNews(fingerprint(reason))),
   };
 }
@@ -59,9 +69,17 @@ export async function judgeStop(event: HookEvent, home: string, signal: AbortSig
   const conversation = new Conversation(home, event);
   const memory = conversation.recall();
   try {
-    const tools = conversation.tools();
+    const seen = conversation.tools();
+    memory.seesTools ||= seen.length > 0;
+    const tools = memory.seesTools ? seen : await toolsInTranscript(event);
     // Hooks that were installed in the middle of a turn have seen no prompt.
-    const turn = memory.turn ?? { startedAt: tools[0]?.time ?? Date.now(), refusals: 0, claims: [], saidSoFar: 0 };
+    const turn = memory.turn ?? {
+      startedAt: tools[0]?.time ?? Date.now(),
+      refusals: 0,
+      refused: [],
+      claims: [],
+      saidSoFar: 0,
+    };
     const message = standingMessage(event, turn);
     const said =
       findClaims(message).length > 0
@@ -70,7 +88,7 @@ export async function judgeStop(event: HookEvent, home: string, signal: AbortSig
     const judged: Judged[] = [];
     for (const [index, root] of (said || tools.length > 0 ? worktreesOf(event, tools) : []).entries()) {
       const result = await judgeWorktree(root, home, { turn, tools, said: index === 0 ? said : undefined, signal });
-      if (result) judged.push(result);
+      if (result) judged.push(seenFrom(event.cwd, result));
     }
     const decision = decide(judged, memory, turn);
     const claims = judged.flatMap(({ contradicted }) => contradicted.map(({ kind, quote }) => ({ kind, quote })));
