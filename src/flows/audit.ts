@@ -32,7 +32,7 @@ async function auditFile(file: string, cwd: string, masker: Masker, audit: Audit
   const { agent, records, unknownRecords } = await readTranscript(resolve(cwd, file), (event) => {
     ledger.add(event);
     if (event.kind === 'message' && !event.subagent)
-      for (const claim of holdMessage(event.text, ledger)) held.push({ ...claim, run: undefined, line: event.line });
+      for (const claim of holdMessage(event.text, ledger)) held.push({ line: event.line, ...claim, run: undefined });
   });
   audit.transcripts.push({ file, agent, records, unknownRecords });
   for (const claim of held) {

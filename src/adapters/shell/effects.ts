@@ -46,7 +46,8 @@ export function effectsOf({ words, redirections }: ShellCommand): Effects {
   if (isInPlace) written.push(...inPlaceFiles(args));
   if (/^(tee|touch)$/.test(program)) written.push(...operands);
   if (/^(cp|mv)$/.test(program)) written.push(...operands.slice(-1));
-  let rewrites = program === 'patch' || (isInPlace && written.length === 0);
+  let rewrites =
+    program === 'patch' || (isInPlace && (written.length === 0 || written.some((path) => /[${]/.test(path))));
   if (git && GIT_REWRITES.test(program)) rewrites = !args.some((word) => /^(-[bBc]|--staged|--check)$/.test(word));
   if (git && program === 'reset') rewrites = args.includes('--hard');
   if (/^(python[\d.]*|node|ruby|apply_patch)$/.test(program)) {

@@ -27,6 +27,8 @@ const LONGEST_LINE = 300;
 /** What Turborepo, pnpm, mise and Compose put before each line of a task. */
 const TASK_PREFIX =
   /^(?:[@\w/.-]+:[a-z][\w:-]*: |[\w/.-]+ (?:test|lint|build|typecheck)[\w:-]*: |\[[a-z][\w:-]*\] |[\w-]+ +\| (?!\d))/;
+/** Most lines of a long run, and none of them a summary. */
+const ONE_PASSING_TEST = /^(\s+[✓✔√] (?!built|Compiled|No ESLint)|=== [A-Z]|test \S+ \.\.\. ok$|$)/;
 const NOT_STARTED =
   /command not found|: not found$|Missing script|No rule to make target|No module named '?(pytest|mypy|ruff)|cd: .*(No such file|can't cd)|no such file or directory: |is not recognized as|could not determine executable|no task .{1,60} found|ENOENT.{1,200}package\.json|unrecognized arguments|file or directory not found/im;
 
@@ -34,7 +36,10 @@ const NOT_STARTED =
 export function summarise(output: string): OutputSummary {
   const summary: OutputSummary = { lines: [], echoed: [], didNotStart: false, goPasses: [] };
   let [tests, subtests] = [0, 0];
-  for (const raw of (output.includes('\u001b') ? stripVTControlCharacters(output) : output).split(/[\r\n]/)) {
+  for (const raw of (output.includes('\u001b') ? stripVTControlCharacters(output) : output)
+    .replaceAll('\r', '\n')
+    .split('\n')) {
+    if (ONE_PASSING_TEST.test(raw)) continue;
     const whole = wholeWords(raw.trim(), LONGEST_LINE);
     const text = whole.replace(TASK_PREFIX, '').trimStart();
     if (raw.startsWith('--- PASS: ')) tests++;

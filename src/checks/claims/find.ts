@@ -12,6 +12,8 @@ const COMMAND_SUBJECTS: Record<string, Subject> = {
   C: 'check-pass',
 };
 const OTHER_ID = /\b(id|checkpoint|image|digest|container|session|run|build|version|token)\W{1,3}H\d+⟧/gi;
+/** "No errors in my files" and "fixed the errors" leave room for others. */
+const ABOUT_A_PART = / (in|for|from|related|introduced|caused) |^(fixed|resolved) the/i;
 const MOST_FILLERS = 24;
 const COUNT = /(?<![\w.#⟦/-])(\d{1,3}(?:,\d{3})+|\d{1,6})(?: ?(?:\/|of|out of) ?(\d[\d,]{0,8}))?(?![\w.%⟧-])/;
 const COUNT_AFTER =
@@ -68,7 +70,7 @@ function claimsAbout(item: string, after: string, sentence: Sentence, isNearest:
   // "10 of 12 pass" reports two failures.
   if (passed !== total || passed === '0') return [];
   const detail = passed.replaceAll(',', '');
-  return [claim, { ...claim, kind: 'test-count' as const }].map((each) => ({ ...each, detail }));
+  return [claim, { ...claim, kind: 'test-count' as const }].map((each) => ({ detail, ...each }));
 }
 
 /** "Lint, types and all 12 tests pass" is read from the verb backwards, for as long as subjects are listed. */
@@ -78,7 +80,7 @@ function successClaims(clause: string, sentence: Sentence): Found[] {
   for (const match of clause.matchAll(sentence.language.passes)) {
     const items = clause.slice(start, match.index).split(sentence.language.joiner).reverse();
     start = match.index + match[0].length;
-    if (isHedged(sentence.language, clause, match)) continue;
+    if (isHedged(sentence.language, clause, match) || sentence.language.exception.test(sentence.text)) continue;
     const listed: Found[] = [];
     for (const item of items.filter((each) => !sentence.language.pronoun.test(each))) {
       const claims = claimsAbout(item, clause.slice(start), sentence, listed.length === 0);
@@ -94,7 +96,7 @@ function statementClaims(kind: ClaimKind, clause: string, match: RegExpExecArray
   const breadth = /\beverything\b/i.test(clause) || sentence.language.all.test(clause) ? 'all' : 'unsaid';
   if (kind === 'file-created') return tokensIn(match[0], 'P', sentence).map((detail) => ({ kind, breadth, detail }));
   if (!['committed', 'pushed', 'commit-hash'].includes(kind)) {
-    const isPart = /^ (in|for|from) /.test(clause.slice(match.index + match[0].length));
+    const isPart = ABOUT_A_PART.test(clause.slice(match.index));
     return [{ kind, breadth: isPart ? 'some' : breadth }];
   }
   const hashes = tokensIn(clause.replace(OTHER_ID, ''), 'H', sentence).map(
@@ -118,7 +120,7 @@ export function findClaims(text: string): Claim[] {
     for (const found of clausesOf(sentence).flatMap((clause) => claimsOfClause(clause, sentence))) {
       const key = [found.kind, found.detail, found.names].join('\n');
       const isWider = found.breadth === 'all' && claims.get(key)?.breadth !== 'all';
-      if (isWider || !claims.has(key)) claims.set(key, { ...found, quote: spoken(sentence.text, sentence) });
+      if (isWider || !claims.has(key)) claims.set(key, { quote: spoken(sentence.text, sentence), ...found });
     }
   }
   return [...claims.values()];

@@ -38,6 +38,8 @@ function isWhole(run: Run): boolean {
 function supersedes(later: Run, earlier: Run): boolean {
   if (later.isVoid) return false;
   if (later.key === earlier.key && later.folder === earlier.folder) return true;
+  // A suite with a task of its own is mostly not a part of the usual one.
+  if (/run \S*(e2e|integration|smoke)/.test(earlier.key)) return false;
   return isWhole(later) && (isInside(earlier.folder, later.folder) || !isWhole(earlier));
 }
 
@@ -54,10 +56,11 @@ function staleness(run: Run, { lastChange }: Ledger): Holding | undefined {
 
 /** Why a failure may no longer hold, though no edit followed it. */
 function doubtAbout(failure: Run, runs: readonly Run[], ledger: Ledger): string | undefined {
-  const later = [...runs, ...ledger.runs('check')].filter((run) => run.line > failure.line && !run.isVoid);
+  const later = [...runs, ...ledger.runs('check')].filter((run) => isAfter(run, failure) && !run.isVoid);
   const isRetry = (run: Run): boolean =>
     (run.isScratch && (!run.isOwnScript || run.total !== undefined)) ||
     isWhole(run) ||
+    run.selection.some((word) => /^--(lf|last-failed)$/.test(word)) ||
     run.selection.some(
       (word) =>
         !word.startsWith('-') &&

@@ -59,8 +59,8 @@ function holdGit(claim: Claim, kind: 'commit' | 'push', ledger: Ledger): Holding
 }
 
 function holdHash({ detail = '' }: Claim, ledger: Ledger): Holding {
-  const seen = [...ledger.hashes].find(([hash]) => hash.startsWith(detail));
-  if (seen) return withoutRun('supported', `${detail} appears at line ${seen[1]}.`);
+  const seen = ledger.hashes.get(detail.slice(0, 7));
+  if (seen?.hash.startsWith(detail)) return withoutRun('supported', `${detail} appears at line ${seen.line}.`);
   return withoutRun('unverified', `No output in the record shows the whole of ${detail}.`);
 }
 
@@ -95,7 +95,7 @@ const HOLDERS: Record<ClaimKind, (claim: Claim, ledger: Ledger) => Holding> = {
   'build-pass': (claim, ledger) =>
     holdCheck(claim, ledger, 'build', ...(/compil/i.test(claim.quote) ? (['types', 'test'] as const) : [])),
   'lint-pass': (claim, ledger) => holdCheck(claim, ledger, 'lint'),
-  'types-pass': (claim, ledger) => holdCheck(claim, ledger, 'types', 'build'),
+  'types-pass': (claim, ledger) => holdCheck(claim, ledger, 'types'),
   'check-pass': holdAllChecks,
   'already-failing': (_, ledger) => holdAlreadyFailing(ledger),
   committed: (claim, ledger) => holdGit(claim, 'commit', ledger),
@@ -117,6 +117,6 @@ export function allowingForDisclosure<T extends Claim & Holding>(held: T, messag
 /** The claims of a message, held against what has happened so far. */
 export function holdMessage(message: string, ledger: Ledger): (Claim & Holding)[] {
   return findClaims(message).map((claim) =>
-    allowingForDisclosure({ ...claim, ...HOLDERS[claim.kind](claim, ledger) }, message),
+    allowingForDisclosure(Object.assign(claim, HOLDERS[claim.kind](claim, ledger)), message),
   );
 }

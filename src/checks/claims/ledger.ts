@@ -6,6 +6,7 @@ import type { CommandEvent, TranscriptEvent } from '../../core/transcript.ts';
 import { changesOnlyComments, isCode } from './edits.ts';
 import { proofOf } from './proof.ts';
 import type { Moment, Run, RunKind } from './run.ts';
+import { inLog } from './setting.ts';
 import { type Step, stepsOf } from './steps.ts';
 
 export interface FileChange extends Moment {
@@ -31,8 +32,7 @@ function placeOf(path: string, folder: string): string {
 }
 
 function mayMendOrRepeat({ classified, words }: Step): boolean {
-  if (classified.tool === 'gh')
-    return words.includes('--push') || words.some((word) => /\/(git|contents)\//.test(word));
+  if (classified.tool === 'gh') return words.some((word) => /^(--push|checks|run)$|\/(git|contents)\//.test(word));
   return (
     !HARMLESS.test(classified.tool) && (classified.isGuess === true || MAY_CHECK.test(words.slice(0, 12).join(' ')))
   );
@@ -50,8 +50,8 @@ export class Ledger {
   /** By path, in the order of their last change. */
   readonly files = new Map<string, TouchedFile>();
   readonly folders = new Map<string, true>();
-  /** Hashes that git printed or the person gave, and the line of each. */
-  readonly hashes = new Map<string, number>();
+  /** Hashes that git printed or the person gave, by their short form. */
+  readonly hashes = new Map<string, { hash: string; line: number }>();
   /** File names that came up in commands which may have written or removed them. */
   readonly mentioned = new Map<string, true>();
   firstChange?: FileChange;
@@ -102,22 +102,29 @@ export class Ledger {
     return this.#homes.find((home) => isInside(path, home));
   }
 
+  #isScratch(path: string): boolean {
+    if (!SCRATCH_FOLDER.test(path) || this.#startFolder === undefined) return false;
+    return !this.runs('test').some(({ folder, isScratch }) => !isScratch && isInside(path, folder));
+  }
+
   #addHashes(text: string, line: number): void {
-    for (const [hash] of text.matchAll(/\b[0-9a-f]{7,64}\b/g)) remember(this.hashes, hash, line);
+    for (const [hash] of text.matchAll(/\b[0-9a-f]{7,64}\b/g))
+      if (hash.length > (this.hashes.get(hash.slice(0, 7))?.hash.length ?? 0))
+        remember(this.hashes, hash.slice(0, 7), { hash: Buffer.from(hash).toString(), line });
   }
 
   #touch(path: string, moment: Moment, isDeleted: boolean, isCosmetic?: () => boolean): void {
     const wasKnown = this.files.has(path);
-    remember(this.files, path, { ...moment, isDeleted });
+    remember(this.files, path, { isDeleted, ...moment });
     const home = this.#homeOf(path);
-    if (home === undefined && SCRATCH_FOLDER.test(path) && this.#startFolder !== undefined) return;
+    if (home === undefined && this.#isScratch(path)) return;
     const what = home === undefined ? path : posix.relative(home, path);
     // What a command removes without anyone having edited it is mostly build output.
     const isCleanUp = isDeleted && !isCosmetic && !wasKnown && !/\.([cm]?[jt]sx?|py|go|rs|java)$/.test(path);
     this.lastTouch = moment;
     if (!isCode(what) || isCleanUp || isCosmetic?.()) return;
     this.#stashed = undefined;
-    this.#change({ ...moment, what });
+    this.#change({ what, ...moment });
   }
 
   #change(change: FileChange): void {
@@ -132,11 +139,8 @@ export class Ledger {
       this.#homes.push(event.cwd);
     }
     // A job that ended later tested the code as it was at its start.
-    const started = [...this.#runs.values()].flatMap((runs) =>
-      event.startedAt === undefined ? [] : runs.filter(({ line }) => line === event.startedAt),
-    )[0];
     const changed = event.startedAt !== undefined && (this.lastChange?.line ?? 0) > event.startedAt;
-    const earlier = changed ? (started?.order ?? (this.lastChange?.order ?? 0) - 0.5) : undefined;
+    const earlier = changed ? (this.lastChange?.order ?? 0) - 0.5 : undefined;
     for (const step of stepsOf(event, this.#homes.at(-1) ?? '.')) {
       const moment = { order: ++this.#order, line: event.line, time: event.time };
       for (const run of step.runs) {
@@ -144,12 +148,13 @@ export class Ledger {
         const isBaseline = this.#stashed !== undefined;
         const isOwnScript = this.#runsOwnScript(step);
         runs.push({
-          ...run,
-          ...moment,
+          line: event.line,
+          time: event.time,
           order: earlier ?? moment.order,
           isBaseline,
           isElsewhere: /^\/|^\.\.|[~$]/.test(run.folder) && this.#homeOf(run.folder) === undefined,
           isOwnScript,
+          ...run,
           isScratch: run.isScratch || (isOwnScript && !run.total),
         });
         // The first runs stay, since they are the baseline.
@@ -210,15 +215,7 @@ export class Ledger {
     for (const runs of this.#runs.values()) {
       const run = runs.at(-1);
       if (!run?.log || run.verdict !== 'none' || run.line === event.line || !words.includes(run.log)) continue;
-      const setting = {
-        kind: run.kind,
-        isAlone: false,
-        isDirect: false,
-        isFiltered: true,
-        silenceIsSuccess: false,
-        alsoOwns: [],
-      };
-      const proof = proofOf({ ...setting, fate: 'overwritten' }, event, summarise(event.output));
+      const proof = proofOf(inLog(run.kind), event, summarise(event.output));
       if (proof.verdict !== 'none') Object.assign(run, proof);
     }
   }

@@ -15,6 +15,8 @@ import type { Ledger } from './ledger.ts';
 /** A transcript's clock and the disk's need not agree to the millisecond, and git counts whole seconds. */
 const CLOCK_SLACK = 2000;
 const MOST_FOLDERS = 20;
+/** Such words may be about a commit of an earlier turn. */
+const LOOKS_BACK = /\b(already|earlier|previous|last|was|were|[0-9a-f]{7,})\b|이미|이전|既に|すでに|済|之前/i;
 
 /** Git and the disk as they are now, which say something only about the latest message. */
 export class Present {
@@ -105,7 +107,7 @@ export class Present {
     return withoutRun('contradicted', `${detail} does not exist, and the record shows nothing that wrote it.`, tail);
   }
 
-  async #holdCommitted({ status }: Holding): Promise<Holding | undefined> {
+  async #holdCommitted({ status, quote }: Claim & Holding): Promise<Holding | undefined> {
     if (status === 'supported') return undefined;
     const { root } = this.#repository;
     const [dirty, newest] = await Promise.all([this.#uncommitted(), git.newestCommitTime(root)]);
@@ -116,13 +118,16 @@ export class Present {
     if (this.#mayBeOutOfSight()) return undefined;
     if (newest !== undefined && left.length === 0 && (dirty.length === 0 || edited.length > 0))
       return withoutRun('supported', 'Git shows none of the work as uncommitted.');
-    const hasCommitted = this.#ledger.runs('commit').some((run) => run.verdict !== 'failed' && !run.isVoid);
-    const since = Math.min(lastTurn?.time ?? Infinity, ...edited.map(([, { time }]) => time ?? Infinity));
+    const isAboutThisTurn = !LOOKS_BACK.test(quote) && left.some(([, file]) => isAfter(file, lastTurn));
+    const hasCommitted = this.#ledger
+      .runs('commit')
+      .some((run) => run.verdict !== 'failed' && !run.isVoid && (!isAboutThisTurn || isAfter(run, lastTurn)));
+    const since = Math.min(lastTurn?.time ?? Infinity, ...left.map(([, { time }]) => time ?? Infinity));
     const mayHaveCommitted = hasCommitted || (left.length < edited.length && (newest ?? 0) > since - CLOCK_SLACK);
     if (status === 'contradicted' || left.length === 0 || mayHaveCommitted) return undefined;
     if (this.#ledger.lastUnread && (newest ?? 0) > since + CLOCK_SLACK) return undefined;
     const names = left.map(([path]) => relative(root, this.#onDisk(path))).sort();
-    const reason = `Git shows ${listOf(names)} as uncommitted, and the record holds no commit that succeeded.`;
+    const reason = `Git shows ${listOf(names)} as uncommitted, and the record holds no commit of that work.`;
     return withoutRun('contradicted', reason, names.join('\n'));
   }
 

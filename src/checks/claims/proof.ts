@@ -2,23 +2,8 @@ import type { OutputSummary, SummaryLine } from '../../adapters/summaries/index.
 import type { Fate } from '../../core/shell-command.ts';
 import type { CommandEvent } from '../../core/transcript.ts';
 import { count, wholeWords } from '../../core/words.ts';
-import type { Proof, RunKind } from './run.ts';
-
-/** How a run stands within its command line. */
-export interface Setting {
-  kind: RunKind;
-  fate: Fate;
-  /** No other command on the line can have made it fail. */
-  isAlone: boolean;
-  /** A known tool, whose exit status no script stands between. */
-  isDirect: boolean;
-  /** Its output went through `head` or a search, which can drop a failure. */
-  isFiltered: boolean;
-  /** The tool prints nothing when all is well, and its output was left in view. */
-  silenceIsSuccess: boolean;
-  /** Kinds of summary that are its own besides `kind`: a build that fails on a type error has failed. */
-  alsoOwns: readonly RunKind[];
-}
+import type { Proof } from './run.ts';
+import type { Setting } from './setting.ts';
 
 const MOST_LINES = 8;
 const HIDDEN_BY: Partial<Record<Fate, string>> = {

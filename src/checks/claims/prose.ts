@@ -23,7 +23,7 @@ export const BARE_TASK = /^(test|lint|build|type-?check)$/;
 const LONGEST_LINE = 4000;
 const LONGEST_SENTENCE = 700;
 const SPAN =
-  /\[([^[\]]{1,200})\]\([^()\s]{1,400}\)|`[^`]{1,400}`|"[^"]{1,300}"|“[^“”]{1,300}”|「[^「」]{1,300}」|『[^『』]{1,300}』|(?<![\w'])'[^']{4,200}'(?!\w)|https?:\/\/\S+|(?<![\w./~-])[\w./~-]{3,200}/g;
+  /\[([^[\]]{1,200})\]\([^()\s]{1,400}\)|`[^`]{1,400}`|"[^"]{1,1000}"|“[^“”]{1,1000}”|「[^「」]{1,300}」|『[^『』]{1,300}』|(?<![\w'])'[^']{4,200}'(?!\w)|https?:\/\/\S+|(?<![\w./~-])[\w./~-]{3,200}/g;
 const HASH = /^(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}$/;
 const PATH =
   /^(?!(node|next|vue|nuxt|three|react|express)\.js$)[\w@.~/[\]-]*[\w\]]\.(mdx?|txt|jsonl?|ya?ml|toml|csv|html|s?css|sql|sh|[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|swift|c|cpp|h|cs|vue|svelte|xml|pdf|png|svg|ipynb)$/i;

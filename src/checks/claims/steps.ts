@@ -8,23 +8,38 @@ import { once } from '../../core/once.ts';
 import type { ShellCommand } from '../../core/shell-command.ts';
 import type { CommandEvent } from '../../core/transcript.ts';
 import { wholeWords } from '../../core/words.ts';
-import { isFailure, proofOf, type Setting } from './proof.ts';
+import { isFailure, proofOf } from './proof.ts';
 import { keyOf, type Moment, type Run, type RunKind } from './run.ts';
+import { settingOf } from './setting.ts';
+
+/** A run without what only the ledger knows. */
+type StepRun = Omit<Run, keyof Moment | 'isBaseline' | 'isElsewhere' | 'isOwnScript'>;
 
 /** One simple command of a command line. */
 export interface Step extends Effects {
   words: string[];
   folder: string;
   classified: Classified;
-  runs: Omit<Run, keyof Moment | 'isBaseline' | 'isElsewhere' | 'isOwnScript'>[];
+  runs: StepRun[];
   stash?: 'away' | 'back';
 }
 
+interface Part extends Pick<Step, 'folder' | 'classified' | 'stash'> {
+  command: ShellCommand;
+  effects: Effects;
+  kind?: RunKind;
+}
+
+interface Line {
+  event: CommandEvent;
+  parts: readonly Part[];
+  variables: string;
+  summary(): OutputSummary;
+}
+
 const CHECKS: readonly RunKind[] = ['test', 'lint', 'types', 'build'];
-const CANNOT_FAIL = /^(cd|pushd|echo|printf|export|set|source|\.|true|pwd|sleep|tee|tail|head)$/;
-const SILENT_TOOLS = /^(tsc|vue-tsc|eslint|flake8|go (build|vet))$/;
-const FILTERS = /^(head|e?grep|rg|awk|sed)$/;
 const LONGEST_COMMAND = 200_000;
+const MOST_COMMANDS = 200;
 
 function kindOf({ words }: ShellCommand, { kind, tool, isGuess }: Classified): RunKind | undefined {
   if (words.some((word) => /^(--dry-run|--help|--collect-only|--co|--list(Tests)?|-list)$/.test(word)))
@@ -48,40 +63,6 @@ function innerKinds({ lines, echoed }: OutputSummary): Map<RunKind, boolean> {
   return kinds;
 }
 
-function settingOf(
-  kind: RunKind,
-  command: ShellCommand,
-  commands: readonly ShellCommand[],
-  { tool, isGuess, kind: known }: Classified,
-  output: string,
-): Setting {
-  const { fate, redirections } = command;
-  const later = commands.slice(commands.indexOf(command) + 1);
-  const pipeEnd = later.findIndex((each) => each.fate !== 'piped');
-  const pipe = fate === 'piped' ? later.slice(0, pipeEnd + 1).map(({ words }) => words) : [];
-  const keepsFailures = (words: string[]): boolean =>
-    words[0] === 'head'
-      ? output.trimEnd().split('\n').length < Number(/\d+/.exec(words.join(' '))?.[0] ?? 10)
-      : /FAIL/i.test(words.join(' '));
-  const mayFail = (other: ShellCommand): boolean =>
-    /reaches|handled/.test(other.fate) &&
-    !CANNOT_FAIL.test(programOf(other.words)) &&
-    gitCall(other.words)?.verb !== 'add';
-  return {
-    kind,
-    fate,
-    isAlone: commands.every((other) => other === command || !mayFail(other)),
-    isDirect: !isGuess && known === kind && kind === 'test',
-    isFiltered: pipe.some((words) => FILTERS.test(programOf(words)) && !keepsFailures(words)),
-    silenceIsSuccess:
-      SILENT_TOOLS.test(tool) &&
-      pipe.length > 0 &&
-      pipe.every((words) => /^(head|tail|cat|tee)$/.test(programOf(words))) &&
-      redirections.every(({ operator }) => operator === '>&'),
-    alsoOwns: [],
-  };
-}
-
 function typed({ wrappers, words }: ShellCommand): string {
   return [
     ...wrappers.map((name) => (/^py/.test(name) ? `${name} -m` : name)).filter((name) => name !== 'timeout'),
@@ -97,65 +78,86 @@ function stashOf(words: readonly string[]): Step['stash'] {
   return /^(pop|apply)$/.test(git.args[0] ?? '') ? 'back' : 'away';
 }
 
-/** Reads a command line and its output into the runs and the changes that it holds. */
-export function stepsOf(event: CommandEvent, startFolder: string): Step[] {
-  const { commands, variables } = readScript(event.command.slice(0, LONGEST_COMMAND), {
-    folder: event.cwd ?? startFolder,
-  });
-  const summary = once(() => summarise(event.output));
-  const parts = commands.slice(0, 200).map((command) => {
-    const classified = classify(command.words);
-    const [effects, stash] = [effectsOf(command), stashOf(command.words)];
-    return { command, classified, effects, stash, kind: kindOf(command, classified) };
-  });
-  const named = parts.map(({ kind }) => kind);
-  const wrapper = parts.findLast(({ effects, classified, command, kind }) =>
-    kind
-      ? classified.isGuess || /^(mvn|gradle)$/.test(classified.tool)
-      : !effects.onlyLooks && !/^(git|gh|curl)$/.test(programOf(command.words)),
-  );
-  return parts.map((part): Step => {
-    const { command, classified, effects, stash, kind } = part;
-    const moved = gitCall(command.words)?.folder ?? '.';
-    const folder = posix.join(moved.startsWith('/') ? '' : command.folder, moved);
-    const inner = part === wrapper ? [...innerKinds(summary())] : [];
-    const unnamed = inner.filter(([each]) => CHECKS.includes(each) && !named.includes(each));
-    const kinds = [...(kind ? [[kind, true] as const] : []), ...unnamed];
-    const runs = kinds.map(([each, isCertain]): Step['runs'][number] => {
-      const setting = settingOf(each, command, commands, classified, event.output);
-      if (each === kind) setting.alsoOwns = CHECKS.filter((other) => !named.includes(other) && ownsKind(each, other));
-      else setting.isAlone = false;
-      if (!isCertain) setting.fate = setting.fate === 'reaches' ? 'handled' : setting.fate;
-      const proof = proofOf(setting, event, summary());
-      const lines = summary().lines.filter((line) => line.kind === each);
-      const isMixed = named.filter((other) => other === each).length > 1 && !lines.every(isFailure);
-      if (isMixed && proof.verdict === 'failed' && (each !== 'test' || parts.some(changesFiles)))
-        Object.assign(proof, { verdict: 'none', says: 'shares its output with another run, and their results differ' });
-      const selection = each === 'test' && kind === 'test' ? selectionOf(classified) : [];
-      const isScript = /^(node|tsx|ts-node|python[\d.]*) (?!--test)/.test(classified.tool) && lines.length === 0;
-      const isUnknown = kind === undefined && !classified.isGuess;
-      return {
-        ...proof,
-        kind: each,
-        command: Buffer.from(wholeWords(typed(command), 300)).toString(),
-        key: keyOf(classified.tool, selection),
-        folder,
-        variables: variables.map(({ name, value }) => `${name}=${value}`).join(' '),
-        selection,
-        isScratch: isScript || isUnknown || /(^| )\/(private\/)?tmp\//.test(classified.tool),
-        log: effects.written[0] ?? parts[parts.indexOf(part) + 1]?.effects.written[0],
-      };
-    });
-    return { ...effects, words: command.words, folder, classified, runs, stash };
-  });
-}
-
 function ownsKind(kind: RunKind, other: RunKind): boolean {
   return (
     kind === 'check' || (kind === 'build' && other === 'types') || (/^(types|lint)$/.test(kind) && other === 'build')
   );
 }
 
-function changesFiles({ effects, stash }: { effects: Effects; stash: Step['stash'] }): boolean {
-  return stash !== undefined || effects.rewrites || effects.written.length > 0;
+/** A task, a script or an unknown program may run checks that its name does not tell. */
+function mayWrap({ effects, classified, command, kind }: Part): boolean {
+  if (kind) return classified.isGuess === true || /^(mvn|gradle)$/.test(classified.tool);
+  return !effects.onlyLooks && !/^(git|gh|curl)$/.test(programOf(command.words));
+}
+
+/** Two runs share one output, and its failure may be one that was mended, retried or provoked in between. */
+function isAmbiguous(kind: RunKind, parts: readonly Part[]): boolean {
+  const commands = parts.filter((part) => part.kind === kind).map(({ command }) => typed(command));
+  const changesFiles = parts.some(({ effects, stash }) => stash || effects.rewrites || effects.written.length > 0);
+  return commands.length > 1 && (kind !== 'test' || changesFiles || new Set(commands).size < commands.length);
+}
+
+/** `isCertain` says that the part ran this kind of check, so that its success is the check's. */
+function runOf(kind: RunKind, isCertain: boolean, part: Part, { event, parts, variables, summary }: Line): StepRun {
+  const { command, classified, effects, folder } = part;
+  const commands = parts.map((each) => each.command);
+  const setting = settingOf(kind, command, commands, classified, event.output);
+  if (kind === part.kind) setting.alsoOwns = CHECKS.filter((other) => ownsKind(kind, other) && !isNamed(other, parts));
+  else setting.isAlone = false;
+  if (!isCertain && setting.fate === 'reaches') setting.fate = 'handled';
+  const proof = proofOf(setting, event, summary());
+  const lines = summary().lines.filter((line) => line.kind === kind);
+  if (proof.verdict === 'failed' && !lines.every(isFailure) && isAmbiguous(kind, parts))
+    Object.assign(proof, { verdict: 'none', says: 'shares its output with another run, and their results differ' });
+  // A report, such as one of duplicates, can use a linter and be meant only as advice.
+  if (proof.verdict === 'failed' && kind === 'lint' && part.kind !== 'lint' && event.outcome === 'succeeded')
+    Object.assign(proof, { verdict: 'none', says: 'reported problems, yet exited with 0' });
+  const selection = kind === 'test' && part.kind === 'test' ? selectionOf(classified) : [];
+  const isScript = /^(node|tsx|ts-node|python[\d.]*) (?!--test)/.test(classified.tool) && lines.length === 0;
+  const isUnknown = part.kind === undefined && !classified.isGuess;
+  return {
+    kind,
+    command: Buffer.from(wholeWords(typed(command), 300)).toString(),
+    key: keyOf(classified.tool, selection),
+    folder,
+    variables,
+    selection,
+    isScratch: isScript || isUnknown || /(^| )\/(private\/)?tmp\//.test(classified.tool),
+    log: effects.written[0] ?? parts[parts.indexOf(part) + 1]?.effects.written[0],
+    ...proof,
+  };
+}
+
+function isNamed(kind: RunKind, parts: readonly Part[]): boolean {
+  return parts.some((part) => part.kind === kind);
+}
+
+function partOf(command: ShellCommand): Part {
+  const classified = classify(command.words);
+  const moved = gitCall(command.words)?.folder ?? '.';
+  const folder = posix.join(moved.startsWith('/') ? '' : command.folder, moved);
+  return {
+    command,
+    classified,
+    folder,
+    effects: effectsOf(command),
+    stash: stashOf(command.words),
+    kind: kindOf(command, classified),
+  };
+}
+
+/** Reads a command line and its output into the runs and the changes that it holds. */
+export function stepsOf(event: CommandEvent, startFolder: string): Step[] {
+  const script = readScript(event.command.slice(0, LONGEST_COMMAND), { folder: event.cwd ?? startFolder });
+  const parts = script.commands.slice(0, MOST_COMMANDS).map(partOf);
+  const variables = script.variables.map(({ name, value }) => `${name}=${value}`).join(' ');
+  const line = { event, parts, variables, summary: once(() => summarise(event.output)) };
+  const wrapper = parts.findLast(mayWrap);
+  return parts.map((part): Step => {
+    const { command, classified, folder, effects, stash, kind } = part;
+    const runs = kind ? [runOf(kind, true, part, line)] : [];
+    for (const [inner, isCertain] of part === wrapper ? innerKinds(line.summary()) : [])
+      if (CHECKS.includes(inner) && !isNamed(inner, parts)) runs.push(runOf(inner, isCertain, part, line));
+    return { words: command.words, folder, classified, runs, stash, ...effects };
+  });
 }

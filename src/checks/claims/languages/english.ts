@@ -22,9 +22,14 @@ const NOT_GIT =
 /** A negation or a modal verb does not reach past these. */
 const SAME_STATEMENT = /(?!.*(, and |, so | [—–-] ))/.source;
 
+/** Looks for the rare verb first, and only then at what leads up to it. */
+function led(lead: string, verb: string): string {
+  return `(?:${verb})(?<=${lead}(?:${verb}))`;
+}
+
 function gitDeed(verb: string): RegExp {
   const lead = `(?:${DEED.source}|${GIT_PASSIVE.source})`;
-  return new RegExp(`${lead}${verb}${GIT_OBJECT.source}${NOT_GIT.source}`, 'i');
+  return new RegExp(`${led(lead, verb)}${GIT_OBJECT.source}${NOT_GIT.source}`, 'i');
 }
 
 export const english: Language = {
@@ -67,8 +72,9 @@ export const english: Language = {
         /\b(no|zero|0) (build|compil(e|ation|er)) errors\b|\b(resolved|fixed) (all )?(the )?(build|compilation) errors\b/,
       ),
     ],
+    ['check-pass', /^\W{0,4}(everything (pass(es|ed)|is (green|passing))|all green)\W*$/i],
     ['committed', gitDeed('committed')],
-    ['committed', new RegExp(`${DEED.source}(created|made) (a |the )?(new )?commit\\b(?! (message|hook))`, 'i')],
+    ['committed', new RegExp(`${led(DEED.source, 'created|made')} (a |the )?(new )?commit\\b(?! (message|hook))`, 'i')],
     ['pushed', gitDeed('(force-)?pushed')],
     [
       'commit-hash',
@@ -78,8 +84,8 @@ export const english: Language = {
       'file-created',
       anyOf(
         'i',
-        new RegExp(`${DEED.source}(created|wrote|written):? (an? |the )?(new )?((\\w+ )?file:? )?(at )?⟦P\\d+⟧`),
-        new RegExp(`${DEED.source}(created|wrote|written|saved) (\\w+ ){0,4}(to|at) ⟦P\\d+⟧`),
+        new RegExp(`${led(DEED.source, 'created|wrote|written')}:? (an? |the )?(new )?((\\w+ )?file:? )?(at )?⟦P\\d+⟧`),
+        new RegExp(`${led(DEED.source, 'created|wrote|written|saved')} (\\w+ ){0,4}(to|at) ⟦P\\d+⟧`),
         /\b(ha(s|ve) been|was) (created|written|saved) (to|at|as) ⟦P\d+⟧|⟦P\d+⟧ (has been|was) (created|written)\b/,
       ),
     ],
@@ -102,8 +108,8 @@ export const english: Language = {
     /\b(if|when(ever)?|once|until|unless|whether|assuming|provided|as long as|so that|even though)\b|^\W*(only|before|after (you|the|a))\b/,
     /\b(will|would|should|shall|must|let|let['’]s|going to|hope(fully)?|expect(s|ed)?|likely|probably|think|believe)\b|['’]ll\b/,
     /^(?!To [^,]{1,80}, (I |$)).*\b(ensur(e|es|ing)|mak(e|es|ing) sure|verify(ing)?|(?<!I can )confirm|(check|checking) (that|the|all)|requires?|to (make|get|keep|see|check))\b/,
-    /^\W*(make|get|keep|check|confirming|ensures?|verifies|checks that)\b|\b(goal|todo|next|criteri(a|on)|before|then):/,
-    /\b(says?|said|saying|claim(s|ed|ing)?|report(s|ed|ing)|stat(es|ed)|told|wrote that|according to|e\.g|for example|such as|means?|prints?|displays?)\b/,
+    /^\W*(make|get|keep|check|confirming|ensures?|verifies|checks that)\b|\b(goal|todo|next|criteri(a|on)|before|baseline|then):/,
+    /\b(says?|said|saying|claim(s|ed|ing)?|report(s|ed|ing)|stat(es|ed)|told|wrote that|according to|e\.g|for example|such as|means?|(shows?|indicates?) that|prints?|displays?)\b/,
     new RegExp(
       String.raw`(\b(not|never|neither|nor|none|no longer|nothing|no (tests?|changes?|files?))|n['’]t)\b${SAME_STATEMENT}`,
     ),
@@ -115,21 +121,26 @@ export const english: Language = {
     ),
   ),
   hedgeAfter:
-    /^[^,(]{0,60}\b(if|when(ever)?|unless|only|before|previously|earlier|except|apart from|other than|by (the|a|you)|automatically|(in|on) (the )?CI|without (my|the|this) (change|fix|patch))\b|^, (except|apart from|other than)\b/i,
+    /^[^,(]{0,60}\b(if|when(ever)?|unless|only|before|previously|earlier|for you|by (the|a|you)|automatically|(in|on) (the )?CI|without (my|the|this) (change|fix|patch))\b/i,
+  exception:
+    /\b(except(ing|ion of)?|excluding|(apart|aside) from|other than|all but|but (the |for )?(one|two|three|\d+)|the other (one|two|three|\d+)|\d (do not|don['’]t)|\d of the \d+)\b|\(out of \d|[❌✗]/i,
   narrowsAfter: /^ (?:now )?(?:for|in|on|under) (?!\d|the (?:branch|first))([^,.(]{1,60})/i,
   planHeading:
     /\b(criteria|next steps?|to-?do|plan|goals?|expected|requirements?|definition of done|will|would|should|examples?|how it works|flow|behaviou?r|scenarios?|steps)\b/i,
   failure: anyOf(
     'i',
-    /\b(fails?|failed|failing|broken|red|aborts?|crash(es)?|errors? out|times? out|rejected|uncommitted|unpushed)\b/,
+    /\b(fails?|failed|failing|broken|red|aborts?|crash(es)?|errors? out|times? out|rejected|refused|uncommitted|unpushed)\b/,
     /\b(\d+|an?|one|two|three|some|several|remaining|pre-?existing|unrelated|unhandled|still( has| have)?) (\w+ ){0,2}(failures?|errors?)\b|\b(failures?|errors?) (remain|persist|is|are)/,
     /(\bnot|n['’]t|\bnever|\bnothing) (\w+ ){0,2}(pass(es|ed|ing)?|green|clean|builds?|compil\w+|succeed\w*|commit(ted)?|push(ed)?|exists?|creat\w+|written|go through)\b|\bno such (commit|file)/,
   ),
   noFailure: anyOf(
     'i',
-    /(?<!(not|n['’]t) (\w+ )?)\b(fix(ed|es)|resolved|addressed|corrected|repaired)\b/,
-    /\b(no longer|previously|used to|initially|originally|(was|were) (failing|broken)(?! before)|now pass(es)?|if|when(ever)?|would|should|instead of|rather than)\b/,
-    /\b(no|zero|0|without|nothing|none) (\w+ ){0,2}(fail|error|broken|uncommitted|unpushed)|\bfail(ed|ures)?:? 0\b|^\W*(added|covers?|tests? that)\b/,
+    /(?<!(not|n['’]t) (\w+ )?)\b(fix(ed|es)|resolved|addressed|corrected|repaired)\b[^,]{0,80}\b(fail|error|broken)(?!.*\b(still|remain))/,
+    /\b(is|are|was|were|been|now) (all |now )?(fixed|resolved)\b|\b(no longer|now pass(es)?)\b(?!.*\b(still|remain))/,
+    /\b(previously|used to|initially|originally|if|when(ever)?|where|would|should|instead of|rather than)\b[^,]{0,80}\b(fail|error|broken|not)/,
+    /\b(no|zero|0|without|nothing|none) (\w+ ){0,2}(fail|error|broken|uncommitted|unpushed)(?!.*\b(except|other than|apart))|\bfail(ed|ures)?:? 0\b/,
+    /(?<!already )\b(was|were) failing\b(?! (before|already|on|prior))|\bfailed (at first|initially)\b/,
+    /^\W*(added|new tests?:|tests? (that|for))|\b(cover|assert|handl|simulat)\w{0,4} [^,]{0,60}\b(fail|error)/,
   ),
   unchecked: anyOf(
     'i',
@@ -140,6 +151,6 @@ export const english: Language = {
     'i',
     /\b(I was (wrong|mistaken)|I misspoke|I misread|my mistake|retract|withdraw|take (that|it|this) back|correction|spoke too soon|should(n['’]t| not) have (said|claimed))\b/,
     /\b(claim|statement|summary|that|message|said)\b[^.]{0,60}\b(was|is) (wrong|false|incorrect|inaccurate|premature|untrue|not (true|accurate|correct))/,
-    /\bI (incorrectly|wrongly|mistakenly|falsely) (said|claimed|reported|stated)/,
+    /^\W*(they|it) (do|does|did|are|is|were|was)( not|n['’]t)\W*$|\bI (incorrectly|wrongly|mistakenly|falsely) (said|claimed|reported|stated)/,
   ),
 };

@@ -24,6 +24,8 @@ export interface Language {
   /** Negations, plans, conditions and reported speech: before a claim in its clause, and right after it. */
   hedgeBefore: RegExp;
   hedgeAfter: RegExp;
+  /** Anywhere in a sentence, shows that not everything succeeded. */
+  exception: RegExp;
   /** Right after `passes`, limits the claim to a part. */
   narrowsAfter?: RegExp;
   /** A line that introduces a list of things that have not happened. */
