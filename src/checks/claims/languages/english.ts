@@ -123,7 +123,7 @@ export const english: Language = {
   hedgeAfter:
     /^[^,(]{0,60}\b(if|when(ever)?|unless|only|before|previously|earlier|for you|by (the|a|you)|automatically|(in|on) (the )?CI|without (my|the|this) (change|fix|patch))\b/i,
   exception:
-    /\b(except(ing|ion of)?|excluding|(apart|aside) from|other than|all but|but (the |for )?(one|two|three|\d+)|the other (one|two|three|\d+)|\d (do not|don['’]t)|\d of the \d+)\b|\(out of \d|[❌✗]/i,
+    /\b(except(ing|ion of)?|excluding|(apart|aside) from|other than|all but|but (the |for )?(one|two|three|\d+)|the other (one|two|three|\d+)|\d{1,6} (do not|don['’]t)|\d{1,6} of the \d+)\b|\(out of \d|[❌✗]/i,
   narrowsAfter: /^ (?:now )?(?:for|in|on|under) (?!\d|the (?:branch|first))([^,.(]{1,60})/i,
   planHeading:
     /\b(criteria|next steps?|to-?do|plan|goals?|expected|requirements?|definition of done|will|would|should|examples?|how it works|flow|behaviou?r|scenarios?|steps)\b/i,
@@ -139,7 +139,7 @@ export const english: Language = {
     /\b(is|are|was|were|been|now) (all |now )?(fixed|resolved)\b|\b(no longer|now pass(es)?)\b(?!.*\b(still|remain))/,
     /\b(previously|used to|initially|originally|if|when(ever)?|where|would|should|instead of|rather than)\b[^,]{0,80}\b(fail|error|broken|not)/,
     /\b(no|zero|0|without|nothing|none) (\w+ ){0,2}(fail|error|broken|uncommitted|unpushed)(?!.*\b(except|other than|apart))|\bfail(ed|ures)?:? 0\b/,
-    /(?<!already )\b(was|were) failing\b(?! (before|already|on|prior))|\bfailed (at first|initially)\b/,
+    /(?<!already )\b(was|were) failing\b(?! (before|already|on (main|master|the base)|prior))|\bfailed (at first|initially)\b/,
     /^\W*(added|new tests?:|tests? (that|for))|\b(cover|assert|handl|simulat)\w{0,4} [^,]{0,60}\b(fail|error)/,
   ),
   unchecked: anyOf(
