@@ -162,6 +162,9 @@ export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun |
     report(FLAKY, fresh.filter(isFlaky)),
     report({ ...ALREADY, next: causeOf(old) }, doubt ? [] : old),
   ]);
-  const leftOut = old.length > 0 ? [{ item: `any later step of \`${head.command}\``, reason: STOPS_SHORT }] : [];
+  const leftOut =
+    old.length > 0 && trial.edits.isChain
+      ? [{ item: `any later step of \`${head.command}\``, reason: STOPS_SHORT }]
+      : [];
   return { findings: findings.flat().map(({ finding }) => finding), unknown, leftOut };
 }

@@ -16,12 +16,16 @@ export interface TestEdits {
   harness: ChangedFile[];
   source: ChangedFile[];
   lockChanged: boolean;
+  /** The test command has several steps, and a failing one may keep the rest from running. */
+  isChain: boolean;
   /** Nothing but the product's code changed, so the same tests run as before. */
   sourceOnly: boolean;
 }
 
 /** In Rust, tests are also switched off by dropping a module, by an attribute, or by editing a doc comment. */
 const RUST_TEST_LINE = /^\s*(#!?\[|(pub(\(\w+\))? )?mod |\/\/[/!])/;
+
+const CHAIN = /&&|\b(make|turbo|nx|lerna|run-s|npm-run-all|mvnw?|gradlew?)\b|\.sh\b/;
 
 const RUNNER_PATH = /(^|\/)\.?(scripts?|tools|ci|hack)\/|test|spec|check|verify|config|(^|\/)(run|ci)\b/i;
 
@@ -71,7 +75,15 @@ export async function sortEdits(
   suites: readonly Suite[],
 ): Promise<TestEdits> {
   const scripts = await scriptsText(reader, suites);
-  const edits: TestEdits = { tests: [], inline: [], harness: [], source: [], lockChanged: false, sourceOnly: true };
+  const edits: TestEdits = {
+    tests: [],
+    inline: [],
+    harness: [],
+    source: [],
+    lockChanged: false,
+    isChain: CHAIN.test(scripts),
+    sourceOnly: true,
+  };
   for (const file of change.files) {
     const role = roleOf(file.path);
     if (role === 'prose' || file.path === contractPath || rulesEdits.some((edit) => edit.file === file)) continue;
