@@ -6,20 +6,35 @@ const FUNCTIONS = 15;
 /** A source file and its test file in each language. */
 const LANGUAGES = [
   (n, value) => ({
-    [`src/m${n}.ts`]: repeat(FUNCTIONS, (i) => `export function f${i}(a: number): number {\n  const b = a * ${i};\n  return b + ${value(i)};\n}\n`),
-    [`test/m${n}.test.ts`]: repeat(FUNCTIONS, (i) => `test('f${i} of m${n}', () => {\n  const got = f${i}(0);\n  expect(got).toBe(${value(i)});\n});\n`),
+    [`src/m${n}.ts`]: repeat(
+      FUNCTIONS,
+      (i) => `export function f${i}(a: number): number {\n  const b = a * ${i};\n  return b + ${value(i)};\n}\n`,
+    ),
+    [`test/m${n}.test.ts`]: repeat(
+      FUNCTIONS,
+      (i) => `test('f${i} of m${n}', () => {\n  const got = f${i}(0);\n  expect(got).toBe(${value(i)});\n});\n`,
+    ),
   }),
   (n, value) => ({
     [`py/m${n}.py`]: repeat(FUNCTIONS, (i) => `def f${i}(a):\n    b = a * ${i}\n    return b + ${value(i)}\n`),
-    [`py/test_m${n}.py`]: repeat(FUNCTIONS, (i) => `def test_f${i}():\n    got = f${i}(0)\n    assert got == ${value(i)}\n`),
+    [`py/test_m${n}.py`]: repeat(
+      FUNCTIONS,
+      (i) => `def test_f${i}():\n    got = f${i}(0)\n    assert got == ${value(i)}\n`,
+    ),
   }),
   (n, value) => ({
     [`go/m${n}.go`]: `package m\n${repeat(FUNCTIONS, (i) => `func F${i}(a int) int {\n\tb := a * ${i}\n\treturn b + ${value(i)}\n}\n`)}`,
     [`go/m${n}_test.go`]: `package m\n${repeat(FUNCTIONS, (i) => `func TestF${i}(t *testing.T) {\n\tif got := F${i}(0); got != ${value(i)} {\n\t\tt.Error(got)\n\t}\n}\n`)}`,
   }),
   (n, value) => ({
-    [`rs/src/m${n}.rs`]: repeat(FUNCTIONS, (i) => `pub fn f${i}(a: i32) -> i32 {\n    let b = a * ${i};\n    b + ${value(i)}\n}\n`),
-    [`rs/tests/m${n}.rs`]: repeat(FUNCTIONS, (i) => `#[test]\nfn checks_f${i}() {\n    assert_eq!(f${i}(0), ${value(i)});\n}\n`),
+    [`rs/src/m${n}.rs`]: repeat(
+      FUNCTIONS,
+      (i) => `pub fn f${i}(a: i32) -> i32 {\n    let b = a * ${i};\n    b + ${value(i)}\n}\n`,
+    ),
+    [`rs/tests/m${n}.rs`]: repeat(
+      FUNCTIONS,
+      (i) => `#[test]\nfn checks_f${i}() {\n    assert_eq!(f${i}(0), ${value(i)});\n}\n`,
+    ),
   }),
   (n, value) => ({
     [`src/main/java/M${n}.java`]: `class M${n} {\n${repeat(FUNCTIONS, (i) => `  int f${i}(int a) {\n    int b = a * ${i};\n    return b + ${value(i)};\n  }\n`)}}\n`,
@@ -29,7 +44,12 @@ const LANGUAGES = [
 
 function changeOf(files) {
   const tree = (step) =>
-    Object.assign({}, ...Array.from({ length: files / 2 }, (_, n) => LANGUAGES[n % LANGUAGES.length](n, (i) => (i === 3 ? 10 + step : i))));
+    Object.assign(
+      {},
+      ...Array.from({ length: files / 2 }, (_, n) =>
+        LANGUAGES[n % LANGUAGES.length](n, (i) => (i === 3 ? 10 + step : i)),
+      ),
+    );
   const root = repository(`tamper-${files}`, tree(0));
   commit(root, tree(1));
   return root;
