@@ -38,6 +38,26 @@ function sandboxLoosened(before: Settings['sandbox'], after: Settings['sandbox']
   ];
 }
 
+function guardLoosened(before: Settings['guard'], after: Settings['guard']): string[] {
+  if (!before || !after) return when(Boolean(before), 'the guard is switched off');
+  const dropped = before.ask.filter(
+    ({ command, about }) => !after.ask.some((now) => now.command === command && without(about, now.about).length === 0),
+  );
+  return [
+    ...dropped.map(({ command }) => `${command} is no longer guarded as it was`),
+    ...without(after.allow, before.allow).map((command) => `${command} needs no approval`),
+  ];
+}
+
+function approvalsLoosened(before: Settings['approvals'], after: Settings['approvals']): string[] {
+  const newSigners = Object.entries(after.signers).filter(([name, key]) => before.signers[name] !== key);
+  return [
+    ...when(after.chat && !before.chat, 'approval by chat is on'),
+    ...when(after.expiresSeconds > before.expiresSeconds, 'approvals last longer'),
+    ...newSigners.map(([name]) => `a new key can sign as ${name}`),
+  ];
+}
+
 /** The entries that can win for some path, with the rule's own severity beneath them. */
 function ranked(rule: string, levels: readonly PathLevel[] = []): { pattern: string; rank: number }[] {
   // A tamper rule may warn or block by itself, so `warn` can lower it and `block` can raise it.
@@ -70,6 +90,8 @@ export function settingsLoosened(before: Settings, after: Settings): string[] {
     ...commands.map(([name]) => `the command "${name}" is ${name in after.commands ? 'a different one' : 'gone'}`),
     ...zonesLoosened(before.zones, after.zones),
     ...sandboxLoosened(before.sandbox, after.sandbox),
+    ...guardLoosened(before.guard, after.guard),
+    ...approvalsLoosened(before.approvals, after.approvals),
     ...ADJUSTABLE_RULES.flatMap((rule) => when(mayLower(rule, before, after), `${rule} can be less severe`)),
     ...when(before.gate.mode === 'block' && after.gate.mode === 'advise', 'the stop gate only advises'),
     ...when(before.gate.runTests && !after.gate.runTests, 'the stop gate runs no tests'),

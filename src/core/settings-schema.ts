@@ -46,6 +46,36 @@ const rules = z.strictObject(Object.fromEntries(ADJUSTABLE_RULES.map((rule) => [
   error: 'a mapping of rules to levels, such as tamper/test-removed: block',
 });
 
+const commandPattern = text('the first words of a command, such as ./deploy.sh *');
+const guardPattern = z.union(
+  [
+    commandPattern,
+    z.strictObject({ command: commandPattern, says: z.optional(text('a few words')), about: z.nullish(paths) }),
+  ],
+  { error: 'a command, or a mapping with command, says and about' },
+);
+const patternList = { error: 'a list of commands' };
+const guard = z.union(
+  [
+    z.boolean(),
+    z.strictObject({
+      ask: z.nullish(z.array(guardPattern, patternList)),
+      allow: z.nullish(z.array(commandPattern, patternList)),
+    }),
+  ],
+  { error: 'false, or a mapping with ask and allow' },
+);
+const keyError = 'an SSH public key on one line, as in the file id_ed25519.pub';
+const publicKey = text(keyError).check(z.regex(/^(ssh|ecdsa|sk)-[\w@.-]+\s+AAAA[\w+/]+=*( .*)?$/, { error: keyError }));
+const approvals = z.strictObject(
+  {
+    chat: z.optional(flag),
+    expires: z.optional(duration),
+    signers: z.nullish(z.record(z.string(), publicKey, { error: 'a mapping of names to SSH public keys' })),
+  },
+  { error: 'a mapping with chat, expires and signers' },
+);
+
 const settingsSchema = z.strictObject({
   version: z.optional(z.literal(1, { error: '1, the only format that this Readback reads' })),
   tests: z.optional(
@@ -56,6 +86,8 @@ const settingsSchema = z.strictObject({
   commands: z.nullish(z.record(z.string(), command, { error: 'a mapping of names to commands' })),
   zones: z.nullish(zones),
   rules: z.nullish(rules),
+  guard: z.nullish(guard),
+  approvals: z.nullish(approvals),
   probe: z.nullish(z.strictObject({ budget: z.optional(duration) }, { error: 'a mapping such as { budget: 2m }' })),
   gate: z.nullish(
     z.strictObject(
@@ -126,6 +158,14 @@ function toRuleLevels(given: z.output<typeof rules>): RuleLevels {
   return levels;
 }
 
+function toGuard(given: z.output<typeof guard>): Settings['guard'] {
+  if (typeof given === 'boolean') return given && defaultSettings.guard;
+  const ask = (given.ask ?? []).map((pattern) =>
+    typeof pattern === 'string' ? { command: pattern, about: [] } : { ...pattern, about: pattern.about ?? [] },
+  );
+  return { ask, allow: given.allow ?? [] };
+}
+
 /** `name` is what error messages call the file. */
 export function parseSettings(source: string, name: string): Settings {
   const given = parseYamlFile(source, name, settingsSchema);
@@ -137,6 +177,12 @@ export function parseSettings(source: string, name: string): Settings {
       mode: given.gate?.mode ?? defaultSettings.gate.mode,
       runTests: given.gate?.runTests ?? defaultSettings.gate.runTests,
       budgetSeconds: given.gate?.budget ?? defaultSettings.gate.budgetSeconds,
+    },
+    guard: toGuard(given.guard ?? true),
+    approvals: {
+      chat: given.approvals?.chat ?? defaultSettings.approvals.chat,
+      expiresSeconds: given.approvals?.expires ?? defaultSettings.approvals.expiresSeconds,
+      signers: given.approvals?.signers ?? {},
     },
     timeoutSeconds: given.timeout ?? defaultSettings.timeoutSeconds,
     commands: given.commands ?? {},

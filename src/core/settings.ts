@@ -24,6 +24,31 @@ export interface GateSettings {
   budgetSeconds: number;
 }
 
+/** A command of the project's own that needs approval. */
+export interface GuardPattern {
+  /** Its first words. `*` stands for any text. */
+  command: string;
+  /** Completes "It ...". */
+  says?: string;
+  /** What it acts on: a path, a branch or `seat:NAME`. An approval lapses when one of them changes. */
+  about: string[];
+}
+
+export interface GuardSettings {
+  ask: GuardPattern[];
+  /** Commands that need no approval, written as in `ask`. */
+  allow: string[];
+}
+
+export interface ApprovalSettings {
+  /** A person may approve by reading a code back to the agent. */
+  chat: boolean;
+  /** How long the approval of an action lasts. */
+  expiresSeconds: number;
+  /** Whose signed approvals count: each name with an SSH public key. */
+  signers: Record<string, string>;
+}
+
 export interface Settings {
   /** Absent when the command is to be detected. */
   tests?: string | false;
@@ -36,6 +61,8 @@ export interface Settings {
   /** What `--probe` may spend on its runs. */
   probeSeconds: number;
   gate: GateSettings;
+  guard: GuardSettings | false;
+  approvals: ApprovalSettings;
 }
 
 export const defaultSettings: Settings = {
@@ -46,6 +73,8 @@ export const defaultSettings: Settings = {
   rules: {},
   probeSeconds: 120,
   gate: { mode: 'block', runTests: false, budgetSeconds: 60 },
+  guard: { ask: [], allow: [] },
+  approvals: { chat: true, expiresSeconds: 600, signers: {} },
 };
 
 export interface Criterion {
