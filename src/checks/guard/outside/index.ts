@@ -1,0 +1,3 @@
+import type { GuardRule } from '../rule.ts';
+
+export const outsideRules: GuardRule[] = [];

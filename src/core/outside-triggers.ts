@@ -1,0 +1,26 @@
+/** Words that are rare enough on their own. */
+const ALONE =
+  'psql|mysql|mariadb|mysqladmin|dropdb|pg_restore|sqlite3|mongosh|mongo|redis-cli|valkey-cli|ssh|scp|rsync|twine|db:\\w+|migrate:\\w+|ecto\\.(?:drop|reset)|doctrine:\\w+|schema:drop|reset_db';
+
+/** Programs, and words of which one must be on the line too. */
+const TOGETHER: [programs: string, words: string][] = [
+  ['npm|pnpm|yarn|bun|lerna|changeset|jsr|deno|vsce|ovsx|uv|poetry|hatch|pdm|flit', '(?:un)?publish'],
+  ['cargo|gem|nuget|helm', 'publish|yank|push|uninstall|delete|del|un'],
+  ['mvnw?|gradlew?', 'deploy|perform|publish\\w*'],
+  ['docker|podman', 'push|volumes?|down'],
+  ['gh', 'release|delete|merge|protection|rulesets|mutation'],
+  ['curl', 'protection|rulesets|merge|mutation'],
+  ['glab', 'merge|accept|delete'],
+  ['prisma|supabase|manage\\.py|django-admin|heroku', 'reset|flush|accept-data-loss'],
+  [
+    'terraform|tofu|terragrunt|pulumi|cdk|cdktf|serverless|sls|sam|kubectl|oc|aws|gcloud|gsutil|az|fly|flyctl|heroku|vercel|wrangler',
+    'destroy|down|delete|remove|rm|rb|terminate|purge|execute',
+  ],
+];
+
+const has = (words: string): string => `(?=[^]*?\\b(?:${words})\\b)`;
+
+/** Matches every command line on which a rule about the outside can fire. It is anchored, and so takes linear time. */
+export const OUTSIDE_TRIGGER: RegExp = new RegExp(
+  `^(?:${[has(ALONE), ...TOGETHER.map(([programs, words]) => has(programs) + has(words))].join('|')})`,
+);
