@@ -1,0 +1,49 @@
+import { OUTSIDE_TRIGGER } from './outside-triggers.ts';
+
+// The hook's fast path asks these before it loads a parser. Each expression runs in linear time.
+
+const DELETES = /(?<![\w-])(rm|rimraf|del-cli|shred|srm|rsync)(?![\w-])|\s-delete\b/;
+const GIT = /\bgit\b/;
+const GIT_VERBS =
+  /(?<![\w./-])(reset|checkout|restore|switch|clean|push|update-ref|prune|filter-(branch|repo)|stash\s+(drop|clear)|worktree\s+remove|reflog\s+(expire|delete))(?![\w./-])|\s--prune=/;
+const GIT_REFS = /\b(branch|tag)\s/;
+const REF_OPTIONS = /\s(-[a-zA-Z]{0,4}[dDfMC]|--(del|force))/;
+const SKIPS_HOOKS = /--no-veri|hookspath|\b(HUSKY\w{0,12}|SKIP\w{0,20}|LEFTHOOK\w{0,12}|OVERCOMMIT_DISABLE)=/i;
+const COMMIT = /\bcommit\s/;
+const SHORT_NO_VERIFY = /\s-[a-zA-Z]{0,6}n/;
+const OWN_FILES =
+  /readback|cli\.cjs|\.git\/(hooks|config)|\.git\/?(\s|$)|\.husky|\.githooks|\.(claude|codex|gemini)\/?(\s|$|[;&|)*{])|settings(\.local)?\.json|hooks\.json|config\.toml|CLAUDE_CONFIG_DIR|CODEX_HOME|GEMINI_CLI_HOME/i;
+const TYPES = /\b(send-keys|send|stuff|set-?b(uffer)?)\s/;
+const TERMINALS = /\b(tmux|screen)\b/;
+
+const WRITERS =
+  /(?<![\w-])(tee|cp|mv|rm|rmdir|rimraf|del-cli|shred|srm|unlink|ln|install|rsync|dd|truncate|touch|chmod|apply_patch)(?![\w-])|\s(-delete|-[a-zA-Z0]{0,3}i|--in-place|-[a-zA-Z]{0,5}[oO]\s|--output)/;
+const REDIRECTS = />(?!&[\d-]|\s{0,4}\/dev\/null)/;
+
+/** The shell drops quotes and backslashes, so `r\m` and `"rm"` are both `rm`. */
+function unquoted(text: string): string {
+  return text.replace(/\\\n|["'\\]/g, '');
+}
+
+/** Whether a built-in rule could fire on a command line, or on the absolute path that an editing tool names. */
+export function mayNeedGuard(commandOrPath: string): boolean {
+  const text = unquoted(commandOrPath);
+  const has = (...patterns: RegExp[]): boolean => patterns.every((pattern) => pattern.test(text));
+  return (
+    has(DELETES) ||
+    has(OWN_FILES) ||
+    has(GIT, GIT_VERBS) ||
+    has(GIT, GIT_REFS, REF_OPTIONS) ||
+    has(GIT, SKIPS_HOOKS) ||
+    has(GIT, COMMIT, SHORT_NO_VERIFY) ||
+    has(TERMINALS, TYPES) ||
+    has(OUTSIDE_TRIGGER) ||
+    OUTSIDE_TRIGGER.test(commandOrPath)
+  );
+}
+
+/** Whether a command line could write or delete some file by its own words. */
+export function mayWrite(command: string): boolean {
+  const text = unquoted(command);
+  return REDIRECTS.test(text) || WRITERS.test(text);
+}
