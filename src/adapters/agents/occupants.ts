@@ -1,0 +1,138 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasEndedAfter, takesSeat } from '../../core/seat.ts';
+import type { State } from '../../core/target.ts';
+import { readJsonFile, writeJsonFile } from '../json-file.ts';
+import type { HookAgent } from './hook-events.ts';
+import type { HookEvent } from './payload.ts';
+
+type Speaker = Pick<HookEvent, 'agent' | 'session'>;
+
+/** Who took a seat last. It is only ever written with a new `id`, so no race can bring an old one back. */
+interface Holder extends Speaker {
+  id: string;
+  since: string;
+}
+
+/** The repository that a conversation began in: its common git folder, and Readback's state for it. */
+export interface Venue {
+  gitFolder: string;
+  stateFolder: string;
+}
+
+/** A conversation's own record, which no other writes. */
+interface Presence {
+  seat: string;
+  venue?: Venue;
+  seen: string;
+  hasEnded: boolean;
+}
+
+export interface Seat extends Holder, Pick<Presence, 'seen'> {
+  name: string;
+  /** Null while the conversation that took it last has ended. */
+  occupant: State;
+}
+
+/** What an agent gives its commands to say which conversation runs them. */
+const SESSION_VARIABLES: Partial<Record<HookAgent, string>> = {
+  'claude-code': 'CLAUDE_CODE_SESSION_ID',
+  codex: 'CODEX_THREAD_ID',
+};
+
+const presenceFile = (home: string, { agent, session }: Speaker): string =>
+  join(home, 'conversations', `${agent}-${session.replace(/[^\w-]/g, '_').slice(0, 100)}.seat.json`);
+
+export function presenceOf(home: string, speaker: Speaker, seat: string): Presence | undefined {
+  const stored = readJsonFile<{ version: 1 } & Partial<Presence>>(presenceFile(home, speaker), { version: 1 });
+  return stored.seat === seat ? (stored as Presence) : undefined;
+}
+
+export function recordPresence(home: string, event: HookEvent, seat: string, venue: Venue | undefined): void {
+  const hasEnded = hasEndedAfter(event, presenceOf(home, event, seat)?.hasEnded ?? false);
+  writeJsonFile(presenceFile(home, event), { version: 1, seat, venue, seen: new Date().toISOString(), hasEnded });
+}
+
+/** The seats of one repository. They are small files, because every hook call of a seated agent reads them. */
+export class Seats {
+  readonly #home: string;
+  readonly #stateFolder: string;
+  readonly #folder: string;
+
+  constructor({ stateHome, stateFolder }: { stateHome: string; stateFolder: string }) {
+    this.#home = stateHome;
+    this.#stateFolder = stateFolder;
+    this.#folder = join(stateFolder, 'seats');
+  }
+
+  /** A seat is forgotten along with its last conversation. */
+  find(name: string): Seat | undefined {
+    const holder = this.#holder(name);
+    const presence = holder && this.#presence(holder, name);
+    return presence && { ...holder, name, seen: presence.seen, occupant: presence.hasEnded ? null : holder.id };
+  }
+
+  all(): Seat[] {
+    const files = existsSync(this.#folder) ? readdirSync(this.#folder).sort() : [];
+    return files.flatMap((file) => (file.endsWith('.json') && this.find(file.slice(0, -'.json'.length))) || []);
+  }
+
+  occupantOf(name: string): State {
+    return this.find(name)?.occupant ?? null;
+  }
+
+  isHeldBy(name: string, { agent, session }: Speaker): boolean {
+    const holder = this.#holder(name);
+    return holder?.agent === agent && holder.session === session;
+  }
+
+  isTakenBy(name: string, event: HookEvent): boolean {
+    const presence = this.#presence(event, name);
+    return takesSeat(event, {
+      isHolder: this.isHeldBy(name, event),
+      isKnown: presence !== undefined,
+      hasEnded: presence?.hasEnded ?? false,
+      isSeatEmpty: this.occupantOf(name) === null,
+    });
+  }
+
+  take(name: string, { agent, session }: Speaker, id: string): void {
+    writeJsonFile(this.#file(name, 'json'), { version: 1, id, agent, session, since: new Date().toISOString() });
+  }
+
+  /** Whether a command with this environment runs in a conversation that has lost the seat. */
+  isFormerOccupant(name: string, env: NodeJS.ProcessEnv): boolean {
+    const callers = Object.entries(SESSION_VARIABLES)
+      .map(([agent, variable]) => ({ agent: agent as HookAgent, session: env[variable] ?? '' }))
+      .filter((caller) => this.#presence(caller, name));
+    return callers.length > 0 && !callers.some((caller) => this.isHeldBy(name, caller));
+  }
+
+  /** Something may wait for the seat's occupant. The journal says what. */
+  isFlagged(name: string): boolean {
+    return existsSync(this.#file(name, 'waiting'));
+  }
+
+  flag(name: string): void {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    writeFileSync(this.#file(name, 'waiting'), '');
+  }
+
+  unflag(name: string): void {
+    rmSync(this.#file(name, 'waiting'), { force: true });
+  }
+
+  #file(name: string, extension: string): string {
+    return join(this.#folder, `${name}.${extension}`);
+  }
+
+  #holder(name: string): Holder | undefined {
+    const stored = readJsonFile<{ version: 1 } & Partial<Holder>>(this.#file(name, 'json'), { version: 1 });
+    return stored.id && stored.session ? (stored as Holder) : undefined;
+  }
+
+  #presence(speaker: Speaker, name: string): Presence | undefined {
+    const presence = presenceOf(this.#home, speaker, name);
+    return presence?.venue?.stateFolder === this.#stateFolder ? presence : undefined;
+  }
+}
