@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, ReadbackError } from '../core/errors.ts';
@@ -29,4 +29,14 @@ export function repositoryState(home: string, commonGitFolder: string): string {
   const project = basename(commonGitFolder) === '.git' ? dirname(commonGitFolder) : commonGitFolder;
   const name = basename(project).replace(/\W+/g, '-').slice(0, 40);
   return ensureFolder(join(home, 'repositories', `${name}-${fingerprint(commonGitFolder).slice(0, 12)}`));
+}
+
+/** For what happens outside any repository. */
+export function machineState(home: string): string {
+  return ensureFolder(join(home, 'machine'));
+}
+
+export function allStateFolders(home: string): string[] {
+  const parent = join(home, 'repositories');
+  return [machineState(home), ...(existsSync(parent) ? readdirSync(parent).map((name) => join(parent, name)) : [])];
 }

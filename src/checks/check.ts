@@ -12,6 +12,7 @@ export interface RulesEdit {
   file: ChangedFile;
   /** What the new version gives up, in words. */
   loosened: string[];
+  isApproved?: boolean;
 }
 
 /** What became of one of the base's tests when it was run on the new code. */

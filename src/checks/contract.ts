@@ -27,7 +27,7 @@ async function judge(
       makeFinding({
         ...draft,
         evidence: run ? [citeOutput(run.command, run.output, 'end')] : [],
-        subject: [id, command ?? null, change.tree],
+        subject: [id, command ?? null, change.contentTree],
       }),
     ],
   });

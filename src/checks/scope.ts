@@ -1,3 +1,4 @@
+import { isSignatureFile } from '../core/approval.ts';
 import { type ChangedFile, editOf, pathsOf, whatHappenedTo } from '../core/change.ts';
 import { type Finding, makeFinding, type Severity } from '../core/finding.ts';
 import { patternFinder } from '../core/globs.ts';
@@ -47,7 +48,9 @@ export const scopeCheck: Check = {
     ];
     // The settings check speaks for these, and one edit should need one approval.
     const isRules = (file: ChangedFile): boolean =>
-      file.path === contractPath || rulesEdits.some((edit) => edit.file === file);
+      file.path === contractPath ||
+      pathsOf(file).every(isSignatureFile) ||
+      rulesEdits.some((edit) => edit.file === file);
 
     const findings: Finding[] = [];
     for (const file of change.files.filter((changed) => !isRules(changed))) {

@@ -9,6 +9,7 @@ import { addDoctor } from './commands/doctor.ts';
 import { addHook } from './commands/hook.ts';
 import { addInit } from './commands/init.ts';
 import { addLog } from './commands/log.ts';
+import { addMail } from './commands/mail.ts';
 import { addVerify } from './commands/verify.ts';
 import { Interrupted } from './session.ts';
 
@@ -32,7 +33,8 @@ function buildProgram(): Command {
         ),
     })
     .exitOverride();
-  for (const add of [addVerify, addDemo, addAudit, addInit, addDoctor, addApprove, addLog, addHook]) add(program);
+  for (const add of [addVerify, addDemo, addAudit, addInit, addDoctor, addApprove, addMail, addLog, addHook])
+    add(program);
   return program;
 }
 

@@ -25,6 +25,8 @@ export interface Change {
   /** The commit's message, when the change is exactly one commit. */
   message?: string;
   tree: string;
+  /** The tree without the signed approvals that the change brings, for a fingerprint that signing leaves alone. */
+  contentTree: string;
   files: ChangedFile[];
 }
 

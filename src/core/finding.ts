@@ -17,8 +17,8 @@ export interface Finding {
   next?: string;
   /** The id of another check's finding about the same thing. One approval covers both. */
   sameAs?: string;
-  /** The code for `readback approve`, and the time at which a person did approve. */
-  approval?: { code: string; approvedAt?: string };
+  /** The code for `readback approve`, the time at which a person did approve, and who signed, if that is how. */
+  approval?: { code: string; approvedAt?: string; signedBy?: string };
 }
 
 export interface FindingDraft extends Omit<Finding, 'id' | 'approval'> {

@@ -1,13 +1,15 @@
 import type { Evidence, Outcome, Skipped } from '../checks/check.ts';
 import { checks } from '../checks/index.ts';
-import type { Change } from '../core/change.ts';
+
 import type { Finding } from '../core/finding.ts';
 import { SETTINGS_FILE, type Settings } from '../core/settings.ts';
 import { applyLevels } from '../core/severities.ts';
 import { type CheckReport, type Report, statusOf, worstVerdict } from '../core/verdict.ts';
 import { count } from '../core/words.ts';
-import { withApproval } from './approvals.ts';
+import { withApproval } from './approvals/findings.ts';
+import { signaturesIn } from './approvals/signed.ts';
 import type { Project } from './project.ts';
+import type { Rules } from './rules.ts';
 
 export type Results = [id: string, result: Outcome | Skipped][];
 
@@ -36,7 +38,14 @@ export async function runChecks(evidence: Evidence, signal: AbortSignal | undefi
   return results;
 }
 
-export function recordVerdict(project: Project, change: Change, results: Results, hasMoved: boolean): Report {
+export async function recordVerdict(
+  project: Project,
+  { change, reader, signers }: Pick<Evidence & Rules, 'change' | 'reader' | 'signers'>,
+  results: Results,
+  hasMoved: boolean,
+): Promise<Report> {
+  const ids = results.flatMap(([, result]) => ('findings' in result ? result.findings.map(({ id }) => id) : []));
+  const signatures = await signaturesIn(reader.after, ids, signers);
   const journal = project.journal();
   return journal.transaction(() => {
     const findings: Finding[] = [];
@@ -52,7 +61,7 @@ export function recordVerdict(project: Project, change: Change, results: Results
           unknown: [],
         };
       const { examined, summary, leftOut = [], details = [], unknown = [] } = result;
-      const own = result.findings.map((finding) => withApproval(journal, finding, findings));
+      const own = result.findings.map((finding) => withApproval(journal, finding, findings, signatures));
       findings.push(...own);
       return { id, status: statusOf(own, unknown), examined, leftOut, summary, details, unknown };
     });

@@ -9,13 +9,29 @@ import { type Change, type ChangedFile, type FileVersion, pathsOf } from '../cor
 import { ReadbackError } from '../core/errors.ts';
 import { contractLoosened, settingsLoosened } from '../core/loosening.ts';
 import { type Contract, defaultSettings, SETTINGS_FILE, type Settings } from '../core/settings.ts';
+import { approvalOf } from './approvals/requests.ts';
+import { signaturesIn } from './approvals/signed.ts';
+import type { Project } from './project.ts';
 
-export type Rules = Pick<Evidence, 'settings' | 'contract' | 'contractPath' | 'rulesEdits'>;
+export interface Rules extends Pick<Evidence, 'settings' | 'contract' | 'contractPath' | 'rulesEdits'> {
+  /** The base's, whatever has been approved since: no edit can name the key that signs it. */
+  signers: Signers;
+}
+
+type Signers = Settings['approvals']['signers'];
 
 interface Source {
+  project: Project;
   change: Change;
   reader: ChangeReader;
-  isApproved(subject: string): boolean;
+}
+
+interface Versions<T> {
+  /** The one in force. */
+  value?: T;
+  before?: T;
+  after?: T;
+  edits: RulesEdit[];
 }
 
 /** How to read and compare one kind of file that a change must not loosen by itself. */
@@ -51,15 +67,19 @@ function textOf({ text, unread }: Content, name: string): string {
 
 /** The base's version is in force, unless a person has approved this very edit. */
 async function inForce<T>(
-  { change, reader, isApproved }: Source,
+  { project, change, reader }: Source,
   path: string,
   format: Format<T>,
-): Promise<{ value?: T; edits: RulesEdit[] }> {
+  signersOf: (before: T | undefined) => Signers,
+): Promise<Versions<T>> {
   const load = async (version: FileVersion | undefined, name: string): Promise<T | undefined> =>
     version ? format.parse(textOf(await reader.content(version), name), name) : format.absent;
   const file: ChangedFile | undefined = change.files.find((changed) => pathsOf(changed).includes(path));
   const onBase = await reader.before.find(path);
-  if (!file) return { value: await load(onBase, path), edits: [] };
+  if (!file) {
+    const value = await load(onBase, path);
+    return { value, before: value, after: value, edits: [] };
+  }
   const after = await load(await reader.after.find(path), path);
   // The change may be the very mend for a broken file, so that must not stop the run.
   const before = await load(onBase, path).catch(() => undefined);
@@ -68,21 +88,23 @@ async function inForce<T>(
       ? ["it cannot be compared with the base's version, which is not valid"]
       : format.loosened(before, after);
   const edit = { kind: format.kind, file, loosened };
-  return {
-    value: isApproved(approvalSubjectOf(edit)) || (before === undefined && !format.absent) ? after : before,
-    edits: [edit],
-  };
+  const subject = approvalSubjectOf(edit);
+  const signed = (await signaturesIn(reader.after, [subject], signersOf(before))).get(subject);
+  const isApproved = signed?.by !== undefined || approvalOf(project.journal(), subject) !== undefined;
+  const value = isApproved || (before === undefined && !format.absent) ? after : before;
+  return { value, before, after, edits: [{ ...edit, isApproved }] };
 }
 
 async function readContract(
   source: Source,
   file: string,
-): Promise<{ value?: Contract; edits: RulesEdit[]; path?: string }> {
+  signers: Signers,
+): Promise<Versions<Contract> & { path?: string }> {
   const { root } = source.reader.repository;
   const place = existsSync(dirname(file)) ? join(realpathSync(dirname(file)), basename(file)) : file;
   const path = isInside(place, root) ? relative(root, place) : undefined;
   if (path !== undefined && (await source.reader.before.find(path)))
-    return { ...(await inForce(source, path, contractFormat)), path };
+    return { ...(await inForce(source, path, contractFormat, () => signers)), path };
   const inChange = path === undefined ? undefined : await source.reader.after.find(path);
   if (!inChange && !statSync(file, { throwIfNoEntry: false })?.isFile())
     throw new ReadbackError(`There is no contract at ${file}. Give --contract the path of a YAML file.`);
@@ -97,14 +119,28 @@ async function refuseMisnamedSettings({ reader }: Source): Promise<void> {
     throw new ReadbackError(`Readback reads ${SETTINGS_FILE}, not ${misnamed}. Rename the file.`);
 }
 
+/** `proposed` is what the change would have them be. */
+export async function readSettings(source: Source): Promise<Rules & { proposed: Settings }> {
+  const signersOf = (settings: Settings | undefined): Signers => settings?.approvals.signers ?? {};
+  const { value, before, after, edits } = await inForce(source, SETTINGS_FILE, settingsFormat, signersOf);
+  return {
+    settings: value ?? defaultSettings,
+    proposed: after ?? defaultSettings,
+    signers: signersOf(before),
+    rulesEdits: edits,
+  };
+}
+
 export async function readRules(source: Source, cwd: string, contractFile: string | undefined): Promise<Rules> {
   await refuseMisnamedSettings(source);
-  const settings = await inForce(source, SETTINGS_FILE, settingsFormat);
-  const contract = contractFile === undefined ? undefined : await readContract(source, resolve(cwd, contractFile));
+  const { settings, signers, rulesEdits } = await readSettings(source);
+  const contract =
+    contractFile === undefined ? undefined : await readContract(source, resolve(cwd, contractFile), signers);
   return {
-    settings: settings.value ?? defaultSettings,
+    settings,
+    signers,
     contract: contract?.value,
     contractPath: contract?.path,
-    rulesEdits: [...settings.edits, ...(contract?.edits ?? [])],
+    rulesEdits: [...rulesEdits, ...(contract?.edits ?? [])],
   };
 }

@@ -1,11 +1,11 @@
 import { ChangeReader } from '../adapters/change-reader.ts';
 import { ObjectStore } from '../adapters/git/objects.ts';
 import { WorkingTree } from '../adapters/git/snapshot.ts';
-import { approvalSubjectOf, settingsCheck } from '../checks/settings.ts';
+import { settingsCheck } from '../checks/settings.ts';
 import type { ChangedFile } from '../core/change.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Settings } from '../core/settings.ts';
-import { approvedAt } from './approvals.ts';
+
 import type { Project } from './project.ts';
 import { readRules } from './rules.ts';
 import { takeChange } from './take-change.ts';
@@ -27,8 +27,7 @@ export async function standingRules(project: Project): Promise<{ settings: Setti
   try {
     const { change } = await takeChange(objects, working, {});
     const reader = new ChangeReader(objects, change);
-    const isApproved = (subject: string): boolean => approvedAt(project.journal(), subject) !== undefined;
-    const rules = await readRules({ change, reader, isApproved }, '.', undefined);
+    const rules = await readRules({ project, change, reader }, '.', undefined);
     const outcome = await settingsCheck.run({ change, reader, ...rules });
     const [edit] = rules.rulesEdits;
     const finding = outcome && 'findings' in outcome ? outcome.findings[0] : undefined;
@@ -39,7 +38,7 @@ export async function standingRules(project: Project): Promise<{ settings: Setti
     );
     return {
       settings: rules.settings,
-      edit: { file, textBefore, textAfter, finding, isApproved: isApproved(approvalSubjectOf(edit)) },
+      edit: { file, textBefore, textAfter, finding, isApproved: edit.isApproved === true },
     };
   } finally {
     working.close();

@@ -1,8 +1,11 @@
 import { defaultBase, findCommit, listBranches, namedBase, requireCommit } from '../adapters/git/base.ts';
 import { changedFiles } from '../adapters/git/diff.ts';
+import { editTree } from '../adapters/git/edit-tree.ts';
 import type { ObjectStore } from '../adapters/git/objects.ts';
+import type { Repository } from '../adapters/git/repository.ts';
 import type { Snapshot, WorkingTree } from '../adapters/git/snapshot.ts';
-import type { Change } from '../core/change.ts';
+import { isSignatureFile } from '../core/approval.ts';
+import type { Change, ChangedFile } from '../core/change.ts';
 import type { Unknown } from '../core/verdict.ts';
 
 export interface TakenChange {
@@ -10,6 +13,13 @@ export interface TakenChange {
   /** Absent when a commit is judged. */
   snapshot?: Snapshot;
   doubt?: Unknown;
+}
+
+export function withoutSignatures(repository: Repository, tree: string, files: ChangedFile[]): Promise<string> {
+  const undone = files
+    .filter(({ path }) => isSignatureFile(path))
+    .flatMap(({ path, before }) => [{ path }, ...(before ? [{ path: before.path, version: before }] : [])]);
+  return editTree(repository, tree, undone);
 }
 
 /** Takes the working tree if there is one, and otherwise the commit that `head` names. */
@@ -41,6 +51,7 @@ export async function takeChange(
       hasHistory: !isOneCommit && head?.id !== commit?.id,
       message: isOneCommit ? head.message : undefined,
       tree,
+      contentTree: await withoutSignatures(repository, tree, files),
       files,
     },
     snapshot,

@@ -7,7 +7,7 @@ import type { Outcome } from '../checks/check.ts';
 import { ReadbackError } from '../core/errors.ts';
 import type { Report, Unknown } from '../core/verdict.ts';
 import { count } from '../core/words.ts';
-import { approvedAt } from './approvals.ts';
+
 import { type Results, recordVerdict, runChecks } from './judge.ts';
 import { openWorkbench } from './open-workbench.ts';
 import { type Project, withProject } from './project.ts';
@@ -49,8 +49,7 @@ async function judge(
   const taken = await takeChange(objects, working, options);
   const { change } = taken;
   const reader = new ChangeReader(objects, change);
-  const isApproved = (subject: string): boolean => approvedAt(project.journal(), subject) !== undefined;
-  const rules = await readRules({ change, reader, isApproved }, options.cwd ?? '.', options.contract);
+  const rules = await readRules({ project, change, reader }, options.cwd ?? '.', options.contract);
   const transcript = options.transcript === undefined ? undefined : resolve(options.cwd ?? '.', options.transcript);
   let workbench: CachingWorkbench | undefined;
   let results: Results | undefined;
@@ -69,7 +68,8 @@ async function judge(
   // Opened while git looks at the files.
   const [hasMoved = false] = await Promise.all([moving, Promise.resolve().then(project.journal)]);
   options.signal?.throwIfAborted();
-  return recordVerdict(project, change, [['change', changeOutcome(taken, results, hasMoved)], ...results], hasMoved);
+  results.unshift(['change', changeOutcome(taken, results, hasMoved)]);
+  return recordVerdict(project, { change, reader, signers: rules.signers }, results, hasMoved);
 }
 
 /** Judges a change and records the verdict in the journal. Throws a `ReadbackError` for bad input. */

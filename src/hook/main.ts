@@ -6,52 +6,77 @@ import { type HookEvent, readPayload } from '../adapters/agents/payload.ts';
 import { loadBundle } from '../adapters/bundles.ts';
 import { stateHome } from '../adapters/state.ts';
 import { messageOf } from '../core/errors.ts';
-import type { HookReply } from './reply.ts';
+import { mayNeedGuard } from '../core/guard-triggers.ts';
+import { mailFor } from './mail.ts';
+import { needsGuard } from './needs-guard.ts';
+import { type HookReply, toWire } from './reply.ts';
 
 const SELF_TEST = 'ReadbackSelfTest';
 
-async function handle(event: HookEvent): Promise<HookReply | undefined> {
+async function handle(event: HookEvent, home: string): Promise<HookReply> {
   const { agent, moment } = event;
-  const home = stateHome();
-  if (moment === 'before-tool' || moment === 'after-tool') {
-    new Conversation(home, event).recordTool(event);
-    return undefined;
+  const slow = (): typeof import('./turn.ts') => loadBundle('turn', moment);
+  if (moment === 'before-tool' && needsGuard(event, home)) return slow().handleTool(event, home);
+  if (moment !== 'prompt' && moment !== 'stop') {
+    const conversation = new Conversation(home, event);
+    if (moment.endsWith('-tool')) conversation.recordTool(event);
+    else if (/^(clear|fork|compact)$/.test(event.source ?? '')) conversation.markBreak();
+    return {};
   }
   const time = new Date().toISOString();
   recordActivity(home, agent, { fired: { moment, time }, ...(moment === 'stop' && { unfinishedSince: time }) });
+  if (moment === 'prompt') return slow().handlePrompt(event, home);
   try {
-    return await loadBundle<typeof import('./turn.ts')>('turn', moment).handleTurn(event, home);
+    return await slow().handleStop(event, home);
   } finally {
-    if (moment === 'stop') recordActivity(home, agent, { unfinishedSince: undefined });
+    recordActivity(home, agent, { unfinishedSince: undefined });
   }
 }
 
 /** A fault never holds the agent back, and is never silent where silence would mean a pass. */
-function replyToFault(agent: HookAgent, event: HookEvent | undefined, error: unknown): HookReply | undefined {
+function replyToFault(agent: HookAgent, event: HookEvent | undefined, error: unknown): HookReply {
   const message = messageOf(error).replace(/\p{Cc}+/gu, ' ');
   try {
     recordActivity(stateHome(), agent, { fault: { message, time: new Date().toISOString() } });
   } catch {
     // The state folder may be the very fault.
   }
-  return event && event.moment !== 'stop'
-    ? undefined
-    : { systemMessage: `Readback could not check this turn: ${message}` };
+  if (event?.moment === 'before-tool' && [event.command ?? '', ...(event.paths ?? [])].some(mayNeedGuard))
+    return { forPerson: `Readback could not guard this step: ${message}` };
+  return event && event.moment !== 'stop' ? {} : { forPerson: `Readback could not check this turn: ${message}` };
+}
+
+async function withMail(event: HookEvent, reply: HookReply): Promise<HookReply> {
+  const seat = process.env.READBACK_SEAT;
+  const mail = seat && !reply.refusal ? await mailFor(event, stateHome(), seat) : undefined;
+  if (!mail) return reply;
+  if (event.moment === 'stop') return { ...reply, refusal: mail };
+  return { ...reply, forAgent: [reply.forAgent, mail].filter(Boolean).join('\n\n') };
+}
+
+async function replyTo(event: HookEvent): Promise<HookReply> {
+  const fault = (error: unknown): HookReply => replyToFault(event.agent, event, error);
+  const reply = await handle(event, stateHome()).catch(fault);
+  return withMail(event, reply).catch((error: unknown) => ({ ...fault(error), ...reply }));
 }
 
 /** Answers one call of an agent's hook, from standard input. The exit code is always 0. */
 export async function runHook(agent: HookAgent): Promise<void> {
   let event: HookEvent | undefined;
-  const answer = (reply: object | undefined): void => void (reply && writeSync(1, `${JSON.stringify(reply)}\n`));
+  const write = (wire: object | undefined): void => void (wire && writeSync(1, `${JSON.stringify(wire)}\n`));
+  const fail = (error: unknown): void => write(toWire(replyToFault(agent, event, error), event));
   process.on('uncaughtException', (error) => {
-    answer(replyToFault(agent, event, error));
+    fail(error);
     process.exit(0);
   });
   try {
     const payload = JSON.parse(new TextDecoder().decode(readFileSync(0)));
     event = readPayload(agent, payload);
-    answer(payload.hook_event_name === SELF_TEST ? { readback: 'ok' } : event && (await handle(event)));
+    const reply = event && (await replyTo(event));
+    write(payload.hook_event_name === SELF_TEST ? { readback: 'ok' } : reply && toWire(reply, event));
+    // A measurement that ran out of time must not keep the denial waiting.
+    if (reply?.refusal && event?.moment === 'before-tool') process.exit(0);
   } catch (error) {
-    answer(replyToFault(agent, event, error));
+    fail(error);
   }
 }

@@ -1,19 +1,41 @@
+import { Conversation } from '../adapters/agents/conversation.ts';
+import { isTyped } from '../adapters/agents/hook-events.ts';
 import type { HookEvent } from '../adapters/agents/payload.ts';
+import { codeReadBack } from '../core/approval.ts';
 import type { HookReply } from './reply.ts';
 
-/** The start and the end of a turn, which need git. It is a bundle of its own, so that tool calls never load it. */
-export async function handleTurn(event: HookEvent, home: string): Promise<HookReply | undefined> {
-  if (event.moment === 'prompt') {
-    await (await import('../flows/gate/start-turn.ts')).startTurn(event, home);
-    return undefined;
+// The events that need git. They are a bundle of their own, so that a harmless tool call never loads it.
+
+export async function handlePrompt(event: HookEvent, home: string): Promise<HookReply> {
+  // Only the first message after a request can answer it.
+  const offers = isTyped(event.text) ? new Conversation(home, event).takeOffers() : [];
+  await (await import('../flows/gate/start-turn.ts')).startTurn(event, home);
+  const code = codeReadBack(event.text);
+  const answer = code && (await (await import('../flows/approvals/chat.ts')).answerByChat(event, home, code, offers));
+  return answer ? (await import('../report/approval.ts')).formatReadBack(answer) : {};
+}
+
+export async function handleTool(event: HookEvent, home: string): Promise<HookReply> {
+  const decision = await (await import('../flows/guard/index.ts')).guardTool(event, home);
+  if (decision.is === 'allowed') {
+    new Conversation(home, event).recordTool(event, decision.approvedPaths);
+    return {};
   }
+  const { formatDenial, formatOffer } = await import('../report/approval.ts');
+  return { refusal: formatDenial(decision), forPerson: decision.is === 'waiting' ? formatOffer(decision) : undefined };
+}
+
+export async function handleStop(event: HookEvent, home: string): Promise<HookReply> {
   // An agent that gives up on the hook must not leave a test run behind.
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(name, () => controller.abort(new Error(`it was ended by ${name}`)));
   const decision = await (await import('../flows/gate/stop.ts')).judgeStop(event, home, controller.signal);
   const { formatRefusal, formatUnresolved } = await import('../report/gate.ts');
-  if (decision.is === 'refused') return { decision: 'block', reason: formatRefusal(decision.findings) };
-  const systemMessage = formatUnresolved(decision.findings, decision.unknown);
-  return systemMessage === undefined ? undefined : { systemMessage };
+  if (decision.is === 'refused') return { refusal: formatRefusal(decision.findings) };
+  return { forPerson: formatUnresolved(decision.findings, decision.unknown) };
+}
+
+export async function deliverMail(event: HookEvent, home: string, seat: string): Promise<string | undefined> {
+  return (await import('./deliver-mail.ts')).deliverMail(event, home, seat);
 }

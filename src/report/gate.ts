@@ -2,7 +2,7 @@ import { REFUSAL_PREFIX } from '../adapters/agents/hook-events.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Unknown } from '../core/verdict.ts';
 import { count, shorten } from '../core/words.ts';
-import { placeOf } from './outline.ts';
+import { approvalHint, placeOf } from './outline.ts';
 import { plain } from './terminal.ts';
 
 const MOST_FINDINGS = 4;
@@ -38,7 +38,9 @@ export function formatUnresolved(findings: readonly Finding[], unknown: readonly
   const amount = findings.length + unknown.length;
   return [
     `Readback: ${isBlocked ? `${count(amount, 'finding')} unresolved` : `${count(amount, 'thing')} to look at`}. \`readback log\` has the evidence.`,
-    ...findings.slice(0, MOST_FINDINGS).map(headOf),
+    ...findings
+      .slice(0, MOST_FINDINGS)
+      .map((finding) => [headOf(finding), approvalHint(finding)].filter(Boolean).join(' ')),
     ...more(findings),
     ...unknown.map(({ reason, next }) => `- ${line(`${reason} ${next}`)}`),
   ].join('\n');

@@ -1,30 +1,32 @@
 import type { ChainCheck, Entry } from '../adapters/journal/journal.ts';
+import { type Approval, ENDINGS } from '../core/approval.ts';
 import type { Report } from '../core/verdict.ts';
 import { count, shortId } from '../core/words.ts';
-import type { Approval, FindingRequest } from '../flows/approvals.ts';
+import { type End, type Request, sentenceFor } from '../flows/approvals/requests.ts';
+import { requestLines } from './approval.ts';
+import { mailSummary } from './mail.ts';
 import { headlineOf } from './outline.ts';
 import { type Paint, plain, STYLE_OF } from './terminal.ts';
-import { findingLines, formatText } from './text.ts';
+import { formatText } from './text.ts';
 
 function localTime(iso: string): string {
   const time = new Date(iso);
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
-function summaryOf({ kind, body }: Entry, paint: Paint): string {
+function summaryOf(entry: Entry, paint: Paint): string {
+  const { kind, body } = entry;
   if (kind === 'verdict') {
     const report = body as Report;
     return `${paint(STYLE_OF[report.verdict], report.verdict.padEnd(8))} tree ${shortId(report.tree)}, ${headlineOf(report)}`;
   }
   if (kind === 'approval') {
-    const { code, by, message } = body as Approval;
-    return plain(`approval ${code} by ${by}: ${message}`);
+    const { code, by, how, message } = body as Approval;
+    return plain(`approval ${code} by ${by}${how === 'chat' ? ', in chat' : ''}: ${message}`);
   }
-  return plain(
-    kind === 'request'
-      ? `request  ${(body as FindingRequest).code}: ${(body as FindingRequest).finding.message}`
-      : kind,
-  );
+  if (kind === 'end') return `approval ${(body as End).code} ${ENDINGS[(body as End).how]}`;
+  if (kind === 'request') return plain(`request  ${(body as Request).code}: ${sentenceFor(body as Request)}`);
+  return plain(mailSummary(entry) ?? kind);
 }
 
 export function formatEntries(entries: Entry[], paint: Paint): string {
@@ -45,8 +47,7 @@ export function formatEntry(entry: Entry, paint: Paint): string {
     plain(`Entry ${entry.id}, ${localTime(entry.time)}${entry.kind === 'verdict' ? `, in ${entry.key}` : ''}`),
   );
   if (entry.kind === 'verdict') return `${heading}\n${formatText(entry.body as Report, paint)}`;
-  const lines =
-    entry.kind === 'request' ? findingLines((entry.body as FindingRequest).finding, paint) : [summaryOf(entry, paint)];
+  const lines = entry.kind === 'request' ? requestLines(entry.body as Request, paint) : [summaryOf(entry, paint)];
   return `${[heading, ...lines].join('\n')}\n`;
 }
 

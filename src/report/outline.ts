@@ -65,7 +65,8 @@ export function outline(report: Report): Outline {
 }
 
 export function approvalHint({ approval, severity, rule }: Finding): string | undefined {
-  if (approval?.approvedAt) return `Approved by a person on ${approval.approvedAt.slice(0, 10)}.`;
+  const who = approval?.signedBy === undefined ? 'a person' : `${approval.signedBy}'s signature`;
+  if (approval?.approvedAt) return `Approved by ${who} on ${approval.approvedAt.slice(0, 10)}.`;
   const isNeeded = severity === 'block' || /^(settings|scope)\//.test(rule);
   return approval && isNeeded
     ? `If it is intended, a person can run \`readback approve ${approval.code}\`.`

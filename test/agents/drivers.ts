@@ -129,11 +129,12 @@ function stringsIn(value) {
 }
 
 /** One headless session. A step that is a string is a message that ends the agent's turn. */
-export async function drive(machine, driver, script) {
+export async function drive(machine, driver, script, { env = {} } = {}) {
   const steps = script.flat().map((step) => (typeof step === 'string' ? { text: step } : step));
   const { child, done } = machine.start('bwrap', [...ISOLATED, process.execPath, resolve('test/agents/session.mjs')], {
     env: {
       ...driver.env,
+      ...env,
       MODEL_PORT,
       CLAUDE_CODE_TMPDIR: machine.beside('tmp'),
       PATH: `${machine.env.PATH}:/usr/bin:/bin`,
@@ -149,6 +150,7 @@ export async function drive(machine, driver, script) {
   return {
     stdout,
     output: stdout + stderr,
+    told,
     /** Positive if the agent stopped early, negative if it was kept going. */
     stepsLeft: steps.length - heard.length,
     // Claude Code gives the model each refusal a second time, in a note that names the command.

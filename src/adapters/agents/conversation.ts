@@ -7,6 +7,14 @@ import type { HookEvent } from './payload.ts';
 export interface ToolUse
   extends Pick<HookEvent, 'moment' | 'cwd' | 'toolId' | 'paths' | 'folders' | 'movesWork' | 'goesOn'> {
   time: number;
+  /** The paths that a person's approval of this call was about. */
+  approvedPaths?: string[];
+}
+
+/** A code that the person has been asked to read back, and a folder whose journal holds its request. */
+export interface Offer {
+  code: string;
+  folder: string;
 }
 
 /** From a person's prompt to the stop that Readback lets through. */
@@ -37,27 +45,60 @@ export interface Memory {
 
 const IDLE_MS = 30 * 24 * 3600 * 1000;
 
+/** One write, since tools run side by side and this is on the path of every one. */
+function appendRecord<T>(file: string, record: T): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  appendFileSync(file, `${JSON.stringify(record)}\n`);
+}
+
+function readRecords<T>(file: string): T[] {
+  const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
+  return lines.slice(0, -1).map((line) => JSON.parse(line));
+}
+
 /** What Readback remembers of one conversation with an agent. */
 export class Conversation {
   readonly #memoryFile: string;
   readonly #toolsFile: string;
+  readonly #offersFile: string;
+  readonly #breakFile: string;
 
   constructor(home: string, { agent, session }: Pick<HookEvent, 'agent' | 'session'>) {
     const stem = join(home, 'conversations', `${agent}-${session.replace(/[^\w-]/g, '_').slice(0, 100)}`);
     this.#memoryFile = `${stem}.json`;
     this.#toolsFile = `${stem}.tools.v1.jsonl`;
+    this.#offersFile = `${stem}.offers.v1.jsonl`;
+    this.#breakFile = `${stem}.break.json`;
   }
 
-  /** One append, since tools run side by side and this is on the path of every one. */
-  recordTool({ moment, cwd, toolId, paths, folders, movesWork, goesOn }: HookEvent): void {
-    const use: ToolUse = { moment, cwd, toolId, paths, folders, movesWork, goesOn, time: Date.now() };
-    mkdirSync(dirname(this.#toolsFile), { recursive: true, mode: 0o700 });
-    appendFileSync(this.#toolsFile, `${JSON.stringify(use)}\n`);
+  recordTool({ moment, cwd, toolId, paths, folders, movesWork, goesOn }: HookEvent, approvedPaths?: string[]): void {
+    const use = { moment, cwd, toolId, paths, folders, movesWork, goesOn, approvedPaths, time: Date.now() };
+    appendRecord<ToolUse>(this.#toolsFile, use);
   }
 
   tools(): ToolUse[] {
-    const lines = existsSync(this.#toolsFile) ? readFileSync(this.#toolsFile, 'utf8').split('\n') : [];
-    return lines.slice(0, -1).map((line) => JSON.parse(line));
+    return readRecords(this.#toolsFile);
+  }
+
+  offer(offer: Offer): void {
+    appendRecord(this.#offersFile, offer);
+  }
+
+  /** What was offered since the last call. */
+  takeOffers(): Offer[] {
+    const offers = readRecords<Offer>(this.#offersFile);
+    rmSync(this.#offersFile, { force: true });
+    return offers;
+  }
+
+  /** The agent has lost what was said so far. */
+  markBreak(): void {
+    writeJsonFile(this.#breakFile, { version: 1, time: Date.now() });
+    this.takeOffers();
+  }
+
+  hasBrokenSince(time: number): boolean {
+    return readJsonFile(this.#breakFile, { version: 1, time: 0 }).time >= time;
   }
 
   recall(): Memory {

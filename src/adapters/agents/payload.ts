@@ -5,12 +5,22 @@ import { HOOK_EVENTS, type HookAgent, type HookMoment } from './hook-events.ts';
 export interface HookEvent {
   agent: HookAgent;
   moment: HookMoment;
+  /** The agent's own name for the event. */
+  name: string;
   session: string;
+  subagent?: string;
+  /** Why a conversation starts or ends, such as `resume`, `clear`, `fork` or `compact`. */
+  source?: string;
   cwd: string;
   transcript?: string;
   /** The prompt, or at a stop the agent's last message. Gemini CLI gives all of the turn's messages. */
   text: string;
   toolId?: string;
+  /** The command line of a shell tool, and the folder that it is to run in. */
+  command?: string;
+  workFolder: string;
+  /** All that an editing tool is about to do, and the part of that which is new text. */
+  edit?: { whole: string; added: string };
   /** The files that an editing tool names. Absent for any other tool. */
   paths?: string[];
   /** Other folders that a command names to work in. */
@@ -49,21 +59,29 @@ export function readPayload(agent: HookAgent, payload: Fields): HookEvent | unde
   const patched =
     tool === 'apply_patch' ? Array.from(command.matchAll(PATCHED_FILE), (match) => match[1] ?? '') : undefined;
   const named = patched ? [] : Array.from(command.matchAll(NAMED_FOLDER), (match) => match[1] ?? match[2] ?? match[3]);
+  const paths = (file ? [file] : patched)?.map((path) => resolve(cwd, path));
+  const { description, instruction, ...edit } = input;
+  const added = textOf(input.content, input.new_string, input.new_source, input.command) ?? JSON.stringify(edit.edits);
+  const workFolder = textOf(input.dir_path, input.workdir);
   const tasks = Array.isArray(payload.background_tasks) ? (payload.background_tasks as Fields[]) : [];
   return {
     agent,
     moment,
+    name,
     session,
+    subagent: textOf(payload.agent_id),
+    source: textOf(payload.source, payload.reason),
     cwd,
     transcript: textOf(payload.transcript_path) || undefined,
     text:
       (moment === 'stop' ? textOf(payload.last_assistant_message, payload.prompt_response) : textOf(payload.prompt)) ??
       '',
     toolId: textOf(payload.tool_use_id),
-    paths: (file ? [file] : patched)?.map((path) => resolve(cwd, path)),
-    folders: [...named, textOf(input.dir_path, input.workdir)].flatMap((folder) =>
-      folder ? resolve(cwd, folder) : [],
-    ),
+    command: paths ? undefined : command || undefined,
+    workFolder: resolve(cwd, workFolder ?? '.'),
+    edit: paths && { whole: JSON.stringify(edit), added: added ?? '' },
+    paths,
+    folders: [...named, workFolder].flatMap((folder) => (folder ? resolve(cwd, folder) : [])),
     movesWork: !patched && MOVES_WORK.test(command),
     goesOn:
       input.run_in_background === true ||

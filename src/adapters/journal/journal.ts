@@ -50,6 +50,8 @@ function chainHash(previous: string | null, row: Omit<Row, 'hash'>): string {
   return fingerprint(previous, row.id, row.time, row.kind, row.key, row.body);
 }
 
+export const journalFile = (folder: string): string => join(folder, 'journal.sqlite');
+
 /** An append-only, hash-chained log. What `append` has returned survives a crash. */
 export class Journal {
   readonly path: string;
@@ -57,7 +59,7 @@ export class Journal {
   #inTransaction = false;
 
   constructor(folder: string) {
-    this.path = join(folder, 'journal.sqlite');
+    this.path = journalFile(folder);
     try {
       this.#database = openDatabase(this.path, WAIT_FOR_WRITERS_MS);
       // Not WAL: the bundled SQLite is older than the fix for a race that can corrupt a WAL database.

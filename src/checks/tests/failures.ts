@@ -50,7 +50,7 @@ export function commandFinding(trial: Trial, run: TestRun, rule: string, severit
     message: `\`${run.command}\` ${says}`,
     evidence: [citeOutput(run.command, run.output, 'end')],
     next: severity === 'block' ? 'Mend the code so that it runs to its end and passes.' : undefined,
-    subject: [trial.suite.folder, run.command, trial.baseTree, trial.evidence.change.tree],
+    subject: [trial.suite.folder, run.command, trial.baseTree, trial.evidence.change.contentTree],
   });
 }
 

@@ -1,53 +1,49 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { ReadbackError } from '../../core/errors.ts';
-import { approvedAt, findRequest, recordApproval, waitingFindings } from '../../flows/approvals.ts';
-import { type Project, withProject } from '../../flows/project.ts';
+import { shorten } from '../../core/words.ts';
+import { isAction, type Request, sentenceFor } from '../../flows/approvals/requests.ts';
+import type { Approved } from '../../flows/approvals/terminal.ts';
+import { effectOf, requestLines } from '../../report/approval.ts';
 import { formatJson } from '../../report/json.ts';
 import { placeOf } from '../../report/outline.ts';
 import { paintFor, plain } from '../../report/terminal.ts';
-import { findingLines } from '../../report/text.ts';
 import { confirm } from '../confirm.ts';
 import { folderOf, formatOption, print } from '../options.ts';
 
-function listWaiting({ journal, repository }: Project, asJson: boolean): void {
-  const waiting = waitingFindings(journal(), repository.root).map(({ approval, ...finding }) => ({
-    code: approval?.code,
-    finding,
-  }));
-  if (asJson) print(formatJson({ version: 1, waiting }));
-  else if (waiting.length === 0) print('Nothing waits for approval.\n');
-  else {
-    for (const { code, finding } of waiting)
-      print(
-        `${plain([code, finding.severity.padEnd(5), placeOf(finding), finding.message].filter(Boolean).join('  '))}\n`,
-      );
-    print('\n`readback approve CODE` shows one in full and asks.\n');
-  }
+interface Flags {
+  sign?: boolean;
+  key?: string;
+  revoke?: boolean;
+  format: string;
 }
 
-async function approveOne({ journal }: Project, code: string, asJson: boolean): Promise<void> {
-  const request = findRequest(journal(), code);
-  let approved = approvedAt(journal(), request.fingerprint) !== undefined;
-  if (!approved) {
-    if (!process.stdin.isTTY)
-      throw new ReadbackError(
-        `Approval needs a person at a terminal. Ask them to run \`readback approve ${request.code}\` in this repository.`,
-      );
-    const effect = request.finding.rule.startsWith('settings/')
-      ? 'puts exactly this version of the file into force'
-      : 'waives this one finding, until what it is about changes';
-    process.stderr.write(
-      `${findingLines({ ...request.finding, next: undefined }, paintFor(process.stderr)).join('\n')}\n\nApproving ${effect}.\n`,
-    );
-    approved = await confirm('Approve?');
-    if (approved) recordApproval(journal(), request);
-  }
-  process.exitCode = approved ? 0 : 1;
-  print(
-    asJson
-      ? formatJson({ version: 1, code: request.code, approved })
-      : `${approved ? `${request.code} is approved.` : 'Not approved.'}\n`,
+function rowOf(request: Request): string {
+  const [kind, place] = isAction(request)
+    ? ['run', request.action.folder]
+    : [request.finding.severity, placeOf(request.finding)];
+  return `${plain([request.code, kind.padEnd(5), place, shorten(sentenceFor(request), 300)].filter(Boolean).join('  '))}\n`;
+}
+
+function formatWaiting(requests: Request[], asJson: boolean): string {
+  const waiting = requests.map((request) =>
+    isAction(request)
+      ? { code: request.code, asker: request.asker, action: request.action }
+      : { code: request.code, finding: { ...request.finding, approval: undefined } },
   );
+  if (asJson) return formatJson({ version: 1, waiting });
+  if (requests.length === 0) return 'Nothing waits for approval.\n';
+  return `${requests.map(rowOf).join('')}\n\`readback approve CODE\` shows one in full and asks.\n`;
+}
+
+function ask(request: Request): Promise<boolean> {
+  const shown = requestLines(request, paintFor(process.stderr)).join('\n');
+  process.stderr.write(`${shown}\n\nApproving ${effectOf(request)}.\n`);
+  return confirm('Approve?');
+}
+
+function formatApproved({ code, approved, file }: Approved): string {
+  if (file) return `${code} is signed. Commit ${file} with the change.\n`;
+  return approved ? `${code} is approved.\n` : 'Not approved.\n';
 }
 
 export function addApprove(program: Command): void {
@@ -55,11 +51,20 @@ export function addApprove(program: Command): void {
     .command('approve')
     .summary('list what waits for a person, or approve one item')
     .description('Without a code, list what waits. With one, show the item and ask for your yes at the terminal.')
-    .argument('[code]', 'the short code that a finding names')
+    .argument('[code]', 'the short code that a finding or a denial names')
+    .option('--sign', 'sign it with your SSH key, into a file that travels with the change')
+    .addOption(new Option('--key <file>', 'the key to sign with').implies({ sign: true }))
+    .addOption(new Option('--revoke', 'take an approval back, or decline an action').conflicts(['sign', 'key']))
     .addOption(formatOption())
-    .action((code: string | undefined, { format }: { format: string }, command: Command) =>
-      withProject({ cwd: folderOf(command) }, (project) =>
-        code === undefined ? listWaiting(project, format === 'json') : approveOne(project, code, format === 'json'),
-      ),
-    );
+    .action(async (code: string | undefined, { format, ...flags }: Flags, command: Command) => {
+      const { approve, listWaiting } = await import('../../flows/approvals/terminal.ts');
+      const cwd = folderOf(command);
+      if (code === undefined) {
+        if (flags.sign || flags.revoke) throw new ReadbackError('Name a code. `readback approve` lists them.');
+        return print(formatWaiting(await listWaiting({ cwd }), format === 'json'));
+      }
+      const result = await approve({ ...flags, code, cwd, ask: process.stdin.isTTY ? ask : undefined });
+      process.exitCode = result.approved || flags.revoke ? 0 : 1;
+      print(format === 'json' ? formatJson({ version: 1, ...result }) : formatApproved(result));
+    });
 }

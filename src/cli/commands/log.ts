@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
+import type { Journal } from '../../adapters/journal/journal.ts';
 import { ReadbackError } from '../../core/errors.ts';
-import { type Project, withProject } from '../../flows/project.ts';
+import { withJournal } from '../../flows/place.ts';
 import { formatJson } from '../../report/json.ts';
 import { formatChain, formatEntries, formatEntry } from '../../report/log.ts';
 import { paintFor } from '../../report/terminal.ts';
@@ -14,11 +15,10 @@ interface Flags {
 }
 
 function readLog(
-  project: Project,
+  journal: Journal,
   id: number | undefined,
   { check, all, limit }: Flags,
 ): { json: object; text: string } {
-  const journal = project.journal();
   const paint = paintFor(process.stdout);
   if (check) {
     if (id !== undefined) throw new ReadbackError('--check verifies the whole journal. Drop the entry number.');
@@ -46,8 +46,8 @@ export function addLog(program: Command): void {
     .addOption(new Option('-n, --limit <count>', 'how many entries to list').argParser(positiveInteger).default(20))
     .addOption(formatOption())
     .action((id: number | undefined, flags: Flags, command: Command) =>
-      withProject({ cwd: folderOf(command) }, (project) => {
-        const { json, text } = readLog(project, id, flags);
+      withJournal({ cwd: folderOf(command) }, (journal) => {
+        const { json, text } = readLog(journal(), id, flags);
         print(flags.format === 'json' ? formatJson({ version: 1, ...json }) : text);
       }),
     );

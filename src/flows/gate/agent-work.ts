@@ -7,6 +7,7 @@ import { type HeadMove, headMovesSince } from '../../adapters/git/head-moves.ts'
 import type { ObjectStore } from '../../adapters/git/objects.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { type Change, type ChangedFile, pathsOf } from '../../core/change.ts';
+import { withoutSignatures } from '../take-change.ts';
 import { authorshipOf } from './authorship.ts';
 
 function toEdits({ before, after, path }: ChangedFile): TreeEdit[] {
@@ -67,7 +68,16 @@ export async function agentWork(
   const head = (await findCommit(objects, 'HEAD'))?.id ?? null;
   const baseReason = "with all but the agent's work of this turn";
   return {
-    change: { base: head, baseReason, baseTree, head, hasHistory: false, tree, files },
+    change: {
+      base: head,
+      baseReason,
+      baseTree,
+      head,
+      hasHistory: false,
+      tree,
+      contentTree: await withoutSignatures(repository, tree, files),
+      files,
+    },
     unsure: new Set(files.filter((file) => !authors.get(file)?.includes('agent')).flatMap(pathsOf)),
     moves,
   };

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { OpenTurn, ToolUse } from '../../adapters/agents/conversation.ts';
 import { ChangeReader } from '../../adapters/change-reader.ts';
 import { ObjectStore } from '../../adapters/git/objects.ts';
@@ -7,7 +8,7 @@ import type { HeldClaim } from '../../core/claim.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Report } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
-import { approvedAt } from '../approvals.ts';
+
 import { type Results, recordVerdict, runChecks } from '../judge.ts';
 import { type Project, withProject } from '../project.ts';
 import { type Rules, readRules } from '../rules.ts';
@@ -35,8 +36,7 @@ export interface Judged {
 /** The settings of the branch's base, as in `verify`, so that an edit in one turn does not rule the next. */
 async function rulesInForce(project: Project, objects: ObjectStore, snapshot: Snapshot): Promise<Rules> {
   const { change } = await takeChange(objects, { snapshot: async () => snapshot }, {});
-  const isApproved = (subject: string): boolean => approvedAt(project.journal(), subject) !== undefined;
-  return readRules({ change, reader: new ChangeReader(objects, change), isApproved }, '.', undefined);
+  return readRules({ project, change, reader: new ChangeReader(objects, change) }, '.', undefined);
 }
 
 async function judge(
@@ -48,7 +48,7 @@ async function judge(
   const snapshot = await working.snapshot();
   const { change, unsure, moves } = await agentWork(objects, snapshot.tree, turn, tools);
   if (change.files.length === 0 && !said) return undefined;
-  const { settings, rulesEdits } = await rulesInForce(project, objects, snapshot);
+  const { settings, signers, rulesEdits } = await rulesInForce(project, objects, snapshot);
   const touched = new Set(change.files.flatMap(pathsOf));
   const reader = new ChangeReader(objects, change);
   const evidence = { change, reader, settings, rulesEdits: rulesEdits.filter(({ file }) => touched.has(file.path)) };
@@ -73,11 +73,17 @@ async function judge(
     said &&
     (await holdClaims({ project, objects, reader, taken: { change, snapshot }, settings }, evidence, said, signal));
   if (claims) results.push(['claims', claims]);
-  const report = recordVerdict(project, change, results, false);
+  const report = await recordVerdict(project, { change, reader, signers }, results, false);
+  // The person has just let the agent write these files, and is asked about their content without a refusal.
+  const allowed = new Set(tools.flatMap(({ approvedPaths }) => approvedPaths ?? []));
+  const isAllowed = ({ rule, file = '' }: Finding): boolean =>
+    /^(scope|settings)\//.test(rule) && allowed.has(join(project.repository.root, file));
   const advises = settings.gate.mode === 'advise' || process.env.READBACK_GATE === 'advise';
   const grounds = advises
     ? []
-    : report.findings.filter(({ severity, file }) => severity === 'block' && !unsure.has(file ?? ''));
+    : report.findings.filter(
+        (found) => found.severity === 'block' && !unsure.has(found.file ?? '') && !isAllowed(found),
+      );
   return { root: project.repository.root, report, grounds, contradicted: claims?.contradicted ?? [] };
 }
 

@@ -1,5 +1,5 @@
 import { Conversation, type OpenTurn } from '../../adapters/agents/conversation.ts';
-import { REFUSAL_PREFIX } from '../../adapters/agents/hook-events.ts';
+import { isTyped, REFUSAL_PREFIX } from '../../adapters/agents/hook-events.ts';
 import type { HookEvent } from '../../adapters/agents/payload.ts';
 import { headMovesSince, listStashes, worktreeAround } from '../../adapters/git/head-moves.ts';
 import { openRepository } from '../../adapters/git/repository.ts';
@@ -23,8 +23,7 @@ export async function startTurn(event: HookEvent, home: string): Promise<void> {
   if (event.text.startsWith(REFUSAL_PREFIX)) return;
   conversation.sweep();
   const memory = conversation.recall();
-  const isPerson = !event.text.startsWith('<task-notification>');
-  if (isPerson) memory.skipsTests = skipsTestsAfter(event.text, memory.skipsTests);
+  if (isTyped(event.text)) memory.skipsTests = skipsTestsAfter(event.text, memory.skipsTests);
   // Work that has not been judged, after an interruption or with words typed mid-turn, stays in the turn.
   if (!memory.turn || conversation.tools().length === 0) {
     const [startedAt, root] = [Date.now(), worktreeAround(event.cwd)];

@@ -5,7 +5,9 @@ import { type FileEdit, lineEndOf, readText } from '../../adapters/agents/setup/
 import { ReadbackError } from '../../core/errors.ts';
 import { SETTINGS_FILE } from '../../core/settings.ts';
 import { parseSettings } from '../../core/settings-schema.ts';
-import { findRequest, recordApproval, withApproval } from '../approvals.ts';
+import { requestFor } from '../approvals/findings.ts';
+import { isRunByAgent } from '../approvals/presence.ts';
+import { recordApproval } from '../approvals/requests.ts';
 import type { Project } from '../project.ts';
 import { type SettingsEdit, standingRules } from '../standing-rules.ts';
 
@@ -82,9 +84,9 @@ export async function settleRunTests(
   const wanted = parseSettings(written.after ?? '', SETTINGS_FILE).gate.runTests;
   if (!edit || edit.isApproved) return { is: settings.gate.runTests === wanted ? 'in-force' : 'ignored' };
   const journal = project.journal();
-  const code = withApproval(journal, edit.finding, []).approval?.code ?? '';
+  const request = requestFor(journal, edit.finding);
   const hasOtherEdits = !isOnlyOwn(written, edit, earlier);
-  if (!isConfirmed || hasOtherEdits) return { is: 'waiting', code, hasOtherEdits };
-  recordApproval(journal, findRequest(journal, code));
+  if (!isConfirmed || hasOtherEdits || isRunByAgent()) return { is: 'waiting', code: request.code, hasOtherEdits };
+  recordApproval(journal, request, 'terminal');
   return { is: 'in-force' };
 }

@@ -5,10 +5,12 @@ import { isOwnCommand } from './hook-command.ts';
 import { append, isBare, member, parseObject, refuseJson, remove, replace } from './json-text.ts';
 
 export const TIMEOUT_SECONDS: Record<HookMoment, number> = {
+  start: 10,
   prompt: 30,
-  'before-tool': 10,
+  'before-tool': 30,
   'after-tool': 10,
   stop: 300,
+  end: 10,
 };
 const EMPTY_FILE = '{}\n';
 

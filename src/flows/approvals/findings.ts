@@ -1,0 +1,39 @@
+import type { Journal } from '../../adapters/journal/journal.ts';
+import type { Finding } from '../../core/finding.ts';
+import type { Report } from '../../core/verdict.ts';
+import { approvalOf, codeOf, type FindingRequest, requestByCode } from './requests.ts';
+import type { Signed } from './signed.ts';
+
+export function requestFor(journal: Journal, finding: Finding): FindingRequest {
+  return journal.transaction(() => {
+    const request = { code: codeOf(journal, finding.id), fingerprint: finding.id, finding };
+    if (!requestByCode(journal, request.code)) journal.append('request', request.code, request);
+    return request;
+  });
+}
+
+/** A finding that a person has approved becomes a note. Every other block or warning gets a code to approve it by. */
+export function withApproval(
+  journal: Journal,
+  finding: Finding,
+  earlier: readonly Finding[],
+  signatures: ReadonlyMap<string, Signed>,
+): Finding {
+  if (finding.severity === 'note') return finding;
+  const subject = earlier.find(({ id }) => id === finding.sameAs) ?? finding;
+  const { code } = requestFor(journal, subject);
+  const signed = signatures.get(subject.id);
+  const approvedAt = signed?.time ?? approvalOf(journal, subject.id)?.time;
+  if (approvedAt)
+    return { ...finding, severity: 'note', next: undefined, approval: { code, approvedAt, signedBy: signed?.by } };
+  const doubt = signed && `Its signed approval does not count: ${signed.flaw}.`;
+  return { ...finding, next: [finding.next, doubt].filter(Boolean).join(' ') || undefined, approval: { code } };
+}
+
+/** The findings of this worktree's latest verdict that nobody has approved. */
+export function waitingFindings(journal: Journal, worktree: string): Finding[] {
+  const findings = journal.latest<Report>('verdict', worktree)?.body.findings ?? [];
+  return findings.filter(
+    ({ id, approval, sameAs }) => approval && !approval.signedBy && !sameAs && !approvalOf(journal, id),
+  );
+}

@@ -1,0 +1,58 @@
+import { isSignedBy, sign } from '../../adapters/ssh-signature.ts';
+import { signatureFile } from '../../core/approval.ts';
+import type { ApprovalSettings } from '../../core/settings.ts';
+import { SETTINGS_FILE } from '../../core/settings.ts';
+import type { Tree } from '../../core/tree.ts';
+import { type Request, sentenceFor } from './requests.ts';
+
+export type Signed =
+  { by: string; time: string; flaw?: undefined } | { by?: undefined; time?: undefined; flaw: string };
+
+interface Statement {
+  version: 1;
+  fingerprint: string;
+  says: string;
+  time: string;
+}
+
+/** Made from the values, so that a formatter or other line ends leave the signature good. */
+const signedText = ({ version, fingerprint, says, time }: Statement): string =>
+  JSON.stringify([version, fingerprint, says, time]);
+
+/** The text of the file that carries the approval. */
+export function signApproval(request: Request, key: string): string {
+  const { fingerprint } = request;
+  const statement: Statement = { version: 1, fingerprint, says: sentenceFor(request), time: new Date().toISOString() };
+  return `${JSON.stringify({ ...statement, signature: sign(signedText(statement), key) }, null, 2)}\n`;
+}
+
+export function checkSignature(text: string, subject: string, signers: ApprovalSettings['signers']): Signed {
+  let file: Statement & { signature: string };
+  try {
+    file = { ...JSON.parse(text) };
+  } catch {
+    return { flaw: `${signatureFile(subject)} is not valid JSON` };
+  }
+  if (file.version !== 1) return { flaw: 'it is in a format that this Readback does not read' };
+  if (file.fingerprint !== subject) return { flaw: 'it is for something else' };
+  const keys = Object.entries(signers);
+  if (keys.length === 0) return { flaw: `the base's ${SETTINGS_FILE} lists no approvals.signers` };
+  const [by] = keys.find(([, key]) => isSignedBy(signedText(file), String(file.signature), key)) ?? [];
+  return by === undefined
+    ? { flaw: `it was altered, or its key is not under approvals.signers in the base's ${SETTINGS_FILE}` }
+    : { by, time: String(file.time) };
+}
+
+/** The signed approvals that a tree carries for these subjects. */
+export async function signaturesIn(
+  tree: Tree,
+  subjects: readonly string[],
+  signers: ApprovalSettings['signers'],
+): Promise<Map<string, Signed>> {
+  const found = new Map<string, Signed>();
+  for (const subject of subjects) {
+    const text = await tree.read(signatureFile(subject));
+    if (text !== undefined) found.set(subject, checkSignature(text, subject, signers));
+  }
+  return found;
+}
