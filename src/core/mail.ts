@@ -28,6 +28,7 @@ export type MailEvent =
 /** `at` has the time at which each event first happened. */
 export interface Message extends Letter {
   id: string;
+  state: MailState;
   at: { sent: string } & Partial<Record<MailEvent['is'], string>>;
   answer?: string;
   whyVoid?: string;
@@ -42,9 +43,11 @@ export function applyEvent(messages: Map<string, Message>, id: string, event: Ma
   const message = messages.get(id);
   if (event.is === 'sent') {
     const { is, ...letter } = event;
-    messages.set(id, message ?? { id, ...letter, at: { sent: time } });
+    messages.set(id, message ?? { id, state: 'sent', ...letter, at: { sent: time } });
   } else if (message && !message.at[event.is]) {
     message.at[event.is] = time;
+    if (event.is === 'void' || event.is === 'acknowledged' || (event.is === 'delivered' && message.state === 'sent'))
+      message.state = event.is;
     if (event.is === 'void') message.whyVoid = event.reason;
     if (event.is === 'acknowledged') message.answer = event.answer;
   }
@@ -70,11 +73,6 @@ export function validityOf(message: Message, stateNow: StateNow): Validity {
   return each.find(({ is }) => is === 'void') ?? each.find(({ is }) => is === 'unknown') ?? { is: 'valid' };
 }
 
-export function mailStateOf({ at }: Message): MailState {
-  if (at.void && !(at.acknowledged && at.checked)) return 'void';
-  return at.acknowledged ? 'acknowledged' : at.delivered ? 'delivered' : 'sent';
-}
-
 export function isUnanswered({ at }: Message): boolean {
   return !at.acknowledged && !at.void;
 }
@@ -85,11 +83,11 @@ export function canAcknowledge(message: Message, occupant: State, isValid: boole
 }
 
 export function awaitsDelivery(message: Message, occupant: State): boolean {
-  return mailStateOf(message) === 'sent' && isSameState(message.occupant, occupant);
+  return message.state === 'sent' && isSameState(message.occupant, occupant);
 }
 
 export function awaitsNotice(message: Message, occupant: State): boolean {
-  return mailStateOf(message) === 'void' && !message.at.told && isSameState(message.sender, occupant);
+  return message.state === 'void' && !message.at.told && isSameState(message.sender, occupant);
 }
 
 // Korean, Japanese and Chinese put no space between a name and what follows it.

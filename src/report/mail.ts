@@ -1,7 +1,7 @@
 import { REFUSAL_PREFIX } from '../adapters/agents/hook-events.ts';
 import type { Seat } from '../adapters/agents/occupants.ts';
 import type { Entry } from '../adapters/journal/journal.ts';
-import { type Letter, type MailEvent, type Message, mailStateOf } from '../core/mail.ts';
+import type { Letter, MailEvent, Message } from '../core/mail.ts';
 import type { Subject } from '../core/target.ts';
 import { duration, listOf, shorten, shortId } from '../core/words.ts';
 import type { Delivery, SeatTaken } from '../flows/mail/deliver.ts';
@@ -27,8 +27,7 @@ function headingOf(message: Message): string {
 }
 
 function standingOf(message: Message): string {
-  const { id, to, at, whyVoid } = message;
-  const state = mailStateOf(message);
+  const { id, state, to, at, whyVoid } = message;
   if (state === 'sent') return `${id} is sent, and has not reached ${to} yet.`;
   if (state === 'acknowledged') return `${id} was acknowledged by ${to} ${ago(at.acknowledged ?? '')}.`;
   if (state === 'delivered') return `${id} was delivered to ${to} ${ago(at.delivered ?? '')}, and is not acknowledged.`;
@@ -96,7 +95,7 @@ export function formatMessage(message: Message): string {
 }
 
 function unreadOf({ messages }: Status, seat: Seat): string[] {
-  return messages.filter((message) => message.to === seat.name && mailStateOf(message) === 'sent').map(({ id }) => id);
+  return messages.filter((message) => message.to === seat.name && message.state === 'sent').map(({ id }) => id);
 }
 
 export function formatStatus(status: Status): string {
@@ -118,10 +117,10 @@ export function formatStatus(status: Status): string {
 }
 
 export function messageJson(message: Message): object {
-  const { id, from, to, about, text, at, answer, whyVoid } = message;
+  const { id, state, from, to, about, text, at, answer, whyVoid } = message;
   return {
     id,
-    state: mailStateOf(message),
+    state,
     from,
     to,
     about: about.map(({ kind, name }) => ({ kind, name })),

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type Message, MOST_CHARACTERS, mailStateOf } from '../../core/mail.ts';
+import { type Message, MOST_CHARACTERS } from '../../core/mail.ts';
 import type { Mailbox } from '../../flows/mail/mailbox.ts';
 import { formatJson } from '../../report/json.ts';
 import * as report from '../../report/mail.ts';
@@ -79,7 +79,7 @@ export function addMail(program: Command): void {
 
   answers(withId('show', 'show how far a message has come'), async (flows, mailbox, id) => {
     const message = await flows.show(mailbox, id);
-    const code = mailStateOf(message) === 'void' ? VOID : 0;
+    const code = message.state === 'void' ? VOID : 0;
     return { json: report.messageJson(message), text: report.formatMessage(message), code };
   });
 

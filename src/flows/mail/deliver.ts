@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { presenceOf, recordPresence, Seats, type Venue } from '../../adapters/agents/occupants.ts';
+import { presenceOf, recordPresence, type Venue } from '../../adapters/agents/occupants.ts';
 import type { HookEvent } from '../../adapters/agents/payload.ts';
-import { ReadbackError } from '../../core/errors.ts';
 import { awaitsDelivery, awaitsNotice, bindingsOf, isUnanswered, type Message } from '../../core/mail.ts';
 import { carriesMail } from '../../core/seat.ts';
-import { type Project, withProject } from '../project.ts';
+import { withPlace } from '../place.ts';
+import type { Project } from '../project.ts';
 import { Mailbox, type Measured } from './mailbox.ts';
 
 /** Agents cut a hook's text short, so the rest waits for the next hook. */
@@ -20,14 +20,14 @@ export interface SeatTaken extends Pick<HookEvent, 'agent' | 'session'> {
   occupant: string;
 }
 
-async function takeSeat(project: Project, event: HookEvent, seat: string): Promise<void> {
+async function takeSeat(mailbox: Mailbox, event: HookEvent, seat: string): Promise<void> {
+  const { project, seats } = mailbox;
   const { agent, session } = event;
   const occupant = randomUUID();
-  new Seats(project).take(seat, event, occupant);
+  seats.take(seat, event, occupant);
   recordPresence(project.stateHome, event, seat, venueOf(project));
   project.journal().append<SeatTaken>('seat', seat, { agent, session, occupant });
   // Senders learn at once of what this makes void.
-  const mailbox = new Mailbox(project);
   const isBound = (message: Message): boolean =>
     bindingsOf(message).some(({ kind, name }) => kind === 'seat' && name === seat);
   await mailbox.settle(mailbox.all().filter(isUnanswered).filter(isBound), () => {});
@@ -53,21 +53,18 @@ function venueOf({ repository, stateFolder }: Project): Venue {
 }
 
 /** Seats the conversation if that is due, and hands over what waits for it. It stays with the repository it began in. */
-export async function attendSeat(event: HookEvent, home: string, seat: string): Promise<Delivery | undefined> {
+export function attendSeat(event: HookEvent, home: string, seat: string): Promise<Delivery | undefined> {
   const known = presenceOf(home, event, seat)?.venue;
-  let hasOpened = false;
-  try {
-    return await withProject({ cwd: known?.gitFolder ?? event.cwd, home }, async (project) => {
-      hasOpened = true;
-      const mailbox = new Mailbox(project);
-      if (mailbox.seats.isTakenBy(seat, event)) await takeSeat(project, event, seat);
-      else recordPresence(home, event, seat, venueOf(project));
-      return carriesMail(event) && mailbox.seats.isFlagged(seat) ? collect(mailbox, event, seat) : undefined;
-    });
-  } catch (error) {
-    if (hasOpened || known || !(error instanceof ReadbackError)) throw error;
-    // Outside a repository there are no seats.
-    recordPresence(home, event, seat, undefined);
-    return undefined;
-  }
+  return withPlace({ cwd: known?.gitFolder ?? event.cwd, home }, async (place) => {
+    const project = place.project ?? place.bare;
+    if (!project) {
+      // Outside a repository there are no seats.
+      recordPresence(home, event, seat, known);
+      return undefined;
+    }
+    const mailbox = new Mailbox(project);
+    if (mailbox.seats.isTakenBy(seat, event)) await takeSeat(mailbox, event, seat);
+    else recordPresence(home, event, seat, venueOf(project));
+    return carriesMail(event) && mailbox.seats.isFlagged(seat) ? collect(mailbox, event, seat) : undefined;
+  });
 }

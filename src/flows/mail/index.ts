@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Seat } from '../../adapters/agents/occupants.ts';
 import { ReadbackError } from '../../core/errors.ts';
-import { awaitsNotice, canAcknowledge, isUnanswered, type Message, mailStateOf } from '../../core/mail.ts';
+import { awaitsNotice, canAcknowledge, isUnanswered, type Message } from '../../core/mail.ts';
 import { isSameState } from '../../core/target.ts';
 import type { Caller, Mailbox, Measured } from './mailbox.ts';
 import { checkedText } from './send.ts';
@@ -44,6 +44,7 @@ function noteShown(mailbox: Mailbox, message: Message): void {
 export function check(mailbox: Mailbox, id: string): Promise<Outcome> {
   return measure(mailbox, id, ({ message, validity }) => {
     const caller = mailbox.caller();
+    noteShown(mailbox, message);
     if (validity.is === 'valid' && caller.seat === message.to) {
       occupantOnly(caller, 'act on');
       for (const is of ['delivered', 'checked'] as const) mailbox.record(message, { is });
@@ -87,7 +88,7 @@ export function read(mailbox: Mailbox): Promise<Measured[]> {
 /** What was acknowledged is over, so a later change to its subject is no news. */
 export async function show(mailbox: Mailbox, id: string): Promise<Message> {
   const stored = mailbox.get(id);
-  if (mailStateOf(stored) === 'acknowledged') return stored;
+  if (stored.state === 'acknowledged') return stored;
   return measure(mailbox, id, ({ message }) => {
     noteShown(mailbox, message);
     return message;
@@ -105,7 +106,7 @@ export async function wait(
   for (;;) {
     const began = Date.now();
     const message = await show(mailbox, id);
-    const isVoid = mailStateOf(message) === 'void';
+    const isVoid = message.state === 'void';
     const isDone = !isVoid && message.at[until] !== undefined;
     const mayFollow = !isVoid || canAcknowledge(message, mailbox.seats.occupantOf(message.to), false);
     if (isDone || !mayFollow || Date.now() >= deadline) return { message, isDone };
@@ -117,7 +118,7 @@ export async function wait(
 export function status(mailbox: Mailbox): Promise<Status> {
   return mailbox.settle(mailbox.all().filter(isUnanswered), () => {
     const all = mailbox.all();
-    const lapsed = all.filter((message) => mailStateOf(message) === 'void');
+    const lapsed = all.filter((message) => message.state === 'void');
     const recent = lapsed.toSorted((a, b) => (a.at.void ?? '').localeCompare(b.at.void ?? '')).slice(-RECENT_VOID);
     return { seats: mailbox.seats.all(), messages: [...all.filter(isUnanswered), ...recent] };
   });
