@@ -43,8 +43,8 @@ function agentLines(agent: AgentHealth, paint: Paint): string[] {
 }
 
 function guaranteeLines({ id, status, why, next }: Guarantee, paint: Paint): string[] {
-  const head = `  ${id.padEnd(8)}  ${paint(STATUS_STYLE[status], status.padEnd(8))}  ${plain(why)}`;
-  return next ? [head, `${' '.repeat(22)}${plain(next)}`] : [head];
+  const head = `  ${id.padEnd(9)}  ${paint(STATUS_STYLE[status], status.padEnd(8))}  ${plain(why)}`;
+  return next ? [head, `${' '.repeat(23)}${plain(next)}`] : [head];
 }
 
 export function formatDiagnosis({ agents, guarantees }: Diagnosis, paint: Paint): string {

@@ -23,6 +23,13 @@ const claudeCode = {
     ...[CLAUDE, '-p', PROMPT, '--output-format', 'stream-json', '--verbose'],
     ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Read,Edit,Write'],
   ],
+  resumed: (argv) => [...argv, '--continue'],
+  inTerminal(machine) {
+    const known = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ['dummy'] } };
+    const projects = { [machine.root]: { hasTrustDialogAccepted: true } };
+    machine.write({ '../home/.claude.json': JSON.stringify({ ...known, projects }) });
+    return [CLAUDE, PROMPT, '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'];
+  },
   env: {
     ANTHROPIC_BASE_URL: MODEL_URL,
     ANTHROPIC_API_KEY: 'dummy',
@@ -46,6 +53,8 @@ const codex = {
   name: 'Codex',
   id: 'codex',
   argv: codexArgv('--model', 'gpt-5.5'),
+  resumed: (argv) => [...argv.slice(0, -1), 'resume', '--last', PROMPT],
+  inTerminal: () => [...CODEX, '--sandbox', 'workspace-write', '--model', 'gpt-5.5', PROMPT],
   env: { MODEL_KEY: 'dummy' },
   files: {
     '../home/.codex/config.toml': `model_provider = "scripted"
@@ -66,7 +75,7 @@ wire_api = "responses"
     for (const { key, currentHash } of await codexHooks(machine))
       add(`[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"`);
   },
-  run: (cmd) => [{ tool: 'exec_command', input: { cmd } }],
+  run: (cmd, workdir) => [{ tool: 'exec_command', input: { cmd, workdir } }],
   edit: (...edit) => [{ tool: 'apply_patch', input: patch(...edit) }],
 };
 
@@ -76,7 +85,7 @@ const codexInCodeMode = {
   ...codex,
   name: 'Codex in code mode',
   argv: codexArgv(),
-  run: (cmd) => script('exec_command', { cmd }),
+  run: (cmd, workdir) => script('exec_command', { cmd, workdir }),
   edit: (...edit) => script('apply_patch', patch(...edit)),
 };
 
@@ -86,6 +95,8 @@ const gemini = {
   name: 'Gemini CLI',
   id: 'gemini',
   argv: [...GEMINI, '-m', 'gemini-2.5-pro', '--approval-mode', 'yolo', '-o', 'stream-json', '-p', PROMPT],
+  resumed: (argv) => [...argv, '--resume', 'latest'],
+  inTerminal: () => [...GEMINI, '-m', 'gemini-2.5-pro', '--approval-mode', 'yolo', '-i', PROMPT],
   env: { GOOGLE_GEMINI_BASE_URL: MODEL_URL, GEMINI_API_KEY: 'dummy', GEMINI_CLI_NO_RELAUNCH: 'true' },
   files: {
     '../home/.gemini/settings.json': JSON.stringify({
@@ -128,8 +139,8 @@ function stringsIn(value) {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-/** One headless session. A step that is a string is a message that ends the agent's turn. */
-export async function drive(machine, driver, script, { env = {} } = {}) {
+/** One session, headless unless something is `typed`. A step that is a string is a message that ends the agent's turn. */
+export async function drive(machine, driver, script, { env = {}, argv = driver.argv, typed } = {}) {
   const steps = script.flat().map((step) => (typeof step === 'string' ? { text: step } : step));
   const { child, done } = machine.start('bwrap', [...ISOLATED, process.execPath, resolve('test/agents/session.mjs')], {
     env: {
@@ -139,7 +150,7 @@ export async function drive(machine, driver, script, { env = {} } = {}) {
       CLAUDE_CODE_TMPDIR: machine.beside('tmp'),
       PATH: `${machine.env.PATH}:/usr/bin:/bin`,
     },
-    input: JSON.stringify({ argv: driver.argv, steps }),
+    input: JSON.stringify({ argv, steps, typed }),
   });
   onTestFinished(() => void child.kill());
   const session = await done;

@@ -54,14 +54,16 @@ const APIS = [
 ];
 
 /** `heard` gets the conversation of each request. Past the end of the list, the last step is repeated. */
-export async function startModel(steps) {
+export async function startModel(steps, isInTerminal = false) {
   const heard = [];
   const server = createServer(async (request, response) => {
     const eventsFor = APIS.find(([path]) => path.test(request.url.split('?')[0]))?.[1];
     if (!eventsFor || request.method !== 'POST') return response.writeHead(404).end('{}');
-    const { messages, input, contents } = await json(request);
-    const step = steps[heard.length] ?? steps.at(-1);
-    heard.push(messages ?? input ?? contents);
+    const { messages, input, contents, tools } = await json(request);
+    // In a terminal, agents also ask for titles and the like, and offer no tools for that.
+    const isAside = isInTerminal && !tools?.length;
+    const step = isAside ? { text: 'Aside' } : (steps[heard.length] ?? steps.at(-1));
+    if (!isAside) heard.push(messages ?? input ?? contents);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of eventsFor(step, heard.length))
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);

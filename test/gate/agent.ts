@@ -3,14 +3,15 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const EVENTS = {
-  'claude-code': ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'],
-  codex: ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'],
-  gemini: ['BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent'],
+  'claude-code': ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop', 'SessionStart', 'SessionEnd'],
+  codex: ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop', 'SessionStart', 'SessionEnd'],
+  gemini: ['BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'SessionStart', 'SessionEnd'],
 };
 
 /** Plays an agent's side of the hooks against the built command line, and keeps a transcript as Claude Code does. */
 export class Agent {
-  constructor(repo, name = 'claude-code') {
+  constructor(repo, name = 'claude-code', session = 'one') {
+    this.session = session;
     this.repo = repo;
     this.name = name;
     this.calls = 0;
@@ -20,7 +21,7 @@ export class Agent {
   async hook(moment, fields) {
     const payload = {
       hook_event_name: EVENTS[this.name][moment],
-      session_id: 'one',
+      session_id: this.session,
       cwd: this.repo.root,
       transcript_path: this.transcript,
       ...fields,
@@ -36,7 +37,7 @@ export class Agent {
   record(type, content) {
     const record = {
       type,
-      sessionId: 'one',
+      sessionId: this.session,
       uuid: `u${this.calls++}`,
       cwd: this.repo.root,
       timestamp: new Date().toISOString(),
@@ -65,6 +66,11 @@ export class Agent {
       },
     ]);
     await this.hook(2, call);
+  }
+
+  /** The hook's reply to a command, which is not run. */
+  attempt(command) {
+    return this.hook(1, { tool_name: 'Bash', tool_input: { command }, tool_use_id: `t${this.calls++}` });
   }
 
   edit(path, from, to, repo = this.repo) {

@@ -134,6 +134,18 @@ describe('guarantees', () => {
     });
   });
 
+  test('the guard needs the hooks, and approvals are enforced only with signers in CI', async () => {
+    const machine = Machine.create({
+      'readback.yaml': 'approvals: { signers: { owner: ssh-ed25519 AAAAC3Nz } }',
+    }).commit();
+    expect(await machine.doctor()).toMatchObject({ guard: { status: 'off' }, approvals: { status: 'advisory' } });
+    await machine.install('claude-code');
+    expect(await machine.doctor({ env: { CI: 'true' } })).toMatchObject({
+      guard: { status: 'advisory' },
+      approvals: { status: 'enforced' },
+    });
+  });
+
   test('a damaged journal is broken', async () => {
     const machine = Machine.create();
     expect((await machine.doctor()).journal.status).toBe('advisory');

@@ -8,6 +8,8 @@ const probes = {
   make: ['make', '--version'],
   bubblewrap: ['bwrap', '--unshare-all', '--ro-bind', '/', '/', 'true'],
   script: ['script', '--version'],
+  ssh: ['ssh', '-V'],
+  tmux: ['tmux', '-V'],
 };
 const working = new Map();
 

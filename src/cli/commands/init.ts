@@ -50,7 +50,7 @@ async function runInit(flags: Flags, cwd: string | undefined, confirm: Confirm):
 export function addInit(program: Command): void {
   program
     .command('init')
-    .summary('install the hooks that check an agent when it stops')
+    .summary('install the hooks that guard and check an agent')
     .description("Add Readback's hooks to the settings of the installed agents. It shows what it will write, and asks.")
     .addOption(new Option('--agent <names...>', 'these agents, in place of those that are found').choices(HOOK_AGENTS))
     .option('--user', 'in your home folder, for every repository, in place of this working tree')

@@ -7,7 +7,7 @@ import { type SettingsEdit, standingRules } from '../standing-rules.ts';
 import type { AgentHealth } from './agents.ts';
 
 export interface Guarantee {
-  id: 'sandbox' | 'settings' | 'journal' | 'hooks';
+  id: 'sandbox' | 'settings' | 'journal' | 'hooks' | 'guard' | 'approvals';
   /** `advisory` holds against mistakes and shortcuts, but not against a process that sets out to get round it. */
   status: 'enforced' | 'advisory' | 'off' | 'broken' | 'unknown';
   why: string;
@@ -15,6 +15,10 @@ export interface Guarantee {
 }
 
 type Verdict = Omit<Guarantee, 'id'>;
+
+const isCi = (): boolean => /^(1|true)$/i.test(process.env.CI ?? '');
+const isWorking = ({ hooks, remarks }: AgentHealth): boolean =>
+  hooks === 'installed' && !remarks.some(({ level }) => level === 'problem');
 
 const NO_REPOSITORY: Verdict = { status: 'unknown', why: 'There is no working tree here.' };
 
@@ -39,7 +43,7 @@ function settingsFromBase(edit: SettingsEdit | undefined): Verdict {
   const isWaiting = edit !== undefined && !edit.isApproved;
   const waiting = isWaiting ? ` An edit of ${SETTINGS_FILE} is not in force yet.` : '';
   const approve = 'Run `readback verify --static` and `readback approve`, or merge the edit.';
-  if (/^(1|true)$/i.test(process.env.CI ?? '') && !edit?.isApproved) {
+  if (isCi() && !edit?.isApproved) {
     const why = `${rule}, and this is CI. It holds as long as a change cannot edit the job itself.${waiting}`;
     return { status: 'enforced', why, next: isWaiting ? approve : undefined };
   }
@@ -64,9 +68,7 @@ function journalChain({ project }: Place): Verdict {
 }
 
 function localHooks(agents: readonly AgentHealth[], { gate }: Settings): Verdict {
-  const working = agents.filter(
-    ({ hooks, remarks }) => hooks === 'installed' && !remarks.some(({ level }) => level === 'problem'),
-  );
+  const working = agents.filter(isWorking);
   if (working.length === 0) {
     const next = agents.some(({ files }) => files.length > 0) ? 'Mend the problems above.' : 'Run `readback init`.';
     return { status: 'off', why: 'No agent is checked when it stops here.', next };
@@ -75,6 +77,29 @@ function localHooks(agents: readonly AgentHealth[], { gate }: Settings): Verdict
   return {
     status: 'advisory',
     why: `The gate ${effect} in ${listOf(working.map(({ title }) => title))}, and ${gate.runTests ? 'may run the' : 'runs no'} tests. A process under your user can switch hooks off.`,
+  };
+}
+
+function guard(agents: readonly AgentHealth[], settings: Settings): Verdict {
+  if (!settings.guard) return { status: 'off', why: `${SETTINGS_FILE} says so.`, next: 'Take out `guard: false`.' };
+  if (!agents.some(isWorking)) return { status: 'off', why: 'It needs the hooks.' };
+  return {
+    status: 'advisory',
+    why: 'What cannot be undone waits for a person, unless a script or a program hides it.',
+  };
+}
+
+function approvals({ approvals: { chat, signers } }: Settings): Verdict {
+  const names = listOf(Object.keys(signers));
+  if (names && isCi())
+    return {
+      status: 'enforced',
+      why: `A finding is waived by the signature of ${names}, whose key the agent must not have.`,
+    };
+  return {
+    status: 'advisory',
+    why: `They are given ${chat ? 'by chat or ' : ''}at a terminal, and a process under your user could forge one.`,
+    next: `${names ? 'Sign them' : 'List approvals.signers, sign approvals'} with --sign, and verify in CI to enforce it.`,
   };
 }
 
@@ -96,5 +121,7 @@ export async function examineGuarantees(place: Place, agents: readonly AgentHeal
     { id: 'settings', ...verdict },
     { id: 'journal', ...journalChain(place) },
     { id: 'hooks', ...localHooks(agents, settings) },
+    { id: 'guard', ...guard(agents, settings) },
+    { id: 'approvals', ...approvals(settings) },
   ];
 }
