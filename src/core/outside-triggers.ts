@@ -8,12 +8,11 @@ const TOGETHER: [programs: string, words: string][] = [
   ['cargo|gem|nuget|helm', 'publish|yank|push|uninstall|delete|del|un'],
   ['mvnw?|gradlew?', 'deploy|perform|publish\\w*'],
   ['docker|podman', 'push|volumes?|down'],
-  ['gh', 'release|delete|merge|protection|rulesets|mutation'],
-  ['curl', 'protection|rulesets|merge|mutation'],
-  ['glab', 'merge|accept|delete'],
+  ['gh|glab', 'release|delete|DELETE|merge|protection|rulesets|mutation|accept'],
+  ['curl', 'protection|protected_branches|rulesets|merge|mutation|repos'],
   ['prisma|supabase|manage\\.py|django-admin|heroku', 'reset|flush|accept-data-loss'],
   [
-    'terraform|tofu|terragrunt|pulumi|cdk|cdktf|serverless|sls|sam|kubectl|oc|aws|gcloud|gsutil|az|fly|flyctl|heroku|vercel|wrangler',
+    'terraform|tofu|terragrunt|pulumi|cdk|cdktf|serverless|sls|sam|kubectl|oc|aws|gcloud|gsutil|az|fly|flyctl|heroku|vercel|wrangler|supabase',
     'destroy|down|delete|remove|rm|rb|terminate|purge|execute',
   ],
 ];

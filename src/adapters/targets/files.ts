@@ -1,0 +1,68 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { limits } from '../../core/limits.ts';
+import { parseValue as ini } from '../manifests/syntax/ini.ts';
+import { parseValue as json } from '../manifests/syntax/json.ts';
+import { parseValue as pom } from '../manifests/syntax/pom.ts';
+import { parseValue as toml } from '../manifests/syntax/toml.ts';
+import { textsOf, type Value, valueAt } from '../manifests/syntax/value.ts';
+import { parseValue as yaml } from '../manifests/syntax/yaml.ts';
+
+export type Variables = Record<string, string | undefined>;
+
+/** MySQL's and AWS's files have lines that are neither a section nor a key. */
+const looseIni = (text: string): Value => ini(text.replace(/^[^[=\n]*$/gm, ''));
+const PARSERS = { json, yaml, toml, pom, ini: looseIni };
+
+export type ConfigSyntax = keyof typeof PARSERS;
+
+/** Undefined for anything but a file. */
+export function sizeOf(path: string): number | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() ? stats.size : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined for a file that is missing, unreadable or too large. */
+export function readText(path: string | undefined): string | undefined {
+  try {
+    return path && (sizeOf(path) ?? Infinity) <= limits.readBytes ? readFileSync(path, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function parseConfig(text: string | undefined, syntax: ConfigSyntax): Value | undefined {
+  try {
+    return text ? PARSERS[syntax](text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function readConfig(path: string | undefined, syntax: ConfigSyntax): Value | undefined {
+  return parseConfig(readText(path), syntax);
+}
+
+export function textAt(value: Value | undefined, ...keys: string[]): string | undefined {
+  return textsOf(valueAt(value, ...keys))[0] || undefined;
+}
+
+export function readVariables(path: string | undefined): Variables {
+  return parseEnv(readText(path) ?? '') as Variables;
+}
+
+/** The nearest file of that name, in the folder or above it. */
+export function findUp(folder: string | undefined, name: string): string | undefined {
+  if (folder === undefined) return undefined;
+  if (existsSync(join(folder, name))) return join(folder, name);
+  return dirname(folder) === folder ? undefined : findUp(dirname(folder), name);
+}
+
+export function inHome({ HOME }: Variables, path: string): string | undefined {
+  return HOME && join(HOME, path);
+}

@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { stateOfPath } from '../../../adapters/disk.ts';
+import { isInside } from '../../../adapters/paths.ts';
+import { programOf } from '../../../adapters/shell/index.ts';
+import { hostedApp } from '../../../adapters/targets/accounts.ts';
+import { type Address, addressIn } from '../../../adapters/targets/databases.ts';
+import { findUp, readText, readVariables, sizeOf } from '../../../adapters/targets/files.ts';
+import { listOf } from '../../../core/words.ts';
+import type { Scene, Step } from '../rule.ts';
+import type { Arguments } from './arguments.ts';
+import {
+  type Call,
+  hazardOf,
+  isLoopback,
+  lookupOf,
+  type OutsideRule,
+  pathFrom,
+  type Target,
+  thirdPerson,
+} from './call.ts';
+import { argumentsOf, CLIENTS, type Client } from './database-clients.ts';
+import { isOnThisMachine, nameOf, soundsDisposable } from './disposable.ts';
+import { type Destruction, destructionsIn } from './statements.ts';
+
+function filesOf(call: Call, client: Client, args: Arguments, text: string): string[] {
+  const { redirections, earlier, input } = call.launcher ?? call;
+  const { words = [], redirections: outputs = [] } = earlier.at(-1) ?? {};
+  const isPiped = !text && input === undefined && programOf(words) === 'cat' && outputs.length === 0;
+  const included = [...text.matchAll(/^(?:\\ir?|\.read|source) +['"]?([^\s;'"]+)/gm)].map(([, file = '']) => file);
+  return [
+    ...redirections.flatMap(({ operator, target }) => (operator === '<' ? target : [])),
+    ...(isPiped ? words.slice(1) : []),
+    ...(client.files?.(args) ?? []),
+    ...included,
+  ].filter((file) => !/^(-|\/dev\/)/.test(file));
+}
+
+/** The file's text at the time that the step runs, if the line itself writes it first. */
+function scriptIn(file: string, step: Step): string | undefined {
+  const writer = step.earlier.findLast(({ redirections }) =>
+    redirections.some(({ operator, target }) => operator === '>' && target === file),
+  );
+  if (!writer) return readText(pathFrom(step, file));
+  return /^(echo|printf)$/.test(programOf(writer.words)) ? writer.words.slice(1).join(' ') : writer.input;
+}
+
+function isScratchFile(file: string, call: Call, { root, env }: Scene): boolean {
+  if (/^:memory:|^$/.test(file)) return true;
+  const path = pathFrom(call, file);
+  if (!path || (root && isInside(path, root))) return false;
+  return ['/tmp', '/private/tmp', '/var/folders', env.TMPDIR].some((folder) => folder && isInside(path, folder));
+}
+
+function isDisposable(address: Address, call: Call, scene: Scene): boolean {
+  const { file, database } = address;
+  if (file === undefined) return soundsDisposable(database) && isOnThisMachine(address, call);
+  if (database) return false;
+  return isScratchFile(file, call, scene) || (soundsDisposable(basename(file)) && isOnThisMachine(address, call));
+}
+
+/** A variable that the hook cannot see is most often one that the agent's shell took from `.env`. */
+function withDotenv(call: Call): Call {
+  const variables = readVariables(findUp(call.cwd, '.env'));
+  return { ...call, words: call.words.map((word) => variables[/^\$\{?(\w+)\}?$/.exec(word)?.[1] ?? ''] ?? word) };
+}
+
+async function measure(written: Call, client: Client, scene: Scene): Promise<Target | undefined> {
+  const call = withDotenv(written);
+  const args = argumentsOf(call, client);
+  const text = textOf(call, client, args);
+  const scripts = filesOf(call, client, args, text).map((file) => ({
+    file,
+    text: scriptIn(file, call.launcher ?? call),
+  }));
+  const address = client.address(args, call);
+  const destructions = [
+    ...destructionsIn([text, ...scripts.map((script) => script.text)].join('\n;\n'), client.dialect),
+    ...scripts.flatMap(({ file, text }) => (text === undefined ? { deed: `run the unreadable script ${file}` } : [])),
+  ];
+  const lost = lasting(destructions, address, call, scene);
+  const path = address.file === undefined || call.place ? undefined : pathFrom(call, address.file);
+  const isEmpty = path && !lost[0]?.database && (!existsSync(path) || sizeOf(path) === 0);
+  if (lost.length === 0 || isEmpty) return undefined;
+  const details = [...new Set(lost.map(({ deed }) => thirdPerson(deed)))];
+  const where = nameOf(
+    { ...address, file: path ?? address.file, database: lost[0]?.database ?? address.database },
+    call,
+  );
+  const isWhole = details.length === 1 && details[0]?.startsWith('drops the database ');
+  return {
+    says: isWhole ? `drops ${where}` : `${listOf(details, 2)} in ${where}`,
+    details: details.length > 2 ? details : [],
+    account: args.program === 'wrangler' ? hostedApp('wrangler')(lookupOf(call, args)) : undefined,
+    states: [
+      JSON.stringify([lost, scripts]),
+      ...(path ? await Promise.all([path, `${path}-wal`].map(stateOfPath)) : []),
+    ],
+    unmeasured: path ? undefined : 'Readback does not connect to the database, so it cannot see what is in it.',
+    about: path ? [{ kind: 'path', name: path }] : [],
+  };
+}
+
+function textOf(call: Call, client: Client, args: Arguments): string {
+  return [...client.statements(args), ...(call.input ? [call.input] : [])].join('\n;\n');
+}
+
+function lasting(destructions: Destruction[], address: Address, call: Call, scene: Scene): Destruction[] {
+  return destructions.filter(({ database = address.database }) => !isDisposable({ ...address, database }, call, scene));
+}
+
+/** By its words alone. */
+function looksDisposable({ words, place }: Call, args: Arguments): boolean {
+  const name = args.value('-d --dbname -D --database') ?? args.operands[0] ?? '';
+  const host = args.value('-h --host') ?? addressIn(name).host ?? 'localhost';
+  if (place?.kind === 'host' || !isLoopback(host)) return false;
+  return soundsDisposable(basename(name)) || (programOf(words) === 'sqlite3' && /^(:memory:|\/tmp\/|$)/.test(name));
+}
+
+/** Statements that a database's own client is given. */
+export const clientRule: OutsideRule = (call, scene) => {
+  const client = CLIENTS.get(programOf(call.words));
+  if (!client) return [];
+  const args = argumentsOf(call, client);
+  const text = textOf(call, client, args);
+  const deeds = destructionsIn(text, client.dialect).map(({ deed }) => deed);
+  if (args.isRehearsal || deeds.length + filesOf(call, client, args, text).length === 0) return [];
+  const isRoutine = deeds.length === 0 || looksDisposable(call, args);
+  const may = listOf([...new Set(deeds)], 2) || 'drop or empty tables';
+  return [hazardOf(call, { rule: 'guard/database', may, isRoutine }, (loaded) => measure(loaded, client, scene))];
+};
