@@ -22,6 +22,7 @@ export interface Standing {
   /** It has been in this seat before. */
   isKnown: boolean;
   hasEnded: boolean;
+  /** Another took the seat last and has ended, or nobody has taken it. */
   isSeatEmpty: boolean;
 }
 

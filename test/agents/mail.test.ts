@@ -32,7 +32,12 @@ test.for([drivers.claudeCode, drivers.codex, drivers.gemini])(
     ];
     const allowed = driver === drivers.codex ? sandboxed('--add-dir', `${machine.home}/repositories`) : driver;
     await mailJson(machine, ['status']);
-    const { told, stepsLeft } = await drive(machine, allowed, [...commands.map(driver.run), 'Done.'], { env });
+    const { told, stepsLeft } = await drive(
+      machine,
+      allowed,
+      [...commands.map((command) => driver.run(command)), 'Done.'],
+      { env },
+    );
     expect(stepsLeft).toBe(0);
     expect(told).toContainEqual(
       expect.stringMatching(/\[Readback\] Mail for your seat.*\n.*\n(>|&gt;) Look at the build/),

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasEndedAfter, takesSeat } from '../../core/seat.ts';
 import type { State } from '../../core/target.ts';
@@ -20,16 +20,16 @@ export interface Venue {
   stateFolder: string;
 }
 
-/** A conversation's own record, which no other writes. */
+/** A conversation's own record, which no other writes. The file's time is its last sign of life. */
 interface Presence {
   seat: string;
   venue?: Venue;
-  seen: string;
   hasEnded: boolean;
 }
 
-export interface Seat extends Holder, Pick<Presence, 'seen'> {
+export interface Seat extends Holder {
   name: string;
+  seen: string;
   /** Null while the conversation that took it last has ended. */
   occupant: State;
 }
@@ -49,8 +49,11 @@ export function presenceOf(home: string, speaker: Speaker, seat: string): Presen
 }
 
 export function recordPresence(home: string, event: HookEvent, seat: string, venue: Venue | undefined): void {
-  const hasEnded = hasEndedAfter(event, presenceOf(home, event, seat)?.hasEnded ?? false);
-  writeJsonFile(presenceFile(home, event), { version: 1, seat, venue, seen: new Date().toISOString(), hasEnded });
+  const [file, known] = [presenceFile(home, event), presenceOf(home, event, seat)];
+  const hasEnded = hasEndedAfter(event, known?.hasEnded ?? false);
+  const now = Date.now() / 1000;
+  if (known?.hasEnded === hasEnded && known.venue?.stateFolder === venue?.stateFolder) utimesSync(file, now, now);
+  else writeJsonFile(file, { version: 1, seat, venue, hasEnded });
 }
 
 /** The seats of one repository. They are small files, because every hook call of a seated agent reads them. */
@@ -69,7 +72,9 @@ export class Seats {
   find(name: string): Seat | undefined {
     const holder = this.#holder(name);
     const presence = holder && this.#presence(holder, name);
-    return presence && { ...holder, name, seen: presence.seen, occupant: presence.hasEnded ? null : holder.id };
+    if (!presence) return undefined;
+    const seen = statSync(presenceFile(this.#home, holder)).mtime.toISOString();
+    return { ...holder, name, seen, occupant: presence.hasEnded ? null : holder.id };
   }
 
   all(): Seat[] {
@@ -88,11 +93,12 @@ export class Seats {
 
   isTakenBy(name: string, event: HookEvent): boolean {
     const presence = this.#presence(event, name);
+    const isHolder = this.isHeldBy(name, event);
     return takesSeat(event, {
-      isHolder: this.isHeldBy(name, event),
+      isHolder,
       isKnown: presence !== undefined,
       hasEnded: presence?.hasEnded ?? false,
-      isSeatEmpty: this.occupantOf(name) === null,
+      isSeatEmpty: !isHolder && this.occupantOf(name) === null,
     });
   }
 
