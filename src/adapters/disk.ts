@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, type Stats } from 'node:fs';
+import { createReadStream, lstatSync, readFileSync, type Stats } from 'node:fs';
 import { lstat, readdir, readlink, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fingerprint } from '../core/fingerprint.ts';
@@ -52,4 +52,27 @@ export async function stateOfPath(path: string): Promise<State> {
     return isAbsence(error) ? fingerprint('absent') : null;
   }
   return new Reading().digest(await realpath(path).catch(() => path)).catch(() => null);
+}
+
+/** Of a link itself, and not of what it points at. Undefined if nothing is there. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch (error) {
+    if (isAbsence(error) || (error as NodeJS.ErrnoException).code === 'ENAMETOOLONG') return undefined;
+    throw error;
+  }
+}
+
+const HASHED = { files: 500, bytes: 1024 * 1024 } as const;
+
+/** Of a list of any length: the first small files by their content, and the rest by size and time of change. */
+export function stateOfFiles(paths: readonly string[]): string {
+  const states = paths.toSorted().map((path, at) => {
+    const stats = statsOf(path);
+    if (!stats?.isFile() || at >= HASHED.files || stats.size > HASHED.bytes)
+      return [path, stats?.size ?? null, stats?.ctimeMs ?? null];
+    return [path, createHash('sha256').update(readFileSync(path)).digest('hex')];
+  });
+  return fingerprint(states);
 }

@@ -24,7 +24,7 @@ export interface ShellScript {
 }
 
 /** What becomes of a failure at some place in the script. */
-interface Outlook {
+export interface Outlook {
   /** Of the status of the node at hand. */
   status: Fate;
   /** Of the status with which the shell at hand exits. */
@@ -36,15 +36,15 @@ interface Outlook {
 }
 
 const LONGEST_VALUE = 2000;
-const DEEPEST_SHELL = 5;
+export const DEEPEST_SHELL = 5;
 
-class Walk implements ShellScript {
+export class Walk implements ShellScript {
   readonly commands: ShellCommand[] = [];
   readonly variables: ShellVariable[] = [];
   readonly errors: string[] = [];
   readonly #source: string;
   readonly #depth: number;
-  readonly #lineAt: (offset: number) => number;
+  protected readonly lineAt: (offset: number) => number;
   readonly #values: Map<string, string>;
   readonly #functions = new Map<string, { body: SyntaxNode; walked: Set<Fate> }>();
   #shell: { errexit: boolean; pipefail: boolean; folder: string; exited?: boolean };
@@ -52,18 +52,22 @@ class Walk implements ShellScript {
   constructor(source: string, options: ShellOptions, depth: number) {
     this.#source = source;
     this.#depth = depth;
-    this.#lineAt = lineFinder(source, options.firstLine);
+    this.lineAt = lineFinder(source, options.firstLine);
     this.#values = new Map(options.variables);
     this.#shell = { errexit: !!options.errexit, pipefail: !!options.pipefail, folder: options.folder ?? '.' };
-    const script = parse(source);
-    this.#setOptions(script.shebang?.split(/\s+/) ?? []);
-    this.#walk(script, { status: 'reaches', exit: 'reaches', certain: true });
-    // A function that is never called by name may be a trap, or be called through a variable.
-    for (const { body, walked } of this.#functions.values())
-      if (walked.size === 0) this.#walk(body, { status: 'handled', exit: 'handled' });
   }
 
-  #walk(node: SyntaxNode | undefined, outlook: Outlook): void {
+  run(): this {
+    const script = parse(this.#source);
+    this.setOptions(script.shebang?.split(/\s+/) ?? []);
+    this.walk(script, { status: 'reaches', exit: 'reaches', certain: true });
+    // A function that is never called by name may be a trap, or be called through a variable.
+    for (const { body, walked } of this.#functions.values())
+      if (walked.size === 0) this.walk(body, { status: 'handled', exit: 'handled' });
+    return this;
+  }
+
+  protected walk(node: SyntaxNode | undefined, outlook: Outlook): void {
     const maybe = { ...outlook, certain: false };
     if (!node) return;
     if (node.type === 'Script')
@@ -73,36 +77,36 @@ class Walk implements ShellScript {
     else if (node.type === 'AndOr') this.#andOr(node, outlook);
     else if (node.type === 'Pipeline') this.#pipeline(node, outlook);
     else if (node.type === 'If') this.#if(node, maybe);
-    else if (node.type === 'Subshell') this.#subshell(node.body, outlook.status, outlook.tested);
-    else if (node.type === 'BraceGroup') this.#walk(node.body, outlook);
+    else if (node.type === 'Subshell') this.subshell(node.body, outlook.status, outlook.tested);
+    else if (node.type === 'BraceGroup') this.walk(node.body, outlook);
     else if (node.type === 'Function') this.#functions.set(node.name.value, { body: node.body, walked: new Set() });
-    else if (node.type === 'Case') for (const item of node.items) this.#walk(item.body, maybe);
+    else if (node.type === 'Case') for (const item of node.items) this.walk(item.body, maybe);
     else if (node.type === 'Redirected') {
       const first = this.commands.length;
-      this.#walk(node.command, outlook);
+      this.walk(node.command, outlook);
       for (const command of this.commands.slice(first))
         command.redirections.push(...this.#redirections(node.redirects));
     } else if ('body' in node && typeof node.body === 'object') {
-      if (node.type === 'While') this.#walk(node.clause, { ...maybe, status: 'handled', tested: true });
-      this.#walk(node.body, maybe);
-    } else for (const script of substitutionsIn(node)) this.#subshell(script, 'handled');
+      if (node.type === 'While') this.walk(node.clause, { ...maybe, status: 'handled', tested: true });
+      this.walk(node.body, maybe);
+    } else for (const script of substitutionsIn(node)) this.subshell(script, 'handled');
   }
 
-  #subshell(node: SyntaxNode, status: Fate, tested?: boolean): void {
+  protected subshell(node: SyntaxNode, status: Fate, tested?: boolean): void {
     const outer = { ...this.#shell };
-    this.#walk(node, { status, exit: status, tested });
+    this.walk(node, { status, exit: status, tested });
     this.#shell = outer;
   }
 
   #list(statements: readonly Statement[], outlook: Outlook): void {
     for (const [index, { command, background }] of statements.entries()) {
       if (background) {
-        this.#subshell(command, /\bwait +["$-]/.test(this.#source) ? 'handled' : 'background');
+        this.subshell(command, /\bwait +["$-]/.test(this.#source) ? 'handled' : 'background');
         continue;
       }
       const next = statements[index + 1];
       const status = next ? this.#fateBefore(next, outlook) : outlook.status;
-      this.#walk(command, { ...outlook, status });
+      this.walk(command, { ...outlook, status });
     }
   }
 
@@ -114,7 +118,7 @@ class Walk implements ShellScript {
     return readsStatus ? 'handled' : 'overwritten';
   }
 
-  #fateOf({ status, exit, tested }: Outlook): Fate {
+  protected fateOf({ status, exit, tested }: Outlook): Fate {
     return this.#shell.errexit && !tested ? exit : status;
   }
 
@@ -123,7 +127,7 @@ class Walk implements ShellScript {
       const orElse = operators.indexOf('||', index);
       const reaction = orElse < 0 ? undefined : reactionOf(commands.slice(orElse + 1), this.#source);
       const fates = { fails: outlook.exit, acts: 'handled', nothing: 'swallowed' } as const;
-      this.#walk(command, {
+      this.walk(command, {
         exit: outlook.exit,
         status: reaction ? fates[reaction] : outlook.status,
         tested: outlook.tested || index < operators.length,
@@ -133,12 +137,12 @@ class Walk implements ShellScript {
   }
 
   #pipeline({ commands, prefixes }: Pipeline, outlook: Outlook): void {
-    const fate = this.#fateOf(outlook);
+    const fate = this.fateOf(outlook);
     const isNegated = prefixes.some(({ type }) => type === 'Negation') && fate === 'reaches' && !outlook.tested;
     for (const [index, command] of commands.entries()) {
       const counts = index === commands.length - 1 || this.#shell.pipefail || !failureCounts(fate);
       const status = counts ? fate : /PIPESTATUS/.test(this.#source) ? 'handled' : 'piped';
-      this.#subshell(command, isNegated ? 'negated' : status, outlook.tested);
+      this.subshell(command, isNegated ? 'negated' : status, outlook.tested);
     }
   }
 
@@ -146,22 +150,22 @@ class Walk implements ShellScript {
     const branches = [node, ...node.elif];
     const reaction = reactionOf([...branches.map(({ then }) => then), node.else], this.#source);
     for (const { clause, then } of branches) {
-      this.#walk(clause, { ...outlook, status: reaction === 'nothing' ? 'condition' : 'handled', tested: true });
-      this.#walk(then, outlook);
+      this.walk(clause, { ...outlook, status: reaction === 'nothing' ? 'condition' : 'handled', tested: true });
+      this.walk(then, outlook);
     }
-    this.#walk(node.else, outlook);
+    this.walk(node.else, outlook);
   }
 
   #command(node: Command, outlook: Outlook): void {
-    const fate = this.#shell.exited ? 'unreachable' : this.#fateOf(outlook);
-    const [line, endLine] = [this.#lineAt(node.pos), this.#lineAt(node.end - 1)];
+    const fate = this.#shell.exited ? 'unreachable' : this.fateOf(outlook);
+    const [line, endLine] = [this.lineAt(node.pos), this.lineAt(node.end - 1)];
     // Only a bare assignment passes on the status of a substitution.
     if (/[$<>]\(|`/.test(this.#source.slice(node.pos, node.end)))
-      for (const script of substitutionsIn(node)) this.#subshell(script, node.name ? 'overwritten' : fate);
+      for (const script of substitutionsIn(node)) this.subshell(script, node.name ? 'overwritten' : fate);
     for (const part of [...node.prefix, ...node.args]) {
       if (part.type !== 'Assignment') continue;
       const value = part.value.type === 'Word' ? this.#expand(part.value) : '$list';
-      this.variables.push({ name: part.name, value, line: this.#lineAt(part.pos) });
+      this.variables.push({ name: part.name, value, line: this.lineAt(part.pos) });
       if (/[$`]/.test(value) || value.length > LONGEST_VALUE || part.append) this.#values.delete(part.name);
       else this.#values.set(part.name, value);
     }
@@ -179,7 +183,7 @@ class Walk implements ShellScript {
     }
     const options = words.filter((word) => word !== inline).join(' ');
     const [errexit, pipefail] = [/ -[a-z]*e/.test(options), options.includes('pipefail')];
-    const inner = new Walk(inline, { errexit, pipefail, folder, variables: this.#values }, this.#depth + 1);
+    const inner = new Walk(inline, { errexit, pipefail, folder, variables: this.#values }, this.#depth + 1).run();
     this.errors.push(...inner.errors);
     for (const command of inner.commands)
       this.commands.push({
@@ -194,21 +198,21 @@ class Walk implements ShellScript {
 
   /** Follows the commands that change the shell itself. */
   #obey([name = '', ...args]: string[], outlook: Outlook): void {
-    if (name === 'set') this.#setOptions(args);
+    if (name === 'set') this.setOptions(args);
     if (name === 'exit' && args[0] === '0' && outlook.certain) this.#shell.exited = true;
     if (name === 'cd' || name === 'pushd') {
       const target = args.at(-1) ?? '~';
       this.#shell.folder = posix.join(target.startsWith('/') ? '' : this.#shell.folder, target);
     }
     const called = this.#functions.get(name);
-    const status = this.#fateOf(outlook);
+    const status = this.fateOf(outlook);
     // Once for each fate, which ends recursion and keeps the walk linear.
     if (!called || called.walked.has(status)) return;
     called.walked.add(status);
-    this.#walk(called.body, { ...outlook, status, certain: false });
+    this.walk(called.body, { ...outlook, status, certain: false });
   }
 
-  #setOptions(args: string[]): void {
+  protected setOptions(args: string[]): void {
     for (const [index, word] of args.entries()) {
       if (/^[-+][a-zA-Z]*e[a-zA-Z]*$/.test(word)) this.#shell.errexit = word.startsWith('-');
       if (word === 'errexit' || word === 'pipefail') this.#shell[word] = args[index - 1]?.startsWith('-') === true;
@@ -238,6 +242,6 @@ class Walk implements ShellScript {
 
 /** The simple commands that a script runs, each with what becomes of its failure. Nothing is executed. */
 export function readScript(text: string, options: ShellOptions = {}): ShellScript {
-  const { commands, variables, errors } = new Walk(text, options, 0);
+  const { commands, variables, errors } = new Walk(text, options, 0).run();
   return { commands, variables, errors };
 }

@@ -15,6 +15,7 @@ const PYTHON_RUN: Wrapper = {
 
 const WRAPPERS = new Map<string, Wrapper>([
   ...['command', 'exec', 'nohup', 'time', 'cross-env', 'bundle exec', 'stdbuf'].map((name) => [name, {}] as const),
+  ...['builtin', 'setsid', 'unbuffer', 'doas', 'busybox', 'shx', 'caffeinate'].map((name) => [name, {}] as const),
   ...['npx', 'pnpx', 'bunx', 'bun x', 'npm exec', 'pnpm exec', 'pnpm dlx', 'yarn exec', 'yarn dlx'].map(
     (name) => [name, NPX] as const,
   ),
@@ -23,10 +24,10 @@ const WRAPPERS = new Map<string, Wrapper>([
   ),
   ['uvx', PYTHON_RUN],
   ['env', { valued: /^(-[uC]|--unset|--chdir)$/ }],
-  ['sudo', { valued: /^-[ugCDhp]$/ }],
+  ['sudo', { valued: /^(-[ugCDhp]|--(user|group|chdir))$/ }],
   ['nice', { valued: /^-n$/ }],
   ['dotenv', { valued: /^-[ev]$/ }],
-  ['xargs', { valued: /^-[ILnPsd]$/ }],
+  ['xargs', { valued: /^-[ILnPsdaEJ]$/ }],
   ['xvfb-run', { valued: /^-[nsef]$/ }],
   ['timeout', { valued: /^(-[sk]|--signal|--kill-after)$/, operands: 1 }],
   ['rustup run', { operands: 1 }],

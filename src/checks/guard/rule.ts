@@ -1,5 +1,5 @@
+import type { TracedCommand } from '../../adapters/shell/trace.ts';
 import type { GuardSettings } from '../../core/settings.ts';
-import type { ShellCommand } from '../../core/shell-command.ts';
 import type { Loss, State, Subject } from '../../core/target.ts';
 
 /** What an agent is about to do: run a command line, or write files with an editing tool. */
@@ -25,13 +25,7 @@ export interface Scene {
 }
 
 /** One simple command of a command line. */
-export interface Step extends ShellCommand {
-  /** The absolute folder that it runs in. Absent after a `cd` to a place that cannot be known. */
-  cwd?: string;
-  /** The scene's environment, with what the command line has set so far. */
-  env: Scene['env'];
-  /** The text on its standard input, where the command line spells it out. */
-  input?: string;
+export interface Step extends TracedCommand {
   /** The steps before it. */
   earlier: Step[];
 }

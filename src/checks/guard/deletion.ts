@@ -1,0 +1,137 @@
+import { existsSync } from 'node:fs';
+import { basename, join, posix, relative } from 'node:path';
+import { entriesUnder } from '../../adapters/disk-search.ts';
+import { isInside } from '../../adapters/paths.ts';
+import { Arguments } from '../../adapters/shell/arguments.ts';
+import { type Field, unknown } from '../../adapters/shell/fields.ts';
+import { programOf } from '../../adapters/shell/wrappers.ts';
+import { patternFinder } from '../../core/globs.ts';
+import { inCode, listOf } from '../../core/words.ts';
+import { isSensitiveFile } from '../sensitive-files.ts';
+import { hazard, type Measured, together, unseen } from './loss.ts';
+import type { GuardRule, Scene, Step } from './rule.ts';
+import { Survey } from './survey.ts';
+import { folderOf, isFolder, pathsOf, startsOf } from './targets.ts';
+import { isCachePath, isDatabase, isDisposable, temporaryFolders } from './worth.ts';
+
+export interface Deletion {
+  targets: Field[];
+  isRecursive: boolean;
+  /** It is no everyday way to remove a file, so every file counts. */
+  isDeliberate?: boolean;
+}
+
+/** A glob such as `old-*.js` that loses no more files than this is like naming them. */
+const A_FEW = 3;
+const RSYNC_VALUED = '-e --rsh --exclude --include --filter -f --exclude-from --include-from --files-from --chmod';
+
+export function deletionOf({ words, fields, cwd }: Step): Deletion | undefined {
+  const isThroughPackages = /^(yarn|pnpm|bun)$/.test(programOf(words)) && words[1] === 'rimraf';
+  const program = programOf(words.slice(isThroughPackages ? 1 : 0)).replace(/@.*/, '');
+  if (/^g?find$/.test(program) && words.includes('-delete'))
+    return { targets: [unknown('{}', [{ fields, cwd }])], isRecursive: false };
+  if (!/^(g?rm|unlink|rimraf|del-cli|shred|srm)$/.test(program)) return undefined;
+  const args = new Arguments(fields.slice(isThroughPackages ? 2 : 1), program === 'shred' ? '-n -s' : '');
+  if (args.has('--help --version --dry-run')) return undefined;
+  if (program === 'shred' || program === 'srm')
+    return { targets: args.operands, isRecursive: true, isDeliberate: true };
+  if (program !== 'rimraf' && program !== 'del-cli')
+    return { targets: args.operands, isRecursive: args.has('-r -R --recursive') };
+  // These match globs themselves.
+  const asGlob = (field: Field): Field =>
+    field.isUnknown || !field.text.includes('*') ? field : { ...field, pattern: field.text, isGlob: true };
+  return { targets: args.operands.map(asGlob), isRecursive: true };
+}
+
+function looksDisposable(field: Field, cwd: string | undefined, scene: Scene): boolean {
+  const search = field.listedBy?.[0];
+  if (search?.fields[0]?.text === 'find') {
+    const { fields } = search;
+    const names = fields.filter((_, at) => /^-i?(name|path)$/.test(fields[at - 1]?.text ?? ''));
+    if (fields.some(({ text }) => text === '-empty')) return true;
+    return [names, startsOf(fields)].some((all) => all[0] && all.every((each) => looksDisposable(each, cwd, scene)));
+  }
+  const path = posix.resolve(cwd ?? '/', field.text);
+  const isTemporary = temporaryFolders(scene).some((folder) => isInside(path, folder));
+  const isInProject = scene.root !== undefined && (isInside(path, scene.root) || isInside(scene.root, path));
+  return isDisposable(field.text.replace(/^\/tmp\//, ''), true) || (isTemporary && !isInProject);
+}
+
+const isNamed = ({ isGlob, listedBy }: Field): boolean => !isGlob && !listedBy;
+
+async function measure(deletion: Deletion, step: Step, scene: Scene): Promise<Measured | undefined> {
+  const { targets, isRecursive, isDeliberate } = deletion;
+  const [cwd, survey] = [folderOf(step), new Survey(step, scene)];
+  const [unresolved, all] = [[] as Field[], [] as string[]];
+  let isSweeping = isDeliberate;
+  for (const field of targets) {
+    const paths = pathsOf(field, cwd)?.filter((path) => isRecursive || !isFolder(path));
+    if (!paths) unresolved.push(field);
+    const before = survey.files.size;
+    for (const path of paths ?? []) {
+      const isPrecious = isSensitiveFile(path) || (isRecursive && isDatabase(path));
+      const isWhole = isFolder(path) || isPrecious || !!field.listedBy || /^\.?\*+(\.\*)?$/.test(basename(field.text));
+      if (!isWhole && !isDeliberate && isNamed(field)) continue;
+      all.push(path);
+      await survey.add(path);
+      isSweeping ||= isWhole && (isFolder(path) || survey.files.size > before);
+    }
+  }
+  const names = listOf(unresolved.map(({ text }) => (text === '{}' ? 'what another command lists' : inCode(text))));
+  const why = 'Readback cannot tell which paths those are. It can measure a command that names them.';
+  return together([
+    isSweeping || survey.files.size > A_FEW ? survey.loss(all) : undefined,
+    unresolved.length > 0
+      ? unseen(step, `deletes ${names}${cwd ? '' : ' in a folder that is not known'}`, why)
+      : undefined,
+  ]);
+}
+
+const TERMS = { rule: 'guard/deletes-files', may: 'delete files that cannot be restored' };
+
+export const deletesFiles: GuardRule = (step, scene) => {
+  const found = deletionOf(step);
+  if (!found) return [];
+  const { isRecursive } = found;
+  const counts = (field: Field): boolean =>
+    isRecursive || !!field.listedBy || (!field.isUnknown && (!!field.isGlob || isSensitiveFile(field.text)));
+  const targets = found.targets.filter(counts);
+  if (targets.length === 0) return [];
+  const isRoutine = targets.every((field) => looksDisposable(field, step.cwd, scene));
+  return [hazard({ ...TERMS, isRoutine }, () => measure({ ...found, targets }, step, scene))];
+};
+
+const isRemote = ({ text }: Field): boolean => /^[^/]+:/.test(text);
+
+/** `rsync --delete` into a folder of this machine. */
+export const mirrorsFolder: GuardRule = (step, scene) => {
+  if (programOf(step.words) !== 'rsync' || !step.words.some((word) => /^--del(ete.*)?$/.test(word))) return [];
+  const args = new Arguments(step.fields.slice(1), RSYNC_VALUED);
+  const [sources, target] = [args.operands.slice(0, -1), args.operands.at(-1)];
+  if (!target || isRemote(target) || args.has('-n --dry-run')) return [];
+  const excluded = step.words.includes('--delete-excluded') ? [] : args.values('--exclude');
+  const isExcluded = patternFinder(excluded.map(({ text }) => (text.startsWith('/') ? text : `**/${text}`)));
+  const isEntered = (name: string): boolean => name !== '.git' && !isCachePath(name) && !isExcluded(name);
+  return [
+    hazard({ ...TERMS, isRoutine: looksDisposable(target, step.cwd, scene) }, async () => {
+      const [cwd, survey] = [folderOf(step), new Survey(step, scene)];
+      const into = pathsOf(target, cwd);
+      if (!into) return unseen(step, `deletes files in ${inCode(target.text)}`, 'Readback cannot tell where that is.');
+      for (const source of sources) {
+        // Of a source that is out of sight, nothing is known to be there.
+        for (const from of (!isRemote(source) && pathsOf(source, cwd)) || [undefined]) {
+          const folder = join(
+            into[0] ?? '/dev/null',
+            /(^|\/)\.?$/.test(source.text) ? '' : basename(from ?? source.text),
+          );
+          for (const path of entriesUnder(folder, isEntered)) {
+            const name = relative(folder, path);
+            const isWalked = isFolder(path) && isEntered(basename(path));
+            if (!isWalked && !isExcluded(name) && !(from && existsSync(join(from, name)))) await survey.add(path);
+          }
+        }
+      }
+      return survey.loss(into);
+    }),
+  ];
+};
