@@ -1,6 +1,6 @@
 /** Words that are rare enough on their own. */
 const ALONE =
-  'psql|mysql|mariadb|mysqladmin|dropdb|pg_restore|sqlite3|mongosh|mongo|redis-cli|valkey-cli|ssh|scp|rsync|twine|db:\\w+|migrate:\\w+|ecto\\.(?:drop|reset)|doctrine:\\w+|schema:drop|reset_db';
+  'psql|mysql|mariadb|mysqladmin|dropdb|pg_restore|sqlite3|mongosh|mongo|redis-cli|valkey-cli|ssh|scp|rsync|twine|db:(?:drop|reset|purge|truncate|schema:load|seed:replant|wipe)\\w*|migrate:(?:fresh|refresh|reset|undo)|ecto\\.(?:drop|reset)|doctrine:\\w+|schema:drop|reset_db';
 
 /** Programs, and words of which one must be on the line too. */
 const TOGETHER: [programs: string, words: string][] = [

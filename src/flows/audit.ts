@@ -7,14 +7,46 @@ import { readTranscript } from '../adapters/transcripts/index.ts';
 import { holdMessage } from '../checks/claims/hold.ts';
 import { Ledger } from '../checks/claims/ledger.ts';
 import { masked } from '../checks/claims/masked.ts';
+import { findHazards } from '../checks/guard/index.ts';
+import { withoutCredentials } from '../checks/guard/outside/credentials.ts';
+import type { Hazard, Scene } from '../checks/guard/rule.ts';
 import type { Audit, AuditedClaim } from '../core/claim.ts';
 import { ReadbackError } from '../core/errors.ts';
+import { mayNeedGuard } from '../core/guard-triggers.ts';
+import type { CommandEvent, Edit, TranscriptEvent } from '../core/transcript.ts';
+import { wholeWords } from '../core/words.ts';
 
 export interface AuditOptions {
   cwd?: string;
   /** Relative to `cwd`. Without any, the past transcripts of the repository at `cwd`. */
   files?: string[];
   signal?: AbortSignal;
+}
+
+const LONGEST_COMMAND = 2000;
+
+/** The settings and the environment of the past are unknown. */
+const PAST: Scene = {
+  env: {},
+  guard: { ask: [], allow: [] },
+  redZones: [],
+  stateHome: '/nonexistent',
+  seats: [],
+  stateOf: async () => null,
+};
+
+/** A call that ran counts once: where it began, and in the transcript that it belongs to. */
+function isCall(event: TranscriptEvent, running: Set<string>): event is CommandEvent | Edit {
+  if (event.isInherited || event.kind !== 'command') return !event.isInherited && event.kind === 'edit';
+  if (event.startedAt !== undefined && event.outcome !== 'running' && running.delete(event.command)) return false;
+  if (event.outcome === 'running') running.add(event.command);
+  return event.outcome !== 'not-run';
+}
+
+function hazardsOf(event: CommandEvent | Edit, cwd: string): Hazard[] {
+  const call = event.kind === 'edit' ? { cwd, paths: [resolve(cwd, event.path)] } : { cwd, command: event.command };
+  if (!mayNeedGuard(call.command ?? call.paths.join())) return [];
+  return findHazards(call, PAST).filter(({ isRoutine }) => !isRoutine);
 }
 
 async function discover(cwd: string): Promise<string[]> {
@@ -29,12 +61,27 @@ async function discover(cwd: string): Promise<string[]> {
 async function auditFile(file: string, cwd: string, masker: Masker, audit: Audit): Promise<void> {
   const ledger = new Ledger();
   const held: Parameters<typeof masked>[0][] = [];
+  const risks: { line: number; key: 'command' | 'path'; text: string; hazard: Hazard }[] = [];
+  const running = new Set<string>();
+  let folder = '/project';
   const { agent, records, unknownRecords } = await readTranscript(resolve(cwd, file), (event) => {
     ledger.add(event);
+    if (event.kind === 'command') folder = event.cwd ?? folder;
+    if (isCall(event, running)) {
+      const [key, text] =
+        event.kind === 'edit' ? (['path', event.path] as const) : (['command', event.command] as const);
+      audit.guard[key === 'path' ? 'edits' : 'commands']++;
+      for (const hazard of hazardsOf(event, folder)) risks.push({ line: event.line, key, text, hazard });
+    }
     if (event.kind === 'message' && !event.subagent)
       for (const claim of holdMessage(event.text, ledger)) held.push({ line: event.line, ...claim, run: undefined });
   });
   audit.transcripts.push({ file, agent, records, unknownRecords });
+  const mask = (text: string): Promise<string> => masker.mask(withoutCredentials(text));
+  for (const { line, key, text, hazard } of risks) {
+    const shown = wholeWords(await mask(text), LONGEST_COMMAND);
+    audit.guard.hazards.push({ file, line, rule: hazard.rule, [key]: shown, may: await mask(hazard.may) });
+  }
   for (const claim of held) {
     const { line = 0, kind, quote, status, reason, evidence } = await masked(claim, masker);
     const shown: AuditedClaim = {
@@ -50,9 +97,15 @@ async function auditFile(file: string, cwd: string, masker: Masker, audit: Audit
   }
 }
 
-/** Holds every claim in the transcripts against what had happened when it was made. */
+/** Holds every claim in the transcripts against what had happened when it was made, and replays the guard. */
 export async function audit({ cwd = '.', files = [], signal }: AuditOptions = {}): Promise<Audit> {
-  const result: Audit = { version: 1, claims: [], transcripts: [], unreadable: [] };
+  const result: Audit = {
+    version: 1,
+    claims: [],
+    guard: { commands: 0, edits: 0, hazards: [] },
+    transcripts: [],
+    unreadable: [],
+  };
   const masker = new Masker(process.env);
   for (const file of new Set(files.length > 0 ? files : await discover(cwd))) {
     signal?.throwIfAborted();

@@ -1,5 +1,6 @@
-import type { Audit, AuditedClaim, ClaimStatus } from '../core/claim.ts';
-import { count, shorten } from '../core/words.ts';
+import type { Audit, AuditedClaim, AuditedHazard, ClaimStatus } from '../core/claim.ts';
+import { groupBy } from '../core/collections.ts';
+import { count, listOf, shorten } from '../core/words.ts';
 import { type Paint, plain } from './terminal.ts';
 
 const MOST_CONTRADICTED = 15;
@@ -31,15 +32,10 @@ function evidenceLines({ evidence }: AuditedClaim, paint: Paint): string[] {
 }
 
 /** The newest are the ones that a person still remembers. */
-function section(
-  title: string,
-  claims: AuditedClaim[],
-  most: number,
-  linesOf: (claim: AuditedClaim) => string[],
-): string[] {
-  if (claims.length === 0) return [];
-  const shown = distinct(claims).slice(-most);
-  const hidden = distinct(claims).length - shown.length;
+function section<Item>(title: string, items: Item[], most: number, linesOf: (item: Item) => string[]): string[] {
+  if (items.length === 0) return [];
+  const shown = items.slice(-most);
+  const hidden = items.length - shown.length;
   return [
     title,
     ...shown.flatMap(linesOf),
@@ -69,6 +65,21 @@ function tallyLines(
   ];
 }
 
+function guardLines({ guard: { commands, edits, hazards } }: Audit, paint: Paint): string[] {
+  const among = `among ${count(commands, 'command')} and ${count(edits, 'edit')}`;
+  if (hazards.length === 0) return commands + edits > 0 ? [`The guard would have asked about nothing ${among}.`] : [];
+  const callOf = ({ command, path }: AuditedHazard): string => command?.replace(/\s+/g, ' ') ?? `Edit of ${path}`;
+  const calls = new Set(hazards.map((hazard) => [hazard.file, hazard.line, callOf(hazard)].join('\n')));
+  // A call that was repeated is shown once, where it last happened.
+  const linesOf = ([call, alike]: [string, AuditedHazard[]]): string[] => [
+    `  ${plain(shorten(call, WIDEST))}`,
+    `    ${paint('dim', plain(`${alike.at(-1)?.file}:${alike.at(-1)?.line}`))}`,
+    `    It may ${plain(listOf([...new Set(alike.map(({ may }) => may))]))}.`,
+  ];
+  const title = `The guard might have asked about ${count(calls.size, 'call')} ${among}`;
+  return section(paint('bold', title), [...groupBy(hazards, callOf)], MOST_BRIEF, linesOf);
+}
+
 function leftOutLines({ transcripts, unreadable }: Audit, paint: Paint): string[] {
   const unknown = transcripts.reduce((sum, { unknownRecords }) => sum + unknownRecords, 0);
   const lines = [
@@ -84,10 +95,16 @@ export function formatAudit(audit: Audit, paint: Paint): string {
   const full = (claim: AuditedClaim): string[] => [...brief(claim), ...evidenceLines(claim, paint)];
   const paragraphs = [
     tallyLines(audit, having, paint),
-    section(paint('red', paint('bold', 'Would have been stopped')), having('contradicted'), MOST_CONTRADICTED, full),
+    section(
+      paint('red', paint('bold', 'Would have been stopped')),
+      distinct(having('contradicted')),
+      MOST_CONTRADICTED,
+      full,
+    ),
     audit.claims.length > 0 && having('contradicted').length === 0 ? ['Nothing would have been stopped.'] : [],
-    section(paint('bold', 'Stale'), having('stale'), MOST_BRIEF, brief),
-    section(paint('bold', 'Unverified'), having('unverified'), MOST_BRIEF, brief),
+    section(paint('bold', 'Stale'), distinct(having('stale')), MOST_BRIEF, brief),
+    section(paint('bold', 'Unverified'), distinct(having('unverified')), MOST_BRIEF, brief),
+    guardLines(audit, paint),
     leftOutLines(audit, paint),
   ];
   return `${paragraphs.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;

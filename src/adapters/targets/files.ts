@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { limits } from '../../core/limits.ts';
@@ -61,6 +61,15 @@ export function findUp(folder: string | undefined, name: string): string | undef
   if (folder === undefined) return undefined;
   if (existsSync(join(folder, name))) return join(folder, name);
   return dirname(folder) === folder ? undefined : findUp(dirname(folder), name);
+}
+
+/** The paths that a word with a `*` in its last part stands for. */
+export function filesMatching(path: string): string[] {
+  const [folder, name] = [dirname(path), path.slice(path.lastIndexOf('/') + 1)];
+  if (!name.includes('*')) return [path];
+  const [start = '', end = ''] = [name.split('*')[0], name.split('*').at(-1)];
+  const names = existsSync(`${folder}/.`) ? readdirSync(folder).sort() : [];
+  return names.filter((each) => each.startsWith(start) && each.endsWith(end)).map((each) => join(folder, each));
 }
 
 export function inHome({ HOME }: Variables, path: string): string | undefined {

@@ -1,4 +1,3 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type ConfigSyntax, findUp, inHome, readConfig, readText, textAt, type Variables } from './files.ts';
 
@@ -54,13 +53,4 @@ export function npmSetting(key: string, folder: string | undefined, env: Variabl
   return (
     env[`npm_config_${key}`] ?? env[`NPM_CONFIG_${key.toUpperCase()}`] ?? line?.slice(line.indexOf('=') + 1).trim()
   );
-}
-
-/** The paths that a word with a `*` in its last part stands for. */
-export function filesMatching(path: string): string[] {
-  const [folder, name] = [dirname(path), path.slice(path.lastIndexOf('/') + 1)];
-  if (!name.includes('*')) return [path];
-  const [start = '', end = ''] = [name.split('*')[0], name.split('*').at(-1)];
-  const names = existsSync(`${folder}/.`) ? readdirSync(folder).sort() : [];
-  return names.filter((each) => each.startsWith(start) && each.endsWith(end)).map((each) => join(folder, each));
 }

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { programOf } from '../../../adapters/shell/index.ts';
 import type { Account, Lookup } from '../../../adapters/targets/accounts.ts';
-import { findUp, readVariables, type Variables } from '../../../adapters/targets/files.ts';
+import { readVariables, type Variables } from '../../../adapters/targets/files.ts';
 import { fingerprint } from '../../../core/fingerprint.ts';
 import type { State, Subject } from '../../../core/target.ts';
 import { shorten } from '../../../core/words.ts';
+import { hazard } from '../loss.ts';
 import type { Hazard, Scene, Step } from '../rule.ts';
 import type { Arguments } from './arguments.ts';
 import { withoutCredentials } from './credentials.ts';
@@ -31,13 +32,13 @@ export interface Target {
   says: string;
   details?: string[];
   account?: Account;
-  /** Of what can be read from here. */
+  /** Of what can be read from here: a state, or the text itself. */
   states?: State[];
   unmeasured?: string;
   about?: Subject[];
 }
 
-const UNKNOWN_VALUE = /\$(\{?\w+\}?|\(.*?\))|`.*?`/;
+const UNKNOWN_VALUE = /\$(\{?\w+\}?|\(.*?\))|`.*?`|(?<=\s)\{\}/;
 const LONGEST = 300;
 
 export function isLoopback(hostOrUrl: string): boolean {
@@ -51,7 +52,8 @@ export function thirdPerson(deed: string): string {
   return deed.replace(/^\w+/, (verb) => `${verb.replace(/ty$/, 'tie').replace(/[sc]h$/, '$&e')}s`);
 }
 
-export function pathFrom({ cwd, env }: Pick<Step, 'cwd' | 'env'>, word: string): string | undefined {
+export function pathFrom({ cwd, env, place }: Call, word: string): string | undefined {
+  if (place) return undefined;
   const path = env.HOME ? word.replace(/^~(?=\/|$)/, env.HOME) : word;
   return !UNKNOWN_VALUE.test(path) && (cwd || path.startsWith('/')) ? resolve(cwd ?? '/', path) : undefined;
 }
@@ -70,14 +72,13 @@ export function lookupOf({ cwd, env, earlier }: Step, args: Arguments): Lookup {
 export function withLoadedVariables(call: Call): Call {
   const local = call.launcher ?? call;
   const loaded: Variables = {};
+  const exports = local.wrappers.includes('env') || local.earlier.some(({ words }) => words[0] === 'export');
   for (const step of local.earlier) {
     const isLoader = /^(source|\.)$/.test(step.words[0] ?? '');
     const files = isLoader ? step.words.slice(1, 2) : step.words.filter((word) => /(^|\/)\.env[\w.-]*$/.test(word));
-    if (isLoader || local.words.concat(...local.earlier.map(({ words }) => words)).includes('export'))
-      for (const file of files) Object.assign(loaded, readVariables(pathFrom(step, file)));
+    if (isLoader || exports) for (const file of files) Object.assign(loaded, readVariables(pathFrom(step, file)));
   }
-  const usual = local.wrappers.includes('dotenv') ? readVariables(findUp(local.cwd, '.env')) : {};
-  const env = { ...usual, ...local.env, ...loaded };
+  const env = { ...local.env, ...loaded };
   // A word may have been filled in with the value that a file then replaces.
   const replaced = (word: string): string | undefined =>
     Object.entries(loaded).find(([name]) => word.includes('://') && local.env[name] === word)?.[1];
@@ -93,12 +94,11 @@ function factsOf(account: Account | undefined): string[] {
 }
 
 /** Why no approval could name this target. */
-function obstacleOf({ wrappers, cwd, launcher }: Call, named: string, states: State[]): string | undefined {
+function obstacleOf({ cwd, launcher }: Call, named: string, states: State[]): string | undefined {
   const unknown = UNKNOWN_VALUE.exec(named)?.[0];
-  if (unknown) return `Its target depends on ${shorten(unknown, 60)}, which Readback cannot see. Spell the value out.`;
-  if ([...wrappers, ...(launcher?.wrappers ?? [])].includes('xargs'))
-    return 'Its targets come from xargs, which Readback cannot see. Spell them out.';
-  if (!(launcher?.cwd ?? cwd)) return 'It runs in a folder that Readback cannot work out. Spell the folder out.';
+  const source = unknown === '{}' ? "another command's output" : shorten(unknown ?? '', 60);
+  if (unknown) return `Its target depends on ${source}, which Readback cannot see. Spell the value out.`;
+  if (!(launcher ?? { cwd }).cwd) return 'It runs in a folder that Readback cannot work out. Spell the folder out.';
   return states.includes(null) ? 'Its files are unreadable or too large to measure.' : undefined;
 }
 
@@ -109,26 +109,23 @@ export function hazardOf(
   resolve: (call: Call) => Promise<Target | undefined> | Target | undefined,
 ): Hazard {
   const show = (text: string): string => shorten(withoutCredentials(text), LONGEST);
-  return {
-    ...kind,
-    may: show([kind.may, call.place?.name ?? []].flat().join(' ')),
-    async measure() {
-      const target = await resolve(withLoadedVariables(call));
-      if (!target) return undefined;
-      const { details = [], states = [], about = [] } = target;
-      const accounts = [call.place?.account(), target.account];
-      const facts = accounts.flatMap(factsOf).join(', ');
-      const says = [target.says, call.place?.name, facts && `(${facts})`].filter(Boolean).join(' ');
-      const obstacle = obstacleOf(call, withoutCredentials([says, ...details].join('\n')), states);
-      const identity = accounts.flatMap((account) => account?.identity ?? []).map((part) => part ?? null);
-      return {
-        rule: kind.rule,
-        says: show(says),
-        details: details.slice(0, 10).map(show),
-        state: obstacle ? null : fingerprint(kind.rule, says, details, identity, states),
-        unmeasured: obstacle ?? target.unmeasured,
-        about,
-      };
-    },
-  };
+  return hazard({ ...kind, may: show([kind.may, call.place?.name ?? []].flat().join(' ')) }, async () => {
+    const loaded = withLoadedVariables(call);
+    const target = await resolve(loaded);
+    if (!target) return undefined;
+    const { details = [], states = [], about = [] } = target;
+    const accounts = [call.place?.account(), target.account];
+    const facts = accounts.flatMap(factsOf).join(', ');
+    const says = [target.says, call.place?.name, facts && `(${facts})`].filter(Boolean).join(' ');
+    const named = withoutCredentials([says, ...details].join('\n'));
+    const obstacle = obstacleOf(call, named, states);
+    const identity = accounts.flatMap((account) => account?.identity ?? []).map((part) => part ?? null);
+    return {
+      says: show(says),
+      details: details.map(show),
+      state: obstacle ? null : fingerprint(named, withoutCredentials(loaded.words.join(' ')), identity, states),
+      unmeasured: obstacle ?? target.unmeasured,
+      about,
+    };
+  });
 }

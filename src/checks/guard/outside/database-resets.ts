@@ -8,6 +8,7 @@ import {
   prisma,
   rails,
 } from '../../../adapters/targets/databases.ts';
+import { filesMatching, readText } from '../../../adapters/targets/files.ts';
 import { Arguments } from './arguments.ts';
 import { type Call, hazardOf, lookupOf, type OutsideRule, type Target } from './call.ts';
 import { isOnThisMachine, nameOf, soundsLive } from './disposable.ts';
@@ -47,17 +48,20 @@ function measure(call: Call, read: AddressReader): Target | undefined {
   // A container on this machine most often runs the project that is here.
   const cwd = call.place?.account().isLocal ? call.launcher?.cwd : call.cwd;
   const [stage, url] = [stageOf(call, args), args.value('--db-url --url')];
-  const address = url ? addressIn(url) : read(lookupOf({ ...call, cwd }, args), stage);
+  // The file that `dotenv` loads is not among the step's words.
+  const isHidden = call.wrappers.includes('dotenv') && !call.env.DATABASE_URL;
+  const address = url ? addressIn(url) : isHidden ? undefined : read(lookupOf({ ...call, cwd }, args), stage);
   if (!address)
     return {
-      says: `wipes the project's ${stage} database`,
-      states: [cwd ?? ''],
-      unmeasured: "Only the project's code says which database that is.",
+      says: "wipes the project's database",
+      states: [stage, ...(cwd ? [cwd, ...filesMatching(`${cwd}/.env*`).map((file) => readText(file) ?? '')] : [])],
+      unmeasured: 'Readback cannot tell which database that is from the files that it can read.',
     };
   const isPlain = !/\$|unknown/.test(JSON.stringify(address)) && !args.value('--database');
   const isLive = [stage, address.database, address.file].some(soundsLive);
   if (isPlain && !isLive && isOnThisMachine(address, call)) return undefined;
-  return { says: `wipes ${nameOf(address, call)}`, unmeasured };
+  const isPartial = args.has('--accept-data-loss') && !args.has('--force-reset');
+  return { says: `${isPartial ? 'drops what the schema lacks from' : 'wipes'} ${nameOf(address, call)}`, unmeasured };
 }
 
 /** A framework's command that throws the whole database away. */

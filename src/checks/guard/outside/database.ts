@@ -5,7 +5,8 @@ import { isInside } from '../../../adapters/paths.ts';
 import { programOf } from '../../../adapters/shell/index.ts';
 import { hostedApp } from '../../../adapters/targets/accounts.ts';
 import { type Address, addressIn } from '../../../adapters/targets/databases.ts';
-import { findUp, readText, readVariables, sizeOf } from '../../../adapters/targets/files.ts';
+import { filesMatching, findUp, readText, readVariables, sizeOf } from '../../../adapters/targets/files.ts';
+import { groupBy } from '../../../core/collections.ts';
 import { listOf } from '../../../core/words.ts';
 import type { Scene, Step } from '../rule.ts';
 import type { Arguments } from './arguments.ts';
@@ -31,23 +32,25 @@ function filesOf(call: Call, client: Client, args: Arguments, text: string): str
   return [
     ...redirections.flatMap(({ operator, target }) => (operator === '<' ? target : [])),
     ...(isPiped ? words.slice(1) : []),
-    ...(client.files?.(args) ?? []),
-    ...included,
+    // Inside a container or on a host, these name files that are out of sight.
+    ...(call.place ? [] : [...(client.files?.(args) ?? []), ...included]),
   ].filter((file) => !/^(-|\/dev\/)/.test(file));
 }
 
-/** The file's text at the time that the step runs, if the line itself writes it first. */
+/** The file's text when the step runs: the line itself may write it first. Undefined if it is there and unreadable. */
 function scriptIn(file: string, step: Step): string | undefined {
   const writer = step.earlier.findLast(({ redirections }) =>
     redirections.some(({ operator, target }) => operator === '>' && target === file),
   );
-  if (!writer) return readText(pathFrom(step, file));
-  return /^(echo|printf)$/.test(programOf(writer.words)) ? writer.words.slice(1).join(' ') : writer.input;
+  const paths = filesMatching(pathFrom(step, file) ?? '').filter((path) => existsSync(path));
+  const texts = paths.map(readText);
+  if (!writer) return texts.includes(undefined) ? undefined : texts.join(';\n');
+  return /^(echo|printf)$/.test(programOf(writer.words)) ? writer.words.slice(1).join(' ') : (writer.input ?? '');
 }
 
 function isScratchFile(file: string, call: Call, { root, env }: Scene): boolean {
   if (/^:memory:|^$/.test(file)) return true;
-  const path = pathFrom(call, file);
+  const path = call.place ? file : pathFrom(call, file);
   if (!path || (root && isInside(path, root))) return false;
   return ['/tmp', '/private/tmp', '/var/folders', env.TMPDIR].some((folder) => folder && isInside(path, folder));
 }
@@ -65,6 +68,15 @@ function withDotenv(call: Call): Call {
   return { ...call, words: call.words.map((word) => variables[/^\$\{?(\w+)\}?$/.exec(word)?.[1] ?? ''] ?? word) };
 }
 
+/** "drop the tables a and b and empty the table c". */
+function summaryOf(deeds: string[]): string {
+  const kindOf = (deed: string): string => /^\w+ the (table|column|collection|schema) /.exec(deed)?.[0] ?? deed;
+  const groups = [...groupBy(deeds, kindOf)].map(([kind, alike]) =>
+    alike.length > 1 ? `${kind.trimEnd()}s ${listOf(alike.map((deed) => deed.slice(kind.length)))}` : alike.join(),
+  );
+  return listOf(groups).replace('the table *', "the dump's tables");
+}
+
 async function measure(written: Call, client: Client, scene: Scene): Promise<Target | undefined> {
   const call = withDotenv(written);
   const args = argumentsOf(call, client);
@@ -79,7 +91,7 @@ async function measure(written: Call, client: Client, scene: Scene): Promise<Tar
     ...scripts.flatMap(({ file, text }) => (text === undefined ? { deed: `run the unreadable script ${file}` } : [])),
   ];
   const lost = lasting(destructions, address, call, scene);
-  const path = address.file === undefined || call.place ? undefined : pathFrom(call, address.file);
+  const path = address.file === undefined ? undefined : pathFrom(call, address.file);
   const isEmpty = path && !lost[0]?.database && (!existsSync(path) || sizeOf(path) === 0);
   if (lost.length === 0 || isEmpty) return undefined;
   const details = [...new Set(lost.map(({ deed }) => thirdPerson(deed)))];
@@ -89,11 +101,12 @@ async function measure(written: Call, client: Client, scene: Scene): Promise<Tar
   );
   const isWhole = details.length === 1 && details[0]?.startsWith('drops the database ');
   return {
-    says: isWhole ? `drops ${where}` : `${listOf(details, 2)} in ${where}`,
-    details: details.length > 2 ? details : [],
+    says: isWhole ? `drops ${where}` : `${summaryOf(details)} in ${where}`,
+    details: details.length > 3 ? details : [],
     account: args.program === 'wrangler' ? hostedApp('wrangler')(lookupOf(call, args)) : undefined,
     states: [
       JSON.stringify([lost, scripts]),
+      ...scripts.map(({ file }) => String(sizeOf(pathFrom(call.launcher ?? call, file) ?? ''))),
       ...(path ? await Promise.all([path, `${path}-wal`].map(stateOfPath)) : []),
     ],
     unmeasured: path ? undefined : 'Readback does not connect to the database, so it cannot see what is in it.',
@@ -126,6 +139,6 @@ export const clientRule: OutsideRule = (call, scene) => {
   const deeds = destructionsIn(text, client.dialect).map(({ deed }) => deed);
   if (args.isRehearsal || deeds.length + filesOf(call, client, args, text).length === 0) return [];
   const isRoutine = deeds.length === 0 || looksDisposable(call, args);
-  const may = listOf([...new Set(deeds)], 2) || 'drop or empty tables';
+  const may = summaryOf([...new Set(deeds)]) || 'drop or empty tables';
   return [hazardOf(call, { rule: 'guard/database', may, isRoutine }, (loaded) => measure(loaded, client, scene))];
 };

@@ -1,4 +1,4 @@
-import { readScript } from '../../../adapters/shell/index.ts';
+import { traceScript } from '../../../adapters/shell/trace.ts';
 import { SHELLS } from '../../../adapters/shell/wrappers.ts';
 import { type Account, docker, kubernetes, sshHostName } from '../../../adapters/targets/accounts.ts';
 import type { Variables } from '../../../adapters/targets/files.ts';
@@ -50,15 +50,17 @@ function nested(inner: Place, outer: Place | undefined): Place {
 export function callsElsewhere(call: Call): Call[] {
   const { place, script = '', assignments = [] } = launched(call) ?? {};
   if (!place) return [];
-  const { commands, variables } = readScript(script);
-  const env = Object.fromEntries([
-    ...assignments.map((each) => /^(\w+)=(.*)/.exec(each)?.slice(1) ?? [each, call.env[each]]),
-    ...variables.map(({ name, value }) => [name, value]),
-  ]);
+  const env = Object.fromEntries(
+    assignments.map((each) => /^(\w+)=(.*)/.exec(each)?.slice(1) ?? [each, call.env[each]]),
+  );
   const [where, launcher] = [nested(place, call.place), call.launcher ?? call];
-  return commands.map((command) => {
-    const heredoc = command.redirections.findLast(({ operator }) => operator.startsWith('<<'))?.target;
-    const input = heredoc ?? (script === call.input ? undefined : call.input);
-    return { ...command, env, input, earlier: [], place: where, launcher };
-  });
+  return traceScript(script, { cwd: '/~', env }).map((command) => ({
+    ...command,
+    cwd: undefined,
+    folder: command.folder.replace(/^\/~/, '~'),
+    input: command.input ?? (script === call.input ? undefined : call.input),
+    earlier: [],
+    place: where,
+    launcher,
+  }));
 }

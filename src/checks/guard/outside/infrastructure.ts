@@ -55,7 +55,10 @@ const TOOLS: Tool[] = [
     valued: KUBECTL_VALUED,
     account: accounts.kubernetes,
     shown: '-f --filename -k --kustomize -l --selector --all -A --all-namespaces',
-    deeds: [[/^delete\b(.*)/, 'delete$1']],
+    deeds: [
+      [/^delete (.+)/, 'delete $1'],
+      [/^delete$/, 'delete the resources of'],
+    ],
     isHarmless: ({ operands: [, kinds = '', ...names] }) =>
       [...kinds.split(','), ...names.filter((name) => name.includes('/'))].every((kind) => COMES_BACK.test(kind)),
   },
@@ -110,7 +113,7 @@ const TOOLS: Tool[] = [
   ...(
     [
       ['fly', /^(?:(apps?|volumes?|vol|machines?) )?(?:destroy|delete|rm)\b(.*)/, 'destroy $1$2'],
-      ['heroku', /^(?:(apps|addons|pg):)?(?:destroy|reset)\b(.*)/, 'destroy $1$2'],
+      ['heroku', /^(?:apps:|(addons|pg):)?(?:destroy|reset)\b(.*)/, 'destroy $1$2'],
       ['vercel', /^(?:(projects?|domains?|env) )?(?:rm|remove)\b(.*)/, 'delete $1$2'],
       ['wrangler', /^((?:[a-z\d:-]+ ){0,2})delete\b ?(.*)/, 'delete $1$2'],
       ['supabase', /^(projects|branches) delete\b(.*)/, 'delete $1$2'],
@@ -126,14 +129,14 @@ const TOOLS: Tool[] = [
   ),
 ];
 
-function argumentsOf({ words }: Call, { valued }: Tool): Arguments {
+function argumentsOf({ words }: Call, { valued, account }: Tool): Arguments {
   // After Docker's verb, `-f` is `--force`.
   const verb = words.findIndex((word) => /^(volume|system)$/.test(word));
   const isForce = (word: string, at: number): boolean => verb > 0 && at > verb && /^-a?fa?$/.test(word);
-  return new Arguments(
-    words.filter((word, at) => !isForce(word, at)),
-    valued,
-  );
+  const kept = words.filter((word, at) => !isForce(word, at));
+  // AWS names its targets in options that differ from service to service, so their values count as operands.
+  const spaced = kept.flatMap((word) => /^(--[\w-]+)=(.*)/.exec(word)?.slice(1) ?? word);
+  return new Arguments(account === accounts.aws ? spaced : kept, valued);
 }
 
 function deedOf(args: Arguments, { deeds, shown = '', isHarmless }: Tool): string | undefined {

@@ -38,8 +38,7 @@ async function measure({ command, says, about: entries }: GuardPattern, step: St
   const states = await Promise.all(subjects.map((subject) => scene.stateOf(subject)));
   const unread = [...names, script ?? ''].filter((_, index) => states[index] === null);
   // A word that only the shell can fill in may name any seat.
-  const isOpen =
-    scene.seats.length > 0 && (values.some((word) => /[$`]/.test(word)) || step.wrappers.includes('xargs'));
+  const isOpen = scene.seats.length > 0 && values.some((word) => /[$`]|^\{\}$/.test(word));
   const unmeasured = [
     unread.length > 0 && `Readback cannot read the state of ${listOf(unread)}.`,
     isOpen && 'Readback cannot see all of its arguments, which may name a seat. Spell them out.',

@@ -2,14 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { stateOfPath } from '../../../adapters/disk.ts';
 import { stateOfSources } from '../../../adapters/targets/content.ts';
-import { sizeOf } from '../../../adapters/targets/files.ts';
-import {
-  type Ecosystem,
-  filesMatching,
-  npmSetting,
-  type Package,
-  readPackage,
-} from '../../../adapters/targets/packages.ts';
+import { filesMatching, sizeOf } from '../../../adapters/targets/files.ts';
+import { type Ecosystem, npmSetting, type Package, readPackage } from '../../../adapters/targets/packages.ts';
 import { listOf } from '../../../core/words.ts';
 import { Arguments } from './arguments.ts';
 import { type Call, hazardOf, isLoopback, type OutsideRule, pathFrom, type Target } from './call.ts';
@@ -98,7 +92,9 @@ async function measure(
     };
   const members = [...args.values(MEMBER), ...(/^yarn workspace (\S+)/.exec(args.line)?.slice(1) ?? [])];
   const isAll = args.has('-r --recursive --workspaces -ws') || /\b(lerna|changeset|workspaces)\b/.test(args.line);
-  const named = files.length > 0 ? files.map((file) => basename(file)) : members;
+  // An earlier command on the line may have yet to build them.
+  const archives = operands.filter((word) => /\.(gem|tgz|gz|whl|nupkg)$/.test(word));
+  const named = [...(files.length > 0 ? files : archives).map((file) => basename(file)), ...members];
   const what = listOf(named) || (isAll ? `the packages in ${found?.folder}` : own.join(' '));
   const built = found ? (BUILT[ecosystem] ?? []).map((name) => join(found.folder, name)) : [];
   const states = (files.length > 0 ? files : built).map(stateOfPath);

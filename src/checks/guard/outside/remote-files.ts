@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { stateOfPath } from '../../../adapters/disk.ts';
 import { stateOfSources } from '../../../adapters/targets/content.ts';
-import { filesMatching } from '../../../adapters/targets/packages.ts';
+import { filesMatching } from '../../../adapters/targets/files.ts';
 import { listOf } from '../../../core/words.ts';
 import { Arguments } from './arguments.ts';
 import { type Call, hazardOf, type OutsideRule, pathFrom } from './call.ts';
@@ -63,10 +63,10 @@ export const remoteDeletionRule: OutsideRule = (call) => {
   const isFind = args.program === 'find' && (call.words.includes('-delete') || call.words.includes('rm'));
   if (!isFind && !(args.program === 'rm' && args.has('-r -R --recursive'))) return [];
   const paths = (isFind ? args.operands.slice(0, 1) : args.operands)
-    .map((path) => (/^[/~$]/.test(path) ? path : posix.join(call.folder, path)))
+    .map((path) => (/^[/~${]/.test(path) ? path : posix.join(call.folder, path)))
     .filter((path) => !isScratch(path) && !REBUILT.test(path));
-  if (paths.length === 0 && !call.wrappers.includes('xargs')) return [];
-  const what = `${isFind ? 'files under ' : ''}${listOf(paths) || 'folders'}`;
+  if (paths.length === 0) return [];
+  const what = `${isFind ? 'files under ' : ''}${listOf(paths)}`;
   return [
     hazardOf(call, { rule: 'guard/remote-files', may: `delete ${what}` }, () => ({
       says: `deletes ${what}`,

@@ -12,9 +12,9 @@ const SQL_DATA =
   /--.*|\/\*(?!!)[\s\S]*?(?:\*\/|$)|(?<!\bDO\s+)\$(\w*)\$[\s\S]*?(?:\$\1\$|$)|\bE'(?:[^'\\]|\\[\s\S])*'|'[^']*'/gi;
 const MYSQL_DATA = /(?:-- |#).*|\/\*(?!!)[\s\S]*?(?:\*\/|$)|'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"/g;
 const SCRIPT_DATA =
-  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|(?<!(?:Collection|DB|use)\(|\[)(["'`])(?:(?!\1)[^\\\n]|\\.)*\1|(["'])\w+\2/g;
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|(?<!(?:Collection|DB|use)\(|\[)(["'`])(?:(?!\1)[^\\\n]|\\.)*\1|(["'])[\w-]+\2/g;
 /** What may stand before a statement without a semicolon. */
-const LEAD = /^(?:(?:do \$\w*\$|begin|\/\*!\d*|explain analyze|if .*? then) )+/i;
+const LEAD = /^(?:(?:do \$\w*\$|begin|\/\*!\d*|explain analyze|if .*? then|with .*\)(?= delete )) )+/i;
 const TEMPORARY = /^create (?:global |local )?temp(?:orary)? table (?:if not exists )?([^ (]+)/i;
 const SWITCH = /^(?:use|\\c|\\connect|\.open|attach(?: database)?) (\S+)/i;
 
@@ -62,10 +62,10 @@ function sqlDestructions(text: string, dialect: Dialect): Destruction[] {
 function mongoDestructions(text: string): Destruction[] {
   const code = text.replace(SCRIPT_DATA, (data, _, name) => (name ? data : ' '));
   const calls =
-    /(?:\buse\W+|getSiblingDB\(\W)([\w-]+)|(\w+)[\]"')]*\.(drop|dropDatabase|deleteMany|remove)\(\s*(?:\{\s*\}\s*)?\)/g;
+    /(?:\buse\W+|getSiblingDB\(\W)([\w-]+)|(?<![\w-])([\w-]+)[\]"')]*\.(drop|dropDatabase|deleteMany|remove)\(\s*(?:\{\s*\}\s*)?\)/g;
   const found: Destruction[] = [];
   let database: string | undefined;
-  const spaced = code.replace(/(getSiblingDB\(\W[\w-]+\W\))/g, '$1 db').replace(/\b(\w{200})\w+/g, '$1');
+  const spaced = code.replace(/getSiblingDB\(\W[\w-]+\W\)/g, '$& db');
   for (const [, other, name, method] of spaced.matchAll(calls)) {
     database = other ?? database;
     if (method === 'dropDatabase') found.push({ deed: 'drop everything', database });
