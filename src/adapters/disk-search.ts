@@ -1,29 +1,37 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { ReadbackError } from '../core/errors.ts';
 import { STATE_LIMITS, statsOf } from './disk.ts';
 import { namesIn } from './sandbox/ignored-files.ts';
 
-/** Everything in a folder, shallow entries first. Links are not followed. Throws beyond the limit on entries. */
-export function entriesUnder(folder: string, isEntered: (name: string) => boolean): string[] {
+type Filter = (folder: string) => boolean;
+
+/** What is in a folder, shallow entries first, until the limit on entries is passed. Links are not followed. */
+export function entriesUnder(folder: string, isEntered: Filter): string[] {
   const [entries, folders] = [[] as string[], statsOf(folder)?.isDirectory() ? [folder] : []];
   for (const parent of folders)
     for (const entry of readdirSync(parent, { withFileTypes: true })) {
-      if (entries.push(join(parent, entry.name)) > STATE_LIMITS.entries)
-        throw new ReadbackError(`${folder} holds more than ${STATE_LIMITS.entries} entries.`);
-      if (entry.isDirectory() && isEntered(entry.name)) folders.push(join(parent, entry.name));
+      const path = join(parent, entry.name);
+      if (entries.push(path) > STATE_LIMITS.entries) return entries;
+      if (entry.isDirectory() && isEntered(path)) folders.push(path);
     }
   return entries;
+}
+
+export function allEntriesUnder(folder: string, isEntered: Filter): string[] {
+  const entries = entriesUnder(folder, isEntered);
+  if (entries.length <= STATE_LIMITS.entries) return entries;
+  throw new ReadbackError(`${folder} holds more than ${STATE_LIMITS.entries} entries.`);
 }
 
 /** The paths that a shell's glob matches. `**` crosses folders, as it does in zsh. */
 export function globMatches(pattern: string, cwd: string): string[] {
   let paths = [pattern.startsWith('/') ? '/' : cwd];
-  const isEntered = (name: string): boolean => !/^\.|^node_modules$/.test(name);
+  const isEntered: Filter = (folder) => !/^\.|^node_modules$/.test(basename(folder));
   for (const segment of pattern.split('/').filter(Boolean)) {
-    if (segment === '**') paths = paths.flatMap((path) => [path, ...entriesUnder(path, isEntered)]);
+    if (segment === '**') paths = paths.flatMap((path) => [path, ...allEntriesUnder(path, isEntered)]);
     else if (/[*?[(]/.test(segment.replace(/\\./g, ''))) {
       const isMatch = picomatch(segment, { nobrace: true, nonegate: true, posix: true });
       paths = paths.flatMap((path) => namesIn(path).flatMap((name) => (isMatch(name) ? join(path, name) : [])));

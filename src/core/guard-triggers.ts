@@ -14,7 +14,7 @@ const DELETES = /(?<![\w-])(g?rm|mv|unlink|rimraf|del-cli|shred|srm|rsync)(?![\w
 const GIT = /\bgit\b/;
 const GIT_OPTIONS = '(?:(?:-[cC]|--git-dir|--work-tree)\\s+\\S{1,500}\\s+|-\\S{1,500}\\s+){0,6}';
 const GIT_OTHER = new RegExp(
-  `(?<![\\w.-])git(?:\\.exe)?\\s+(?=(${GIT_OPTIONS}))\\1(?!(?:${GIT_VERBS.everyday})(?![\\w-]))\\S|git-filter-`,
+  `(?<![\\w.-])git(?:\\.exe)?\\s+(?=(${GIT_OPTIONS}))\\1(?!(?:${GIT_VERBS.everyday})(?![\\w-]))\\S|git-filter-|=git\\b`,
 );
 const GIT_DROPS = /\b(stash|worktree|reflog)\s+(-\w+\s+)?(drop|clear|remove|expire|delete)|\s--prune=|reflogExpire/i;
 const GIT_REFS = /\b(branch|tag)\s/;
@@ -24,6 +24,9 @@ const COMMIT = /\bcommit\s/;
 const SHORT_NO_VERIFY = /\s-[a-zA-Z]{0,6}n/;
 const OWN_FILES =
   /readback|cli\.cjs|\.git\/hooks|(^|[\s/])\.git\/?([\s;&]|$)|\.husky|\.githooks|\.(claude|codex|gemini)\/?(\s|$|[;&|)*{])|settings(\.local)?\.json|hooks\.json|config\.toml|CLAUDE_CONFIG_DIR|CODEX_HOME|GEMINI_CLI_HOME/i;
+/** Together, these can reach a protected file without naming it. */
+const EDITORS = /(?<![\w-])(cp|ln|tee|truncate|touch|chmod)\s|\b(g?sed|perl)\s+(-\w+\s+){0,3}-(\w{0,3}i|-in-place)/;
+const SPREADS = /\*|\b(find|ls)\s|\/\.\s/;
 const TYPES = /\b(send-keys|send|stuff|set-?b(uffer)?)\s/;
 const TERMINALS = /\b(tmux|screen)\b/;
 
@@ -43,6 +46,7 @@ export function mayNeedGuard(commandOrPath: string): boolean {
   return (
     has(DELETES) ||
     has(OWN_FILES) ||
+    has(EDITORS, SPREADS) ||
     has(GIT_OTHER) ||
     has(GIT, GIT_DROPS) ||
     has(GIT, GIT_REFS, REF_OPTIONS) ||

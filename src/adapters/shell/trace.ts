@@ -124,8 +124,9 @@ class Trace extends Walk {
     for (const redirect of redirects) {
       const { operator } = redirect;
       if (redirect.type === 'HereDoc' || redirect.type === 'HereString') {
-        const word = redirect.type === 'HereDoc' ? { ...redirect.body, value: redirect.body.text } : redirect.target;
-        const text = word ? fieldOf({ parts: word.parts, value: word.value, text: '' }, this.#shell) : literal('');
+        const word = redirect.type === 'HereDoc' ? redirect.body : redirect.target;
+        const value = word?.type === 'Word' ? word.value : (word?.text ?? '');
+        const text = fieldOf({ parts: word?.parts, value, text: '' }, this.#shell);
         run.stdin = { text, sources: [] };
         redirections.push({ operator, target: text.text });
         continue;

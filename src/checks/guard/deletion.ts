@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join, posix, relative } from 'node:path';
-import { entriesUnder } from '../../adapters/disk-search.ts';
+import { allEntriesUnder } from '../../adapters/disk-search.ts';
 import { isInside } from '../../adapters/paths.ts';
 import { Arguments } from '../../adapters/shell/arguments.ts';
 import { type Field, unknown } from '../../adapters/shell/fields.ts';
@@ -12,7 +12,7 @@ import { hazard, type Measured, together, unseen } from './loss.ts';
 import type { GuardRule, Scene, Step } from './rule.ts';
 import { Survey } from './survey.ts';
 import { folderOf, isFolder, pathsOf, startsOf } from './targets.ts';
-import { isCachePath, isDatabase, isDisposable, temporaryFolders } from './worth.ts';
+import { holdsWork, isDatabase, isDisposable, temporaryFolders } from './worth.ts';
 
 export interface Deletion {
   targets: Field[];
@@ -43,7 +43,7 @@ export function deletionOf({ words, fields, cwd }: Step): Deletion | undefined {
   return { targets: args.operands.map(asGlob), isRecursive: true };
 }
 
-function looksDisposable(field: Field, cwd: string | undefined, scene: Scene): boolean {
+export function looksDisposable(field: Field, cwd: string | undefined, scene: Scene): boolean {
   const search = field.listedBy?.[0];
   if (search?.fields[0]?.text === 'find') {
     const { fields } = search;
@@ -54,10 +54,13 @@ function looksDisposable(field: Field, cwd: string | undefined, scene: Scene): b
   const path = posix.resolve(cwd ?? '/', field.text);
   const isTemporary = temporaryFolders(scene).some((folder) => isInside(path, folder));
   const isInProject = scene.root !== undefined && (isInside(path, scene.root) || isInside(scene.root, path));
-  return isDisposable(field.text.replace(/^\/tmp\//, ''), true) || (isTemporary && !isInProject);
+  return isDisposable(field.text.replace(/^\/tmp\//, '')) || (isTemporary && !isInProject);
 }
 
-const isNamed = ({ isGlob, listedBy }: Field): boolean => !isGlob && !listedBy;
+/** Whether a word takes whatever happens to be there, as `*` does, and not a few files that its author has in mind. */
+function sweeps({ text, isGlob, isUnknown, listedBy }: Field, isRecursive: boolean): boolean {
+  return !!listedBy || (isRecursive && !!(isGlob || isUnknown)) || /^\.?\*+(\.\*)?$/.test(basename(text));
+}
 
 async function measure(deletion: Deletion, step: Step, scene: Scene): Promise<Measured | undefined> {
   const { targets, isRecursive, isDeliberate } = deletion;
@@ -70,8 +73,8 @@ async function measure(deletion: Deletion, step: Step, scene: Scene): Promise<Me
     const before = survey.files.size;
     for (const path of paths ?? []) {
       const isPrecious = isSensitiveFile(path) || (isRecursive && isDatabase(path));
-      const isWhole = isFolder(path) || isPrecious || !!field.listedBy || /^\.?\*+(\.\*)?$/.test(basename(field.text));
-      if (!isWhole && !isDeliberate && isNamed(field)) continue;
+      const isWhole = isFolder(path) || isPrecious || sweeps(field, isRecursive);
+      if (!isWhole && !isDeliberate && !field.isGlob) continue;
       all.push(path);
       await survey.add(path);
       isSweeping ||= isWhole && (isFolder(path) || survey.files.size > before);
@@ -111,7 +114,7 @@ export const mirrorsFolder: GuardRule = (step, scene) => {
   if (!target || isRemote(target) || args.has('-n --dry-run')) return [];
   const excluded = step.words.includes('--delete-excluded') ? [] : args.values('--exclude');
   const isExcluded = patternFinder(excluded.map(({ text }) => (text.startsWith('/') ? text : `**/${text}`)));
-  const isEntered = (name: string): boolean => name !== '.git' && !isCachePath(name) && !isExcluded(name);
+  const isEntered = (path: string): boolean => holdsWork(path) && !isExcluded(basename(path));
   return [
     hazard({ ...TERMS, isRoutine: looksDisposable(target, step.cwd, scene) }, async () => {
       const [cwd, survey] = [folderOf(step), new Survey(step, scene)];
@@ -124,9 +127,9 @@ export const mirrorsFolder: GuardRule = (step, scene) => {
             into[0] ?? '/dev/null',
             /(^|\/)\.?$/.test(source.text) ? '' : basename(from ?? source.text),
           );
-          for (const path of entriesUnder(folder, isEntered)) {
+          for (const path of allEntriesUnder(folder, isEntered)) {
             const name = relative(folder, path);
-            const isWalked = isFolder(path) && isEntered(basename(path));
+            const isWalked = isFolder(path) && isEntered(path);
             if (!isWalked && !isExcluded(name) && !(from && existsSync(join(from, name)))) await survey.add(path);
           }
         }

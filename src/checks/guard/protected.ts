@@ -9,11 +9,12 @@ import { fingerprint } from '../../core/fingerprint.ts';
 import { patternFinder } from '../../core/globs.ts';
 import { SETTINGS_FILE } from '../../core/settings.ts';
 import { count } from '../../core/words.ts';
+import { looksDisposable } from './deletion.ts';
 import { aboutPaths, hazard, shown } from './loss.ts';
 import type { Hazard, Scene } from './rule.ts';
 import { isScratch } from './survey.ts';
 import { isFolder, pathsOf } from './targets.ts';
-import { isCachePath } from './worth.ts';
+import { holdsWork } from './worth.ts';
 import { landingOf, type Write } from './writes.ts';
 
 /** Files that an agent may read and not change. */
@@ -56,8 +57,6 @@ const PROTECTIONS: Protection[] = [
   { rule: 'guard/git-hooks', what: "git's hooks", inProject: ['.git/hooks', '.husky', '.githooks'] },
 ];
 
-const isEntered = (name: string): boolean => name !== '.git' && !isCachePath(name);
-
 /** The paths that a write's words name. */
 function spelled({ target, sources = [], cwd = '/' }: Write): string[] {
   return [target, ...sources.map((source) => landingOf(source, target))].map(({ text }) => resolve(cwd, text));
@@ -74,7 +73,7 @@ function reached(write: Write): string[] {
     return sources.flatMap((source) =>
       (pathsOf(source, cwd) ?? [source.text]).flatMap((from) => {
         const place = source.text.endsWith('/.') ? path : join(path, basename(from));
-        return isFolder(from) ? entriesUnder(from, isEntered).map((file) => join(place, relative(from, file))) : place;
+        return isFolder(from) ? entriesUnder(from, holdsWork).map((file) => join(place, relative(from, file))) : place;
       }),
     );
   });
@@ -111,6 +110,7 @@ function protect({ rule, what, inProject, elsewhere }: Protection, writes: Write
   const isNamed = (path: string): boolean =>
     fixed.some((place) => isInside(path, place)) || inProject.some((name) => `${path}/`.includes(`/${name}/`));
   const mayReach = (write: Write): boolean => {
+    if (write.target.listedBy && looksDisposable(write.target, write.cwd, scene)) return false;
     const [path = ''] = spelled(write);
     const above = write.target.listedBy ? (write.cwd ?? '/') : path.replace(/\/[^/]*[*?[$].*/, '');
     const spreads = write.removes || write.target.isGlob || write.target.listedBy || write.sources;
@@ -129,7 +129,7 @@ function protect({ rule, what, inProject, elsewhere }: Protection, writes: Write
     const inside = removes ? places.filter((place) => isInside(place, path) && existsSync(place)) : [];
     const found = inside.length === 0 && places.some((place) => isInside(path, place)) ? [path] : inside;
     // Git puts samples in every repository.
-    const files = found.flatMap((each) => (each.endsWith('.git/hooks') ? entriesUnder(each, isEntered) : each));
+    const files = found.flatMap((each) => (each.endsWith('.git/hooks') ? entriesUnder(each, holdsWork) : each));
     return files.filter((file) => !file.endsWith('.sample'));
   };
   const find = (): string[] => near.flatMap((write) => reached(write).flatMap((path) => touched(path, write.removes)));
@@ -145,12 +145,10 @@ function protectRedZones(writes: Write[], scene: Scene): Hazard[] {
   const isRoutine = !writes.some((write) => spelled(write).some((path) => isRed(path, root)));
   const find = (): string[] => {
     const top = realPlaceOf(root);
-    const contents = (path: string): string[] =>
-      isInside(top, path)
-        ? entriesUnder(top, isEntered)
-        : isInside(path, top) && isEntered(basename(path))
-          ? entriesUnder(path, isEntered)
-          : [];
+    const contents = (path: string): string[] => {
+      const folder = isInside(top, path) ? top : path;
+      return isInside(folder, top) && (folder === top || holdsWork(folder)) ? entriesUnder(folder, holdsWork) : [];
+    };
     return writes
       .flatMap((write) => reached(write).flatMap((path) => (write.removes ? [path, ...contents(path)] : path)))
       .filter((path) => isRed(path, top) && !isFolder(path));

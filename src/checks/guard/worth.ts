@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Scene } from './rule.ts';
 
 // What can be told from a path's name about whether something makes it again.
@@ -20,7 +20,7 @@ const OUTPUT = segment(
 );
 /** Only if git ignores them. */
 const IGNORED_OUTPUT = segment(
-  'bin|obj|lib|libs|esm?|cjs|pkg|vendor|deps|env|gen|\\.?generated|__generated__|public|site|logs?|caches?|output|reports?|artifacts|release|Debug|Release|\\.(yarn|husky|vercel|netlify|serverless|bundle)',
+  'bin|obj|lib|libs|esm?|cjs|pkg|vendor|deps|env|gen|\\.?generated|__generated__|public|site|logs?|caches?|output|reports?|artifacts|release|Debug|Release|\\.(yarn|husky/_|vercel|netlify|serverless|bundle)',
 );
 const THROWAWAY_FILE =
   /(\.(py[co]|o|class|log|tmp|temp|bak|orig|rej|sw[op]|pid|tsbuildinfo|lcov|prof|coverprofile|whl|vsix)|~|(^|\/)(\.DS_Store|Thumbs\.db|\.coverage[^/]*|nohup\.out|cover\w*\.\w+|package-lock\.json|pnpm-lock\.yaml|[\w-]+\.lockb?))$/;
@@ -30,6 +30,11 @@ const DATABASE = /\.(db|sqlite3?|duckdb|rdb)$/;
 
 export function isCachePath(path: string): boolean {
   return CACHES.test(path);
+}
+
+/** Whether a folder is worth looking into. */
+export function holdsWork(folder: string): boolean {
+  return basename(folder) !== '.git' && !isCachePath(basename(folder));
 }
 
 /** Build output, a cache, installed packages or a temporary file. `path` holds only the names that may count. */
