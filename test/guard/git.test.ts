@@ -153,7 +153,7 @@ test('a forced push asks about commits that only the remote has', async () => {
   await guarded.lets(...forced, 'git push -f origin HEAD:new', 'git commit -m x && git commit --amend && git push -f');
   await guarded.asks('drops 1 commit that exists only on origin', 'git commit --amend -m x && git push -f');
   await guarded.asks('only on origin', 'git reset --hard HEAD~2 && git push -f');
-  await guarded.asks('deletes main on origin', 'git push origin :main');
+  await guarded.asks('deletes the branch main on origin', 'git push origin :main');
   repo.git('commit', '--amend', '-m', 'Reworded');
   await guarded.lets('git push -f');
   repo.git('reset', '--hard', 'HEAD~2');
@@ -163,7 +163,10 @@ test('a forced push asks about commits that only the remote has', async () => {
   expect([unmeasured, about]).toEqual([expect.stringContaining('last fetch'), [{ kind: 'branch', name: 'main' }]]);
   repo.git('update-ref', 'refs/remotes/origin/main', 'origin/main~1');
   expect(await guarded.state('git push -f')).not.toBe(state);
-  await guarded.asks('overwrites main on https://example.com/r', 'git push -f https://u:secret@example.com/r main');
+  await guarded.asks(
+    'overwrites the branch main on https://example.com/r',
+    'git push -f https://u:secret@example.com/r main',
+  );
   repo.git('config', 'remote.origin.mirror', 'true');
   await guarded.asks('only on origin', 'git push');
 });

@@ -104,7 +104,7 @@ async function measureUpdate(push: Push, { from, to }: Update): Promise<Measured
     const isNewBranch = from !== '' && isBranch && push.isKnownRemote && !isDefault && !name.includes('$');
     if (isNewBranch) return undefined;
     return {
-      says: `${from ? 'overwrites' : 'deletes'} ${isBranch ? '' : 'the tag '}${name} on ${remote}`,
+      says: `${from ? 'overwrites' : 'deletes'} the ${isBranch ? 'branch' : 'tag'} ${name} on ${remote}`,
       details: [],
       state: fingerprint(remote, to, next ?? null),
       unmeasured: `This clone has no record of what ${remote} holds there.`,
@@ -123,7 +123,7 @@ async function measureUpdate(push: Push, { from, to }: Update): Promise<Measured
       ? `drops ${commitsThat(lost, `only on ${remote}`)}`
       : `drops ${count(dropped.length, 'commit')} from ${remote}/${name}`;
   return {
-    says: from ? drops : `deletes ${name} on ${remote}${lost.length > 0 ? `, which ${drops}` : ''}`,
+    says: from ? drops : `deletes the branch ${name} on ${remote}${lost.length > 0 ? `, which ${drops}` : ''}`,
     details: describeCommits(lost.length > 0 ? lost : dropped),
     state: fingerprint(tracking.name, tracking.id, next ?? null, lost.length),
     unmeasured: `Readback sees ${remote} as it was at the last fetch, and nothing that was pushed since.`,
