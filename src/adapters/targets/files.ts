@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { limits } from '../../core/limits.ts';
@@ -8,6 +8,9 @@ import { parseValue as pom } from '../manifests/syntax/pom.ts';
 import { parseValue as toml } from '../manifests/syntax/toml.ts';
 import { textsOf, type Value, valueAt } from '../manifests/syntax/value.ts';
 import { parseValue as yaml } from '../manifests/syntax/yaml.ts';
+import { sizeOf } from '../transcripts/files.ts';
+
+export { sizeOf };
 
 export type Variables = Record<string, string | undefined>;
 
@@ -16,16 +19,6 @@ const looseIni = (text: string): Value => ini(text.replace(/^[^[=\n]*$/gm, ''));
 const PARSERS = { json, yaml, toml, pom, ini: looseIni };
 
 export type ConfigSyntax = keyof typeof PARSERS;
-
-/** Undefined for anything but a file. */
-export function sizeOf(path: string): number | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() ? stats.size : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Undefined for a file that is missing, unreadable or too large. */
 export function readText(path: string | undefined): string | undefined {
