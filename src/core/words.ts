@@ -30,3 +30,16 @@ export function shortId(objectId: string): string {
 export function inCode(text: string): string {
   return `\`${shorten(text.replace(/\s+/g, ' ').trim(), 80)}\``;
 }
+
+const UNITS: readonly [name: string, seconds: number][] = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+  ['second', 1],
+];
+
+export function ago(time: string): string {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  const unit = UNITS.find(([, length]) => seconds >= length);
+  return unit ? `${count(Math.floor(seconds / unit[1]), unit[0])} ago` : 'just now';
+}

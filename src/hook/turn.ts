@@ -37,5 +37,9 @@ export async function handleStop(event: HookEvent, home: string): Promise<HookRe
 }
 
 export async function deliverMail(event: HookEvent, home: string, seat: string): Promise<string | undefined> {
-  return (await import('./deliver-mail.ts')).deliverMail(event, home, seat);
+  const mail = await (await import('./deliver-mail.ts')).deliverMail(event, home, seat);
+  // Mail at a stop sets the agent to work again, with no prompt.
+  if (mail && event.moment === 'stop')
+    await (await import('../flows/gate/start-turn.ts')).startTurn({ ...event, text: '' }, home);
+  return mail;
 }

@@ -1,21 +1,10 @@
-import { count } from '../core/words.ts';
+import { ago } from '../core/words.ts';
 import type { AgentHealth } from '../flows/doctor/agents.ts';
 import type { Guarantee } from '../flows/doctor/guarantees.ts';
 import type { Diagnosis } from '../flows/doctor/index.ts';
 import { type Paint, plain } from './terminal.ts';
 
 const STATUS_STYLE = { enforced: 'green', advisory: 'yellow', off: 'dim', broken: 'red', unknown: 'magenta' } as const;
-const UNITS: readonly [name: string, minutes: number][] = [
-  ['day', 1440],
-  ['hour', 60],
-  ['minute', 1],
-];
-
-function ago(time: string): string {
-  const minutes = (Date.now() - Date.parse(time)) / 60_000;
-  const unit = UNITS.find(([, length]) => minutes >= length);
-  return unit ? `${count(Math.floor(minutes / unit[1]), unit[0])} ago` : 'just now';
-}
 
 function summaryOf({ found, hooks, trust, switchedOff, command, lastFired }: AgentHealth): string {
   if (hooks === 'absent') return found ? 'no hooks' : 'not found';

@@ -54,7 +54,7 @@ const codex = {
   id: 'codex',
   argv: codexArgv('--model', 'gpt-5.5'),
   resumed: (argv) => [...argv.slice(0, -1), 'resume', '--last', PROMPT],
-  inTerminal: () => [...CODEX, '--sandbox', 'workspace-write', '--model', 'gpt-5.5', PROMPT],
+
   env: { MODEL_KEY: 'dummy' },
   files: {
     '../home/.codex/config.toml': `model_provider = "scripted"
@@ -85,6 +85,7 @@ const codexInCodeMode = {
   ...codex,
   name: 'Codex in code mode',
   argv: codexArgv(),
+  inTerminal: () => [...CODEX, '--sandbox', 'workspace-write', PROMPT],
   run: (cmd, workdir) => script('exec_command', { cmd, workdir }),
   edit: (...edit) => script('apply_patch', patch(...edit)),
 };

@@ -4,7 +4,7 @@ import { needs } from '../support/toolchains.ts';
 import { drive, drivers, machineFor } from './drivers.ts';
 
 // Each run leaves a line, and then the same loss to be asked about again.
-const DELETE = 'rm -rf drafts && echo ran >> runs.txt';
+const DELETE = 'rm -r drafts && echo ran >> runs.txt';
 const RESTORE = 'mkdir drafts && echo unsaved > drafts/plan.md';
 
 async function start(context, driver) {
@@ -23,7 +23,7 @@ function expectOneRun(machine, { refusals }) {
   expect(refusals.at(-1)).toContain('The last one has been used');
 }
 
-describe.for([drivers.claudeCode, drivers.codex, drivers.gemini])('$name', (driver) => {
+describe.for([drivers.claudeCode, drivers.codexInCodeMode, drivers.gemini])('$name', (driver) => {
   test('headless: denied, not approved by a prompt, approved at a terminal, run once, denied again', async (context) => {
     needs(context, 'script');
     const { machine, remove, twice } = await start(context, driver);

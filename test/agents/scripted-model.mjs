@@ -59,9 +59,10 @@ export async function startModel(steps, isInTerminal = false) {
   const server = createServer(async (request, response) => {
     const eventsFor = APIS.find(([path]) => path.test(request.url.split('?')[0]))?.[1];
     if (!eventsFor || request.method !== 'POST') return response.writeHead(404).end('{}');
-    const { messages, input, contents, tools } = await json(request);
-    // In a terminal, agents also ask for titles and the like, and offer no tools for that.
-    const isAside = isInTerminal && !tools?.length;
+    const { messages, input, contents, tools, text } = await json(request);
+    // In a terminal, agents also ask for titles and the like, with a schema or with no tools.
+    const isAside =
+      isInTerminal && (text?.format !== undefined || !(tools?.length || input?.some((item) => item.tools)));
     const step = isAside ? { text: 'Aside' } : (steps[heard.length] ?? steps.at(-1));
     if (!isAside) heard.push(messages ?? input ?? contents);
     response.writeHead(200, { 'content-type': 'text/event-stream' });

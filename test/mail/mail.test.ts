@@ -50,7 +50,7 @@ describe('the order to reset the lead', () => {
     const { repo, sender, watcher, reset } = await ordered();
     expect(await sender.mail('show', 'm1')).toMatchObject({ version: 1, code: 0, state: 'sent' });
     expect(await watcher.hook('UserPromptSubmit', { prompt: 'Watch.' })).toMatch(
-      /^\[Readback\].*no authority.*\nm1 from sender to watcher, sent \d+ s ago, about seat lead:\n> Reset the Lead.\nRun `readback mail check m1`/,
+      /^\[Readback\].*no authority.*\nm1 from sender to watcher, sent (just now|\d+ seconds? ago), about seat lead:\n> Reset the Lead.\nRun `readback mail check m1`/,
     );
     expect(await sender.mail('wait', 'm1', '--until', 'delivered')).toMatchObject({ code: 0, state: 'delivered' });
     expect(await watcher.mail('check', 'm1')).toMatchObject({ code: 0, validity: 'valid' });

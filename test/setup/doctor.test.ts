@@ -32,7 +32,7 @@ test('it shows when the hooks last fired, the last fault and a killed stop', asy
   expect((await machine.run(['doctor'])).stdout).toContain('hooks installed, command works, never fired');
   const input = JSON.stringify({ hook_event_name: 'Stop', session_id: 'a', cwd: machine.root });
   await machine.run(['hook', 'claude-code'], { input });
-  expect((await machine.run(['doctor'])).stdout).toContain('last fired just now');
+  expect((await machine.run(['doctor'])).stdout).toMatch(/last fired (just now|\d+ seconds? ago)/);
 
   const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();
   const remarksWith = async (activity) => {

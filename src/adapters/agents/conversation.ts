@@ -45,6 +45,11 @@ export interface Memory {
 
 const IDLE_MS = 30 * 24 * 3600 * 1000;
 
+/** What the names of a conversation's files start with. */
+export function stemOf(home: string, { agent, session }: Pick<HookEvent, 'agent' | 'session'>): string {
+  return join(home, 'conversations', `${agent}-${session.replace(/[^\w-]/g, '_').slice(0, 100)}`);
+}
+
 /** One write, since tools run side by side and this is on the path of every one. */
 function appendRecord<T>(file: string, record: T): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
@@ -63,8 +68,8 @@ export class Conversation {
   readonly #offersFile: string;
   readonly #breakFile: string;
 
-  constructor(home: string, { agent, session }: Pick<HookEvent, 'agent' | 'session'>) {
-    const stem = join(home, 'conversations', `${agent}-${session.replace(/[^\w-]/g, '_').slice(0, 100)}`);
+  constructor(home: string, speaker: Pick<HookEvent, 'agent' | 'session'>) {
+    const stem = stemOf(home, speaker);
     this.#memoryFile = `${stem}.json`;
     this.#toolsFile = `${stem}.tools.v1.jsonl`;
     this.#offersFile = `${stem}.offers.v1.jsonl`;

@@ -9,11 +9,12 @@ const TURN_EVENTS = {
   PreToolUse: 'before-tool',
   PostToolUse: 'after-tool',
   Stop: 'stop',
+  SessionEnd: 'end',
 } as const;
 
 /** The events that Readback listens to, by each agent's own names. */
 export const HOOK_EVENTS: Record<HookAgent, Record<string, HookMoment>> = {
-  'claude-code': { ...TURN_EVENTS, PostToolUseFailure: 'after-tool', SessionEnd: 'end' },
+  'claude-code': { ...TURN_EVENTS, PostToolUseFailure: 'after-tool' },
   codex: TURN_EVENTS,
   gemini: {
     SessionStart: 'start',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { hasEndedAfter, takesSeat } from '../../core/seat.ts';
 import type { State } from '../../core/target.ts';
 import { readJsonFile, writeJsonFile } from '../json-file.ts';
+import { stemOf } from './conversation.ts';
 import type { HookAgent } from './hook-events.ts';
 import type { HookEvent } from './payload.ts';
 
@@ -40,8 +41,7 @@ const SESSION_VARIABLES: Partial<Record<HookAgent, string>> = {
   codex: 'CODEX_THREAD_ID',
 };
 
-const presenceFile = (home: string, { agent, session }: Speaker): string =>
-  join(home, 'conversations', `${agent}-${session.replace(/[^\w-]/g, '_').slice(0, 100)}.seat.json`);
+const presenceFile = (home: string, speaker: Speaker): string => `${stemOf(home, speaker)}.seat.json`;
 
 export function presenceOf(home: string, speaker: Speaker, seat: string): Presence | undefined {
   const stored = readJsonFile<{ version: 1 } & Partial<Presence>>(presenceFile(home, speaker), { version: 1 });

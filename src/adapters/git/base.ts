@@ -26,7 +26,7 @@ interface Branch {
   pointsAt: string;
 }
 
-const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
+export const USUAL_DEFAULTS: readonly string[] = ['main', 'master', 'trunk', 'develop'];
 const DEEPEN = 'Run `git fetch --unshallow` (in GitHub Actions, set `fetch-depth: 0`), or name a base with --base REF.';
 
 export async function findCommit(objects: ObjectStore, revision: string): Promise<Commit | undefined> {

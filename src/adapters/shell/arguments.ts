@@ -1,5 +1,12 @@
 import type { Field } from './fields.ts';
 
+interface Style {
+  /** After this many operands, the next one starts a command whose options are its own. */
+  most?: number;
+  /** One dash may start a whole word too, as in `-auto-approve`. */
+  hasWordOptions?: boolean;
+}
+
 /** A command's arguments, read the way getopt and git read them. */
 export class Arguments {
   readonly operands: Field[] = [];
@@ -8,27 +15,28 @@ export class Arguments {
   readonly options: { name: string; value?: Field }[] = [];
 
   /** `valued` lists the options that take a value, as in `-m --message`. */
-  constructor(fields: readonly Field[], valued = '') {
+  constructor(fields: readonly Field[], valued = '', { most = Infinity, hasWordOptions }: Style = {}) {
     const takesValue = (name: string): boolean => valued.split(' ').includes(name);
     const rest = [...fields];
     for (let field = rest.shift(); field; field = rest.shift()) {
       const { text, pattern } = field;
       const from = (at: number): Field => ({ ...field, text: text.slice(at), pattern: pattern.slice(at) });
+      const [word = ''] = text.split('=');
       if (text === '--') {
         this.beforeDashes = this.operands.length;
         this.operands.push(...rest.splice(0));
-      } else if (text.startsWith('--')) {
-        const [name = ''] = text.split('=');
-        const value = name === text ? (takesValue(name) ? rest.shift() : undefined) : from(name.length + 1);
-        this.options.push({ name, value });
+      } else if (text.startsWith('--') || (hasWordOptions && text.startsWith('-') && takesValue(word))) {
+        const value = word === text ? (takesValue(word) ? rest.shift() : undefined) : from(word.length + 1);
+        this.options.push({ name: word, value });
       } else if (/^-./.test(text)) {
+        if (hasWordOptions) this.options.push({ name: word, value: word === text ? undefined : from(word.length + 1) });
         for (let at = 1; at < text.length; at++) {
           const name = `-${text[at]}`;
           const value = takesValue(name) ? (at + 1 < text.length ? from(at + 1) : rest.shift()) : undefined;
           this.options.push({ name, value });
           if (value) break;
         }
-      } else this.operands.push(field);
+      } else this.operands.push(field, ...(this.operands.length >= most ? rest.splice(0) : []));
     }
   }
 

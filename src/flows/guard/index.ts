@@ -6,6 +6,7 @@ import type { Journal } from '../../adapters/journal/journal.ts';
 import { Masker } from '../../adapters/secrets/masker.ts';
 import { codexWorkFolder, isCompactedSince } from '../../adapters/transcripts/live.ts';
 import { findHazards } from '../../checks/guard/index.ts';
+import { withoutCredentials } from '../../checks/guard/outside/credentials.ts';
 import type { Hazard, Scene } from '../../checks/guard/rule.ts';
 import type { Action, ActionRequest, Ending } from '../../core/approval.ts';
 import { messageOf } from '../../core/errors.ts';
@@ -44,8 +45,7 @@ async function measure({ rule, may, measure }: Hazard): Promise<Loss | undefined
 
 async function describe(event: HookEvent, folder: string, losses: Loss[], reviews: string[]): Promise<Action> {
   const masker = new Masker(process.env);
-  const mask = (text: string): Promise<string> =>
-    masker.mask(text.replace(/(:\/\/[^\s:@/]+:)[^\s@/]+@/g, '$1[secret]@'));
+  const mask = (text: string): Promise<string> => masker.mask(withoutCredentials(text));
   const maskAll = (texts: string[]): Promise<string[]> => Promise.all(texts.map(mask));
   const added = event.edit?.added ? (await mask(event.edit.added)).trimEnd().split('\n') : [];
   const preview = added.slice(0, PREVIEW_LINES).map((line) => `> ${line}`);

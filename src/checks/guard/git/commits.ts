@@ -1,3 +1,4 @@
+import { USUAL_DEFAULTS } from '../../../adapters/git/base.ts';
 import {
   commitOf,
   commitsOnlyIn,
@@ -18,12 +19,11 @@ import { type GitRule, type GitStep, gitHazard, operandsOf } from './call.ts';
 import { earlierIn, fromHead, headAt } from './earlier.ts';
 
 const DROPS = { rule: 'guard/drops-commits', may: 'drop commits that exist nowhere else' };
-const USUAL_DEFAULT = /^(main|master|trunk|develop)$/;
 
 export const branchOf = (ref: string): string => ref.replace(/^refs\/(heads|tags|remotes\/[^/]+)\//, '');
 
 export function isDefaultBranch(branch: string, refs: readonly Ref[]): boolean {
-  return USUAL_DEFAULT.test(branch) || refs.some(({ pointsAt }) => pointsAt && branchOf(pointsAt) === branch);
+  return USUAL_DEFAULTS.includes(branch) || refs.some(({ pointsAt }) => pointsAt && branchOf(pointsAt) === branch);
 }
 
 export function commitsThat(commits: readonly LoggedCommit[], where: string): string {

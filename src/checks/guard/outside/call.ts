@@ -7,7 +7,7 @@ import type { State, Subject } from '../../../core/target.ts';
 import { shorten } from '../../../core/words.ts';
 import { hazard } from '../loss.ts';
 import type { Hazard, Scene, Step } from '../rule.ts';
-import type { Arguments } from './arguments.ts';
+import type { ToolArguments } from './arguments.ts';
 import { withoutCredentials } from './credentials.ts';
 
 /** A container or a host in which a step runs. */
@@ -58,7 +58,7 @@ export function pathFrom({ cwd, env, place }: Call, word: string): string | unde
   return !UNKNOWN_VALUE.test(path) && (cwd || path.startsWith('/')) ? resolve(cwd ?? '/', path) : undefined;
 }
 
-export function lookupOf({ cwd, env, earlier }: Step, args: Arguments): Lookup {
+export function lookupOf({ cwd, env, earlier }: Step, args: ToolArguments): Lookup {
   return {
     cwd,
     env,

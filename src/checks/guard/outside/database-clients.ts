@@ -5,7 +5,7 @@ import {
   mysqlDefaults,
   postgresDefaults,
 } from '../../../adapters/targets/databases.ts';
-import { Arguments } from './arguments.ts';
+import { ToolArguments } from './arguments.ts';
 import { type Call, lookupOf } from './call.ts';
 import type { Dialect } from './statements.ts';
 
@@ -13,12 +13,15 @@ export interface Client {
   dialect: Dialect;
   valued: string;
   /** The statements that its words spell out or stand for. */
-  statements(args: Arguments): string[];
-  files?(args: Arguments): string[];
-  address(args: Arguments, call: Call): Address;
+  statements(args: ToolArguments): string[];
+  files?(args: ToolArguments): string[];
+  address(args: ToolArguments, call: Call): Address;
 }
 
-const flagged = (args: Arguments, port: string): Address => ({ host: args.value('-h --host'), port: args.value(port) });
+const flagged = (args: ToolArguments, port: string): Address => ({
+  host: args.value('-h --host'),
+  port: args.value(port),
+});
 
 const postgres: Client = {
   dialect: 'postgres',
@@ -95,6 +98,6 @@ export const CLIENTS: Map<string, Client> = new Map<string, Client>(
 );
 
 /** MySQL's `-pSECRET` would pass for a row of short options. */
-export function argumentsOf({ words }: Call, { dialect, valued }: Client): Arguments {
-  return new Arguments(dialect === 'mysql' ? words.filter((word) => !word.startsWith('-p')) : words, valued);
+export function argumentsOf({ words }: Call, { dialect, valued }: Client): ToolArguments {
+  return new ToolArguments(dialect === 'mysql' ? words.filter((word) => !word.startsWith('-p')) : words, valued);
 }

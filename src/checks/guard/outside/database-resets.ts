@@ -9,7 +9,7 @@ import {
   rails,
 } from '../../../adapters/targets/databases.ts';
 import { filesMatching, readText } from '../../../adapters/targets/files.ts';
-import { Arguments } from './arguments.ts';
+import { ToolArguments } from './arguments.ts';
 import { type Call, hazardOf, lookupOf, type OutsideRule, type Target } from './call.ts';
 import { isOnThisMachine, nameOf, soundsLive } from './disposable.ts';
 
@@ -33,7 +33,7 @@ const RESETS: [RegExp, AddressReader, needs?: string][] = [
   [/^supabase db reset/, supabase],
 ];
 
-function stageOf({ env }: Call, args: Arguments): string {
+function stageOf({ env }: Call, args: ToolArguments): string {
   const assigned = args.operands.find((word) => word.startsWith('RAILS_ENV='))?.split('=')[1];
   return (
     assigned ?? args.value('--env -e --environment') ?? STAGES.map((name) => env[name]).find(Boolean) ?? 'development'
@@ -41,7 +41,7 @@ function stageOf({ env }: Call, args: Arguments): string {
 }
 
 function measure(call: Call, read: AddressReader): Target | undefined {
-  const args = new Arguments(call.words, VALUED);
+  const args = new ToolArguments(call.words, VALUED);
   const unmeasured = 'Readback does not connect to the database, so it cannot see what is in it.';
   if (args.has('--linked'))
     return { says: 'wipes the linked database', account: hostedApp('supabase')(lookupOf(call, args)), unmeasured };
@@ -66,7 +66,7 @@ function measure(call: Call, read: AddressReader): Target | undefined {
 
 /** A framework's command that throws the whole database away. */
 export const resetRule: OutsideRule = (call) => {
-  const args = new Arguments(call.words, VALUED);
+  const args = new ToolArguments(call.words, VALUED);
   const line = args.line.replace(LAUNCHER, '');
   const [, read, needs] = RESETS.find(([command]) => command.test(line)) ?? [];
   if (!read || args.isRehearsal || (needs && !args.has(needs))) return [];

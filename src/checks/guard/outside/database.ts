@@ -9,7 +9,7 @@ import { filesMatching, findUp, readText, readVariables, sizeOf } from '../../..
 import { groupBy } from '../../../core/collections.ts';
 import { listOf } from '../../../core/words.ts';
 import type { Scene, Step } from '../rule.ts';
-import type { Arguments } from './arguments.ts';
+import type { ToolArguments } from './arguments.ts';
 import {
   type Call,
   hazardOf,
@@ -24,7 +24,7 @@ import { argumentsOf, CLIENTS, type Client } from './database-clients.ts';
 import { isOnThisMachine, nameOf, soundsDisposable } from './disposable.ts';
 import { type Destruction, destructionsIn } from './statements.ts';
 
-function filesOf(call: Call, client: Client, args: Arguments, text: string): string[] {
+function filesOf(call: Call, client: Client, args: ToolArguments, text: string): string[] {
   const { redirections, earlier, input } = call.launcher ?? call;
   const { words = [], redirections: outputs = [] } = earlier.at(-1) ?? {};
   const isPiped = !text && input === undefined && programOf(words) === 'cat' && outputs.length === 0;
@@ -114,7 +114,7 @@ async function measure(written: Call, client: Client, scene: Scene): Promise<Tar
   };
 }
 
-function textOf(call: Call, client: Client, args: Arguments): string {
+function textOf(call: Call, client: Client, args: ToolArguments): string {
   return [...client.statements(args), ...(call.input ? [call.input] : [])].join('\n;\n');
 }
 
@@ -123,7 +123,7 @@ function lasting(destructions: Destruction[], address: Address, call: Call, scen
 }
 
 /** By its words alone. */
-function looksDisposable({ words, place }: Call, args: Arguments): boolean {
+function looksDisposable({ words, place }: Call, args: ToolArguments): boolean {
   const name = args.value('-d --dbname -D --database') ?? args.operands[0] ?? '';
   const host = args.value('-h --host') ?? addressIn(name).host ?? 'localhost';
   if (place?.kind === 'host' || !isLoopback(host)) return false;

@@ -2,7 +2,7 @@ import { traceScript } from '../../../adapters/shell/trace.ts';
 import { SHELLS } from '../../../adapters/shell/wrappers.ts';
 import { type Account, docker, kubernetes, sshHostName } from '../../../adapters/targets/accounts.ts';
 import type { Variables } from '../../../adapters/targets/files.ts';
-import { Arguments } from './arguments.ts';
+import { ToolArguments } from './arguments.ts';
 import { type Call, lookupOf, type Place } from './call.ts';
 
 export const DOCKER_VALUED =
@@ -22,11 +22,11 @@ function quoted(words: string[]): string {
 
 function launched(call: Call): { place: Place; script: string; assignments?: string[] } | undefined {
   const { words, env, input = '' } = call;
-  const { program } = new Arguments(words.slice(0, 1), '');
+  const { program } = new ToolArguments(words.slice(0, 1), '');
   if (program === 'sshpass')
     return words.includes('ssh') ? launched({ ...call, words: words.slice(words.indexOf('ssh')) }) : undefined;
   if (program === 'ssh') {
-    const [host = '', ...command] = new Arguments(words, SSH_VALUED, 1).operands;
+    const [host = '', ...command] = new ToolArguments(words, SSH_VALUED, 1).operands;
     const readsInput = command.every((word) => SHELLS.test(word) || /^(sudo|-\w*|(ba)?sh -s)$/.test(word));
     const place: Place = { name: `on ${host}`, kind: 'host', account: () => sshAccount(host, env) };
     return { place, script: readsInput ? input : command.join(' ') };
@@ -35,7 +35,7 @@ function launched(call: Call): { place: Place; script: string; assignments?: str
   const isKubernetes = /^(kubectl|oc)$/.test(program);
   if (verb < 0 || !(isKubernetes || /^(docker|podman)(-compose)?$/.test(program))) return undefined;
   const valued = isKubernetes ? KUBECTL_VALUED : EXEC_VALUED;
-  const args = new Arguments(words, valued, new Arguments(words.slice(0, verb), valued).operands.length + 2);
+  const args = new ToolArguments(words, valued, new ToolArguments(words.slice(0, verb), valued).operands.length + 2);
   const [name, ...command] = args.operands.slice(args.operands.indexOf(words[verb] ?? '') + 1);
   const account = (): Account => (isKubernetes ? kubernetes : docker)(lookupOf(call, args));
   const place: Place = { name: `in the ${isKubernetes ? 'pod' : 'container'} ${name}`, kind: 'container', account };

@@ -1,6 +1,6 @@
 import { stateOfPath } from '../../../adapters/disk.ts';
 import { askGit } from '../../../adapters/git/git.ts';
-import { Arguments } from './arguments.ts';
+import { ToolArguments } from './arguments.ts';
 import { type Call, hazardOf, isLoopback, type OutsideRule, pathFrom, type Target, thirdPerson } from './call.ts';
 
 const FIELDS = '-f --raw-field -F --field --input -d --data --data-raw --data-binary --json';
@@ -40,17 +40,17 @@ const MUTATIONS: [RegExp, ...Deed][] = [
 interface Action {
   rule: string;
   deed: string;
-  args: Arguments;
+  args: ToolArguments;
   repository?: string;
 }
 
 function actionOf({ words }: Call): Action | undefined {
-  const { program } = new Arguments(words.slice(0, 1), '');
+  const { program } = new ToolArguments(words.slice(0, 1), '');
   if (!/^(gh|glab|curl)$/.test(program)) return undefined;
   const isRequest = program === 'curl' || words[1] === 'api';
   // For curl, `-f` is `--fail`.
   const valued = isRequest ? API_VALUED.slice(program === 'curl' ? '-f '.length : 0) : COMMAND_VALUED;
-  const args = new Arguments(words, valued);
+  const args = new ToolArguments(words, valued);
   const url = args.operands.find((word) => /\/|^graphql$/.test(word))?.replace(/\?.*/, '') ?? '';
   const isDraft = args.operands[0] === 'release' && args.has('-d --draft');
   if (args.isRehearsal || isDraft || args.has('--disable-auto') || isLoopback(url)) return undefined;

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { stateOfPath } from '../../../adapters/disk.ts';
 import * as accounts from '../../../adapters/targets/accounts.ts';
-import { Arguments } from './arguments.ts';
+import { ToolArguments } from './arguments.ts';
 import { type Call, hazardOf, isLoopback, lookupOf, type OutsideRule, pathFrom, thirdPerson } from './call.ts';
 import { soundsDisposable } from './disposable.ts';
 import { DOCKER_VALUED, KUBECTL_VALUED } from './elsewhere.ts';
@@ -14,7 +14,7 @@ interface Tool {
   deeds: [operands: RegExp, deed: string, needs?: string][];
   /** Options that say what it acts on. */
   shown?: string;
-  isHarmless?(args: Arguments): boolean;
+  isHarmless?(args: ToolArguments): boolean;
 }
 
 /** Kubernetes makes these again, or they hold nothing. */
@@ -129,17 +129,17 @@ const TOOLS: Tool[] = [
   ),
 ];
 
-function argumentsOf({ words }: Call, { valued, account }: Tool): Arguments {
+function argumentsOf({ words }: Call, { valued, account }: Tool): ToolArguments {
   // After Docker's verb, `-f` is `--force`.
   const verb = words.findIndex((word) => /^(volume|system)$/.test(word));
   const isForce = (word: string, at: number): boolean => verb > 0 && at > verb && /^-a?fa?$/.test(word);
   const kept = words.filter((word, at) => !isForce(word, at));
   // AWS names its targets in options that differ from service to service, so their values count as operands.
   const spaced = kept.flatMap((word) => /^(--[\w-]+)=(.*)/.exec(word)?.slice(1) ?? word);
-  return new Arguments(account === accounts.aws ? spaced : kept, valued);
+  return new ToolArguments(account === accounts.aws ? spaced : kept, valued);
 }
 
-function deedOf(args: Arguments, { deeds, shown = '', isHarmless }: Tool): string | undefined {
+function deedOf(args: ToolArguments, { deeds, shown = '', isHarmless }: Tool): string | undefined {
   const operands = args.operands.join(' ');
   const [pattern, deed = ''] =
     deeds.find(([each, , needs]) => each.test(operands) && (!needs || args.has(needs))) ?? [];
@@ -150,13 +150,13 @@ function deedOf(args: Arguments, { deeds, shown = '', isHarmless }: Tool): strin
 }
 
 /** Volumes that were named for a test run. */
-function isTestVolume(args: Arguments): boolean {
+function isTestVolume(args: ToolArguments): boolean {
   const names = args.operands[0] === 'volume' ? args.operands.slice(2) : args.values('-p --project-name -f --file');
   return names.length > 0 && names.every((name) => soundsDisposable(basename(name)));
 }
 
 export const infrastructureRule: OutsideRule = (call) => {
-  const { program } = new Arguments(call.words.slice(0, 1), '');
+  const { program } = new ToolArguments(call.words.slice(0, 1), '');
   const tool = TOOLS.find(({ programs }) => programs.test(program));
   const may = tool && deedOf(argumentsOf(call, tool), tool);
   if (!tool || !may) return [];

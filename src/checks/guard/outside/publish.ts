@@ -5,7 +5,7 @@ import { stateOfSources } from '../../../adapters/targets/content.ts';
 import { filesMatching, sizeOf } from '../../../adapters/targets/files.ts';
 import { type Ecosystem, npmSetting, type Package, readPackage } from '../../../adapters/targets/packages.ts';
 import { listOf } from '../../../core/words.ts';
-import { Arguments } from './arguments.ts';
+import { ToolArguments } from './arguments.ts';
 import { type Call, hazardOf, isLoopback, type OutsideRule, pathFrom, type Target } from './call.ts';
 
 const REGISTRY = '--registry --repository-url --publish-url --index --repository --host --source';
@@ -37,15 +37,15 @@ const COMMANDS: [RegExp, Ecosystem, usual: string][] = [
   [/^gradlew? (?:\S+ )*(?:\S*:)?publish(?!\w*Local)(?:[A-Z]\w*)?(?: |$)()/, 'gradle', 'its Maven repository'],
 ];
 
-function argumentsOf({ words }: Call): Arguments {
-  const own = OWN_OPTIONS[new Arguments(words.slice(0, 1), '').program] ?? {};
-  return new Arguments(
+function argumentsOf({ words }: Call): ToolArguments {
+  const own = OWN_OPTIONS[new ToolArguments(words.slice(0, 1), '').program] ?? {};
+  return new ToolArguments(
     words.map((word) => (word.startsWith('-') && own[word]) || word),
     VALUED,
   );
 }
 
-function registryOf({ env }: Call, args: Arguments, ecosystem: Ecosystem, found?: Package): string | undefined {
+function registryOf({ env }: Call, args: ToolArguments, ecosystem: Ecosystem, found?: Package): string | undefined {
   const named = args.value(REGISTRY);
   if (ecosystem === 'python')
     return (
@@ -109,7 +109,7 @@ async function measure(
   };
 }
 
-function verbOf({ operands }: Arguments): string {
+function verbOf({ operands }: ToolArguments): string {
   return operands.some((word) => /^(unpublish|yank|delete)$/.test(word)) ? 'withdraw' : 'publish';
 }
 
@@ -127,7 +127,7 @@ export const packageRule: OutsideRule = (call) => {
 };
 
 function imagesOf(words: string[]): string[] {
-  const args = new Arguments(words, '--host -H --context --config --platform -t --tag -f --file -p');
+  const args = new ToolArguments(words, '--host -H --context --config --platform -t --tag -f --file -p');
   if (args.isRehearsal) return [];
   if (/^(docker|podman) (buildx )?build\b/.test(args.line)) return args.has('--push') ? args.values('-t --tag') : [];
   if (/^(docker|podman)[ -]compose push\b/.test(args.line)) return ["the project's images"];

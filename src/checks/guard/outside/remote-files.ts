@@ -3,7 +3,7 @@ import { stateOfPath } from '../../../adapters/disk.ts';
 import { stateOfSources } from '../../../adapters/targets/content.ts';
 import { filesMatching } from '../../../adapters/targets/files.ts';
 import { listOf } from '../../../core/words.ts';
-import { Arguments } from './arguments.ts';
+import { ToolArguments } from './arguments.ts';
 import { type Call, hazardOf, type OutsideRule, pathFrom } from './call.ts';
 import { sshAccount } from './elsewhere.ts';
 
@@ -21,18 +21,18 @@ function isScratch(path: string): boolean {
   return /^(\/var)?\/tmp(\/|$)/.test(posix.normalize(path));
 }
 
-function copyOf({ words }: Call): { args: Arguments; host: string; path: string } | undefined {
+function copyOf({ words }: Call): { args: ToolArguments; host: string; path: string } | undefined {
   const start = words[0] === 'sshpass' ? words.findIndex((word) => VALUED.has(word)) : 0;
   const valued = VALUED.get(posix.basename(words[start] ?? ''));
   if (!valued) return undefined;
-  const args = new Arguments(words.slice(start), valued);
+  const args = new ToolArguments(words.slice(start), valued);
   const [, url, host = url, path = ''] = REMOTE.exec(args.operands.at(-1) ?? '') ?? [];
   const keeps = args.has('-n --list-only -b --backup') || (args.has('--ignore-existing') && !deletes(args));
   if (!host || args.operands.length < 2 || args.isRehearsal || isScratch(path)) return undefined;
   return args.program === 'rsync' && keeps ? undefined : { args, host, path };
 }
 
-function deletes(args: Arguments): boolean {
+function deletes(args: ToolArguments): boolean {
   return args.has('--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded');
 }
 
@@ -59,7 +59,7 @@ export const remoteCopyRule: OutsideRule = (call) => {
 
 export const remoteDeletionRule: OutsideRule = (call) => {
   if (call.place?.kind !== 'host') return [];
-  const args = new Arguments(call.words, '');
+  const args = new ToolArguments(call.words, '');
   const isFind = args.program === 'find' && (call.words.includes('-delete') || call.words.includes('rm'));
   if (!isFind && !(args.program === 'rm' && args.has('-r -R --recursive'))) return [];
   const paths = (isFind ? args.operands.slice(0, 1) : args.operands)
