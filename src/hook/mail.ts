@@ -1,7 +1,7 @@
 import { presenceOf, recordPresence, Seats } from '../adapters/agents/occupants.ts';
 import type { HookEvent } from '../adapters/agents/payload.ts';
 import { loadBundle } from '../adapters/bundles.ts';
-import { carriesMail, seatName } from '../core/seat.ts';
+import { carriesMail, seatName } from '../core/occupancy.ts';
 
 /** Records a sign of life, and gives what waits for the agent. Most calls touch only a few small files. */
 export async function mailFor(event: HookEvent, home: string, given: string): Promise<string | undefined> {

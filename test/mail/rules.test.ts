@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyEvent, awaitsDelivery, canAcknowledge, seatsNamedIn, validityOf } from '../../src/core/mail.ts';
-import { hasEndedAfter, takesSeat } from '../../src/core/seat.ts';
+import { hasEndedAfter, takesSeat } from '../../src/core/occupancy.ts';
 
 test.for([
   ['Reset the LEAD.', ['lead']],

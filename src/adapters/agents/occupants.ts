@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasEndedAfter, takesSeat } from '../../core/seat.ts';
+import { hasEndedAfter, takesSeat } from '../../core/occupancy.ts';
 import type { State } from '../../core/target.ts';
 import { readJsonFile, writeJsonFile } from '../json-file.ts';
 import { stemOf } from './conversation.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { presenceOf, recordPresence, type Venue } from '../../adapters/agents/occupants.ts';
 import type { HookEvent } from '../../adapters/agents/payload.ts';
 import { awaitsDelivery, awaitsNotice, bindingsOf, isUnanswered, type Message } from '../../core/mail.ts';
-import { carriesMail } from '../../core/seat.ts';
+import { carriesMail } from '../../core/occupancy.ts';
 import { withPlace } from '../place.ts';
 import type { Project } from '../project.ts';
 import { Mailbox, type Measured } from './mailbox.ts';

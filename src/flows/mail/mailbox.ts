@@ -10,7 +10,7 @@ import {
   type Validity,
   validityOf,
 } from '../../core/mail.ts';
-import { seatName } from '../../core/seat.ts';
+import { seatName } from '../../core/occupancy.ts';
 import type { State, Subject } from '../../core/target.ts';
 import { type Project, type ProjectOptions, withProject } from '../project.ts';
 import { stateOf } from '../subjects.ts';

@@ -4,7 +4,7 @@ import { stateOfBranch } from '../../adapters/git/branches.ts';
 import { askGit } from '../../adapters/git/git.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { type Binding, type Message, MOST_CHARACTERS, MOST_SUBJECTS, seatsNamedIn } from '../../core/mail.ts';
-import { seatName } from '../../core/seat.ts';
+import { seatName } from '../../core/occupancy.ts';
 import type { Subject } from '../../core/target.ts';
 import { listOf } from '../../core/words.ts';
 import { stateOf, takenSeats } from '../subjects.ts';
