@@ -5,10 +5,10 @@ import { build } from 'esbuild';
 
 const shared = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 
+const sources = readdirSync('src', { recursive: true }).map((path) => join('src', path));
+
 // Probes run inside the project's own test processes, so each stands alone.
-const probes = readdirSync('src', { recursive: true })
-  .filter((path) => /(^|\/)probes\/[^/]+\.\w+$/.test(path))
-  .map((path) => join('src', path));
+const probes = sources.filter((path) => /\/probes\/[^/]+\.\w+$/.test(path));
 
 mkdirSync('dist/probes', { recursive: true });
 for (const path of probes.filter((probe) => !/\.[cm]?ts$/.test(probe)))
@@ -44,6 +44,17 @@ await build({
   minify: true,
   // A script that the launcher compiles cannot call `import()`.
   supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': '__filename' },
+});
+await build({
+  ...product,
+  entryPoints: sources
+    .filter((path) => path.endsWith('.bundle.ts'))
+    .map((path) => ({ in: path, out: basename(path, '.bundle.ts') })),
+  outdir: 'dist/libraries',
+  outExtension: { '.js': '.cjs' },
+  format: 'cjs',
+  minify: true,
   define: { 'import.meta.url': '__filename' },
 });
 for (const name of readdirSync('dist')) if (name.includes('.cache')) rmSync(join('dist', name), { force: true });

@@ -3,8 +3,9 @@ import type { Change, ChangedFile } from '../core/change.ts';
 import type { Citation } from '../core/citation.ts';
 import type { Workbench } from '../core/command-run.ts';
 import type { Finding } from '../core/finding.ts';
+import type { Seat, SeatReport } from '../core/seat.ts';
 import type { Contract, Settings } from '../core/settings.ts';
-import type { LeftOut, Unknown } from '../core/verdict.ts';
+import type { AskedItem, LeftOut, Unknown } from '../core/verdict.ts';
 
 /** An edit to the settings or the contract. Until a person approves it, the base's version is in force. */
 export interface RulesEdit {
@@ -27,6 +28,16 @@ export interface OldTestResult {
   finding: Pick<Finding, 'id' | 'severity'>;
 }
 
+/** The seats that were asked for. */
+export interface Panel {
+  witness?: Seat;
+  reviewers?: Seat[];
+  /** Absent when nothing says who did the work. */
+  workerFamily?: string;
+}
+
+export type Results = [id: string, result: Outcome | Skipped][];
+
 export interface Evidence {
   /** From the checks that ran earlier. */
   oldTests?: OldTestResult[];
@@ -43,6 +54,13 @@ export interface Evidence {
   probe?: boolean;
   /** The path of the agent's transcript. */
   transcript?: string;
+  /** The person's words, given directly. They follow those in the transcript. */
+  ask?: string[];
+  /** When the change began, if that was in the middle of the conversation. In milliseconds. */
+  startedAt?: number;
+  panel?: Panel;
+  /** What the mechanical checks found, for those that ask a model. */
+  measured?: Results;
 }
 
 export interface Outcome {
@@ -52,6 +70,8 @@ export interface Outcome {
   details?: string[];
   leftOut?: LeftOut[];
   unknown?: Unknown[];
+  seats?: SeatReport[];
+  items?: AskedItem[];
   oldTests?: OldTestResult[];
 }
 
@@ -64,6 +84,8 @@ export interface Check {
   id: string;
   /** It has something to judge even when the tree is the same as the base. */
   needsNoChange?: boolean;
+  /** Such checks run last and side by side, so none sees what another said. */
+  asksModel?: boolean;
   /** Undefined when nothing asks for this check, which keeps it out of the report. */
   run(evidence: Evidence): Promise<Outcome | Skipped | undefined>;
 }

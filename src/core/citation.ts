@@ -2,18 +2,20 @@ import { shorten } from './words.ts';
 
 /** A quote and the place where Readback read it. */
 export interface Citation {
-  /** The base's version of a file, the change's version, or what a command printed. */
-  source: 'before' | 'after' | 'output';
+  /** The base's version of a file, the change's version, what was measured, a person's turn, or the contract. */
+  source: 'before' | 'after' | 'output' | 'turn' | 'contract';
   quote: string;
   file?: string;
   line?: number;
   command?: string;
+  /** The number of the person's turn, from 1. */
+  turn?: number;
 }
 
 const MOST_LINES = 12;
 const MOST_COLUMNS = 400;
 
-function excerpt(lines: string[]): string {
+export function excerpt(lines: string[]): string {
   const kept = lines.slice(0, MOST_LINES).map((line) => shorten(line.trimEnd(), MOST_COLUMNS));
   return [...kept, ...(lines.length > MOST_LINES ? ['…'] : [])].join('\n');
 }

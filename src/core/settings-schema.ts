@@ -1,30 +1,10 @@
 import * as z from 'zod/mini';
+import { command, duration, flag, paths, text, wholeNumber } from './schema-parts.ts';
+import { roles, seats, toRoles, toSeats } from './seat-schema.ts';
 import { type Contract, defaultSettings, type Settings, type Zones } from './settings.ts';
 import { ADJUSTABLE_RULES, EVERYWHERE, LEVELS, type RuleLevels } from './severities.ts';
 import { parseYamlFile } from './yaml-file.ts';
 
-const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600 };
-const DURATION = /^(\d+(?:\.\d+)?) ?(s|sec|seconds?|m|min|minutes?|h|hours?)?$/;
-const LONGEST_SECONDS = 7 * 24 * 3600;
-
-function toSeconds(value: string | number): number {
-  const [, amount, unit = 's'] = DURATION.exec(String(value)) ?? [];
-  return Number(amount) * (UNIT_SECONDS[unit.charAt(0)] ?? 1);
-}
-
-const text = (error: string) => z.string({ error }).check(z.trim(), z.minLength(1, { error }));
-const flag = z.boolean({ error: 'true or false' });
-const command = text('a command, such as npm test (put a bare true or false in quotes)');
-const paths = z.pipe(
-  z.union([text('a path or a pattern'), z.array(text('a path or a pattern'))], {
-    error: 'a list of paths, such as [src/**]',
-  }),
-  z.transform((value) => [value].flat()),
-);
-const durationError = 'a time of at most a week, such as 90s or 10m';
-const duration = z
-  .pipe(z.union([z.number(), z.string()], { error: durationError }), z.transform(toSeconds))
-  .check(z.refine((seconds) => seconds > 0 && seconds <= LONGEST_SECONDS, { error: durationError }));
 const zones = z.strictObject(
   { yellow: z.nullish(paths), red: z.nullish(paths) },
   { error: 'a mapping with yellow and red' },
@@ -76,6 +56,8 @@ const approvals = z.strictObject(
   { error: 'a mapping with chat, expires and signers' },
 );
 
+const mode = z.enum(['block', 'advise'], { error: 'block or advise' });
+
 const settingsSchema = z.strictObject({
   version: z.optional(z.literal(1, { error: '1, the only format that this Readback reads' })),
   tests: z.optional(
@@ -88,15 +70,20 @@ const settingsSchema = z.strictObject({
   rules: z.nullish(rules),
   guard: z.nullish(guard),
   approvals: z.nullish(approvals),
+  seats: z.nullish(seats),
+  roles: z.nullish(roles),
+  tokenBudget: z.optional(wholeNumber('a number of tokens, such as 500000')),
+  witness: z.nullish(z.strictObject({ mode: z.optional(mode) }, { error: 'a mapping such as { mode: advise }' })),
   probe: z.nullish(z.strictObject({ budget: z.optional(duration) }, { error: 'a mapping such as { budget: 2m }' })),
   gate: z.nullish(
     z.strictObject(
       {
-        mode: z.optional(z.enum(['block', 'advise'], { error: 'block or advise' })),
+        mode: z.optional(mode),
+        witness: z.optional(flag),
         runTests: z.optional(flag),
         budget: z.optional(duration),
       },
-      { error: 'a mapping with mode, runTests and budget' },
+      { error: 'a mapping with mode, runTests, witness and budget' },
     ),
   ),
   sandbox: z.nullish(
@@ -176,9 +163,14 @@ export function parseSettings(source: string, name: string): Settings {
     gate: {
       mode: given.gate?.mode ?? defaultSettings.gate.mode,
       runTests: given.gate?.runTests ?? defaultSettings.gate.runTests,
+      witness: given.gate?.witness ?? defaultSettings.gate.witness,
       budgetSeconds: given.gate?.budget ?? defaultSettings.gate.budgetSeconds,
     },
     guard: toGuard(given.guard ?? true),
+    seats: toSeats(given.seats ?? {}),
+    roles: toRoles(given.roles ?? {}),
+    tokenBudget: given.tokenBudget ?? defaultSettings.tokenBudget,
+    witnessMode: given.witness?.mode ?? defaultSettings.witnessMode,
     approvals: {
       chat: given.approvals?.chat ?? defaultSettings.approvals.chat,
       expiresSeconds: given.approvals?.expires ?? defaultSettings.approvals.expiresSeconds,

@@ -1,4 +1,5 @@
 import { limits } from './limits.ts';
+import type { Roles, SeatSettings } from './seat.ts';
 import type { RuleLevels } from './severities.ts';
 
 export const SETTINGS_FILE = 'readback.yaml';
@@ -21,6 +22,8 @@ export interface GateSettings {
   mode: 'block' | 'advise';
   /** Run the tests to settle a claim that they pass. */
   runTests: boolean;
+  /** Have the witness judge each turn that changed something. */
+  witness: boolean;
   budgetSeconds: number;
 }
 
@@ -63,6 +66,12 @@ export interface Settings {
   gate: GateSettings;
   guard: GuardSettings | false;
   approvals: ApprovalSettings;
+  seats: Record<string, SeatSettings>;
+  roles: Roles;
+  /** What one command may spend, over all its seats. */
+  tokenBudget: number;
+  /** With `advise`, the witness's findings only warn. */
+  witnessMode: 'block' | 'advise';
 }
 
 export const defaultSettings: Settings = {
@@ -72,9 +81,13 @@ export const defaultSettings: Settings = {
   sandbox: { network: false, writable: [], required: false },
   rules: {},
   probeSeconds: 120,
-  gate: { mode: 'block', runTests: false, budgetSeconds: 60 },
+  gate: { mode: 'block', runTests: false, witness: false, budgetSeconds: 60 },
   guard: { ask: [], allow: [] },
   approvals: { chat: true, expiresSeconds: 600, signers: {} },
+  seats: {},
+  roles: { reviewers: [] },
+  tokenBudget: 1_000_000,
+  witnessMode: 'block',
 };
 
 export interface Criterion {

@@ -1,4 +1,6 @@
+import type { Citation } from './citation.ts';
 import type { Finding } from './finding.ts';
+import type { SeatReport } from './seat.ts';
 
 export type Verdict = 'pass' | 'warn' | 'block' | 'unknown';
 
@@ -15,6 +17,14 @@ export interface Unknown {
   output?: string;
 }
 
+/** One thing that the person asked for, and what the witness found of it. */
+export interface AskedItem {
+  what: string;
+  status: 'shown' | 'missing' | 'partial' | 'different' | 'needs-person' | 'overridden';
+  /** The person's words first, then the work. */
+  evidence: Citation[];
+}
+
 export interface CheckReport {
   id: string;
   status: Verdict | 'skipped';
@@ -25,6 +35,10 @@ export interface CheckReport {
   summary: string;
   details: string[];
   unknown: Unknown[];
+  /** Only for a check that asks a model. */
+  seats?: SeatReport[];
+  /** Only for the witness. */
+  items?: AskedItem[];
 }
 
 export interface Report {

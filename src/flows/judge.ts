@@ -1,4 +1,4 @@
-import type { Evidence, Outcome, Skipped } from '../checks/check.ts';
+import type { Check, Evidence, Outcome, Results, Skipped } from '../checks/check.ts';
 import { checks } from '../checks/index.ts';
 
 import type { Finding } from '../core/finding.ts';
@@ -10,8 +10,6 @@ import { withApproval } from './approvals/findings.ts';
 import { signaturesIn } from './approvals/signed.ts';
 import type { Project } from './project.ts';
 import type { Rules } from './rules.ts';
-
-export type Results = [id: string, result: Outcome | Skipped][];
 
 const SEVERITIES = ['block', 'warn', 'note'];
 
@@ -25,12 +23,15 @@ function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | S
 
 export async function runChecks(evidence: Evidence, signal: AbortSignal | undefined): Promise<Results> {
   const results: Results = [];
-  for (const check of checks.filter(({ needsNoChange }) => needsNoChange || evidence.change.files.length > 0)) {
+  const run = async (check: Check): Promise<Results> => {
     signal?.throwIfAborted();
     const oldTests = results.flatMap(([, earlier]) => ('oldTests' in earlier && earlier.oldTests) || []);
-    const result = await check.run({ ...evidence, oldTests });
-    if (result) results.push([check.id, withLevels(result, evidence.settings)]);
-  }
+    const result = await check.run({ ...evidence, oldTests, measured: results });
+    return result ? [[check.id, withLevels(result, evidence.settings)]] : [];
+  };
+  const applying = checks.filter(({ needsNoChange }) => needsNoChange || evidence.change.files.length > 0);
+  for (const check of applying.filter(({ asksModel }) => !asksModel)) results.push(...(await run(check)));
+  results.push(...(await Promise.all(applying.filter(({ asksModel }) => asksModel).map(run))).flat());
   for (const [, result] of results) {
     for (const finding of 'findings' in result ? result.findings : [])
       finding.message = await evidence.reader.masker.mask(finding.message);
@@ -60,10 +61,20 @@ export async function recordVerdict(
           details: [],
           unknown: [],
         };
-      const { examined, summary, leftOut = [], details = [], unknown = [] } = result;
+      const { examined, summary, leftOut = [], details = [], unknown = [], seats, items } = result;
       const own = result.findings.map((finding) => withApproval(journal, finding, findings, signatures));
       findings.push(...own);
-      return { id, status: statusOf(own, unknown), examined, leftOut, summary, details, unknown };
+      return {
+        id,
+        status: statusOf(own, unknown),
+        examined,
+        leftOut,
+        summary,
+        details,
+        unknown,
+        ...(seats && { seats }),
+        ...(items && { items }),
+      };
     });
     const report: Report = {
       version: 1,

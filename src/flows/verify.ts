@@ -3,12 +3,12 @@ import { ChangeReader } from '../adapters/change-reader.ts';
 import { ObjectStore } from '../adapters/git/objects.ts';
 import { WorkingTree } from '../adapters/git/snapshot.ts';
 import type { CachingWorkbench } from '../adapters/sandbox/workbench.ts';
-import type { Outcome } from '../checks/check.ts';
+import type { Outcome, Results } from '../checks/check.ts';
 import { ReadbackError } from '../core/errors.ts';
 import type { Report, Unknown } from '../core/verdict.ts';
 import { count } from '../core/words.ts';
 
-import { type Results, recordVerdict, runChecks } from './judge.ts';
+import { recordVerdict, runChecks } from './judge.ts';
 import { openWorkbench } from './open-workbench.ts';
 import { type Project, withProject } from './project.ts';
 import { readRules } from './rules.ts';

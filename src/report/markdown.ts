@@ -5,7 +5,7 @@ import { listOf } from '../core/words.ts';
 import { approvalHint, outline, placeOf } from './outline.ts';
 import { plain } from './terminal.ts';
 
-const PREFIXES = { before: '- ', after: '+ ', output: '' };
+const PREFIXES = { before: '- ', after: '+ ', output: '', turn: '> ', contract: '> ' };
 
 /** Nothing in it becomes markup, a link or a mention. */
 function escaped(text: string): string {

@@ -9,7 +9,13 @@ const MOST_FINDINGS = 15;
 const MOST_BRIEF = 5;
 const MOST_QUOTED = 6;
 const WIDEST_QUOTE = 160;
-const MARKS = { before: ['-', 'red'], after: ['+', 'green'], output: ['|', 'dim'] } as const;
+const MARKS = {
+  before: ['-', 'red'],
+  after: ['+', 'green'],
+  output: ['|', 'dim'],
+  turn: ['>', 'bold'],
+  contract: ['>', 'dim'],
+} as const;
 
 function quoteLines(
   { source, quote, line }: Pick<Citation, 'source' | 'quote' | 'line'>,

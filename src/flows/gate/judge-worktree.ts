@@ -3,13 +3,13 @@ import type { OpenTurn, ToolUse } from '../../adapters/agents/conversation.ts';
 import { ChangeReader } from '../../adapters/change-reader.ts';
 import { ObjectStore } from '../../adapters/git/objects.ts';
 import { type Snapshot, WorkingTree } from '../../adapters/git/snapshot.ts';
+import type { Results } from '../../checks/check.ts';
 import { pathsOf } from '../../core/change.ts';
 import type { HeldClaim } from '../../core/claim.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Report } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
-
-import { type Results, recordVerdict, runChecks } from '../judge.ts';
+import { recordVerdict, runChecks } from '../judge.ts';
 import { type Project, withProject } from '../project.ts';
 import { type Rules, readRules } from '../rules.ts';
 import { takeChange } from '../take-change.ts';

@@ -1,0 +1,100 @@
+import type * as z from 'zod/mini';
+import type { Unknown } from './verdict.ts';
+
+export const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const;
+export const SEAT_AGENTS = ['claude-code', 'codex', 'gemini'] as const;
+
+export interface ApiSeat {
+  provider: (typeof PROVIDERS)[number];
+  model: string;
+  baseUrl?: string;
+  /** The name of the environment variable that holds the key. */
+  keyEnv?: string;
+}
+
+export interface AgentSeat {
+  agent: (typeof SEAT_AGENTS)[number];
+  model?: string;
+  /** In place of the one on the PATH. */
+  program?: string;
+}
+
+export interface CommandSeat {
+  command: string[];
+}
+
+export type SeatSettings = (ApiSeat | AgentSeat | CommandSeat) & {
+  family?: string;
+  /** For one call. */
+  timeoutSeconds?: number;
+  /** What one request and its answer may hold. */
+  contextTokens?: number;
+};
+
+export interface Roles {
+  witness?: string;
+  reviewers: string[];
+  worker?: string;
+  proposer?: string;
+  advocate?: string;
+  synthesizer?: string;
+}
+
+export interface Prompt {
+  /** Readback's own words. */
+  instructions: string;
+  /** Everyone else's. */
+  input: string;
+}
+
+export type Answer<Value> = { value: Value; failure?: undefined } | { value?: undefined; failure: Unknown };
+
+/** What one seat has cost in one role. */
+export interface Usage {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** The seat gave no counts, so they were worked out from the length of the text. */
+  isEstimate: boolean;
+  seconds: number;
+  /** The files that hold, one for each call, exactly what was sent and what came back. */
+  exchanges: string[];
+}
+
+/** Something that answers a prompt. */
+export interface Seat {
+  readonly name: string;
+  /** Such as `claude` or `gpt`. `unknown` is like no other, not even itself. */
+  readonly family: string;
+  /** What it is, and how it was chosen if nobody named it. */
+  readonly description: string;
+  /** How many tokens of prompt fit into one request, with room left for the answer. */
+  readonly promptTokens: number;
+  readonly usage: Usage;
+  /** Rejects only when aborted: whatever else goes wrong is a failure with its cause. */
+  ask<Value>(prompt: Prompt, schema: z.ZodMiniType<Value>): Promise<Answer<Value>>;
+}
+
+/** A seat's part in a result. */
+export interface SeatReport extends Usage {
+  seat: string;
+  family: string;
+  /** Items of its answers whose citations code confirmed, and those dropped for an invented one. */
+  confirmed: number;
+  invented: number;
+}
+
+export const UNKNOWN_FAMILY = 'unknown';
+
+export function isSameFamily(first: string | undefined, second: string | undefined): boolean {
+  return first !== undefined && first !== UNKNOWN_FAMILY && first === second;
+}
+
+/** On the high side for code and for every script, so that what is said to fit does. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 3);
+}
+
+export function reportOf({ name, family, usage }: Seat, confirmed: number, invented: number): SeatReport {
+  return { seat: name, family, ...usage, confirmed, invented };
+}
