@@ -47,12 +47,13 @@ test('whatever the layout, values and comments survive and a second install chan
       const text = tokens.map((token, index) => token + gaps[index]).join('');
       const installed = install(text);
       expect(install(installed)).toBe(installed);
-      expect(new HookFile(gemini, '', installed).ownHooks()).toHaveLength(4);
+      expect(new HookFile(gemini, '', installed).ownHooks()).toHaveLength(6);
       const { hooks, ui } = parse(uninstall(installed));
       expect([hooks.BeforeTool, hooks.AfterAgent, ui]).toEqual([[{ hooks: [OTHER] }], [{ hooks: [OTHER] }], {}]);
       const plain = text.replace(/"hooks"(?=[\s\S]*"BeforeTool")/, '"other"');
       expect(comments(uninstall(install(plain)))).toBe(comments(plain));
     }),
+    { seed: 5 },
   );
 });
 

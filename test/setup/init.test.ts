@@ -50,7 +50,7 @@ test.for([
   const { hooks } = machine.json(FILES[agent]);
   expect(Object.keys(hooks)).toEqual(Object.keys(HOOK_EVENTS[agent]));
   for (const [event, moment] of Object.entries(HOOK_EVENTS[agent])) {
-    expect(hooks[event][0].hooks[0].timeout).toBe(({ stop: 300, prompt: 30 }[moment] ?? 10) * unit);
+    expect(hooks[event][0].hooks[0].timeout).toBe(({ stop: 300, prompt: 30, 'before-tool': 30 }[moment] ?? 10) * unit);
     if (moment.endsWith('tool'))
       expect('Read read_file TodoWrite'.split(' ')).not.toContainEqual(expect.stringMatching(hooks[event][0].matcher));
   }
