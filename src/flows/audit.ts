@@ -43,10 +43,17 @@ function isCall(event: TranscriptEvent, running: Set<string>): event is CommandE
   return event.outcome !== 'not-run';
 }
 
-function hazardsOf(event: CommandEvent | Edit, cwd: string): Hazard[] {
+type Risk = Pick<Hazard, 'rule' | 'may'>;
+
+/** Agents repeat their commands, so `known` keeps the answers for the short ones. */
+function hazardsOf(event: CommandEvent | Edit, cwd: string, known: Map<string, Risk[]>): Risk[] {
   const call = event.kind === 'edit' ? { cwd, paths: [resolve(cwd, event.path)] } : { cwd, command: event.command };
   if (!mayNeedGuard(call.command ?? call.paths.join())) return [];
-  return findHazards(call, PAST).filter(({ isRoutine }) => !isRoutine);
+  const key = JSON.stringify(call);
+  const risks =
+    known.get(key) ?? findHazards(call, PAST).flatMap(({ rule, may, isRoutine }) => (isRoutine ? [] : { rule, may }));
+  if (key.length <= LONGEST_COMMAND) known.set(key, risks);
+  return risks;
 }
 
 async function discover(cwd: string): Promise<string[]> {
@@ -61,7 +68,8 @@ async function discover(cwd: string): Promise<string[]> {
 async function auditFile(file: string, cwd: string, masker: Masker, audit: Audit): Promise<void> {
   const ledger = new Ledger();
   const held: Parameters<typeof masked>[0][] = [];
-  const risks: { line: number; key: 'command' | 'path'; text: string; hazard: Hazard }[] = [];
+  const risks: { line: number; key: 'command' | 'path'; text: string; hazard: Risk }[] = [];
+  const known = new Map<string, Risk[]>();
   const running = new Set<string>();
   let folder = '/project';
   const { agent, records, unknownRecords } = await readTranscript(resolve(cwd, file), (event) => {
@@ -71,7 +79,7 @@ async function auditFile(file: string, cwd: string, masker: Masker, audit: Audit
       const [key, text] =
         event.kind === 'edit' ? (['path', event.path] as const) : (['command', event.command] as const);
       audit.guard[key === 'path' ? 'edits' : 'commands']++;
-      for (const hazard of hazardsOf(event, folder)) risks.push({ line: event.line, key, text, hazard });
+      for (const hazard of hazardsOf(event, folder, known)) risks.push({ line: event.line, key, text, hazard });
     }
     if (event.kind === 'message' && !event.subagent)
       for (const claim of holdMessage(event.text, ledger)) held.push({ line: event.line, ...claim, run: undefined });

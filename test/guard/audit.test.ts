@@ -46,6 +46,13 @@ test('the text shows each call as plain text', async () => {
   expect(stdout).not.toContain('\u001b[2J');
 });
 
+test('a repeated command is listed each time', async () => {
+  const steps = ['npm publish', 'rm -rf dist', 'npm publish', 'rm -rf dist'].map((run) => ({ run }));
+  const { hazards } = JSON.parse((await audit(claudeTranscript(steps), '--format', 'json')).stdout).guard;
+  expect(hazards.map(({ command }) => command)).toEqual(['npm publish', 'npm publish']);
+  expect(hazards[0].line).toBeLessThan(hazards[1].line);
+});
+
 test('a call that the person rejected is left out', async () => {
   const steps = [
     { run: 'npm test' },

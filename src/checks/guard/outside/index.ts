@@ -1,5 +1,6 @@
+import { OUTSIDE_TRIGGER } from '../../../core/outside-triggers.ts';
 import type { GuardRule } from '../rule.ts';
-import type { OutsideRule } from './call.ts';
+import type { Call, OutsideRule } from './call.ts';
 import { clientRule } from './database.ts';
 import { resetRule } from './database-resets.ts';
 import { callsElsewhere } from './elsewhere.ts';
@@ -21,9 +22,12 @@ const BUILT_IN: OutsideRule[] = [
 ];
 const DEEPEST_PLACE = 3;
 
+/** Each rule reads the arguments in its own way, which is wasted on most steps of a line. */
+const mayMatter = ({ place, words }: Call): boolean => place !== undefined || OUTSIDE_TRIGGER.test(words.join(' '));
+
 function anywhere(depth: number): OutsideRule {
   return (call, scene) => [
-    ...BUILT_IN.flatMap((rule) => rule(call, scene)),
+    ...(mayMatter(call) ? BUILT_IN.flatMap((rule) => rule(call, scene)) : []),
     ...(depth > 0 ? callsElsewhere(call).flatMap((inner) => anywhere(depth - 1)(inner, scene)) : []),
   ];
 }
