@@ -50,6 +50,9 @@ test('deletion asks about work, in any spelling', async () => {
     "ls | xargs -I{} sh -c 'rm -rf {}'",
     'rm -rf $(find . -name src)',
     'rsync -a --delete empty/ src/',
+    'mv src old && rm -rf old',
+    'mkdir bin && mv -t bin src && rm -rf bin',
+    'cp -r src copy && rm -rf src copy',
   );
   await guarded.lets(
     'rm src/a.js src/new.js',
@@ -60,6 +63,9 @@ test('deletion asks about work, in any spelling', async () => {
     'cd missing && rm -rf *',
     'find src -name b.js -delete',
     'mv src lib && rm -rf src',
+    'cp -r src copy && rm -rf copy',
+    'mv src old && npm test; mv old src && rm -rf old',
+    'mv src old && mkdir src && cp old/* src && rm -rf old',
     'git stash -u && rm -rf src',
     'rsync -an --delete empty/ src/',
     'rsync -a --delete --exclude "*.js" empty/ src/',

@@ -11,7 +11,7 @@ import { isSensitiveFile } from '../sensitive-files.ts';
 import { hazard, type Measured, together, unseen } from './loss.ts';
 import type { GuardRule, Scene, Step } from './rule.ts';
 import { Survey } from './survey.ts';
-import { folderOf, isFolder, pathsOf, startsOf } from './targets.ts';
+import { folderOf, isFolder, movedInto, pathsOf, startsOf } from './targets.ts';
 import { holdsWork, isDatabase, isDisposable, temporaryFolders } from './worth.ts';
 
 export interface Deletion {
@@ -64,11 +64,19 @@ function sweeps({ text, isGlob, isUnknown, listedBy }: Field, isRecursive: boole
 
 async function measure(deletion: Deletion, step: Step, scene: Scene): Promise<Measured | undefined> {
   const { targets, isRecursive, isDeliberate } = deletion;
-  const [cwd, survey] = [folderOf(step), new Survey(step, scene)];
+  const cwd = folderOf(step);
+  const found = targets.map((field) => pathsOf(field, cwd)?.filter((path) => isRecursive || !isFolder(path)));
+  const deleted = found.flatMap((paths) => paths ?? []);
+  const survey = new Survey(step, scene, [], deleted);
   const [unresolved, all] = [[] as Field[], [] as string[]];
   let isSweeping = isDeliberate;
-  for (const field of targets) {
-    const paths = pathsOf(field, cwd)?.filter((path) => isRecursive || !isFolder(path));
+  for (const path of movedInto(step, deleted).filter((source) => isFolder(source) || isSensitiveFile(source))) {
+    all.push(path);
+    await survey.add(path);
+    isSweeping ||= survey.loss(all) !== undefined;
+  }
+  for (const [at, field] of targets.entries()) {
+    const paths = found[at];
     if (!paths) unresolved.push(field);
     const before = survey.files.size;
     for (const path of paths ?? []) {

@@ -61,12 +61,12 @@ export class Survey {
     if (this.#scene.root) this.#kept.push(...(await worktreeFolders(this.#scene.root)).map(realPlaceOf));
   });
 
-  /** `kept` names more folders that are not scratch. */
-  constructor(step: Step, scene: Scene, kept: string[] = []) {
+  /** `kept` names more folders that are not scratch. A copy in one of the `deleted` paths saves nothing. */
+  constructor(step: Step, scene: Scene, kept: string[] = [], deleted: string[] = []) {
     this.#step = step;
     this.#scene = scene;
     this.#kept = [...workplacesOf(step, scene), ...kept];
-    this.#isKeptEarlier = keptEarlier(step);
+    this.#isKeptEarlier = keptEarlier(step, deleted);
   }
 
   async add(path: string): Promise<void> {

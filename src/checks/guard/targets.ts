@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { realPlaceOf } from '../../adapters/agents/setup/text-file.ts';
 import { statsOf } from '../../adapters/disk.ts';
 import { foundBy, globMatches } from '../../adapters/disk-search.ts';
@@ -74,15 +74,49 @@ export function pathsOf(field: Field, cwd: string | undefined): string[] | undef
   return globMatches(field.pattern, cwd ?? '/').map(placeOf);
 }
 
-/** Whether an earlier step moves a path away, or copies it somewhere. */
-export function keptEarlier({ earlier }: Step): (path: string) => boolean {
-  const kept = earlier.flatMap(({ words, fields, cwd, fate }) => {
+/** A move or a copy. */
+interface Transfer {
+  sources: string[];
+  /** The sources as written, since a glob may match only what an earlier step makes. */
+  spelled: string[];
+  destination?: string;
+  isMove: boolean;
+}
+
+function transfersBefore({ earlier }: Step): Transfer[] {
+  return earlier.flatMap(({ words, fields, cwd, fate }) => {
     if (!/^(mv|cp)$/.test(programOf(words)) || fate === 'swallowed') return [];
     const args = new Arguments(fields.slice(1), '-t --target-directory');
-    const sources = args.has('-t --target-directory') ? args.operands : args.operands.slice(0, -1);
-    return sources.flatMap((field) => (field.isUnknown ? [] : (pathsOf(field, cwd) ?? [])));
+    const sources = [...args.operands];
+    const target = args.values('-t --target-directory')[0] ?? sources.pop();
+    return {
+      sources: sources.flatMap((field) => (field.isUnknown ? [] : (pathsOf(field, cwd) ?? []))),
+      spelled: sources.map(({ text }) => placeOf(resolve(cwd ?? '/', text))),
+      destination: target && !target.isUnknown ? pathsOf(target, cwd)?.[0] : undefined,
+      isMove: programOf(words) === 'mv',
+    };
   });
+}
+
+/** Whether a transfer ends in a deleted path, and no later one takes anything out of there. */
+function endsIn(deleted: readonly string[], { destination }: Transfer, later: readonly Transfer[]): boolean {
+  if (!destination || later.some(({ spelled }) => spelled.some((path) => isInside(path, destination)))) return false;
+  return deleted.some((path) => isInside(destination, path));
+}
+
+/** Whether an earlier step moves a path away, or copies it, to a place that is not among the `deleted`. */
+export function keptEarlier(step: Step, deleted: readonly string[] = []): (path: string) => boolean {
+  const kept = transfersBefore(step).flatMap((each, at, all) =>
+    endsIn(deleted, each, all.slice(at + 1)) ? [] : each.sources,
+  );
   return (path) => kept.some((source) => isInside(path, source));
+}
+
+/** What earlier steps move into the `deleted` paths, by where it is now. */
+export function movedInto(step: Step, deleted: readonly string[]): string[] {
+  return transfersBefore(step).flatMap((each, at, all) =>
+    each.isMove && endsIn(deleted, each, all.slice(at + 1)) ? each.sources : [],
+  );
 }
 
 export function isFolder(path: string): boolean {
