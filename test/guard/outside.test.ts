@@ -85,6 +85,17 @@ const ASKS = {
     ['pnpm -r publish', 'publishes the packages in'],
     ['yarn workspace ui npm publish', 'publishes ui to npm'],
     ['bun publish --dry-run=false --registry https://me:hunter2@npm.example.com', 'npm.example.com'],
+    ['npm publish --dry-run false', 'publishes shop 1.2.0'],
+    ['npm publish --dry-run --no-dry-run', 'publishes shop 1.2.0'],
+    ['npm publish --dryrun', 'publishes shop 1.2.0'],
+    ['npm_config_dry_run=true npm publish --dry-run=false', 'publishes shop 1.2.0'],
+    ['npm_config_dry_run=true npx vsce publish', 'publishes shop 1.2.0'],
+    ['yarn publish --dry-run', 'publishes shop 1.2.0'],
+    ['pnpm changeset publish --dry-run', 'publishes the packages in'],
+    ['mvn deploy -DdryRun=true', 'publishes stock 4'],
+    ['docker buildx build -o type=image,name=acme/shop:3,push=true .', 'pushes acme/shop:3'],
+    ['docker buildx bake --push', "pushes the project's images"],
+    ['docker compose build --push', "pushes the project's images"],
     ['npm unpublish shop@1.1.0', 'withdraws shop@1.1.0 from npm'],
     ['cd crate && cargo publish --token hunter2', 'publishes till 0.3.0 to crates.io'],
     ['cargo yank --version 0.2.0 till', 'withdraws till 0.2.0'],
@@ -146,7 +157,7 @@ const ASKS = {
     ['supabase db reset --linked', 'wipes the linked database'],
   ],
   infrastructure: [
-    ['terraform destroy -auto-approve -var password=hunter2', 'that it manages (workspace staging'],
+    ['terraform destroy -auto-approve -var password=hunter2', 'the managed infrastructure (workspace staging'],
     ['tofu workspace select live && tofu apply -destroy', '(workspace live'],
     ['pulumi destroy -s live', 'stack live'],
     ['npx cdk destroy Web --profile live', 'stack Web (AWS profile live, account 1234'],
@@ -157,6 +168,11 @@ const ASKS = {
     ['AWS_PROFILE=live aws s3 rm s3://b/logs --recursive', 'everything under s3://b/logs (AWS profile live'],
     ['aws rds delete-db-instance --db-instance-identifier=shop', 'shop'],
     ['gcloud sql instances delete shop', 'deletes the sql instances shop (project shop-1)'],
+    ['gsutil -m rsync -d -r . gs://b', 'deletes what the source lacks from gs://b'],
+    ['gcloud storage rsync . gs://b --delete-unmatched-destination-objects', 'what the source lacks from gs://b'],
+    ['kubectl delete ns/shop', 'deletes the namespace shop with everything in it'],
+    ['gh api -X DELETE repos/a/b/git/refs/heads/fix/x', 'deletes the remote branch fix/x (repository a/b)'],
+    ['gh api -X DELETE repos/a/b/git/refs/tags/v1', 'deletes the remote tag v1'],
     ['az group delete -n shop', 'deletes the group -n shop (subscription Main)'],
     ['docker volume rm -f pgdata', 'deletes the volume pgdata'],
     ['docker system prune -af --volumes', 'every unused volume'],
@@ -190,7 +206,17 @@ const ASKS = {
   ],
 };
 
+test('a request says so when a dry run is none', async () => {
+  const { losses } = project();
+  for (const command of ['yarn publish --dry-run', 'npm publish --dryrun'])
+    expect((await losses(command))[0].details).toEqual([expect.stringContaining('no dry run')]);
+  expect((await losses('npm publish'))[0].details).toEqual([]);
+});
+
 const FREE = [
+  ...['./gradlew publish -m', 'mvn release:perform -DdryRun=true', 'yarn npm publish --dry-run'],
+  ...['npm_config_dry_run=true npm publish', 'npm publish --no-dry-run --dry-run', 'az config param-persist delete'],
+  ...['gsutil rsync -r . gs://b', 'gsutil rsync -dn . gs://b', 'docker buildx bake', 'docker build -o out .'],
   ...[
     'npm publish --dry-run',
     'npm publish --help',

@@ -2,11 +2,14 @@ import { Arguments } from '../../../adapters/shell/arguments.ts';
 import { literal } from '../../../adapters/shell/fields.ts';
 import { programOf } from '../../../adapters/shell/index.ts';
 
+const OFF = /^(false|none)$/;
+
 /** A tool's arguments as plain text. Lists of option names are separated by spaces. */
 export class ToolArguments {
   readonly program: string;
   readonly operands: string[];
   readonly #options: Arguments['options'];
+  readonly #words: readonly string[];
 
   /** `valued` options take a value. After `most` operands, the next one starts a command whose options are its own. */
   constructor(words: readonly string[], valued: string, most = Infinity) {
@@ -14,6 +17,7 @@ export class ToolArguments {
     this.program = programOf(words).replace(/(?<=.)@[\w.^~-]+$/, '');
     this.operands = operands.map(({ text }) => text);
     this.#options = options;
+    this.#words = words;
   }
 
   /** The program and its operands, for matching. */
@@ -23,11 +27,22 @@ export class ToolArguments {
 
   /** Whether it only prints help or rehearses. */
   get isRehearsal(): boolean {
-    return this.has('--help -help --dry-run --dryrun --preview-only --what-if') || this.operands[0] === 'help';
+    return this.isHelp || this.isDryRun || this.has('--dryrun --preview-only --what-if');
+  }
+
+  get isHelp(): boolean {
+    return this.has('--help -help') || this.operands[0] === 'help';
+  }
+
+  /** The last mention counts, and npm also takes the value from the next word. */
+  get isDryRun(): boolean {
+    const last = this.#named('--dry-run --no-dry-run').at(-1);
+    const value = last?.value?.text ?? this.#words[this.#words.lastIndexOf('--dry-run') + 1];
+    return last?.name === '--dry-run' && !OFF.test(value ?? '');
   }
 
   has(names: string): boolean {
-    return this.#named(names).some(({ value }) => !/^(false|none)$/.test(value?.text ?? ''));
+    return this.#named(names).some(({ value }) => !OFF.test(value?.text ?? ''));
   }
 
   values(names: string): string[] {

@@ -29,6 +29,8 @@ const REQUESTS: [RegExp, ...Deed][] = [
   [/^DELETE .*\/protected_branches\/(\S+)/, 'protection', 'switch off protection of the branch $1'],
   [/^PUT .*\/(?:pulls|merge_requests)\/([^/]+)\/merge$/, 'merge', 'merge the pull request $1'],
   [/^DELETE .*\brepos\/[^/]+\/[^/]+\/releases\/(\S+)/, 'publish', 'delete the release $1'],
+  [/^DELETE .*\/git\/refs\/heads\/(\S+)/, 'infrastructure', 'delete the remote branch $1'],
+  [/^DELETE .*\/git\/refs\/tags\/(\S+)/, 'infrastructure', 'delete the remote tag $1'],
   [/^DELETE (?:\S*api\.github\.com)?\/?repos\/([^/]+\/[^/]+)\/?$/, 'infrastructure', 'delete the repository $1'],
 ];
 

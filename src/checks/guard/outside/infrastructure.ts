@@ -28,8 +28,8 @@ const TOOLS: Tool[] = [
     account: accounts.terraform,
     shown: '-target -var-file',
     deeds: [
-      [/^(run(-all)? )?destroy\b.*/, 'destroy the resources that it manages'],
-      [/^apply\b.*/, 'destroy the resources that it manages', '-destroy --destroy'],
+      [/^(run(-all)? )?destroy\b.*/, 'destroy the managed infrastructure'],
+      [/^apply\b.*/, 'destroy the managed infrastructure', '-destroy --destroy'],
       [/^workspace delete (.+)/, 'delete the state of the workspace $1', '-force'],
     ],
   },
@@ -56,6 +56,7 @@ const TOOLS: Tool[] = [
     account: accounts.kubernetes,
     shown: '-f --filename -k --kustomize -l --selector --all -A --all-namespaces',
     deeds: [
+      [/^delete (?:ns|namespaces?)[ /]([^/]+)$/, 'delete the namespace $1 with everything in it'],
       [/^delete (.+)/, 'delete $1'],
       [/^delete$/, 'delete the resources of'],
     ],
@@ -82,13 +83,16 @@ const TOOLS: Tool[] = [
   },
   {
     programs: /^(gcloud|gsutil)$/,
-    valued: '--project --configuration --account --zone --region --location --format',
+    valued: '--project --configuration --account --zone --region --location --format -x -y --exclude',
     account: accounts.gcloud,
     shown: '--zone --region --location',
     deeds: [
       [/^(?:storage )?(?:rm|rb) (.+)/, 'delete $1'],
+      [/^rsync \S+ (\S+)$/, 'delete what the source lacks from $1', '-d'],
+      [/^storage rsync \S+ (\S+)$/, 'delete what the source lacks from $1', '--delete-unmatched-destination-objects'],
       [/^(?!config )((?:[a-z-]+ ){1,4})delete\b ?(.*)/, 'delete the $1$2'],
     ],
+    isHarmless: (args) => args.operands[0] === 'rsync' && args.has('-n'),
   },
   {
     programs: /^az$/,
@@ -96,7 +100,7 @@ const TOOLS: Tool[] = [
       '--subscription -g --resource-group -n --name --ids -o --output --account-key --sas-token --connection-string',
     account: accounts.azure,
     shown: '-n --name -g --resource-group --ids',
-    deeds: [[/^((?:[a-z-]+ ){1,4})(?:delete(?:-batch)?|purge)\b ?(.*)/, 'delete the $1$2']],
+    deeds: [[/^(?!config |cache )((?:[a-z-]+ ){1,4})(?:delete(?:-batch)?|purge)\b ?(.*)/, 'delete the $1$2']],
   },
   {
     programs: /^(docker|podman)(-compose)?$/,

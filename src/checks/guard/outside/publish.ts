@@ -19,7 +19,11 @@ const OWN_OPTIONS: Record<string, Record<string, string>> = {
   twine: { '-r': '--repository' },
   poetry: { '-r': '--repository' },
   dotnet: { '-s': '--source' },
+  gradle: { '-m': '--dry-run' },
+  gradlew: { '-m': '--dry-run' },
 };
+/** Yarn 1 and Changesets accept `--dry-run`, and publish all the same. */
+const IGNORES_DRY_RUN = /^(yarn( workspace \S+)?|((pnpm|yarn) )?changeset) publish\b/;
 /** Built files go out too, though git ignores them. */
 const BUILT: Partial<Record<Ecosystem, string[]>> = { npm: ['dist', 'lib', 'build', 'out'], python: ['dist'] };
 
@@ -66,6 +70,11 @@ function registryOf({ env }: Call, args: ToolArguments, ecosystem: Ecosystem, fo
   return scoped ?? named ?? found?.registry ?? npmSetting('registry', found?.folder, env);
 }
 
+function ignoredOptions(args: ToolArguments): string[] {
+  if (args.isDryRun) return ['This is no dry run: the tool ignores --dry-run.'];
+  return args.isRehearsal ? ['This is no dry run: the tool ignores an option that it does not know.'] : [];
+}
+
 async function measure(
   call: Call,
   [command, ecosystem, usual]: (typeof COMMANDS)[number],
@@ -102,7 +111,7 @@ async function measure(
   const isBumped = call.earlier.some(({ words }) => words[1] === 'version' && words.length > 2);
   return {
     says: `publishes ${what} to ${registry}`,
-    details: operands.filter((word) => word.includes('$')),
+    details: [...operands.filter((word) => word.includes('$')), ...ignoredOptions(args)],
     states: await Promise.all(states),
     unmeasured: isBumped ? 'An earlier command on the line changes the version first.' : undefined,
     about: (files.length > 0 ? files : found ? [found.folder] : []).map((name) => ({ kind: 'path', name })),
@@ -113,11 +122,20 @@ function verbOf({ operands }: ToolArguments): string {
   return operands.some((word) => /^(unpublish|yank|delete)$/.test(word)) ? 'withdraw' : 'publish';
 }
 
+function onlyRehearses({ words, env }: Call, args: ToolArguments, ecosystem: Ecosystem): boolean {
+  if (args.isHelp || words.includes('-h')) return true;
+  if (ecosystem === 'maven')
+    return !/ deploy\b/.test(args.line) && args.values('-D').some((value) => /^dryRun(=true)?$/.test(value));
+  if (ecosystem !== 'npm') return args.isRehearsal || args.has('--undo');
+  // These tools skip an option that they do not know, so another spelling is a real run.
+  if (words.some((word) => /^--(no-)?dry-run\b/.test(word))) return args.isDryRun && !IGNORES_DRY_RUN.test(args.line);
+  return /^p?npm$/.test(args.program) && env.npm_config_dry_run === 'true';
+}
+
 export const packageRule: OutsideRule = (call) => {
   const args = argumentsOf(call);
   const row = COMMANDS.find(([command]) => command.test(args.line));
-  const isRehearsal = args.isRehearsal || args.has('--undo') || call.words.includes('-h');
-  if (!row || isRehearsal || (row[1] === 'npm' && call.env.npm_config_dry_run === 'true')) return [];
+  if (!row || onlyRehearses(call, args, row[1])) return [];
   const kind = {
     rule: 'guard/publish',
     may: `${verbOf(args)} a package`,
@@ -127,9 +145,17 @@ export const packageRule: OutsideRule = (call) => {
 };
 
 function imagesOf(words: string[]): string[] {
-  const args = new ToolArguments(words, '--host -H --context --config --platform -t --tag -f --file -p');
+  const args = new ToolArguments(words, '--host -H --context --config --platform -t --tag -f --file -p -o --output');
   if (args.isRehearsal) return [];
-  if (/^(docker|podman) (buildx )?build\b/.test(args.line)) return args.has('--push') ? args.values('-t --tag') : [];
+  if (/^(docker|podman)([ -](buildx|builder|image|compose))? (build|bake)\b/.test(args.line)) {
+    const outputs = args.values('-o --output').filter((output) => /\b(push=true|type=registry)\b/.test(output));
+    if (!args.has('--push') && outputs.length === 0) return [];
+    const names = [
+      ...args.values('-t --tag'),
+      ...outputs.flatMap((output) => /\bname=([^,"]+)/.exec(output)?.[1] ?? []),
+    ];
+    return names.length > 0 ? names : ["the project's images"];
+  }
   if (/^(docker|podman)[ -]compose push\b/.test(args.line)) return ["the project's images"];
   const isPush = /^((docker|podman)( image| manifest)?|helm) push /.test(args.line);
   return isPush ? args.operands.slice(-1) : [];
