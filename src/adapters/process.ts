@@ -1,6 +1,8 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { constants } from 'node:os';
+import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
 import { limits } from '../core/limits.ts';
 
 export interface ProcessRequest {
@@ -8,7 +10,11 @@ export interface ProcessRequest {
   folder: string;
   env: Record<string, string>;
   /** Receives stdout and stderr, up to the output limit. */
-  outputFile: string;
+  outputFile?: string;
+  /** Its stdin, which is otherwise closed. */
+  input?: string;
+  /** Gets each line of stdout, up to the output limit. The result's `tail` is then of stderr alone. */
+  onLine?: (line: string) => void;
   timeoutSeconds: number;
   signal?: AbortSignal;
 }
@@ -51,26 +57,43 @@ export function runProcess({
   folder,
   env,
   outputFile,
+  input,
+  onLine,
   timeoutSeconds,
   signal,
 }: ProcessRequest): Promise<ProcessResult> {
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
     const started = performance.now();
-    const child = spawn(program, args, { cwd: folder, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    const options = { cwd: folder, env, detached: true };
+    const child =
+      input === undefined
+        ? spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] })
+        : spawn(program, args, options);
     child.on('error', reject);
     const { pid } = child;
     if (pid === undefined) return;
 
-    const file = openSync(outputFile, 'w');
+    // A program may end without reading its input.
+    child.stdin?.on('error', () => {}).end(input);
+
+    const file = outputFile === undefined ? undefined : openSync(outputFile, 'w');
+    const lines = onLine && new PassThrough();
+    if (lines) createInterface({ input: lines, crlfDelay: Number.POSITIVE_INFINITY }).on('line', onLine);
     let bytes = 0;
     let tail = Buffer.alloc(0);
-    const take = (chunk: Buffer): void => {
-      if (bytes < limits.outputBytes) writeSync(file, chunk);
+    let isTailCut = false;
+    const take = (chunk: Buffer, reader?: PassThrough): void => {
+      if (bytes < limits.outputBytes) {
+        if (file !== undefined) writeSync(file, chunk);
+        reader?.write(chunk);
+      }
       bytes += chunk.length;
+      if (reader) return;
+      isTailCut ||= tail.length + chunk.length > TAIL_BYTES;
       tail = Buffer.concat([tail, chunk]).subarray(-TAIL_BYTES);
     };
-    child.stdout.on('data', take);
+    child.stdout.on('data', (chunk) => take(chunk, lines));
     child.stderr.on('data', take);
 
     let timedOut = false;
@@ -88,12 +111,13 @@ export function runProcess({
       kill(-pid);
       drain = setTimeout(() => [child.stdout, child.stderr].map((stream) => stream.destroy()), DRAIN_MS);
     });
-    child.on('close', (code, killedBy) => {
+    child.on('close', async (code, killedBy) => {
       clearTimeout(drain);
-      closeSync(file);
+      if (file !== undefined) closeSync(file);
+      if (lines) await new Promise((ended) => lines.on('end', ended).end());
       if (signal?.aborted) return reject(signal.reason);
       // A line that was cut in two could show the half of a secret that no pattern knows.
-      const text = bytes > TAIL_BYTES ? tail.toString().replace(/^.*\n?/, '') : tail.toString();
+      const text = isTailCut ? tail.toString().replace(/^.*\n?/, '') : tail.toString();
       resolve({
         exitCode: code ?? 128 + (killedBy ? constants.signals[killedBy] : 0),
         timedOut,

@@ -1,0 +1,114 @@
+import { Budget } from '../adapters/seats/budget.ts';
+import { blockedChannel, type Channel } from '../adapters/seats/channel.ts';
+import { familyOf } from '../adapters/seats/family.ts';
+import { channelFor } from '../adapters/seats/index.ts';
+import { ModelSeat } from '../adapters/seats/model-seat.ts';
+import { ReadbackError } from '../core/errors.ts';
+import { isSameFamily, SEAT_AGENTS, type Seat, type SeatSettings, UNKNOWN_FAMILY } from '../core/seat.ts';
+import { findSeat, seatNames } from '../core/seat-names.ts';
+import { SETTINGS_FILE, type Settings } from '../core/settings.ts';
+
+export interface SeatingOptions {
+  settings: Settings;
+  stateFolder: string;
+  /** Where a command seat runs. */
+  root: string;
+  changedPaths?: readonly string[];
+  signal?: AbortSignal;
+  onProgress?: (message: string) => void;
+}
+
+export interface NamedSeat {
+  name: string;
+  settings: SeatSettings;
+  family: string;
+}
+
+interface Candidate extends NamedSeat {
+  channel: Channel;
+  /** Only if nobody named it. */
+  why?: string;
+}
+
+const NO_SEAT: Candidate = {
+  name: 'none',
+  family: UNKNOWN_FAMILY,
+  settings: { command: [] },
+  channel: blockedChannel('no model', {
+    reason: 'has no model: no seat is configured, and no agent CLI is on the PATH',
+    next: `Install Claude Code, Codex or Gemini CLI, pass --seat PROVIDER/MODEL, or add \`seats\` to ${SETTINGS_FILE}.`,
+  }),
+};
+
+/** The seats of one command, which share its token budget. */
+export class Seating {
+  readonly #options: SeatingOptions;
+  readonly #budget: Budget;
+
+  constructor(options: SeatingOptions) {
+    this.#options = options;
+    this.#budget = new Budget(options.settings.tokenBudget);
+  }
+
+  /**
+   * A new seat with its own usage. Throws for a name that is no seat. Without a name: a configured seat, else an
+   * installed agent CLI, by preference not of `avoidFamily`. With none at all, a seat whose every answer is a failure.
+   */
+  open(name: string | undefined, avoidFamily?: string): Seat {
+    return this.#seat(name === undefined ? (this.#ranked(avoidFamily)[0] ?? NO_SEAT) : this.#named(name));
+  }
+
+  /** Up to `most` seats of different families, chosen as by `open`; at least one. */
+  openSeveral(most: number, avoidFamily?: string): Seat[] {
+    const [first = NO_SEAT, ...rest] = this.#ranked(avoidFamily);
+    const chosen = [first];
+    for (const next of rest)
+      if (
+        chosen.length < most &&
+        !next.channel.obstacle &&
+        !chosen.some(({ family }) => isSameFamily(family, next.family))
+      )
+        chosen.push(next);
+    return chosen.map((candidate) => this.#seat(candidate));
+  }
+
+  /** Of the seat that `open` would give. Undefined if there is no name and no seat. */
+  settingsOf(name: string | undefined): NamedSeat | undefined {
+    const found = name === undefined ? this.#ranked(undefined)[0] : this.#named(name);
+    return found && { name: found.name, settings: found.settings, family: found.family };
+  }
+
+  #named(name: string): Candidate {
+    const { settings, root, changedPaths = [] } = this.#options;
+    const seat = findSeat(settings.seats, name);
+    if (!seat) throw new ReadbackError(`There is no seat "${name}". Use ${seatNames(settings.seats)}.`);
+    return { name, settings: seat, family: familyOf(seat), channel: channelFor(seat, root, changedPaths) };
+  }
+
+  /** Whoever lists seats has said where code may go, so an agent CLI never stands in for one that cannot be used. */
+  #ranked(avoidFamily: string | undefined): Candidate[] {
+    const configured = Object.keys(this.#options.settings.seats).map((name) => this.#named(name));
+    const candidates =
+      configured.length > 0
+        ? configured
+        : SEAT_AGENTS.map((name) => this.#named(name)).filter(({ channel }) => !channel.obstacle);
+    const source =
+      configured.length > 0 ? `chosen from ${SETTINGS_FILE}` : 'found on the PATH, as no seat is configured';
+    const rank = ({ channel, family }: Candidate): number =>
+      (channel.obstacle ? 2 : 0) + Number(isSameFamily(family, avoidFamily));
+    const isAvoiding = candidates.some(({ family }) => isSameFamily(family, avoidFamily));
+    return candidates
+      .toSorted((a, b) => rank(a) - rank(b))
+      .map((one) => ({
+        ...one,
+        why: isAvoiding && rank(one) === 0 ? `${source}; not of the worker's family` : source,
+      }));
+  }
+
+  #seat({ name, family, settings: { contextTokens, timeoutSeconds }, channel, why }: Candidate): Seat {
+    const { stateFolder, signal, onProgress } = this.#options;
+    const description = why ? `${channel.description}, ${why}` : channel.description;
+    const shared = { budget: this.#budget, stateFolder, signal, onProgress };
+    return new ModelSeat({ name, family, description, channel, contextTokens, timeoutSeconds, ...shared });
+  }
+}

@@ -1,0 +1,27 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import * as z from 'zod/mini';
+import { parseSettings } from '../../src/core/settings-schema.ts';
+import { Seating } from '../../src/flows/seating.ts';
+
+export const PROMPT = { instructions: 'Judge it.', input: 'The wörk.' };
+export const SCHEMA = z.object({
+  verdict: z.enum(['good', 'bad']),
+  note: z.optional(z.string()),
+  lines: z.nullish(z.array(z.object({ line: z.nullish(z.int()) }))),
+});
+export const GOOD = { verdict: 'good' };
+
+/** With a PATH and a HOME of its own, so that no agent CLI of this machine is found. */
+export function seatingFor(settings, options = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'readback-seats-')));
+  vi.stubEnv('PATH', root).stubEnv('HOME', root);
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    rmSync(root, { recursive: true });
+  });
+  const parsed = parseSettings(JSON.stringify(settings), 'readback.yaml');
+  return { root, seating: new Seating({ settings: parsed, stateFolder: root, root, ...options }) };
+}
