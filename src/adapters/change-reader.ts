@@ -19,18 +19,18 @@ export class ChangeReader {
   readonly before: GitTree;
   readonly after: GitTree;
   readonly masker: Masker = new Masker(process.env);
-  readonly #objects: ObjectStore;
+  readonly objects: ObjectStore;
   readonly #parsed = new Map<string, Promise<ParsedFile | undefined>>();
 
   constructor(objects: ObjectStore, change: Change) {
     this.repository = objects.repository;
     this.before = new GitTree(objects, change.baseTree);
     this.after = new GitTree(objects, change.tree);
-    this.#objects = objects;
+    this.objects = objects;
   }
 
   content(version: FileVersion): Promise<Content> {
-    return readContent(this.#objects, version);
+    return readContent(this.objects, version);
   }
 
   async text(version: FileVersion | undefined): Promise<string | undefined> {

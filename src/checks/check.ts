@@ -58,6 +58,8 @@ export interface Evidence {
   ask?: string[];
   /** When the change began, if that was in the middle of the conversation. In milliseconds. */
   startedAt?: number;
+  /** The change ends at a commit that was named, and the conversation may have gone on after it. */
+  isCommitNamed?: boolean;
   panel?: Panel;
   /** What the mechanical checks found, for those that ask a model. */
   measured?: Results;

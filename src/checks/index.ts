@@ -3,11 +3,13 @@ import { claimsCheck } from './claims/index.ts';
 import { commandsCheck } from './commands.ts';
 import { contractCheck } from './contract.ts';
 import { probeCheck } from './probe/index.ts';
+import { reviewCheck } from './review/index.ts';
 import { scopeCheck } from './scope.ts';
 import { secretsCheck } from './secrets.ts';
 import { settingsCheck } from './settings.ts';
 import { tamperCheck } from './tamper/index.ts';
 import { testsCheck } from './tests/index.ts';
+import { witnessCheck } from './witness/index.ts';
 
 /** In running order. Secrets come first, so that what they find is masked in everything after. */
 export const checks: readonly Check[] = [
@@ -20,4 +22,6 @@ export const checks: readonly Check[] = [
   commandsCheck,
   contractCheck,
   probeCheck,
+  witnessCheck,
+  reviewCheck,
 ];

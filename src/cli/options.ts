@@ -13,6 +13,10 @@ export function positiveInteger(value: string): number {
   return Number(value);
 }
 
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export function print(text: string): void {
   process.stdout.write(text);
 }

@@ -1,3 +1,4 @@
+import type { SeatSettings } from './seat.ts';
 import type { Contract, Settings, Zones } from './settings.ts';
 import { ADJUSTABLE_RULES, EVERYWHERE, LEVELS, type PathLevel, UNNOTICED_RULE } from './severities.ts';
 
@@ -58,6 +59,18 @@ function approvalsLoosened(before: Settings['approvals'], after: Settings['appro
   ];
 }
 
+/** Any seat may be chosen to judge, and is sent the code and a key. So a new one counts as well as a replaced one. */
+function judgesLoosened(before: Settings, after: Settings): string[] {
+  const identity = (seat: SeatSettings | undefined): string =>
+    JSON.stringify({ ...seat, timeoutSeconds: undefined, contextTokens: undefined });
+  const seats = Object.keys(after.seats).filter((name) => identity(before.seats[name]) !== identity(after.seats[name]));
+  return [
+    ...seats.map((name) => `the seat "${name}" is ${name in before.seats ? 'a different one' : 'new'}`),
+    ...when(![undefined, after.roles.witness].includes(before.roles.witness), 'the witness is a different one'),
+    ...without(before.roles.reviewers, after.roles.reviewers).map((name) => `"${name}" no longer reviews`),
+  ];
+}
+
 /** The entries that can win for some path, with the rule's own severity beneath them. */
 function ranked(rule: string, levels: readonly PathLevel[] = []): { pattern: string; rank: number }[] {
   // A tamper rule may warn or block by itself, so `warn` can lower it and `block` can raise it.
@@ -99,6 +112,9 @@ export function settingsLoosened(before: Settings, after: Settings): string[] {
       before.gate.runTests && after.gate.budgetSeconds < before.gate.budgetSeconds,
       "the stop gate's budget is shorter",
     ),
+    ...when(before.gate.witness && !after.gate.witness, 'the stop gate asks no witness'),
+    ...when(before.witnessMode === 'block' && after.witnessMode === 'advise', 'the witness only advises'),
+    ...judgesLoosened(before, after),
     ...when(after.probeSeconds < before.probeSeconds, "the probe's budget is shorter"),
   ];
 }

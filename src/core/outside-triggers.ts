@@ -7,7 +7,7 @@ const TOGETHER: [programs: string, words: string][] = [
   ['npm|pnpm|yarn|bun|lerna|changeset|jsr|deno|vsce|ovsx|uv|poetry|hatch|pdm|flit', '(?:un)?publish'],
   ['cargo|gem|nuget|helm', 'publish|yank|push|uninstall|delete|del|un'],
   ['mvnw?|gradlew?', 'deploy|perform|publish\\w*'],
-  ['docker|podman', 'push|volumes?|down'],
+  ['docker|podman', 'push|registry|volumes?|down'],
   ['gh|glab', 'release|delete|DELETE|merge|protection|rulesets|mutation|accept'],
   ['curl', 'protection|protected_branches|rulesets|merge|mutation|repos'],
   ['prisma|supabase|manage\\.py|django-admin|heroku', 'reset|flush|accept-data-loss'],

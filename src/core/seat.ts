@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import type { Unknown } from './verdict.ts';
+import { count, duration } from './words.ts';
 
 export const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const;
 export const SEAT_AGENTS = ['claude-code', 'codex', 'gemini'] as const;
@@ -97,4 +98,15 @@ export function estimateTokens(text: string): number {
 
 export function reportOf({ name, family, usage }: Seat, confirmed: number, invented: number): SeatReport {
   return { seat: name, family, ...usage, confirmed, invented };
+}
+
+export function usageInWords({
+  calls,
+  inputTokens,
+  outputTokens,
+  isEstimate,
+  seconds,
+}: Omit<Usage, 'exchanges'>): string {
+  const tokens = `${isEstimate ? 'about ' : ''}${inputTokens} tokens in and ${outputTokens} out`;
+  return `${count(calls, 'call')}, ${tokens}, ${duration(seconds)}`;
 }

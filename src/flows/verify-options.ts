@@ -15,6 +15,14 @@ export interface VerifyOptions {
   fresh?: boolean;
   /** Break the changed lines on purpose in the copy, and report what no test notices. */
   probe?: boolean;
+  /** Have an isolated model compare the work with the person's words. This sends both to that model. */
+  witness?: boolean;
+  /** Have independent models look for faults. This sends the change to them. */
+  review?: boolean;
+  /** The person's words, a turn each. They follow those in the transcript. */
+  ask?: string[];
+  /** In place of the seats that `roles` names. The first is the witness, and all are reviewers. */
+  seats?: string[];
   /** False runs every command again, whatever is cached. */
   cache?: boolean;
   /** False runs in a plain copy, unless the settings require a sandbox. */

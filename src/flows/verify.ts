@@ -51,16 +51,26 @@ async function judge(
   const reader = new ChangeReader(objects, change);
   const rules = await readRules({ project, change, reader }, options.cwd ?? '.', options.contract);
   const transcript = options.transcript === undefined ? undefined : resolve(options.cwd ?? '.', options.transcript);
+  const evidence = {
+    change,
+    reader,
+    transcript,
+    ask: options.ask,
+    probe: options.probe,
+    isCommitNamed: !working,
+    ...rules,
+  };
+  const panel =
+    options.witness || options.review
+      ? await (await import('./panel.ts')).openPanel(project, evidence, options)
+      : undefined;
   let workbench: CachingWorkbench | undefined;
   let results: Results | undefined;
   try {
     workbench = options.static
       ? undefined
       : await openWorkbench({ project, objects, reader, taken, settings: rules.settings }, options);
-    results = await runChecks(
-      { change, reader, workbench, probe: options.probe, transcript, ...rules },
-      options.signal,
-    );
+    results = await runChecks({ ...evidence, workbench, panel }, options.signal);
   } finally {
     workbench?.close(results !== undefined && !reader.masker.hasFound);
   }
@@ -80,6 +90,10 @@ export function verify(options: VerifyOptions = {}): Promise<Report> {
       throw new ReadbackError('--fresh installs dependencies, and --static runs nothing. Drop one of them.');
     if (options.static && options.probe)
       throw new ReadbackError('--probe runs the tests on broken code, and --static runs nothing. Drop one of them.');
+    if ((options.ask?.length || options.seats?.length) && !options.witness && !options.review)
+      throw new ReadbackError(
+        `Only a model reads ${options.ask?.length ? '--ask' : '--seat'}. Add --witness or --review.`,
+      );
     if (!repository.hasWorkingTree && options.head === undefined)
       throw new ReadbackError('There is no working tree here. Name the commit to judge with --head REF.');
     const working = options.head === undefined ? new WorkingTree(repository, project.stateHome) : undefined;

@@ -49,7 +49,7 @@ function findingBlocks(finding: Finding): string[] {
 }
 
 export function formatMarkdown(report: Report): string {
-  const { headline, base, findings, alreadyFailing, unknown, checks, leftOut } = outline(report);
+  const { headline, base, findings, alreadyFailing, unknown, items: asked, checks, leftOut } = outline(report);
   const list = (title: string, items: string[]): string[] =>
     items.length > 0 ? [`### ${title}`, items.map((item) => `- ${item}`).join('\n')] : [];
   const rows = checks.map(
@@ -68,6 +68,10 @@ export function formatMarkdown(report: Report): string {
     ...list(
       'Already failing on the base',
       alreadyFailing.map((finding) => `${escaped(placeOf(finding))} ${inline(finding.message)}`.trim()),
+    ),
+    ...list(
+      'Asked for',
+      asked.map(({ status, what }) => `${status}: ${inline(what)}`),
     ),
     '### Examined',
     `Base: ${escaped(base)}`,

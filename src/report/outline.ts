@@ -1,5 +1,5 @@
 import type { Finding } from '../core/finding.ts';
-import type { CheckReport, LeftOut, Report, Unknown } from '../core/verdict.ts';
+import type { AskedItem, CheckReport, LeftOut, Report, Unknown } from '../core/verdict.ts';
 import { count, shortId } from '../core/words.ts';
 
 /** What every format for people says, in the same words. */
@@ -11,6 +11,7 @@ export interface Outline {
   /** What was wrong before the change, kept apart. */
   alreadyFailing: Finding[];
   unknown: (Unknown & { check: string })[];
+  items: AskedItem[];
   checks: CheckReport[];
   leftOut: { items: string[]; reason: string }[];
 }
@@ -60,6 +61,7 @@ export function outline(report: Report): Outline {
     alreadyFailing: findings.filter(isOld),
     unknown: checks.flatMap(({ id, unknown }) => unknown.map((entry) => ({ ...entry, check: id }))),
     checks,
+    items: checks.flatMap(({ items }) => items ?? []),
     leftOut: groupByReason(checks.flatMap(({ leftOut }) => leftOut)),
   };
 }

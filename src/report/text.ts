@@ -1,6 +1,6 @@
 import type { Citation } from '../core/citation.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Report } from '../core/verdict.ts';
+import type { AskedItem, Report } from '../core/verdict.ts';
 import { count, listOf, shorten } from '../core/words.ts';
 import { approvalHint, type Outline, outline, placeOf } from './outline.ts';
 import { type Paint, plain, STYLE_OF } from './terminal.ts';
@@ -18,14 +18,14 @@ const MARKS = {
 } as const;
 
 function quoteLines(
-  { source, quote, line }: Pick<Citation, 'source' | 'quote' | 'line'>,
+  { source, quote, line, turn }: Pick<Citation, 'source' | 'quote' | 'line' | 'turn'>,
   paint: Paint,
   most: number,
 ): string[] {
   const [mark, style] = MARKS[source];
   const lines = quote.split('\n');
   const shown = lines.slice(0, most).map((text, index) => {
-    const number = line === undefined ? '' : String(line + index);
+    const number = line !== undefined ? String(line + index) : turn && index === 0 ? `turn ${turn}` : '';
     return `${paint('dim', number.padStart(6))} ${paint(style, `${mark} ${shorten(plain(text), WIDEST_QUOTE)}`)}`;
   });
   return lines.length > most ? [...shown, paint('dim', '         …')] : shown;
@@ -94,6 +94,17 @@ function alreadyFailingLines(findings: Finding[], paint: Paint): string[] {
   ];
 }
 
+const STATUS_STYLES = { shown: 'green', overridden: 'dim', 'needs-person': 'yellow' } as const;
+
+export function itemLines(items: readonly AskedItem[], paint: Paint): string[] {
+  const rows = items.map(({ status, what, evidence }) => {
+    const style = status in STATUS_STYLES ? STATUS_STYLES[status as keyof typeof STATUS_STYLES] : 'red';
+    const place = placeOf(evidence.find(({ file }) => file !== undefined) ?? {});
+    return `  ${paint(style, status.padEnd(14))}${plain(what)}${place && `  ${paint('dim', plain(place))}`}`;
+  });
+  return rows.length > 0 ? [paint('bold', 'Asked for'), ...rows] : [];
+}
+
 function coverageLines({ base, checks, leftOut }: Outline, paint: Paint): string[] {
   const row = (label: string, text: string): string => `  ${label.padEnd(10)}${text}`;
   return [
@@ -124,6 +135,7 @@ export function formatText(report: Report, paint: Paint): string {
     ...blocks(false),
     more(parts.findings.length - shown.length),
     alreadyFailingLines(parts.alreadyFailing, paint),
+    itemLines(parts.items, paint),
     coverageLines(parts, paint),
   ];
   return `${paragraphs

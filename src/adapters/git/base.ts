@@ -8,6 +8,8 @@ export interface Commit {
   tree: string;
   parents: string[];
   message: string;
+  /** When it was committed, in milliseconds. */
+  time: number;
 }
 
 export interface Base {
@@ -34,7 +36,8 @@ export async function findCommit(objects: ObjectStore, revision: string): Promis
   if (!object?.bytes) return undefined;
   const header = object.bytes.toString('latin1', 0, object.bytes.indexOf('\n\n'));
   const [tree = '', ...parents] = [...header.matchAll(/^(?:tree|parent) (\w+)$/gm)].map((match) => match[1] ?? '');
-  return { id: object.id, tree, parents, message: object.bytes.toString('utf8', header.length).trim() };
+  const time = Number(/^committer .*> (\d+) /m.exec(header)?.[1]) * 1000;
+  return { id: object.id, tree, parents, time, message: object.bytes.toString('utf8', header.length).trim() };
 }
 
 export async function requireCommit(objects: ObjectStore, revision: string, flag: string): Promise<Commit> {

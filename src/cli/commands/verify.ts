@@ -5,7 +5,7 @@ import { formatJson } from '../../report/json.ts';
 import { formatMarkdown } from '../../report/markdown.ts';
 import { paintFor } from '../../report/terminal.ts';
 import { formatText } from '../../report/text.ts';
-import { folderOf, formatOption, print } from '../options.ts';
+import { folderOf, formatOption, print, repeated } from '../options.ts';
 import { inSession } from '../session.ts';
 
 const formats = { text: formatText, json: formatJson, markdown: formatMarkdown };
@@ -13,6 +13,7 @@ const formats = { text: formatText, json: formatJson, markdown: formatMarkdown }
 interface Flags extends VerifyOptions {
   format: keyof typeof formats;
   strict?: boolean;
+  seat?: string[];
 }
 
 export function addVerify(program: Command): void {
@@ -27,6 +28,10 @@ export function addVerify(program: Command): void {
     .option('--static', "run none of the project's code")
     .option('--fresh', 'carry no ignored files into the copy, and install dependencies there')
     .option('--probe', 'break the changed lines on purpose, and report what no test notices')
+    .option('--witness', "have an isolated model compare the work with the person's own words")
+    .option('--review', 'have independent models look for faults outside the criteria')
+    .option('--ask <text>', "the person's words, for those models; repeat it for each turn", repeated)
+    .option('--seat <name>', 'the model to ask; repeat it for more reviewers', repeated)
     .option('--no-cache', 'run everything again')
     .option('--no-sandbox', 'run in a plain copy')
     .option('--strict', 'exit with 1 on warn too')
@@ -35,10 +40,10 @@ export function addVerify(program: Command): void {
       'after',
       '\nExit codes: 0 pass or warn, 1 block, 2 wrong usage or settings, 3 unknown.\n\nExample:\n  readback verify --base main --contract task.yaml',
     )
-    .action(async ({ format, strict, ...options }: Flags, command: Command) => {
+    .action(async ({ format, strict, seat: seats, ...options }: Flags, command: Command) => {
       const { verify } = await import('../../flows/verify.ts');
       const report = await inSession(({ signal, onProgress }) =>
-        verify({ ...options, cwd: folderOf(command), signal, onProgress }),
+        verify({ ...options, seats, cwd: folderOf(command), signal, onProgress }),
       );
       process.exitCode = exitCodeOf(report.verdict, strict);
       print(formats[format](report, paintFor(process.stdout)));

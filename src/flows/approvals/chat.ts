@@ -32,7 +32,8 @@ export function answerByChat(
     if (approvalOf(journal(), request.fingerprint)) return { request };
     const whyNot = whyNoChat(event.agent, (await guardSettings(project)).approvals);
     if (whyNot) return refused(whyNot);
-    if (isAction(request) && !offer) return refused('it is not the reply to a request in this conversation');
+    if (isAction(request) && !offer)
+      return refused('another message came between the request and this one, or another conversation made it');
     const findings = project ? waitingFindings(journal(), project.repository.root) : [];
     if (!isAction(request) && !offer && !findings.some(({ id }) => id === request.fingerprint))
       return refused('it is not among the findings of the latest verdict');

@@ -108,7 +108,7 @@ export function approve({ code: typed, sign, key, revoke, ask, ...place }: Appro
     if (!sign && !revoke && approvalOf(journal, fingerprint)) return { code, approved: true };
     if (!ask || isRunByAgent())
       throw new ReadbackError(
-        `Approval needs a person at a terminal of their own. Ask them to run \`readback approve ${code}\`.`,
+        `Approval needs a person at a terminal of their own. Ask them to run \`readback approve ${revoke ? '--revoke ' : ''}${code}\`.`,
       );
     if (revoke) {
       if (root !== undefined && existsSync(join(root, signatureFile(fingerprint))))

@@ -22,6 +22,8 @@ export interface TurnEvidence {
   tools: readonly ToolUse[];
   /** Only for the worktree that the agent's claims are about. */
   said?: Said;
+  /** Only for that worktree too. */
+  transcript?: string;
   signal: AbortSignal;
 }
 
@@ -43,7 +45,7 @@ async function judge(
   project: Project,
   objects: ObjectStore,
   working: WorkingTree,
-  { turn, tools, said, signal }: TurnEvidence,
+  { turn, tools, said, transcript, signal }: TurnEvidence,
 ): Promise<Judged | undefined> {
   const snapshot = await working.snapshot();
   const { change, unsure, moves } = await agentWork(objects, snapshot.tree, turn, tools);
@@ -73,6 +75,10 @@ async function judge(
     said &&
     (await holdClaims({ project, objects, reader, taken: { change, snapshot }, settings }, evidence, said, signal));
   if (claims) results.push(['claims', claims]);
+  if (settings.gate.witness && transcript !== undefined && change.files.length > 0) {
+    const heard = { ...evidence, transcript, startedAt: turn.startedAt, measured: results };
+    results.push(['witness', await (await import('./witness.ts')).witnessTurn(project, heard, signal)]);
+  }
   const report = await recordVerdict(project, { change, reader, signers }, results, false);
   // The person has just let the agent write these files, and is asked about their content without a refusal.
   const allowed = new Set(tools.flatMap(({ approvedPaths }) => approvedPaths ?? []));

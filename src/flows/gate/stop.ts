@@ -87,7 +87,12 @@ export async function judgeStop(event: HookEvent, home: string, signal: AbortSig
         : undefined;
     const judged: Judged[] = [];
     for (const [index, root] of (said || tools.length > 0 ? worktreesOf(event, tools) : []).entries()) {
-      const result = await judgeWorktree(root, home, { turn, tools, said: index === 0 ? said : undefined, signal });
+      const result = await judgeWorktree(root, home, {
+        turn,
+        tools,
+        signal,
+        ...(index === 0 && { said, transcript: event.transcript ?? '' }),
+      });
       if (result) judged.push(seenFrom(event.cwd, result));
     }
     const decision = decide(judged, memory, turn);

@@ -1,0 +1,1 @@
+export { all, createLowlight } from 'lowlight';

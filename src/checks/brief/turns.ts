@@ -1,0 +1,75 @@
+import { findCommit } from '../../adapters/git/base.ts';
+import { readTranscript } from '../../adapters/transcripts/index.ts';
+import { type Exhibit, linesOf } from '../../core/exhibit.ts';
+import type { CommandEvent } from '../../core/transcript.ts';
+import type { Evidence } from '../check.ts';
+
+export interface TurnExhibit extends Exhibit {
+  /** It came before the base, which may hold some of what it asked for. */
+  isEarlier: boolean;
+}
+
+interface Said {
+  text: string;
+  isEarlier: boolean;
+}
+
+const EARLIER = 'said before this change began, so the code that you are not shown may have met it already';
+/** Git's clock counts whole seconds, and a command line may go on after its commit. */
+const COMMIT_WINDOW_MS = [-1000, 5000] as const;
+
+/** Tells the command that made a commit: by the hash that git printed, or for a quiet one by the time. */
+async function makerOf({ reader }: Evidence, id: string | null): Promise<(command: CommandEvent) => boolean> {
+  const commit = id === null ? undefined : await findCommit(reader.objects, id);
+  return ({ command, output, time = 0 }) => {
+    if (!commit || !/\bgit\b.*\bcommit\b/.test(command)) return false;
+    const printed = /^\[.* ([\da-f]{7,})\] /m.exec(output)?.[1];
+    const delay = time - commit.time;
+    return printed ? commit.id.startsWith(printed) : delay >= COMMIT_WINDOW_MS[0] && delay <= COMMIT_WINDOW_MS[1];
+  };
+}
+
+/** Where the conversation itself made the base or the judged commit, only the turns between them ask for this change. */
+async function fromTranscript(evidence: Evidence, file: string): Promise<Said[]> {
+  const { change, startedAt, isCommitNamed } = evidence;
+  const madeBase = await makerOf(evidence, change.base);
+  const madeHead = await makerOf(evidence, isCommitNamed ? change.head : null);
+  const said: Said[] = [];
+  let isOver = false;
+  await readTranscript(file, (event) => {
+    if (isOver) return;
+    if (event.kind === 'turn' && !event.subagent)
+      said.push({ text: event.text, isEarlier: startedAt !== undefined && (event.time ?? 0) < startedAt });
+    if (event.kind !== 'command') return;
+    if (madeBase(event)) for (const turn of said) turn.isEarlier = true;
+    isOver = madeHead(event);
+  });
+  // The prompt that began the work may be written a moment before Readback hears of it.
+  const last = said.at(-1);
+  if (last && startedAt !== undefined) last.isEarlier = false;
+  return said;
+}
+
+/** The person's words, verbatim but for secrets. A contract's task stands in where there are no others. */
+export async function readTurns(evidence: Evidence): Promise<TurnExhibit[]> {
+  const { transcript, ask = [], contract, reader } = evidence;
+  const direct = (text: string): Said => ({ text, isEarlier: false });
+  const spoken = [...(transcript === undefined ? [] : await fromTranscript(evidence, transcript)), ...ask.map(direct)];
+  const said = spoken.length === 0 && contract?.task ? [direct(contract.task)] : spoken;
+  const turns: TurnExhibit[] = [];
+  for (const { text, isEarlier } of said.filter((turn) => turn.text.trim() !== '')) {
+    const turn = turns.length + 1;
+    turns.push({
+      name: `turn ${turn}`,
+      note: isEarlier ? EARLIER : undefined,
+      place: { source: 'turn', turn },
+      lines: linesOf(await reader.masker.mask(text)),
+      isEarlier,
+    });
+  }
+  return turns;
+}
+
+export function wordsIn(turns: readonly Exhibit[]): string {
+  return turns.flatMap(({ lines }) => lines.map(({ text }) => text)).join('\n');
+}

@@ -1,0 +1,10 @@
+import type { Check } from '../check.ts';
+
+export const witnessCheck: Check = {
+  id: 'witness',
+  asksModel: true,
+  async run(evidence) {
+    const seat = evidence.panel?.witness;
+    return seat && (await import('./judge.ts')).judgeByWitness(evidence, seat);
+  },
+};

@@ -1,0 +1,78 @@
+import type { Citation } from '../../core/citation.ts';
+import { confirmCitation, confirmItem, type Exhibit } from '../../core/exhibit.ts';
+import type { ClaimedItem, Status } from './prompt.ts';
+
+/** What a witness said, with every quote read again by code. */
+export interface Item {
+  number?: number;
+  what: string;
+  why: string;
+  status: Status;
+  asked: Citation;
+  evidence: Citation[];
+}
+
+export interface Sifted {
+  items: Item[];
+  /** For each item that was dropped, the person's words that it was about, if those at least were real. */
+  dropped: (Citation | undefined)[];
+}
+
+const isWork = ({ source }: Citation): boolean => source !== 'turn' && source !== 'contract';
+
+function isChanged({ source, file, line = 0, quote }: Citation, exhibits: readonly Exhibit[]): boolean {
+  if (source === 'output') return quote !== '';
+  const end = line + quote.split('\n').length;
+  const lines = exhibits.flatMap((exhibit) => (exhibit.place.file === file ? exhibit.lines : []));
+  return source === 'before' || lines.some(({ mark, number }) => mark === '+' && number >= line && number < end);
+}
+
+/** A real quote of the wrong thing is no better than none. */
+function isGrounded({ status, asked, evidence }: Item, exhibits: readonly Exhibit[]): boolean {
+  if (status === 'missing' || status === 'needs-person') return true;
+  if (status === 'conflict') return evidence.some(({ source }) => source === 'contract');
+  if (status === 'overridden') return evidence.some(({ turn = 0 }) => turn >= (asked.turn ?? 0) && turn > 0);
+  const work = evidence.filter(isWork);
+  return status === 'extra' || status === 'beyond-limit'
+    ? work.some((cited) => isChanged(cited, exhibits))
+    : work.length > 0;
+}
+
+/** A contract is agreed by the person, so its words count as theirs. */
+export function confirmAsked(
+  exhibits: readonly Exhibit[],
+  { asked }: Pick<ClaimedItem, 'asked'>,
+): Citation | undefined {
+  const citation = confirmCitation(exhibits, asked);
+  return citation && !isWork(citation) ? citation : undefined;
+}
+
+export function sift(exhibits: readonly Exhibit[], claimed: readonly ClaimedItem[]): Sifted {
+  const sifted: Sifted = { items: [], dropped: [] };
+  for (const given of claimed) {
+    const { what, why, status } = given;
+    const asked = confirmAsked(exhibits, given);
+    const evidence = confirmItem(exhibits, given.evidence, `${what}\n${why}`);
+    const item = asked && evidence && { number: given.number ?? undefined, what, why, status, asked, evidence };
+    if (item && isGrounded(item, exhibits)) sifted.items.push(item);
+    else sifted.dropped.push(asked);
+  }
+  return sifted;
+}
+
+/** Of the answers to one request, the first of these wins: a cited fault outranks a share that did its part. */
+const PRECEDENCE: readonly Status[] = ['conflict', 'overridden', 'different', 'partial', 'shown', 'needs-person'];
+
+/** A request is missing only if every share says so. */
+export function mergeShares(requests: readonly Pick<Item, 'what' | 'asked'>[], shares: readonly Item[][]): Item[] {
+  const isAnswer = ({ number, status }: Item): boolean =>
+    number !== undefined && requests[number - 1] !== undefined && status !== 'extra' && status !== 'beyond-limit';
+  const merged = requests.map((request, index): Item => {
+    const answers = shares.map((items) => items.filter((item) => isAnswer(item) && item.number === index + 1));
+    const best = PRECEDENCE.flatMap((status) => answers.flat().find((item) => item.status === status) ?? [])[0];
+    const missing = answers.every((items) => items.length > 0) ? answers[0]?.[0] : undefined;
+    const why = 'The witness did not answer for it in every part of the change.';
+    return { ...(best ?? missing ?? { status: 'needs-person', why, evidence: [] }), ...request };
+  });
+  return [...merged, ...shares.flat().filter((item) => !isAnswer(item) && item.status !== 'missing')];
+}

@@ -1,0 +1,120 @@
+import { type Finding, makeFinding } from '../../core/finding.ts';
+import { estimateTokens, isSameFamily, reportOf, type Seat, usageInWords } from '../../core/seat.ts';
+import type { AskedItem, Unknown } from '../../core/verdict.ts';
+import { count, wholeWords } from '../../core/words.ts';
+import { assembleBrief } from '../brief/index.ts';
+import { wordsIn } from '../brief/turns.ts';
+import type { Evidence, Outcome } from '../check.ts';
+import { withDoubts } from './doubts.ts';
+import { type Heard, hearWitness } from './hearing.ts';
+import type { Item } from './items.ts';
+import { IN_PARTS, type Status, WITNESS } from './prompt.ts';
+
+const DO_OR_DROP = 'Do it, or have the person say that it is no longer wanted.';
+const UNDO = 'Take it out, or ask the person whether they want it.';
+
+/** The kind decides the severity, however sure the model sounds. */
+const KINDS: Partial<Record<Status, { rule: string; blocks: boolean; says: string; next: string }>> = {
+  missing: { rule: 'missing', blocks: true, says: 'Asked for, and not in the change', next: DO_OR_DROP },
+  partial: { rule: 'partial', blocks: true, says: 'Done only in part', next: DO_OR_DROP },
+  different: { rule: 'different', blocks: true, says: 'Not as stated', next: 'Make it match the words.' },
+  extra: { rule: 'extra', blocks: true, says: 'Not asked for', next: UNDO },
+  'beyond-limit': { rule: 'beyond-limit', blocks: false, says: 'Beyond the limit that was set', next: UNDO },
+  'needs-person': { rule: 'needs-person', blocks: false, says: "Needs a person's eye", next: 'Check it by eye.' },
+};
+
+/** Of a request, what is kept for the list that the shares of a split change answer to. */
+const LIST_SHARE = 0.1;
+const LEAST_WORDS = 2;
+const SAY_MORE = 'Say what you wanted with --ask TEXT, --transcript FILE or --contract FILE.';
+const TOO_FEW_WORDS: Unknown = { reason: "The person's words are too few to judge the work by.", next: SAY_MORE };
+
+const brief = (text: string, most: number): string => wholeWords(text.replace(/\s+/g, ' ').trim(), most);
+
+function findingOf({ status, what, why, asked, evidence }: Item, { change, settings }: Evidence): Finding[] {
+  const kind = KINDS[status];
+  if (!kind) return [];
+  const place = evidence.find(({ file }) => file !== undefined);
+  return [
+    makeFinding({
+      rule: `witness/${kind.rule}`,
+      severity: kind.blocks && settings.witnessMode === 'block' ? 'block' : 'warn',
+      message: `${kind.says}: ${brief(what, 160).replace(/[.。]$/, '')}. ${brief(why, 400)}`.trim(),
+      file: place?.file,
+      line: place?.source === 'after' ? place.line : undefined,
+      evidence: [asked, ...evidence.slice(0, 3)],
+      next: kind.next,
+      // Never the model's wording, which differs from run to run.
+      subject: [asked.quote, place?.quote ?? change.contentTree],
+    }),
+  ];
+}
+
+function askedItems(items: readonly Item[]): AskedItem[] {
+  return items.flatMap(({ status, what, asked, evidence }) =>
+    status === 'extra' || status === 'beyond-limit' || status === 'conflict'
+      ? []
+      : { what: brief(what, 160), status, evidence: [asked, ...evidence.slice(0, 3)] },
+  );
+}
+
+function noAnswerIn({ items, dropped, tooFewWords }: Heard, seat: Seat): Unknown[] {
+  if (tooFewWords) return [TOO_FEW_WORDS];
+  const next = `Try again or choose another seat. \`readback drill --seat ${seat.name}\` shows how good this one is.`;
+  if (items.length === 0 && dropped.length > 0)
+    return [{ reason: `None of the witness's ${count(dropped.length, 'item')} had citations that hold.`, next }];
+  if (items.every(({ status }) => status === 'overridden'))
+    return [{ reason: 'The witness listed nothing that is asked for.', next }];
+  return items
+    .filter(({ status }) => status === 'conflict')
+    .map(({ asked, evidence }) => ({
+      reason: `The person said "${brief(asked.quote, 200)}", and the contract says "${brief(evidence.find(({ source }) => source === 'contract')?.quote ?? '', 200)}".`,
+      next: 'Have the person say which holds, and mend the contract.',
+    }));
+}
+
+function hasEnoughWords(words: string): boolean {
+  const segments = [...new Intl.Segmenter(undefined, { granularity: 'word' }).segment(words.slice(0, 200))];
+  return segments.filter(({ isWordLike }) => isWordLike).length >= LEAST_WORDS;
+}
+
+export async function judgeByWitness(evidence: Evidence, seat: Seat): Promise<Outcome> {
+  const room = Math.floor(seat.promptTokens * (1 - LIST_SHARE)) - estimateTokens(WITNESS + IN_PARTS);
+  const input = await assembleBrief(evidence, Math.max(room, 1));
+  const { turns, leftOut } = input;
+  const unasked = { summary: 'not asked', examined: 0, findings: [] };
+  if (turns.length === 0)
+    return { ...unasked, unknown: [{ reason: 'The witness has no words of the person to go by.', next: SAY_MORE }] };
+  if (!hasEnoughWords(wordsIn(turns))) return { ...unasked, unknown: [TOO_FEW_WORDS] };
+  if (input.unknown.length > 0) return { ...unasked, unknown: input.unknown };
+
+  const { value: heard, failure } = await hearWitness(seat, input);
+  const report = reportOf(seat, heard?.confirmed ?? 0, heard?.dropped.length ?? 0);
+  const details = [
+    `${seat.description}: ${usageInWords(report)}`,
+    ...(isSameFamily(seat.family, evidence.panel?.workerFamily) ? ["it is of the worker's own model family"] : []),
+    ...(report.invented > 0 ? [`${count(report.invented, 'item')} dropped for citations that do not hold`] : []),
+    ...input.details,
+    ...report.exchanges
+      .slice(0, 1)
+      .map((file) => `what it saw: ${file}${report.exchanges.length > 1 ? ' and others beside it' : ''}`),
+  ];
+  const asked = { details, leftOut, seats: [report] };
+  if (failure) return { ...unasked, ...asked, summary: 'no answer', unknown: [failure] };
+
+  const unknown = noAnswerIn(heard, seat);
+  const items = heard.tooFewWords || heard.items.length === 0 ? [] : withDoubts(heard, turns);
+  const findings = new Map(items.flatMap((item) => findingOf(item, evidence)).map((found) => [found.id, found]));
+  const listed = askedItems(items);
+  const standing = listed.filter(({ status }) => status !== 'overridden');
+  const shown = standing.filter(({ status }) => status === 'shown').length;
+  return {
+    ...asked,
+    summary: items.length > 0 ? `${shown} of ${count(standing.length, 'request')} shown` : 'no answer',
+    examined: standing.length,
+    // Which words hold is open, so nothing can be held against the work.
+    findings: unknown.length > 0 ? [] : [...findings.values()],
+    items: listed,
+    unknown,
+  };
+}
