@@ -38,7 +38,7 @@ export function linesOf(text: string): ExhibitLine[] {
 
 /** Every line of content starts with its number, so none can pass for a heading or for Readback's own words. */
 export function presentExhibit({ name, note, lines }: Exhibit): string {
-  const rows = [`=== ${JSON.stringify(name)}${note ? ` (${note})` : ''}`];
+  const rows = [`=== ${JSON.stringify(name).replace(OTHER_BREAKS, ' ')}${note ? ` (${note})` : ''}`];
   let last: number | undefined;
   for (const { number, text, mark } of lines) {
     if (mark !== '-' && last !== undefined && number > last + 1) rows.push('(lines not shown)');

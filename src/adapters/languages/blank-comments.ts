@@ -47,8 +47,10 @@ const highlighter = once(() => {
 
 type Token = ReturnType<ReturnType<typeof highlighter>['highlight']>['children'][number];
 
+const spaces = (text: string): string => text.replace(/[^\n]/g, ' ');
+
 function blanked(token: Token, isComment: boolean): string {
-  if (token.type === 'text') return isComment ? token.value.replace(/[^\n]/g, ' ') : token.value;
+  if (token.type === 'text') return isComment ? spaces(token.value) : token.value;
   if (token.type !== 'element') return '';
   const starts = String(token.properties.className).split(',').includes('hljs-comment');
   return token.children.map((child) => blanked(child, isComment || starts)).join('');
@@ -78,6 +80,8 @@ export async function blankComments(path: string, text: string): Promise<string 
   if (code !== undefined) return languageOf(path) === 'python' ? withoutDocstrings(code) : code;
   const grammar = grammarOf(path, text);
   if (grammar === undefined) return undefined;
+  // The highlighter takes these for prose.
+  if (/^(md|markdown)$/.test(grammar)) return text.replace(/<!--[\s\S]*?-->/g, spaces);
   const tokens = highlighter().highlight(grammar, text).children;
   return tokens.map((token) => blanked(token, false)).join('');
 }
