@@ -22,7 +22,7 @@ const SWAPS: Record<string, string> = {
   ...{ '<': '>=', '>': '<=', '<=': '>', '>=': '<', '==': '!=', '!=': '==', '===': '!==', '!==': '===' },
 };
 
-function dialectOf(path: string, language: LanguageId): [grammar: string, dialect: Dialect] {
+export function dialectOf(path: string, language: LanguageId): [grammar: string, dialect: Dialect] {
   if (language !== 'javascript') return [language, DIALECTS[language]];
   const nothing = /\.[cm]?tsx?$/.test(path) ? 'undefined as never' : 'undefined';
   return [/\.[cm]?ts$/.test(path) ? 'TypeScript' : 'Tsx', javascript(nothing)];

@@ -86,6 +86,16 @@ export class CopyRunner {
     this.#slot.release(mayKeepCopy);
   }
 
+  get whyNotSealed(): string | undefined {
+    const { settings, fresh } = this.#options;
+    if (this.#bubblewrap.program === undefined) return this.#bubblewrap.why;
+    if (!this.#offline) return "the sandbox's network is open";
+    if (fresh) return '--fresh opens the network to install';
+    return settings.sandbox && settings.sandbox.writable.length > 0
+      ? 'the sandbox may write to folders outside the copy'
+      : undefined;
+  }
+
   get #outputFile(): string {
     return join(this.#slot.folder, 'output');
   }

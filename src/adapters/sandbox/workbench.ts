@@ -35,14 +35,13 @@ export class CachingWorkbench implements Workbench {
     const known = this.#unsaved.get(key) ?? (this.#options.useCache ? this.#cache.get(key) : undefined);
     if (known) return known;
     this.#options.onProgress?.(request.label);
-    this.#runner ??= new (await import('./copy-runner.ts')).CopyRunner({
-      ...this.#options,
-      carried: this.#carried,
-      env: this.#env,
-    });
-    const run = await this.#runner.run(request);
+    const run = await (await this.#openRunner()).run(request);
     if (!run.obstacle) this.#unsaved.set(key, run);
     return run;
+  }
+
+  async whyNotSealed(): Promise<string | undefined> {
+    return (await this.#openRunner()).whyNotSealed;
   }
 
   forget(runs: readonly CommandRun[]): void {
@@ -53,6 +52,15 @@ export class CachingWorkbench implements Workbench {
   close(keep: boolean): void {
     this.#runner?.close(keep);
     this.#cache.save(this.#unsaved);
+  }
+
+  async #openRunner(): Promise<CopyRunner> {
+    this.#runner ??= new (await import('./copy-runner.ts')).CopyRunner({
+      ...this.#options,
+      carried: this.#carried,
+      env: this.#env,
+    });
+    return this.#runner;
   }
 
   #keyOf({ tree, command, folder, install, readTests, focus, again }: CommandRequest): string {

@@ -1,0 +1,21 @@
+import { SETTINGS_FILE } from '../../core/settings.ts';
+import type { Check, Outcome } from '../check.ts';
+
+const NOBODY: Outcome = {
+  summary: 'no reviewer was asked',
+  examined: 0,
+  findings: [],
+  unknown: [
+    { reason: 'There is no reviewer.', next: `Name seats under \`roles: { reviewers: [...] }\` in ${SETTINGS_FILE}.` },
+  ],
+};
+
+export const reviewCheck: Check = {
+  id: 'review',
+  asksModel: true,
+  async run(evidence) {
+    const reviewers = evidence.panel?.reviewers;
+    if (!reviewers) return undefined;
+    return reviewers.length > 0 ? (await import('./review.ts')).review(evidence, reviewers) : NOBODY;
+  },
+};

@@ -1,0 +1,92 @@
+import { posix } from 'node:path';
+import { filesMentioning } from '../../adapters/git/search.ts';
+import { pathsOf } from '../../core/change.ts';
+import { type Exhibit, linesOf, presentExhibits } from '../../core/exhibit.ts';
+import { roleOf } from '../../core/file-roles.ts';
+import type { Finding } from '../../core/finding.ts';
+import { estimateTokens, type Seat } from '../../core/seat.ts';
+import type { Suite } from '../../core/test-run.ts';
+import type { Unknown } from '../../core/verdict.ts';
+import { count, listOf } from '../../core/words.ts';
+import { assembleBrief } from '../brief/index.ts';
+import type { Evidence, Outcome, Skipped } from '../check.ts';
+import { planSuites } from '../tests/suites.ts';
+import { askReviewer } from './ask.ts';
+import { type Fault, mergeSightings } from './faults.ts';
+import { faultFinding, sameFamilyFindings, type Tried } from './findings.ts';
+import { instructionsFor, SETUP_EXHIBIT } from './prompt.ts';
+import { Reproducer, sealedWorkbench } from './reproduce.ts';
+
+const MOST_EXAMPLES = 5;
+const NOTHING_SHOWN: Unknown = {
+  reason: 'No changed line can be shown to a reviewer.',
+  next: 'Look over the files that were left out yourself.',
+};
+
+/** What it takes to write a test that the project's own command will run. */
+async function testSetup({ reader, change }: Evidence, suites: readonly Suite[]): Promise<Exhibit> {
+  const stems = change.files.map(({ path }) => posix.parse(path).name);
+  const near = await filesMentioning(reader.repository, change.tree, stems);
+  const examples = near.filter((path) => roleOf(path) === 'test').slice(0, MOST_EXAMPLES);
+  const text = [
+    ...suites.map(({ command, folder }) => `Test command, run in ${folder || 'the root'}: ${command}`),
+    ...(suites.length === 0 ? ['The project has no test command.'] : []),
+    ...examples.map((path) => `A test file that exists already: ${path}`),
+  ].join('\n');
+  return { name: SETUP_EXHIBIT, place: { source: 'output' }, lines: linesOf(await reader.masker.mask(text)) };
+}
+
+async function judgeFault({ reader }: Evidence, reproducer: Reproducer, fault: Fault): Promise<Finding> {
+  const tried: Tried[] = [];
+  for (const sighting of fault.sightings) {
+    if (!sighting.test || tried.at(-1)?.outcome === 'reproduced') continue;
+    tried.push({ ...(await reproducer.attempt(sighting, sighting.test)), sighting });
+  }
+  return faultFinding(reader, fault, tried);
+}
+
+export async function review(evidence: Evidence, reviewers: readonly Seat[]): Promise<Outcome | Skipped> {
+  const changed = new Set(evidence.change.files.flatMap(pathsOf));
+  const bench = await sealedWorkbench(evidence);
+  const runsTests = typeof bench !== 'string';
+  const { suites } =
+    runsTests && evidence.settings.tests !== false ? await planSuites(evidence, [...changed]) : { suites: [] };
+  const setup = runsTests ? [await testSetup(evidence, suites)] : [];
+  const instructions = instructionsFor(runsTests);
+  const room = Math.min(...reviewers.map(({ promptTokens }) => promptTokens));
+  const brief = await assembleBrief(evidence, room - estimateTokens(`${instructions}\n${presentExhibits(setup)}`));
+  const { leftOut, details, unknown } = brief;
+  const unasked = { summary: 'no reviewer was asked', examined: 0, findings: [], leftOut, details, unknown };
+  if (unknown.length > 0) return unasked;
+
+  const changedIn = (part: readonly Exhibit[]): string[] =>
+    part.flatMap(({ place: { file } }) => (file && changed.has(file) ? file : []));
+  const parts = brief.parts.filter((part) => changedIn(part).length > 0).map((part) => [...part, ...setup]);
+  if (parts.length === 0)
+    return leftOut.length > 0
+      ? { ...unasked, unknown: [NOTHING_SHOWN] }
+      : { skipped: 'only comments, layout or names of files changed' };
+  const reviews = await Promise.all(reviewers.map((seat) => askReviewer(seat, instructions, parts, changed)));
+  const faults = mergeSightings(reviews.flatMap(({ sightings }) => sightings));
+  const reproducer = new Reproducer(evidence, bench, suites);
+  const findings: Finding[] = [];
+  for (const fault of faults) findings.push(await judgeFault(evidence, reproducer, fault));
+
+  const answered = reviews.filter(({ files }) => files.length > 0).map(({ report }) => report.seat);
+  const shown = new Set(parts.flatMap(changedIn));
+  const found = faults.length > 0 ? count(faults.length, 'possible fault') : 'no fault';
+  return {
+    summary:
+      answered.length > 0 ? `${listOf(answered)} saw ${found} in ${count(shown.size, 'file')}` : 'no review counts',
+    examined: answered.length > 0 ? shown.size : 0,
+    findings: [...findings, ...sameFamilyFindings(reviewers, evidence.panel?.workerFamily)],
+    details: [
+      ...details,
+      ...reviews.flatMap((one) => one.details),
+      ...(runsTests ? [] : [`no reviewer's test can run, so no fault can block: ${bench}`]),
+    ],
+    leftOut,
+    unknown: reviews.flatMap((one) => one.unknown),
+    seats: reviews.map(({ report }) => report),
+  };
+}
