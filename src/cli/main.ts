@@ -6,10 +6,12 @@ import { addApprove } from './commands/approve.ts';
 import { addAudit } from './commands/audit.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addDrill } from './commands/drill.ts';
 import { addHook } from './commands/hook.ts';
 import { addInit } from './commands/init.ts';
 import { addLog } from './commands/log.ts';
 import { addMail } from './commands/mail.ts';
+import { addSample } from './commands/sample.ts';
 import { addVerify } from './commands/verify.ts';
 import { Interrupted } from './session.ts';
 
@@ -33,7 +35,19 @@ function buildProgram(): Command {
         ),
     })
     .exitOverride();
-  for (const add of [addVerify, addDemo, addAudit, addInit, addDoctor, addApprove, addMail, addLog, addHook])
+  for (const add of [
+    addVerify,
+    addDemo,
+    addAudit,
+    addInit,
+    addDoctor,
+    addApprove,
+    addMail,
+    addDrill,
+    addSample,
+    addLog,
+    addHook,
+  ])
     add(program);
   return program;
 }
