@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { command, duration, flag, paths, text, wholeNumber } from './schema-parts.ts';
-import { roles, seats, toRoles, toSeats } from './seat-schema.ts';
+import { roles, rolesNameSeats, seats, toRoles, toSeats } from './seat-schema.ts';
 import { type Contract, defaultSettings, type Settings, type Zones } from './settings.ts';
 import { ADJUSTABLE_RULES, EVERYWHERE, LEVELS, type RuleLevels } from './severities.ts';
 import { parseYamlFile } from './yaml-file.ts';
@@ -155,7 +155,7 @@ function toGuard(given: z.output<typeof guard>): Settings['guard'] {
 
 /** `name` is what error messages call the file. */
 export function parseSettings(source: string, name: string): Settings {
-  const given = parseYamlFile(source, name, settingsSchema);
+  const given = parseYamlFile(source, name, settingsSchema.check(rolesNameSeats));
   const sandbox = typeof given.sandbox === 'object' ? given.sandbox : undefined;
   return {
     tests: given.tests,

@@ -2,6 +2,7 @@ import { ago } from '../core/words.ts';
 import type { AgentHealth } from '../flows/doctor/agents.ts';
 import type { Guarantee } from '../flows/doctor/guarantees.ts';
 import type { Diagnosis } from '../flows/doctor/index.ts';
+import type { SeatHealth } from '../flows/doctor/seats.ts';
 import { type Paint, plain } from './terminal.ts';
 
 const STATUS_STYLE = { enforced: 'green', advisory: 'yellow', off: 'dim', broken: 'red', unknown: 'magenta' } as const;
@@ -36,9 +37,19 @@ function guaranteeLines({ id, status, why, next }: Guarantee, paint: Paint): str
   return next ? [head, `${' '.repeat(23)}${plain(next)}`] : [head];
 }
 
-export function formatDiagnosis({ agents, guarantees }: Diagnosis, paint: Paint): string {
+function seatLines({ name, family, description, roles, obstacle }: SeatHealth, paint: Paint): string[] {
+  const status = obstacle ? paint('yellow', 'unusable') : paint('green', 'ready   ');
+  const facts = [description, `family ${family}`, ...(roles.length > 0 ? [`as ${roles.join(', ')}`] : [])];
+  const head = `  ${plain(name).padEnd(11)}  ${status}  ${plain(facts.join('; '))}`;
+  return obstacle ? [head, `${' '.repeat(25)}${plain(`${obstacle.what} ${obstacle.next}`)}`] : [head];
+}
+
+export function formatDiagnosis({ agents, seats, guarantees }: Diagnosis, paint: Paint): string {
   return [
     ...agents.flatMap((agent) => agentLines(agent, paint)),
+    '',
+    `${paint('bold', 'Model seats')}: ${seats.length > 0 ? 'no call was made, so logins and keys are untried' : 'none, and only checks that ask a model need one'}`,
+    ...seats.flatMap((seat) => seatLines(seat, paint)),
     '',
     paint('bold', 'Guarantees'),
     ...guarantees.flatMap((guarantee) => guaranteeLines(guarantee, paint)),

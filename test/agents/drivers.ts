@@ -19,6 +19,7 @@ const ISOLATED = '--dev-bind / / --unshare-net --unshare-pid --proc /proc --die-
 const claudeCode = {
   name: 'Claude Code',
   id: 'claude-code',
+  program: ['claude', CLAUDE],
   argv: [
     ...[CLAUDE, '-p', PROMPT, '--output-format', 'stream-json', '--verbose'],
     ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Read,Edit,Write'],
@@ -52,6 +53,7 @@ const throughCodexServer = (job) => [process.execPath, resolve('test/agents/code
 const codex = {
   name: 'Codex',
   id: 'codex',
+  program: ['codex', CODEX[1]],
   argv: codexArgv('--model', 'gpt-5.5'),
   resumed: (argv) => [...argv.slice(0, -1), 'resume', '--last', PROMPT],
 
@@ -95,6 +97,7 @@ const codexAsServer = { ...codex, name: "Codex's server", argv: throughCodexServ
 const gemini = {
   name: 'Gemini CLI',
   id: 'gemini',
+  program: ['gemini', GEMINI[1]],
   argv: [...GEMINI, '-m', 'gemini-2.5-pro', '--approval-mode', 'yolo', '-o', 'stream-json', '-p', PROMPT],
   resumed: (argv) => [...argv, '--resume', 'latest'],
   inTerminal: () => [...GEMINI, '-m', 'gemini-2.5-pro', '--approval-mode', 'yolo', '-i', PROMPT],
@@ -141,7 +144,7 @@ function stringsIn(value) {
 }
 
 /** One session, headless unless something is `typed`. A step that is a string is a message that ends the agent's turn. */
-export async function drive(machine, driver, script, { env = {}, argv = driver.argv, typed } = {}) {
+export async function drive(machine, driver, script, { env = {}, argv = driver.argv, typed, exits = [0] } = {}) {
   const steps = script.flat().map((step) => (typeof step === 'string' ? { text: step } : step));
   const { child, done } = machine.start('bwrap', [...ISOLATED, process.execPath, resolve('test/agents/session.mjs')], {
     env: {
@@ -156,13 +159,14 @@ export async function drive(machine, driver, script, { env = {}, argv = driver.a
   onTestFinished(() => void child.kill());
   const session = await done;
   if (session.code !== 0) throw new Error(`The session failed: ${session.stderr}`);
-  const { code, stdout, stderr, heard } = JSON.parse(session.stdout);
-  if (code !== 0) throw new Error(`${driver.name} exited with ${code}: ${stderr}${stdout}`);
+  const { code, stdout, stderr, heard, requests } = JSON.parse(session.stdout);
+  if (!exits.includes(code)) throw new Error(`${driver.name} exited with ${code}: ${stderr}${stdout}`);
   const told = stringsIn(heard.at(-1));
   return {
     stdout,
     output: stdout + stderr,
     told,
+    requests,
     /** Positive if the agent stopped early, negative if it was kept going. */
     stepsLeft: steps.length - heard.length,
     // Claude Code gives the model each refusal a second time, in a note that names the command.

@@ -20,7 +20,7 @@ async function headless(argv) {
 }
 
 const { argv, steps, typed } = await json(process.stdin);
-const { heard, server } = await startModel(steps, typed !== undefined);
+const { heard, requests, server } = await startModel(steps, typed !== undefined);
 const result = typed ? await inTerminal(argv, typed) : await headless(argv);
 server.close().closeAllConnections();
-process.stdout.write(JSON.stringify({ ...result, heard }));
+process.stdout.write(JSON.stringify({ ...result, heard, requests }));

@@ -17,7 +17,7 @@ export const GOOD = { verdict: 'good' };
 /** With a PATH and a HOME of its own, so that no agent CLI of this machine is found. */
 export function seatingFor(settings, options = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'readback-seats-')));
-  vi.stubEnv('PATH', root).stubEnv('HOME', root);
+  for (const name of ['PATH', 'HOME', 'CODEX_HOME', 'GEMINI_CLI_HOME']) vi.stubEnv(name, root);
   onTestFinished(() => {
     vi.unstubAllEnvs();
     rmSync(root, { recursive: true });

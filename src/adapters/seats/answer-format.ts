@@ -11,7 +11,9 @@ const NULL: JsonSchema = { type: 'null' };
  */
 function strict(given: unknown, optional: Set<string>): JsonSchema {
   const { type, description, properties, required, items, anyOf, oneOf, ...rest } = given as JsonSchema;
-  const choices = (anyOf ?? oneOf)?.map((choice) => strict(choice, optional)).flatMap((one) => one.anyOf ?? one);
+  const choices = (anyOf ?? oneOf)
+    ?.map((choice) => strict(choice, optional))
+    .flatMap((one): JsonSchema[] => (one.anyOf as JsonSchema[] | undefined) ?? [one]);
   if (choices) return { description, anyOf: choices };
   if (type === 'array') return { type, description, items: strict(items, optional) };
   if (type !== 'object') return { type, description, enum: rest.const === undefined ? rest.enum : [rest.const] };

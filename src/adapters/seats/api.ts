@@ -57,7 +57,7 @@ const SMALLEST_CONTEXT = 2000;
 function waitAskedFor({ responseHeaders: headers = {}, responseBody = '' }: APICallError): number {
   const after = headers['retry-after'] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(responseBody)?.[1] ?? '';
   const seconds = Number(headers['retry-after-ms']) / 1000 || Number(after) || (Date.parse(after) - Date.now()) / 1000;
-  return seconds > 0 ? seconds : 0;
+  return Math.max(seconds || 0, 0);
 }
 
 function troubleOf(error: APICallError, keyEnv: string | undefined): Trouble {

@@ -1,49 +1,14 @@
-import { relative, resolve } from 'node:path';
-import { limits, megabytes } from '../../core/limits.ts';
 import type { CommandSeat } from '../../core/seat.ts';
 import { inCode } from '../../core/words.ts';
-import { type ProcessRequest, runProcess } from '../process.ts';
-import { type Channel, type Reply, type Trouble, timedOut } from './channel.ts';
-import { findProgram } from './program.ts';
-
-/** What a program printed, and its trouble if it did not end well. */
-export async function runForReply(request: ProcessRequest): Promise<Reply> {
-  const lines: string[] = [];
-  const result = await runProcess({ ...request, onLine: (line) => lines.push(line) });
-  const text = lines.join('\n');
-  const next = 'Run its program by hand to see why.';
-  if (result.timedOut) return { text, trouble: { ...timedOut(request.timeoutSeconds), output: result.tail } };
-  if (result.outputCut) return { text: '', trouble: { reason: `printed over ${megabytes(limits.outputBytes)}`, next } };
-  if (result.exitCode === 0) return { text };
-  return { text, trouble: { reason: `exited with ${result.exitCode}`, next, output: result.tail } };
-}
-
-/** Also finds a path in `--flag=PATH` and in the script of `sh -c`. */
-function changedFileIn(argv: readonly string[], root: string, changedPaths: readonly string[]): string | undefined {
-  const words = argv.flatMap((argument) => [argument, ...argument.split(/[\s=;&|<>()'"]+/)]);
-  const named = new Set(words.map((word) => relative(root, resolve(root, word))));
-  return changedPaths.find((path) => named.has(path));
-}
-
-function obstacleOf(argv: readonly string[], root: string, changedPaths: readonly string[]): Trouble | undefined {
-  const [program = ''] = argv;
-  const changed = changedFileIn(argv, root, changedPaths);
-  if (changed)
-    return {
-      reason: `runs ${changed}, which this change edits, so it may not judge the change`,
-      next: 'Use another seat, or merge that edit on its own first.',
-    };
-  if (findProgram(program, root)) return undefined;
-  const where = program.includes('/') ? 'does not exist' : 'is not on the PATH';
-  return { reason: `needs ${inCode(program)}, which ${where}`, next: 'Install it, or correct `command` for the seat.' };
-}
+import type { Channel } from './channel.ts';
+import { findProgram, obstacleToRunning, runForReply } from './program.ts';
 
 export function commandChannel({ command }: CommandSeat, root: string, changedPaths: readonly string[]): Channel {
   return {
     // Arguments may hold a key.
     description: `the command ${inCode(command[0] ?? '')}`,
     contextTokens: 32_000,
-    obstacle: obstacleOf(command, root, changedPaths),
+    obstacle: obstacleToRunning(command, root, changedPaths),
     send: ({ instructions, input, timeoutSeconds, signal }) =>
       runForReply({
         argv: [findProgram(command[0] ?? '', root) ?? '', ...command.slice(1)],

@@ -1,10 +1,10 @@
 import type { SeatSettings } from '../../core/seat.ts';
+import { agentChannel } from './agents/index.ts';
 import { apiChannel } from './api.ts';
-import { blockedChannel, type Channel } from './channel.ts';
+import type { Channel } from './channel.ts';
 import { commandChannel } from './command.ts';
 
 export function channelFor(seat: SeatSettings, root: string, changedPaths: readonly string[]): Channel {
   if ('command' in seat) return commandChannel(seat, root, changedPaths);
-  if ('provider' in seat) return apiChannel(seat);
-  return blockedChannel(seat.agent, { reason: 'cannot be used yet', next: 'Use a model API or a command.' });
+  return 'provider' in seat ? apiChannel(seat) : agentChannel(seat, root, changedPaths);
 }

@@ -16,6 +16,11 @@ export interface Guarantee {
 
 type Verdict = Omit<Guarantee, 'id'>;
 
+interface SettingsInForce {
+  settings: Settings;
+  verdict: Verdict;
+}
+
 const isCi = (): boolean => /^(1|true)$/i.test(process.env.CI ?? '');
 const isWorking = ({ hooks, remarks }: AgentHealth): boolean =>
   hooks === 'installed' && !remarks.some(({ level }) => level === 'problem');
@@ -103,7 +108,7 @@ function approvals({ approvals: { chat, signers } }: Settings): Verdict {
   };
 }
 
-async function readSettings({ project }: Place): Promise<{ settings: Settings; verdict: Verdict }> {
+export async function readSettings({ project }: Place): Promise<SettingsInForce> {
   if (!project) return { settings: defaultSettings, verdict: NO_REPOSITORY };
   try {
     const { settings, edit } = await standingRules(project);
@@ -114,8 +119,11 @@ async function readSettings({ project }: Place): Promise<{ settings: Settings; v
   }
 }
 
-export async function examineGuarantees(place: Place, agents: readonly AgentHealth[]): Promise<Guarantee[]> {
-  const { settings, verdict } = await readSettings(place);
+export function examineGuarantees(
+  place: Place,
+  agents: readonly AgentHealth[],
+  { settings, verdict }: SettingsInForce,
+): Guarantee[] {
   return [
     { id: 'sandbox', ...sandbox(settings) },
     { id: 'settings', ...verdict },

@@ -2,7 +2,8 @@ import { AGENT_SETUPS } from '../../adapters/agents/setup/index.ts';
 import { stateHome } from '../../adapters/state.ts';
 import { withPlace } from '../place.ts';
 import { type AgentHealth, examineAgent } from './agents.ts';
-import { examineGuarantees, type Guarantee } from './guarantees.ts';
+import { examineGuarantees, type Guarantee, readSettings } from './guarantees.ts';
+import { examineSeats, type SeatHealth } from './seats.ts';
 
 export interface Diagnosis {
   version: 1;
@@ -10,6 +11,7 @@ export interface Diagnosis {
   healthy: boolean;
   root: string | null;
   agents: AgentHealth[];
+  seats: SeatHealth[];
   guarantees: Guarantee[];
 }
 
@@ -17,10 +19,12 @@ export function doctor(cwd: string | undefined): Promise<Diagnosis> {
   return withPlace({ cwd }, async (place) => {
     const root = place.project?.repository.root;
     const agents = AGENT_SETUPS.map((agent) => examineAgent(agent, root, stateHome()));
-    const guarantees = await examineGuarantees(place, agents);
+    const inForce = await readSettings(place);
+    const seats = examineSeats(inForce.settings, root ?? cwd ?? process.cwd());
+    const guarantees = examineGuarantees(place, agents, inForce);
     const hasProblem =
       agents.some(({ remarks }) => remarks.some(({ level }) => level === 'problem')) ||
       guarantees.some(({ status }) => status === 'broken');
-    return { version: 1, healthy: !hasProblem, root: root ?? null, agents, guarantees };
+    return { version: 1, healthy: !hasProblem, root: root ?? null, agents, seats, guarantees };
   });
 }

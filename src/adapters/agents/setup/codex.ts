@@ -22,7 +22,7 @@ const TRUST_STEP = 'Start Codex here, trust the folder, and accept the hooks whe
 const inHome = (name: string): string => resolve(process.env.CODEX_HOME || join(homedir(), '.codex'), name);
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
 
-function readConfig(file: string): Config {
+export function readConfig(file: string): Config {
   try {
     return parse((readText(file) ?? '').replace(/^\ufeff/, ''), { integersAsBigInt: 'asNeeded' });
   } catch (error) {

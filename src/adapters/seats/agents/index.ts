@@ -1,0 +1,79 @@
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { messageOf } from '../../../core/errors.ts';
+import type { AgentSeat } from '../../../core/seat.ts';
+import { statsOf } from '../../disk.ts';
+import { removeTree } from '../../paths.ts';
+import type { Call, Channel, Reply, Trouble } from '../channel.ts';
+import { findProgram, obstacleToRunning, runForReply } from '../program.ts';
+import type { AgentCli, Booth } from './agent-cli.ts';
+import { claudeCode } from './claude-code.ts';
+import { codex } from './codex.ts';
+import { gemini } from './gemini.ts';
+
+const CLIS: Record<AgentSeat['agent'], AgentCli> = { 'claude-code': claudeCode, codex, gemini };
+
+/** What would tie the CLI to the agent, the editor or the repository that Readback was started from. */
+const OF_THE_CALLER =
+  /^(CLAUDECODE|CLAUDE_(PROJECT_DIR|ENV_FILE|CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID))|CODEX_(THREAD_ID|SQLITE_HOME)|GEMINI_(CLI_IDE_\w+|PROJECT_DIR|CWD|SESSION_ID|WRITE_SYSTEM_MD)|GIT_\w+|(OLD)?PWD|INIT_CWD)$/;
+
+/** A CLI that refreshes a token may rename a new file over the link. The old token is then spent, so the new goes back. */
+function giveBack(link: string, file: string): void {
+  const refreshed = statsOf(link);
+  if (!refreshed?.isFile() || refreshed.mtimeMs < (statsOf(file)?.mtimeMs ?? Number.POSITIVE_INFINITY)) return;
+  const beside = `${file}.${process.pid}`;
+  fs.writeFileSync(beside, fs.readFileSync(link), { mode: 0o600 });
+  fs.renameSync(beside, file);
+}
+
+async function inBooth(program: string, call: Call, ask: (booth: Booth) => Promise<Reply>): Promise<Reply> {
+  const home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'readback-seat-')));
+  const folder = join(home, 'empty');
+  const lent = new Map<string, string>();
+  const inherited = Object.entries(process.env).filter(([name]) => !OF_THE_CALLER.test(name));
+  try {
+    fs.mkdirSync(folder);
+    return await ask({
+      home,
+      lend(file, name) {
+        if (!fs.existsSync(file)) return;
+        fs.symlinkSync(file, join(home, name));
+        lent.set(join(home, name), fs.realpathSync(file));
+      },
+      run: (args, env, input) =>
+        runForReply({
+          argv: [program, ...args],
+          folder,
+          env: { ...(Object.fromEntries(inherited) as Record<string, string>), ...env },
+          input,
+          timeoutSeconds: call.timeoutSeconds,
+          signal: call.signal,
+        }),
+    });
+  } finally {
+    for (const [link, file] of lent) giveBack(link, file);
+    removeTree(home);
+  }
+}
+
+function obstacleInSettings(cli: AgentCli): Trouble | undefined {
+  try {
+    return cli.obstacle?.();
+  } catch (error) {
+    return { reason: `cannot read the settings of ${cli.title}`, next: messageOf(error) };
+  }
+}
+
+export function agentChannel(seat: AgentSeat, root: string, changedPaths: readonly string[]): Channel {
+  const cli = CLIS[seat.agent];
+  const program = seat.program ?? cli.program;
+  const path = findProgram(program, root) ?? program;
+  return {
+    description: seat.model ? `${cli.title} with ${seat.model}` : cli.title,
+    // Well short of the size at which a CLI would summarise its input.
+    contextTokens: 150_000,
+    obstacle: obstacleToRunning([path], root, changedPaths) ?? obstacleInSettings(cli),
+    send: (call) => inBooth(path, call, (booth) => cli.ask(call, seat.model, booth)),
+  };
+}

@@ -1,0 +1,33 @@
+import type { Obstacle } from '../../adapters/agents/setup/agent.ts';
+import { familyOf } from '../../adapters/seats/family.ts';
+import { channelFor } from '../../adapters/seats/index.ts';
+import { SEAT_AGENTS } from '../../core/seat.ts';
+import { findSeat } from '../../core/seat-names.ts';
+import type { Settings } from '../../core/settings.ts';
+
+export interface SeatHealth {
+  name: string;
+  family: string;
+  description: string;
+  roles: string[];
+  /** Null if nothing is known to stand in its way. It is no fault of the setup: not everyone has every key. */
+  obstacle: Obstacle | null;
+}
+
+/** The seats that the settings name, and the agent CLIs that can be used. It calls none of them. */
+export function examineSeats({ seats, roles }: Settings, root: string): SeatHealth[] {
+  const named = [...Object.keys(seats), ...Object.values(roles).flatMap((names) => names ?? [])];
+  return [...new Set([...named, ...SEAT_AGENTS])].flatMap((name) => {
+    const seat = findSeat(seats, name);
+    if (!seat) return [];
+    const { description, obstacle } = channelFor(seat, root, []);
+    if (obstacle && !named.includes(name)) return [];
+    return {
+      name,
+      family: familyOf(seat),
+      description,
+      roles: Object.entries(roles).flatMap(([role, names]) => ([names].flat().includes(name) ? role : [])),
+      obstacle: obstacle ? { what: `It ${obstacle.reason}.`, next: obstacle.next } : null,
+    };
+  });
+}
