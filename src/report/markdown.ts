@@ -2,32 +2,10 @@ import type { Citation } from '../core/citation.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Report } from '../core/verdict.ts';
 import { listOf } from '../core/words.ts';
+import { escaped, fenced, inline } from './markdown-text.ts';
 import { approvalHint, outline, placeOf } from './outline.ts';
-import { plain } from './terminal.ts';
 
-const PREFIXES = { before: '- ', after: '+ ', output: '', turn: '> ', contract: '> ' };
-
-/** Nothing in it becomes markup, a link or a mention. */
-function escaped(text: string): string {
-  return plain(text)
-    .replace(/[\\`*_[\]<>|~&$#!]/g, '\\$&')
-    .replace(/@(?=\w)|:(?=\/\/)|\bwww(?=\.)/gi, '$&\u200b');
-}
-
-/** Readback's sentences put commands in backticks. Whatever stands between two of them is inert as a code span. */
-function inline(text: string): string {
-  return text
-    .split(/(`[^`|]+`)/)
-    .map((piece, index) => (index % 2 === 1 ? plain(piece) : escaped(piece)))
-    .join('')
-    .replaceAll('``', '` `');
-}
-
-function fenced(language: string, lines: string[]): string {
-  const body = lines.map(plain).join('\n');
-  const fence = '`'.repeat(Math.max(2, ...(body.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return `${fence}${language}\n${body}\n${fence}`;
-}
+const PREFIXES = { before: '- ', after: '+ ', output: '', turn: '> ', contract: '> ', proposal: '> ' };
 
 function quoteBlocks(evidence: Citation[]): string[] {
   const linesOf = (citations: Citation[]): string[] =>

@@ -15,9 +15,10 @@ const MARKS = {
   output: ['|', 'dim'],
   turn: ['>', 'bold'],
   contract: ['>', 'dim'],
+  proposal: ['>', 'dim'],
 } as const;
 
-function quoteLines(
+export function quoteLines(
   { source, quote, line, turn }: Pick<Citation, 'source' | 'quote' | 'line' | 'turn'>,
   paint: Paint,
   most: number,
