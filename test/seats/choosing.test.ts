@@ -75,6 +75,8 @@ test('doctor shows which seats can be used, and calls none', async () => {
   const { settings, requests } = await scriptedSeat(() => GOOD);
   const roles = { witness: 'local', reviewers: ['openai/gpt-5'] };
   const machine = Machine.create({ 'readback.yaml': JSON.stringify({ seats: { local: settings }, roles }) });
+  // With no other work the last commit is the change, and its settings are not in force.
+  machine.write({ 'work.txt': 'under way' });
   expect(JSON.parse((await machine.run(['doctor', '--format', 'json'])).stdout).seats).toMatchObject([
     { name: 'local', roles: ['witness'], obstacle: null },
     { name: 'openai/gpt-5', family: 'gpt', obstacle: { next: 'Set OPENAI_API_KEY in the environment.' } },
