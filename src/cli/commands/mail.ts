@@ -3,7 +3,7 @@ import { type Message, MOST_CHARACTERS } from '../../core/mail.ts';
 import type { Mailbox } from '../../flows/mail/mailbox.ts';
 import { formatJson } from '../../report/json.ts';
 import * as report from '../../report/mail.ts';
-import { folderOf, formatOption, positiveInteger, print } from '../options.ts';
+import { folderOf, formatOption, positiveInteger, print, repeated } from '../options.ts';
 
 type Flows = typeof import('../../flows/mail/index.ts');
 
@@ -53,8 +53,9 @@ export function addMail(program: Command): void {
     .option(
       '--about <subject>',
       'a path, a branch or seat:NAME whose change makes the message void; can be repeated',
-      (subject: string, earlier: string[] = []) => [...earlier, subject],
-    );
+      repeated,
+    )
+    .showHelpAfterError('The text needs quotes, as in: readback mail send --to watcher "Reset the lead."');
   answers(send, async (flows, mailbox, text) => {
     const { to, about = [] } = send.opts<{ to: string; about?: string[] }>();
     const sent = await flows.send(mailbox, { to, about, text, cwd: folderOf(send) });
@@ -71,7 +72,9 @@ export function addMail(program: Command): void {
     return { json: report.measuredJson(outcome), text: report.formatCheck(outcome), code: codeOf(outcome) };
   });
 
-  const ack = withId('ack', 'acknowledge a message').argument('[answer]', 'a short answer for the sender');
+  const ack = withId('ack', 'acknowledge a message')
+    .argument('[answer]', 'a short answer for the sender')
+    .showHelpAfterError('An answer needs quotes, as in: readback mail ack m12 "It is reset."');
   answers(ack, async (flows, mailbox, id, answer) => {
     const outcome = await flows.acknowledge(mailbox, id, answer);
     return { json: report.measuredJson(outcome), text: report.formatAcknowledged(outcome), code: codeOf(outcome) };
