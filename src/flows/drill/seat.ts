@@ -1,13 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { ReadbackError } from '../../core/errors.ts';
-import { findSeat } from '../../core/seat-names.ts';
-import { defaultSettings, SETTINGS_FILE, type Settings } from '../../core/settings.ts';
-import { parseSettings } from '../../core/settings-schema.ts';
 import { withJournal } from '../place.ts';
-import type { Project, ProjectOptions } from '../project.ts';
+import type { ProjectOptions } from '../project.ts';
+import { settingsFor } from '../seat-settings.ts';
 import { Seating } from '../seating.ts';
-import { standingRules } from '../standing-rules.ts';
 import { loadCases, type WitnessCase } from './cases.ts';
 import { runCase } from './run-case.ts';
 import { type CaseResult, type Score, scoreOf } from './score.ts';
@@ -35,21 +30,6 @@ export interface SeatDrill extends Score {
   cases: CaseResult[];
 }
 
-/** Those that `verify` would go by, or outside a repository those in the current folder. */
-async function settingsFor(project: Project | undefined, root: string, seat: string): Promise<Settings> {
-  if (!project) {
-    const file = resolve(root, SETTINGS_FILE);
-    return existsSync(file) ? parseSettings(readFileSync(file, 'utf8'), SETTINGS_FILE) : defaultSettings;
-  }
-  const { settings, edit } = await standingRules(project);
-  const entryIn = ({ seats }: Settings): string | undefined => JSON.stringify(findSeat(seats, seat));
-  if (edit && !edit.isApproved && entryIn(parseSettings(edit.textAfter ?? '', SETTINGS_FILE)) !== entryIn(settings))
-    throw new ReadbackError(
-      `The seat "${seat}" is part of an edit to ${SETTINGS_FILE} that is not in force yet. Run \`readback verify\` and approve the edit, or drill from a folder outside the repository that holds a copy of the file.`,
-    );
-  return settings;
-}
-
 /** After a failure nothing more starts, and what has started may clean up before the failure is passed on. */
 async function inParallel<Item>(items: readonly Item[], work: (item: Item) => Promise<void>): Promise<void> {
   const waiting = [...items];
@@ -66,7 +46,7 @@ export function drillSeat({ seat, cases: wanted, signal, onProgress, ...place }:
   const planned = loadCases(wanted);
   return withJournal(place, async (openJournal, project) => {
     const root = project?.repository.root ?? resolve(place.cwd ?? '.');
-    const settings = await settingsFor(project, root, seat);
+    const settings = await settingsFor(project, root, () => seat);
     const journal = openJournal();
     const seating = new Seating({ settings, stateFolder: dirname(journal.path), root, signal });
     const { family, description } = seating.open(seat);
