@@ -1,5 +1,5 @@
 import type { FileVersion } from '../../core/change.ts';
-import { splitRecords, tryGit } from './git.ts';
+import { git, splitRecords, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 import { fileVersion } from './tree.ts';
 
@@ -11,5 +11,26 @@ export async function versionsBetween(repository: Repository, base: string, head
   return records.flatMap((record, index) => {
     const [, mode = '', , id = ''] = record.trim().split(' ');
     return index % 2 === 0 ? fileVersion(records[index + 1] ?? '', mode, id) : [];
+  });
+}
+
+export interface LoggedCommit {
+  id: string;
+  /** As YYYY-MM-DD. */
+  date: string;
+  subject: string;
+  paths: string[];
+}
+
+/** Newest first, without merges. */
+export async function recentCommits(repository: Repository, head: string, most: number): Promise<LoggedCommit[]> {
+  const format = ['--format=%x00%H %as %s', '--name-only', '-z', '--no-renames', '--no-show-signature'];
+  const args = ['log', ...format, '--encoding=UTF-8', '--root', '--no-merges', `--max-count=${most}`, head, '--'];
+  // No path is empty, so only the start of a commit has two zero bytes in a row.
+  const records = `\0${await git(repository.root, args)}`.split('\0\0').slice(1);
+  return records.map((record) => {
+    const [header = '', ...paths] = record.replace('\0\n', '\0').split('\0');
+    const [id = '', date = '', ...words] = header.split(' ');
+    return { id, date, subject: words.join(' '), paths: paths.filter(Boolean) };
   });
 }

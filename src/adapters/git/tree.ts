@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { FileVersion } from '../../core/change.ts';
 import { limits, megabytes } from '../../core/limits.ts';
 import type { Tree } from '../../core/tree.ts';
+import { git, splitRecords } from './git.ts';
 import type { ObjectStore } from './objects.ts';
 
 const FOLDER_MODE = '40000';
@@ -50,6 +51,12 @@ export class GitTree implements Tree {
 
   async list(folder: string): Promise<string[]> {
     return [...(await this.#entries(folder))].map(([name, { mode }]) => (mode === FOLDER_MODE ? `${name}/` : name));
+  }
+
+  /** Every file, at any depth. */
+  async paths(): Promise<string[]> {
+    const args = ['ls-tree', '-r', '-z', '--name-only', '--full-tree', this.id];
+    return splitRecords(await git(this.#objects.repository.root, args));
   }
 
   async #entry(path: string): Promise<{ mode: string; id: string } | undefined> {

@@ -23,7 +23,7 @@ const failuresIn = (run: TestRun): string[] => {
   return names.length > 0 || !hasFailed(run) ? names : [run.command];
 };
 
-function obstacleTo(run: TestRun): OwnRun['obstacle'] {
+export function obstacleTo(run: TestRun): OwnRun['obstacle'] {
   const isEmpty = run.runners.length > 0 && !hasFailed(run) && withStatus(run.byId, 'passed').length === 0;
   const reason =
     (obstacleIn(run) ?? missingTool(run))?.reason ??

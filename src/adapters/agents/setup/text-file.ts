@@ -47,7 +47,7 @@ function backUp(path: string, text: string, stateHome: string): string {
   return backup;
 }
 
-function replaceFile(place: string, text: string): void {
+export function replaceFile(place: string, text: string): void {
   const old = fs.statSync(place, { throwIfNoEntry: false });
   const draft = `${place}.readback-${process.pid}`;
   fs.mkdirSync(dirname(place), { recursive: true });
