@@ -5,6 +5,7 @@ import { plain } from '../report/terminal.ts';
 import { addApprove } from './commands/approve.ts';
 import { addAudit } from './commands/audit.ts';
 import { addDemo } from './commands/demo.ts';
+import { addDevil } from './commands/devil.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addDrill } from './commands/drill.ts';
 import { addHook } from './commands/hook.ts';
@@ -43,6 +44,7 @@ function buildProgram(): Command {
     addDoctor,
     addApprove,
     addMail,
+    addDevil,
     addDrill,
     addSample,
     addLog,

@@ -3,9 +3,11 @@ import { type Approval, ENDINGS } from '../core/approval.ts';
 import type { Report } from '../core/verdict.ts';
 import { count, shortId } from '../core/words.ts';
 import { type End, type Request, sentenceFor } from '../flows/approvals/requests.ts';
+import type { DevilReport } from '../flows/devil/index.ts';
 import type { SeatDrill } from '../flows/drill/seat.ts';
 import type { Mark } from '../flows/sample.ts';
 import { requestLines } from './approval.ts';
+import { devilSummary, formatDevil } from './devil.ts';
 import { drillSummary, formatSeatDrill } from './drill.ts';
 import { mailSummary } from './mail.ts';
 import { headlineOf } from './outline.ts';
@@ -30,6 +32,7 @@ function summaryOf(entry: Entry, paint: Paint): string {
   if (kind === 'end') return `approval ${(body as End).code} ${ENDINGS[(body as End).how]}`;
   if (kind === 'request') return plain(`request  ${(body as Request).code}: ${sentenceFor(body as Request)}`);
   if (kind === 'seat-drill') return plain(`drill    ${drillSummary(body as SeatDrill)}`);
+  if (kind === 'devil') return `devil    ${devilSummary(body as DevilReport)}`;
   if (kind === 'mark') return `mark     verdict ${(body as Mark).entry} was ${(body as Mark).mark}`;
   return plain(mailSummary(entry) ?? kind);
 }
@@ -52,6 +55,7 @@ export function formatEntry(entry: Entry, paint: Paint): string {
     plain(`Entry ${entry.id}, ${localTime(entry.time)}${entry.kind === 'verdict' ? `, in ${entry.key}` : ''}`),
   );
   if (entry.kind === 'verdict') return `${heading}\n${formatText(entry.body as Report, paint)}`;
+  if (entry.kind === 'devil') return `${heading}\n${formatDevil(entry.body as DevilReport, paint)}`;
   if (entry.kind === 'seat-drill') return `${heading}\n${formatSeatDrill(entry.body as SeatDrill, paint)}`;
   const lines = entry.kind === 'request' ? requestLines(entry.body as Request, paint) : [summaryOf(entry, paint)];
   return `${[heading, ...lines].join('\n')}\n`;
