@@ -47,6 +47,8 @@ export interface Evidence {
   contract?: Contract;
   /** The contract's path, when it lies in the repository. */
   contractPath?: string;
+  /** Set when the contract needs a signature, to the weight of its absence. */
+  unsigned?: Finding['severity'];
   rulesEdits: RulesEdit[];
   /** Absent under `--static`, where none of the project's code may run. */
   workbench?: Workbench;

@@ -5,9 +5,11 @@ import type { Criterion } from '../core/settings.ts';
 import { count } from '../core/words.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome, STATIC_ONLY } from './check.ts';
 import { missingTool, obstacleIn, outputLeftOut, unanswered } from './no-answer.ts';
+import { signatureFinding } from './signature.ts';
 import { newTestsOnOldCode } from './tests/mixed-trees.ts';
 
-const holds = (run: CommandRun): boolean => run.exitCode === 0 && !run.tests.some(({ status }) => status === 'failed');
+export const holds = (run: CommandRun): boolean =>
+  run.exitCode === 0 && !run.tests.some(({ status }) => status === 'failed');
 const ranNoTest = (run: CommandRun): boolean =>
   run.runners.length > 0 && !run.tests.some(({ status }) => status === 'passed');
 
@@ -102,14 +104,13 @@ async function judge(
 export const contractCheck: Check = {
   id: 'contract',
   async run(evidence) {
-    const { contract, workbench } = evidence;
-    if (!contract?.criteria.length) return undefined;
-    if (!workbench)
-      return {
-        ...STATIC_ONLY,
-        leftOut: contract.criteria.map(({ id }) => ({ item: `the criterion "${id}"`, reason: 'not run' })),
-      };
-    const parts: Partial<Outcome>[] = [];
+    const { contract, workbench, unsigned } = evidence;
+    if (!contract || (contract.criteria.length === 0 && !unsigned)) return undefined;
+    const parts: Partial<Outcome>[] = unsigned ? [{ findings: [signatureFinding(contract, unsigned)] }] : [];
+    if (!workbench) {
+      const leftOut = contract.criteria.map(({ id }) => ({ item: `the criterion "${id}"`, reason: 'not run' }));
+      return unsigned ? mergeOutcomes('its signature alone', [...parts, { leftOut }]) : { ...STATIC_ONLY, leftOut };
+    }
     for (const criterion of contract.criteria) parts.push(await judge(evidence, workbench, criterion));
     return mergeOutcomes(count(contract.criteria.length, 'criterion', 'criteria'), parts);
   },

@@ -8,6 +8,7 @@ import { addDemo } from './commands/demo.ts';
 import { addDevil } from './commands/devil.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addDrill } from './commands/drill.ts';
+import { addGrill } from './commands/grill.ts';
 import { addHook } from './commands/hook.ts';
 import { addInit } from './commands/init.ts';
 import { addLog } from './commands/log.ts';
@@ -44,6 +45,7 @@ function buildProgram(): Command {
     addDoctor,
     addApprove,
     addMail,
+    addGrill,
     addDevil,
     addDrill,
     addSample,

@@ -114,6 +114,7 @@ const criterionSchema = z
 const contractSchema = z
   .strictObject({
     version: settingsSchema.shape.version,
+    grill: z.optional(text('the id of a grilling')),
     task: z.optional(text("the person's own words")),
     allow: z.optional(paths),
     mayChangeTests: z.nullish(paths),
@@ -192,6 +193,11 @@ export function parseSettings(source: string, name: string): Settings {
 export function parseContract(source: string, name: string): Contract {
   const given = parseYamlFile(source, name, contractSchema);
   return {
+    text: source
+      .replace(/^\uFEFF/, '')
+      .replaceAll('\r\n', '\n')
+      .trimEnd(),
+    grill: given.grill,
     task: given.task,
     allow: given.allow,
     mayChangeTests: given.mayChangeTests ?? [],

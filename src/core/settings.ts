@@ -98,6 +98,10 @@ export interface Criterion {
 }
 
 export interface Contract {
+  /** As written, but for its line ends. */
+  text: string;
+  /** The grilling that drafted it. */
+  grill?: string;
   task?: string;
   /** Absent when every path is allowed. */
   allow?: string[];

@@ -43,3 +43,8 @@ export function ago(time: string): string {
   const unit = UNITS.find(([, length]) => seconds >= length);
   return unit ? `${count(Math.floor(seconds / unit[1]), unit[0])} ago` : 'just now';
 }
+
+/** A few words that are safe in the name of a file or a branch. Empty if the text has no Latin letter or digit. */
+export function slugOf(text: string): string {
+  return (text.toLowerCase().match(/[a-z\d]+/g) ?? []).slice(0, 4).join('-').slice(0, 40).replace(/-$/, '');
+}

@@ -13,7 +13,7 @@ import { approvalOf } from './approvals/requests.ts';
 import { signaturesIn } from './approvals/signed.ts';
 import type { Project } from './project.ts';
 
-export interface Rules extends Pick<Evidence, 'settings' | 'contract' | 'contractPath' | 'rulesEdits'> {
+export interface Rules extends Pick<Evidence, 'settings' | 'contract' | 'contractPath' | 'unsigned' | 'rulesEdits'> {
   /** The base's, whatever has been approved since: no edit can name the key that signs it. */
   signers: Signers;
 }
@@ -99,17 +99,23 @@ async function readContract(
   source: Source,
   file: string,
   signers: Signers,
-): Promise<Versions<Contract> & { path?: string }> {
+): Promise<Versions<Contract> & Pick<Rules, 'unsigned'> & { path?: string }> {
   const { root } = source.reader.repository;
   const place = existsSync(dirname(file)) ? join(realpathSync(dirname(file)), basename(file)) : file;
   const path = isInside(place, root) ? relative(root, place) : undefined;
-  if (path !== undefined && (await source.reader.before.find(path)))
-    return { ...(await inForce(source, path, contractFormat, () => signers)), path };
+  const isDraft = (contract: Contract | undefined): boolean =>
+    contract?.grill !== undefined || source.project.journal().latest('draft', place) !== undefined;
+  if (path !== undefined && (await source.reader.before.find(path))) {
+    const versions = await inForce(source, path, contractFormat, () => signers);
+    // What is on the base was let in by someone, and a signature in a journal does not reach CI.
+    return { ...versions, path, unsigned: isDraft(versions.value) ? 'warn' : undefined };
+  }
   const inChange = path === undefined ? undefined : await source.reader.after.find(path);
   if (!inChange && !statSync(file, { throwIfNoEntry: false })?.isFile())
     throw new ReadbackError(`There is no contract at ${file}. Give --contract the path of a YAML file.`);
   const content = inChange?.kind === 'file' ? await source.reader.content(inChange) : toContent(readFileSync(file));
-  return { value: await contractFormat.parse(textOf(content, path ?? file), path ?? file), edits: [], path };
+  const value = await contractFormat.parse(textOf(content, path ?? file), path ?? file);
+  return { value, edits: [], path, unsigned: isDraft(value) ? 'block' : undefined };
 }
 
 async function refuseMisnamedSettings({ reader }: Source): Promise<void> {
@@ -141,6 +147,7 @@ export async function readRules(source: Source, cwd: string, contractFile: strin
     signers,
     contract: contract?.value,
     contractPath: contract?.path,
+    unsigned: contract?.unsigned,
     rulesEdits: [...rulesEdits, ...(contract?.edits ?? [])],
   };
 }

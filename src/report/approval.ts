@@ -1,4 +1,5 @@
 import { REFUSAL_PREFIX } from '../adapters/agents/hook-events.ts';
+import { SIGNATURE_RULE } from '../checks/signature.ts';
 import { type Action, ENDINGS } from '../core/approval.ts';
 import { duration, shorten } from '../core/words.ts';
 import type { ReadBack } from '../flows/approvals/chat.ts';
@@ -30,6 +31,10 @@ function lossLines({ losses, reviews }: Action): string[] {
 
 /** All of a request. A command is never cut short here, since the yes is to all of it. */
 export function requestLines(request: Request, paint: Paint): string[] {
+  if (!isAction(request) && request.finding.rule === SIGNATURE_RULE) {
+    const text = request.finding.evidence.flatMap(({ quote }) => quote.split('\n'));
+    return [paint('bold', 'The contract'), ...text.map((row) => `  ${plain(row)}`)];
+  }
   if (!isAction(request)) return findingLines({ ...request.finding, next: undefined }, paint);
   const { asker, action } = request;
   return [
@@ -45,6 +50,7 @@ export function requestLines(request: Request, paint: Paint): string[] {
 export function effectOf(request: Request): string {
   if (isAction(request))
     return `lets that conversation do it once, within ${duration(request.expiresSeconds)}, if the target has not changed`;
+  if (request.finding.rule === SIGNATURE_RULE) return 'signs exactly this text, and any edit voids the signature';
   return request.finding.rule.startsWith('settings/')
     ? 'puts exactly this version of the file into force'
     : 'waives this one finding, until what it is about changes';

@@ -1,5 +1,7 @@
 import type { ChainCheck, Entry } from '../adapters/journal/journal.ts';
 import { type Approval, ENDINGS } from '../core/approval.ts';
+import type { GrillEvent } from '../core/grill/debate.ts';
+import type { GrillResult } from '../core/grill/result.ts';
 import type { Report } from '../core/verdict.ts';
 import { count, shortId } from '../core/words.ts';
 import { type End, type Request, sentenceFor } from '../flows/approvals/requests.ts';
@@ -9,10 +11,13 @@ import type { Mark } from '../flows/sample.ts';
 import { requestLines } from './approval.ts';
 import { devilSummary, formatDevil } from './devil.ts';
 import { drillSummary, formatSeatDrill } from './drill.ts';
+import { formatResult } from './grill/result.ts';
 import { mailSummary } from './mail.ts';
 import { headlineOf } from './outline.ts';
 import { type Paint, plain, STYLE_OF } from './terminal.ts';
 import { formatText } from './text.ts';
+
+export const MINOR_KINDS: readonly string[] = ['request', 'draft', 'grill-step'];
 
 function localTime(iso: string): string {
   const time = new Date(iso);
@@ -32,6 +37,10 @@ function summaryOf(entry: Entry, paint: Paint): string {
   if (kind === 'end') return `approval ${(body as End).code} ${ENDINGS[(body as End).how]}`;
   if (kind === 'request') return plain(`request  ${(body as Request).code}: ${sentenceFor(body as Request)}`);
   if (kind === 'seat-drill') return plain(`drill    ${drillSummary(body as SeatDrill)}`);
+  if (kind === 'grill') return plain(`grill    ${entry.key} began`);
+  if (kind === 'grill-step') return plain(`grill    ${entry.key}: ${(body as GrillEvent).type}`);
+  if (kind === 'grill-result') return plain(`grill    ${entry.key}: ${(body as GrillResult).decision}`);
+  if (kind === 'draft') return plain(`draft    ${entry.key}`);
   if (kind === 'devil') return `devil    ${devilSummary(body as DevilReport)}`;
   if (kind === 'mark') return `mark     verdict ${(body as Mark).entry} was ${(body as Mark).mark}`;
   return plain(mailSummary(entry) ?? kind);
@@ -55,6 +64,7 @@ export function formatEntry(entry: Entry, paint: Paint): string {
     plain(`Entry ${entry.id}, ${localTime(entry.time)}${entry.kind === 'verdict' ? `, in ${entry.key}` : ''}`),
   );
   if (entry.kind === 'verdict') return `${heading}\n${formatText(entry.body as Report, paint)}`;
+  if (entry.kind === 'grill-result') return `${heading}\n${formatResult(entry.body as GrillResult, paint)}`;
   if (entry.kind === 'devil') return `${heading}\n${formatDevil(entry.body as DevilReport, paint)}`;
   if (entry.kind === 'seat-drill') return `${heading}\n${formatSeatDrill(entry.body as SeatDrill, paint)}`;
   const lines = entry.kind === 'request' ? requestLines(entry.body as Request, paint) : [summaryOf(entry, paint)];

@@ -34,8 +34,8 @@ export interface Query {
   id?: number;
   kind?: string;
   key?: string;
-  /** A kind to leave out. */
-  except?: string;
+  /** Kinds to leave out. */
+  except?: readonly string[];
   limit: number;
 }
 
@@ -109,10 +109,11 @@ export class Journal {
   }
 
   /** Newest first. */
-  find<Body = unknown>({ limit, ...match }: Query): Entry<Body>[] {
+  find<Body = unknown>({ limit, except = [], ...match }: Query): Entry<Body>[] {
     const filters = Object.entries(match).filter(([, value]) => value !== undefined);
-    const where = filters.map(([column]) => (column === 'except' ? 'kind != ?' : `${column} = ?`)).join(' AND ') || '1';
-    const values: SqlValue[] = filters.map(([, value]) => value);
+    const where =
+      [...filters.map(([column]) => `${column} = ?`), ...except.map(() => 'kind != ?')].join(' AND ') || '1';
+    const values: SqlValue[] = [...filters.map(([, value]) => value), ...except];
     return this.#database
       .all<Row>(`SELECT * FROM entries WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
       .map(({ id, time, kind, key, hash, body }) => ({

@@ -7,7 +7,7 @@ import { effectOf, requestLines } from '../../report/approval.ts';
 import { formatJson } from '../../report/json.ts';
 import { placeOf } from '../../report/outline.ts';
 import { paintFor, plain } from '../../report/terminal.ts';
-import { confirm } from '../confirm.ts';
+import { confirm } from '../questions.ts';
 import { folderOf, formatOption, print } from '../options.ts';
 
 interface Flags {

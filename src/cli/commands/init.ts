@@ -4,7 +4,7 @@ import { ReadbackError } from '../../core/errors.ts';
 import { formatInitResult, formatPlan, initAsJson } from '../../report/init.ts';
 import { formatJson } from '../../report/json.ts';
 import { paintFor } from '../../report/terminal.ts';
-import { type Confirm, withQuestions } from '../confirm.ts';
+import { type Confirm, withQuestions } from '../questions.ts';
 import { folderOf, formatOption, print } from '../options.ts';
 
 interface Flags {

@@ -3,7 +3,7 @@ import type { Journal } from '../../adapters/journal/journal.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { withJournal } from '../../flows/place.ts';
 import { formatJson } from '../../report/json.ts';
-import { formatChain, formatEntries, formatEntry } from '../../report/log.ts';
+import { formatChain, formatEntries, formatEntry, MINOR_KINDS } from '../../report/log.ts';
 import { paintFor } from '../../report/terminal.ts';
 import { folderOf, formatOption, positiveInteger, print } from '../options.ts';
 
@@ -27,7 +27,7 @@ function readLog(
     return { json: { intact: !chain.broken, ...chain }, text: formatChain(chain, journal.path) };
   }
   if (id === undefined) {
-    const entries = journal.find({ limit, except: all ? undefined : 'request' });
+    const entries = journal.find({ limit, except: all ? [] : MINOR_KINDS });
     return { json: { entries }, text: formatEntries(entries, paint) };
   }
   const [entry] = journal.find({ id, limit: 1 });
@@ -42,7 +42,7 @@ export function addLog(program: Command): void {
     .description("List this repository's verdicts and approvals, newest first, or show one entry.")
     .argument('[entry]', 'the number of an entry to show in full', positiveInteger)
     .option('--check', 'verify the hash chain')
-    .option('--all', 'list requests for approval too')
+    .option('--all', 'list requests for approval and single steps too')
     .addOption(new Option('-n, --limit <count>', 'how many entries to list').argParser(positiveInteger).default(20))
     .addOption(formatOption())
     .action((id: number | undefined, flags: Flags, command: Command) =>

@@ -3,7 +3,7 @@ import { ReadbackError } from '../../core/errors.ts';
 import type { Judgement, SampleOptions } from '../../flows/sample.ts';
 import { formatJson } from '../../report/json.ts';
 import { paintFor } from '../../report/terminal.ts';
-import { withQuestions } from '../confirm.ts';
+import { withQuestions } from '../questions.ts';
 import { folderOf, formatOption, positiveInteger, print } from '../options.ts';
 
 interface Flags {

@@ -1,8 +1,11 @@
 import type { Journal } from '../../adapters/journal/journal.ts';
+import { REQUEST_SECONDS } from '../../core/approval.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Report } from '../../core/verdict.ts';
 import { approvalOf, codeOf, type FindingRequest, requestByCode } from './requests.ts';
 import type { Signed } from './signed.ts';
+
+const MOST_DRAFTS = 20;
 
 export function requestFor(journal: Journal, finding: Finding): FindingRequest {
   return journal.transaction(() => {
@@ -28,6 +31,15 @@ export function withApproval(
     return { ...finding, severity: 'note', next: undefined, approval: { code, approvedAt, signedBy: signed?.by } };
   const doubt = signed && `Its signed approval does not count: ${signed.flaw}.`;
   return { ...finding, next: [finding.next, doubt].filter(Boolean).join(' ') || undefined, approval: { code } };
+}
+
+/** The contracts that grillings drafted lately, and that nobody has signed. */
+export function waitingDrafts(journal: Journal): Finding[] {
+  const oldest = new Date(Date.now() - REQUEST_SECONDS * 1000).toISOString();
+  return journal
+    .find<FindingRequest>({ kind: 'draft', limit: MOST_DRAFTS })
+    .filter(({ id, key, time }) => time > oldest && journal.latest('draft', key)?.id === id)
+    .flatMap(({ key, body }) => (approvalOf(journal, body.fingerprint) ? [] : { ...body.finding, file: key }));
 }
 
 /** The findings of this worktree's latest verdict that nobody has approved. */

@@ -1,0 +1,79 @@
+import { stringify } from 'yaml';
+import type * as z from 'zod/mini';
+import { holds } from '../../checks/contract.ts';
+import { missingTool, obstacleIn } from '../../checks/no-answer.ts';
+import type { Workbench } from '../../core/command-run.ts';
+import type { Debate, Draft, Proof } from '../../core/grill/debate.ts';
+import type { Ground } from '../ground.ts';
+import { openWorkbench } from '../open-workbench.ts';
+import type { VerifyOptions } from '../verify-options.ts';
+import type { DRAFT } from './prompts.ts';
+
+export function tidyDraft({ allow, mayChangeTests, criteria }: z.output<typeof DRAFT.schema>): Draft {
+  return {
+    allow,
+    mayChangeTests: mayChangeTests ?? [],
+    criteria: criteria.map(({ id, says, run, failsBefore }, index) => ({
+      id: criteria.findIndex((other) => other.id === id) === index ? id : `${id}-${index + 1}`,
+      says,
+      run: run?.trim() || undefined,
+      failsBefore: failsBefore && Boolean(run?.trim()),
+    })),
+  };
+}
+
+async function proofOf(workbench: Workbench, tree: string, id: string, command: string): Promise<Proof> {
+  const label = `Running the criterion ${id} before the work`;
+  const run = await workbench.run({ tree, command, folder: '', readTests: true, label });
+  const noAnswer = obstacleIn(run) ?? missingTool(run);
+  if (noAnswer) return { id, result: 'unproved', says: `is not proved to fail: ${noAnswer.reason}` };
+  return holds(run)
+    ? { id, result: 'holds', says: 'holds before the work, so it does not show that the work was done' }
+    : { id, result: 'fails', says: `fails before the work, as it should (exit ${run.exitCode})` };
+}
+
+/** Nobody has signed these commands yet, so they run in a sealed sandbox or not at all. */
+export async function prove(
+  ground: Ground,
+  { criteria }: Draft,
+  options: Pick<VerifyOptions, 'static' | 'signal' | 'onProgress'>,
+): Promise<Proof[]> {
+  const due = criteria.flatMap(({ id, run, failsBefore }) => (run && failsBefore ? { id, run } : []));
+  if (due.length === 0) return [];
+  const workbench = await openWorkbench(ground, options);
+  const proofs: Proof[] = [];
+  try {
+    const whyNot = options.static ? '--static runs nothing' : await workbench.whyNotSealed();
+    for (const { id, run } of due)
+      proofs.push(
+        whyNot
+          ? { id, result: 'unproved', says: `was not run: ${whyNot}` }
+          : await proofOf(workbench, ground.taken.change.tree, id, run),
+      );
+    return proofs;
+  } finally {
+    workbench.close(proofs.length === due.length && !ground.reader.masker.hasFound);
+  }
+}
+
+/** The task is the person's words and no model's. */
+export function contractText(id: string, idea: string, { rounds, drafts }: Debate): string | undefined {
+  const { draft, proofs = [] } = drafts.at(-1) ?? {};
+  if (!draft) return undefined;
+  const said = rounds.flatMap(({ turns }) => turns).filter(({ is }) => is === 'concern');
+  const holdsAlready = (name: string): boolean => proofs.some((proof) => proof.id === name && proof.result === 'holds');
+  return stringify(
+    {
+      version: 1,
+      grill: id,
+      task: [idea, ...said.map(({ asked, text }) => `(${asked}) ${text}`)].join('\n\n'),
+      allow: draft.allow,
+      mayChangeTests: draft.mayChangeTests.length > 0 ? draft.mayChangeTests : undefined,
+      criteria: draft.criteria.map((one) => ({
+        ...one,
+        failsBefore: (one.failsBefore && !holdsAlready(one.id)) || undefined,
+      })),
+    },
+    { lineWidth: 0 },
+  );
+}
