@@ -61,14 +61,16 @@ function asItemText(lesson: string): string {
 /** After the last entry of a list of lessons, or else in a new section at the end. */
 function withItems(text: string, items: readonly string[]): string {
   const end = lineEndOf(text);
-  const rows = (/^\uFEFF?$|\n$/.test(text) ? text : `${text}${end}`).split(/(?<=\n)/);
+  const rows = text.split(/(?<=\n)/);
   const last = parseRules(text).findLast(({ kind }) => kind === 'never-again');
   const isInList = /^[-*+] /.test(last?.lines[0]?.text ?? '');
   const at = (isInList && last?.lines.at(-1)?.number) || rows.length;
   const hasHeading = /^#+ Never again$/i.test(text.trimEnd().split('\n').at(-1) ?? '');
   const gap = rows.at(-1)?.trim() ? [''] : [];
   const opening = isInList ? [] : hasHeading ? gap : [...gap, '## Never again', ''];
-  return rows.toSpliced(at, 0, ...[...opening, ...items].map((row) => `${row}${end}`)).join('');
+  const before = rows.slice(0, at).join('');
+  const added = [...(/^\uFEFF?$|\n$/.test(before) ? [] : ['']), ...opening, ...items];
+  return `${before}${added.join(end)}${end}${rows.slice(at).join('')}`;
 }
 
 /** Gives the file, relative to `root`, and the id of each lesson. One that was already there keeps its id. */

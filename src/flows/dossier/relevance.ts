@@ -75,7 +75,7 @@ export async function rankFiles(ground: Ground, idea: string, paths: readonly st
   const sought = new Set(words.flatMap(({ stem }) => [stem, capitalised(stem)]));
   const { byFile, isWhole } = await countMentions(ground.project.repository, ground.taken.change.tree, [...sought]);
   const terms = words.map((term) => {
-    const holders = paths.filter((path) => byFile.get(path)?.has(term.stem)).length;
+    const holders = paths.filter((path) => byFile.get(path)?.has(term.stem) || path.includes(term.stem)).length;
     return { ...term, weight: Math.log(1 + paths.length / (1 + holders)) * (1 + Math.log(term.uses)) };
   });
   const candidates = paths.flatMap((path) => {

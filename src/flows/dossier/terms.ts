@@ -26,7 +26,7 @@ const RUNS =
 const KOREAN_ENDING =
   /(?<=..)(해주세요|합니다|하도록|에서는|으로|에서|에게|부터|까지|처럼|하기|하는|하고|하자|하다|한다|해줘|되는|[은는이가을를에의로와과도만들])$/;
 const PARTS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+/gu;
-const ENGLISH_ENDING = /(?<=[a-z]{4})(ing|ed|ies|es|e|y)$|(?<=[a-z]{2}[^sui])s$/;
+const ENGLISH_ENDING = /(?<=[a-z]{4})(ing|ed|ies|es|e|y)$|(?<=[a-z]{2}x)es$|(?<=[a-z]{2}[^sui])s$/;
 const SEGMENTED_AT_ONCE = 200;
 
 function wordsOf(run: string, segmenter: Intl.Segmenter): string[] {
@@ -61,7 +61,7 @@ export function termsIn<T extends Term>(text: string, terms: readonly T[]): T[] 
   const parted = text.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ').toLowerCase();
   return held.filter(({ stem }) => {
     // A short word starts too many others.
-    const pattern = new RegExp(`(?<![a-z])${stem}${stem.length < 4 ? 's?(?![a-z])' : ''}`);
+    const pattern = new RegExp(`(?<![a-z])${stem}${stem.length < 4 ? '(e?s)?(?![a-z])' : ''}`);
     return !/^[a-z]/.test(stem) || pattern.test(lower) || pattern.test(parted);
   });
 }
