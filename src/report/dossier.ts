@@ -29,7 +29,8 @@ function factLines({ topic, says, citation }: Fact, paint: Paint): string[] {
 function ruleLines(rules: readonly ProjectRule[], paint: Paint): string[] {
   const width = Math.max(...rules.map(({ id }) => id.length));
   return rules.map(({ id, kind, citation }) => {
-    const bare = citation.quote.replace(/^\s*(#+|[-*+|]|\d+[.)])\s+/, '').replaceAll('**', '');
+    const titled = citation.quote.replace(/^(#+ )(?:[IVX]+\. )?(.*)\n/, '$1$2: ');
+    const bare = titled.replace(/^\s*(#+|[-*+|]|\d+[.)])\s+/, '').replaceAll('**', '');
     const text = bare.startsWith(id) ? bare.slice(id.length).replace(/^[\s:.|—–-]+/, '') : bare;
     const mark = kind === 'never-again' ? paint('yellow', 'never again: ') : '';
     return `  ${paint('cyan', plain(id).padEnd(width))}  ${mark}${oneLine(text)} ${paint('dim', `(line ${citation.line})`)}`;

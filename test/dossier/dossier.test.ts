@@ -88,7 +88,7 @@ describe('a dossier', () => {
     const dossier = await dossierOf(repo, 'art for src/gone.js');
     expect(dossier.names).toContain('./idea');
     expect(dossier.unknown).toContain('names src/gone.js, which the project does not have');
-    expect((await dossierOf(repo, 'art')).unknown).toContain('No source file holds a word of the idea');
+    expect((await dossierOf(repo, 'art')).unknown).toContain('No source file stands out');
   });
 
   test.each([

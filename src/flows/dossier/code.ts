@@ -135,7 +135,7 @@ export async function describeCode(
     section.unknowns.push(`The idea names ${listOf(unread.map(({ path }) => path))}, which cannot be read as text.`);
   if (sources === 0)
     section.unknowns.push(
-      'No source file holds a word of the idea, so where it belongs is not known. Words are not translated: name a file or a symbol.',
+      'No source file stands out by the words of the idea, so where it belongs is not known. Words are not translated: name a file or a symbol.',
     );
   const passedOver = [...matching.slice(SHOWN_FILES), ...candidates.slice(STUDIED_FILES)].map(({ path }) => path);
   if (passedOver.length > 0)

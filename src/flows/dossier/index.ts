@@ -116,7 +116,7 @@ export async function buildDossier(ground: Ground, idea: string, options: Dossie
   ]);
   const exhibits = merged([
     ...rules.exhibits,
-    cutTo(unknown, ROOM.unknowns),
+    tokensOf(unknown) <= ROOM.unknowns ? unknown : cutTo({ ...unknown, note: 'cut short' }, ROOM.unknowns),
     ...sections.flatMap((section) => section.exhibits),
   ]);
   const drafts = sections.flatMap(({ facts }) => facts);

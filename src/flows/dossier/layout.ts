@@ -6,7 +6,7 @@ import type { Ground } from '../ground.ts';
 import { measuredSection, type Row, type Section } from './section.ts';
 
 const LISTED_FILES = 60;
-const TOP_FOLDERS = 20;
+const TOP_FOLDERS = 12;
 
 function largestFirst(paths: readonly string[], keyOf: (path: string) => string): [string, string[]][] {
   return [...groupBy(paths, keyOf)].filter(([key]) => key !== '').sort(([, a], [, b]) => b.length - a.length);

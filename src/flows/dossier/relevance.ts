@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { countMentions, SEARCH_SECONDS } from '../../adapters/git/search.ts';
+import { isSensitiveFile } from '../../checks/sensitive-files.ts';
 import { type FileRole, roleOf } from '../../core/file-roles.ts';
 import { listOf } from '../../core/words.ts';
 import type { Ground } from '../ground.ts';
@@ -63,7 +64,7 @@ function namedIn(idea: string, paths: readonly string[]): { files: Set<string>; 
     if (found.length === 0 && !folders.has(name) && /\/.*\.[a-z]\w*$/.test(name) && !/^[^/]+\.[a-z]+\//.test(name))
       absent.push(name);
   }
-  return { files, folders: [...folders], absent };
+  return { files, folders: [...folders], absent: absent.filter((name) => !isSensitiveFile(name)) };
 }
 
 /** Ranks every file by the idea's words, from one search of the tree. */

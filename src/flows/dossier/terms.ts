@@ -27,6 +27,8 @@ const KOREAN_ENDING =
   /(?<=..)(해주세요|합니다|하도록|에서는|으로|에서|에게|부터|까지|처럼|하기|하는|하고|하자|하다|한다|해줘|되는|[은는이가을를에의로와과도만들])$/;
 const PARTS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+/gu;
 const ENGLISH_ENDING = /(?<=[a-z]{4})(ing|ed|ies|es|e|y)$|(?<=[a-z]{2}x)es$|(?<=[a-z]{2}[^sui])s$/;
+/** Of a path only the name counts, or `src/a.js` would bring in all of `src`. */
+const FILE_PATH = /(?<![\w@./-])(?:[\w@.-]+\/)+([\w.-]+)\.[a-z]{1,5}\b/g;
 const SEGMENTED_AT_ONCE = 200;
 
 function wordsOf(run: string, segmenter: Intl.Segmenter): string[] {
@@ -40,17 +42,17 @@ function wordsOf(run: string, segmenter: Intl.Segmenter): string[] {
 }
 
 /** The words that the idea uses most, and among equals the first. */
-export function termsOf(idea: string, most: number = MOST_TERMS): Term[] {
+export function termsOf(idea: string): Term[] {
   const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
   const terms = new Map<string, Term>();
-  for (const run of idea.normalize('NFKC').match(RUNS) ?? [])
+  for (const run of idea.normalize('NFKC').replace(FILE_PATH, '$1').match(RUNS) ?? [])
     for (const word of wordsOf(run, segmenter)) {
       const stem = word.replace(ENGLISH_ENDING, '');
       if (FILLERS.has(word) || FILLERS.has(stem)) continue;
       const term = terms.get(stem) ?? { word, stem, uses: 0 };
       terms.set(stem, { ...term, uses: term.uses + 1 });
     }
-  return [...terms.values()].sort((a, b) => b.uses - a.uses).slice(0, most);
+  return [...terms.values()].sort((a, b) => b.uses - a.uses).slice(0, MOST_TERMS);
 }
 
 /** Those that start a word of the text or a part of a name: "art" is in `coverArt`, and not in `start`. */
