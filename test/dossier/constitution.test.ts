@@ -59,6 +59,7 @@ Never again
       'R never-again 25',
     ];
     expect(outline(MIXED)).toEqual(expected);
+    expect(outline(MIXED.replaceAll('\n', '\r'))).toEqual(expected);
     expect(rulesOf(`\uFEFF${MIXED.replaceAll('\n', '\r\n')}`)).toEqual(rulesOf(MIXED));
   });
 

@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { lineEndOf, readText, realPlaceOf, replaceFile } from '../../adapters/agents/setup/text-file.ts';
+import { readText, realPlaceOf, replaceFile } from '../../adapters/agents/setup/text-file.ts';
 import { isInside } from '../../adapters/paths.ts';
 import { messageOf, ReadbackError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
@@ -60,16 +60,16 @@ function asItemText(lesson: string): string {
 
 /** After the last entry of a list of lessons, or else in a new section at the end. */
 function withItems(text: string, items: readonly string[]): string {
-  const end = lineEndOf(text);
-  const rows = text.split(/(?<=\n)/);
+  const end = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+  const rows = text.split(/(?<=\n)|(?<=\r)(?!\n)/);
   const last = parseRules(text).findLast(({ kind }) => kind === 'never-again');
   const isInList = /^[-*+] /.test(last?.lines[0]?.text ?? '');
   const at = (isInList && last?.lines.at(-1)?.number) || rows.length;
-  const hasHeading = /^#+ Never again$/i.test(text.trimEnd().split('\n').at(-1) ?? '');
+  const hasHeading = /^#+ Never again$/i.test(rows.findLast((row) => row.trim())?.trim() ?? '');
   const gap = rows.at(-1)?.trim() ? [''] : [];
   const opening = isInList ? [] : hasHeading ? gap : [...gap, '## Never again', ''];
   const before = rows.slice(0, at).join('');
-  const added = [...(/^\uFEFF?$|\n$/.test(before) ? [] : ['']), ...opening, ...items];
+  const added = [...(/^\uFEFF?$|[\r\n]$/.test(before) ? [] : ['']), ...opening, ...items];
   return `${before}${added.join(end)}${end}${rows.slice(at).join('')}`;
 }
 

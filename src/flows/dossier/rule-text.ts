@@ -35,6 +35,7 @@ const NO_RULE = /^@\S+$|^\*\*Version\*\*:|^(\[[A-Z\d_]+\]\s*)+$/;
 function visibleLines(text: string): (ExhibitLine & { isCode: boolean })[] {
   const body = text
     .replace(/^\uFEFF/, '')
+    .replace(/\r(?!\n)/g, '\n')
     .replace(/^---\r?\n\w[\w-]*:[\s\S]*?\n---\r?$/my, (all) => all.replace(/.+/g, ''));
   let fence = '';
   let inComment = false;
