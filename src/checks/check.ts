@@ -3,8 +3,9 @@ import type { Change, ChangedFile } from '../core/change.ts';
 import type { Citation } from '../core/citation.ts';
 import type { Workbench } from '../core/command-run.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Seat, SeatReport } from '../core/seat.ts';
+import type { Seat } from '../core/seat.ts';
 import type { Contract, Settings } from '../core/settings.ts';
+import type { SeatReport } from '../core/usage.ts';
 import type { AskedItem, LeftOut, Unknown } from '../core/verdict.ts';
 
 /** An edit to the settings or the contract. Until a person approves it, the base's version is in force. */

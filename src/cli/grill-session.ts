@@ -8,10 +8,21 @@ import { formatStep } from '../report/grill/steps.ts';
 import { formatJson } from '../report/json.ts';
 import { prose } from '../report/prose.ts';
 import { type Paint, paintFor, plain } from '../report/terminal.ts';
-import type { GrillFlags } from './commands/grill.ts';
 import { print } from './options.ts';
 import { type Confirm, type ReadLine, withQuestions } from './questions.ts';
 import { inSession } from './session.ts';
+
+export interface GrillFlags {
+  dossier?: boolean;
+  list?: boolean;
+  quick?: boolean;
+  resume?: string | true;
+  answer?: string;
+  seat?: string[];
+  static?: boolean;
+  out?: string;
+  format: string;
+}
 
 type Show = (text: string) => void;
 

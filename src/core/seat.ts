@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
+import type { SeatReport, Usage } from './usage.ts';
 import type { Unknown } from './verdict.ts';
-import { count, duration } from './words.ts';
 
 export const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const;
 export const SEAT_AGENTS = ['claude-code', 'codex', 'gemini'] as const;
@@ -50,18 +50,6 @@ export interface Prompt {
 
 export type Answer<Value> = { value: Value; failure?: undefined } | { value?: undefined; failure: Unknown };
 
-/** What one seat has cost in one role. */
-export interface Usage {
-  calls: number;
-  inputTokens: number;
-  outputTokens: number;
-  /** The seat gave no counts, so they were worked out from the length of the text. */
-  isEstimate: boolean;
-  seconds: number;
-  /** The files that hold, one for each call, exactly what was sent and what came back. */
-  exchanges: string[];
-}
-
 /** Something that answers a prompt. */
 export interface Seat {
   readonly name: string;
@@ -74,15 +62,6 @@ export interface Seat {
   readonly usage: Usage;
   /** Rejects only when aborted: whatever else goes wrong is a failure with its cause. */
   ask<Value>(prompt: Prompt, schema: z.ZodMiniType<Value>): Promise<Answer<Value>>;
-}
-
-/** A seat's part in a result. */
-export interface SeatReport extends Usage {
-  seat: string;
-  family: string;
-  /** Items of its answers whose citations code confirmed, and those dropped for an invented one. */
-  confirmed: number;
-  invented: number;
 }
 
 export const UNKNOWN_FAMILY = 'unknown';
@@ -98,15 +77,4 @@ export function estimateTokens(text: string): number {
 
 export function reportOf({ name, family, usage }: Seat, confirmed: number, invented: number): SeatReport {
   return { seat: name, family, ...usage, confirmed, invented };
-}
-
-export function usageInWords({
-  calls,
-  inputTokens,
-  outputTokens,
-  isEstimate,
-  seconds,
-}: Omit<Usage, 'exchanges'>): string {
-  const tokens = `${isEstimate ? 'about ' : ''}${inputTokens} tokens in and ${outputTokens} out`;
-  return `${count(calls, 'call')}, ${tokens}, ${duration(seconds)}`;
 }

@@ -1,6 +1,6 @@
 import type { Citation } from './citation.ts';
 import type { Finding } from './finding.ts';
-import type { SeatReport } from './seat.ts';
+import type { SeatReport } from './usage.ts';
 
 export type Verdict = 'pass' | 'warn' | 'block' | 'unknown';
 

@@ -7,18 +7,22 @@ import type { Project } from './project.ts';
 import { type Rules, readRules } from './rules.ts';
 import { takeChange } from './take-change.ts';
 
-/** The working tree as it stands, with the rules that `verify` would go by. */
+/** The working tree as it stands, with the rules that are in force for it. */
 export interface Ground extends WorkbenchSetting {
   rules: Rules;
 }
 
-export async function withGround<T>(project: Project, work: (ground: Ground) => Promise<T>): Promise<T> {
+export async function withGround<T>(
+  project: Project,
+  work: (ground: Ground) => Promise<T>,
+  mayBeEmpty: boolean = true,
+): Promise<T> {
   if (!project.repository.hasWorkingTree)
     throw new ReadbackError('There is no working tree here. Run it in a checkout.');
   const objects = new ObjectStore(project.repository);
   const working = new WorkingTree(project.repository, project.stateHome);
   try {
-    const taken = await takeChange(objects, working, {});
+    const taken = await takeChange(objects, working, { mayBeEmpty });
     const reader = new ChangeReader(objects, taken.change);
     const rules = await readRules({ project, change: taken.change, reader }, '.', undefined);
     return await work({ project, objects, reader, taken, rules, settings: rules.settings });

@@ -8,7 +8,7 @@ import type { Project } from './project.ts';
 import { standingRules } from './standing-rules.ts';
 
 /**
- * Those that `verify` would go by, or outside a repository those in the current folder. Refuses while an edit that is
+ * Those in force, or outside a repository those in the current folder. Refuses while an edit that is
  * not in force would choose another seat, since the person then expects their words to go somewhere else.
  */
 export async function settingsFor(

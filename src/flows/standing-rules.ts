@@ -16,15 +16,24 @@ export interface SettingsEdit {
   isApproved: boolean;
 }
 
-/** The settings that `verify` would go by now. */
-export function standingRules(project: Project): Promise<{ settings: Settings; edit?: SettingsEdit }> {
-  return withGround(project, async ({ taken, reader, rules, settings }) => {
-    const outcome = await settingsCheck.run({ change: taken.change, reader, ...rules });
-    const [edit] = rules.rulesEdits;
-    const finding = outcome && 'findings' in outcome ? outcome.findings[0] : undefined;
-    if (!edit || !finding) return { settings };
-    const { file } = edit;
-    const [textBefore, textAfter] = await Promise.all([file.before, file.after].map((version) => reader.text(version)));
-    return { settings, edit: { file, textBefore, textAfter, finding, isApproved: edit.isApproved === true } };
-  });
+/** The settings in force. Without `mayBeEmpty`, those that `verify` would go by when it judges the last commit. */
+export function standingRules(
+  project: Project,
+  mayBeEmpty?: boolean,
+): Promise<{ settings: Settings; edit?: SettingsEdit }> {
+  return withGround(
+    project,
+    async ({ taken, reader, rules, settings }) => {
+      const outcome = await settingsCheck.run({ change: taken.change, reader, ...rules });
+      const [edit] = rules.rulesEdits;
+      const finding = outcome && 'findings' in outcome ? outcome.findings[0] : undefined;
+      if (!edit || !finding) return { settings };
+      const { file } = edit;
+      const [textBefore, textAfter] = await Promise.all(
+        [file.before, file.after].map((version) => reader.text(version)),
+      );
+      return { settings, edit: { file, textBefore, textAfter, finding, isApproved: edit.isApproved === true } };
+    },
+    mayBeEmpty,
+  );
 }

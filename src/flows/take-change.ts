@@ -1,4 +1,4 @@
-import { defaultBase, findCommit, listBranches, namedBase, requireCommit } from '../adapters/git/base.ts';
+import { defaultBase, findCommit, forkPoint, listBranches, namedBase, requireCommit } from '../adapters/git/base.ts';
 import { changedFiles } from '../adapters/git/diff.ts';
 import { editTree } from '../adapters/git/edit-tree.ts';
 import type { ObjectStore } from '../adapters/git/objects.ts';
@@ -22,11 +22,14 @@ export function withoutSignatures(repository: Repository, tree: string, files: C
   return editTree(repository, tree, undone);
 }
 
-/** Takes the working tree if there is one, and otherwise the commit that `head` names. */
+/**
+ * Takes the working tree if there is one, and otherwise the commit that `head` names. With `mayBeEmpty`, the last commit
+ * does not stand in for work that is not there.
+ */
 export async function takeChange(
   objects: ObjectStore,
   working: Pick<WorkingTree, 'snapshot'> | undefined,
-  refs: { base?: string; head?: string },
+  refs: { base?: string; head?: string; mayBeEmpty?: boolean },
 ): Promise<TakenChange> {
   const { repository } = objects;
   const [head, snapshot, branches] = await Promise.all([
@@ -37,7 +40,9 @@ export async function takeChange(
   const tree = snapshot?.tree ?? head?.tree ?? repository.emptyTree;
   const { commit, reason, doubt } =
     refs.base === undefined
-      ? await defaultBase(objects, head, tree, branches)
+      ? await (refs.mayBeEmpty && head
+          ? forkPoint(objects, head, branches)
+          : defaultBase(objects, head, tree, branches))
       : await namedBase(objects, refs.base, head);
   const baseTree = commit?.tree ?? repository.emptyTree;
   const files = await changedFiles(repository, baseTree, tree);

@@ -1,4 +1,4 @@
-import { usageInWords } from '../core/seat.ts';
+import { usageInWords } from '../core/usage.ts';
 import type { Unknown } from '../core/verdict.ts';
 import { count, listOf, shorten } from '../core/words.ts';
 import type { Premise, Support } from '../flows/devil/grounds.ts';

@@ -1,4 +1,4 @@
-import { usageInWords } from '../core/seat.ts';
+import { usageInWords } from '../core/usage.ts';
 import { count, shorten } from '../core/words.ts';
 import { type CaseResult, isFault } from '../flows/drill/score.ts';
 import type { SeatDrill } from '../flows/drill/seat.ts';

@@ -92,7 +92,7 @@ function defaultBranchName(branches: Branch[]): string | undefined {
     : USUAL_DEFAULTS.find((name) => usual.some((branch) => withoutRemote(branch.name) === name));
 }
 
-async function forkPoint(objects: ObjectStore, head: Commit, branches: Branch[]): Promise<Base> {
+export async function forkPoint(objects: ObjectStore, head: Commit, branches: Branch[]): Promise<Base> {
   const defaultName = defaultBranchName(branches);
   const own = branches.find(({ current, id }) => current && id === head.id);
   const onDefault = own !== undefined && (defaultName === undefined || withoutRemote(own.name) === defaultName);

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod/mini';
 import { messageOf } from '../../core/errors.ts';
-import { type Answer, estimateTokens, type Prompt, type Seat, type Usage } from '../../core/seat.ts';
+import { type Answer, estimateTokens, type Prompt, type Seat } from '../../core/seat.ts';
+import type { Usage } from '../../core/usage.ts';
 import { duration, wholeWords } from '../../core/words.ts';
 import { Masker } from '../secrets/masker.ts';
 import { AnswerFormat, type JsonSchema } from './answer-format.ts';

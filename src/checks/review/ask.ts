@@ -1,6 +1,7 @@
 import type { Citation } from '../../core/citation.ts';
 import { confirmItem, type Exhibit, presentExhibits } from '../../core/exhibit.ts';
-import { reportOf, type Seat, type SeatReport } from '../../core/seat.ts';
+import { reportOf, type Seat } from '../../core/seat.ts';
+import type { SeatReport } from '../../core/usage.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
 import { type ClaimedFault, type Review, reviewSchema } from './prompt.ts';

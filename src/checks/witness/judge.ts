@@ -1,5 +1,6 @@
 import { type Finding, makeFinding } from '../../core/finding.ts';
-import { estimateTokens, isSameFamily, reportOf, type Seat, usageInWords } from '../../core/seat.ts';
+import { estimateTokens, isSameFamily, reportOf, type Seat } from '../../core/seat.ts';
+import { usageInWords } from '../../core/usage.ts';
 import type { AskedItem, Unknown } from '../../core/verdict.ts';
 import { count, wholeWords } from '../../core/words.ts';
 import { assembleBrief } from '../brief/index.ts';

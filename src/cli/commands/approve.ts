@@ -7,8 +7,8 @@ import { effectOf, requestLines } from '../../report/approval.ts';
 import { formatJson } from '../../report/json.ts';
 import { placeOf } from '../../report/outline.ts';
 import { paintFor, plain } from '../../report/terminal.ts';
-import { confirm } from '../questions.ts';
 import { folderOf, formatOption, print } from '../options.ts';
+import { confirm } from '../questions.ts';
 
 interface Flags {
   sign?: boolean;

@@ -2,20 +2,9 @@ import { type Command, Option } from 'commander';
 import { ReadbackError } from '../../core/errors.ts';
 import { formatJson } from '../../report/json.ts';
 import { paintFor } from '../../report/terminal.ts';
+import type { GrillFlags } from '../grill-session.ts';
 import { folderOf, formatOption, print, repeated } from '../options.ts';
 import { inSession } from '../session.ts';
-
-export interface GrillFlags {
-  dossier?: boolean;
-  list?: boolean;
-  quick?: boolean;
-  resume?: string | true;
-  answer?: string;
-  seat?: string[];
-  static?: boolean;
-  out?: string;
-  format: string;
-}
 
 async function list(cwd: string | undefined, asJson: boolean): Promise<void> {
   const { withProject } = await import('../../flows/project.ts');

@@ -4,8 +4,8 @@ import { ReadbackError } from '../../core/errors.ts';
 import { formatInitResult, formatPlan, initAsJson } from '../../report/init.ts';
 import { formatJson } from '../../report/json.ts';
 import { paintFor } from '../../report/terminal.ts';
-import { type Confirm, withQuestions } from '../questions.ts';
 import { folderOf, formatOption, print } from '../options.ts';
+import { type Confirm, withQuestions } from '../questions.ts';
 
 interface Flags {
   agent?: HookAgent[];

@@ -3,8 +3,8 @@ import { ReadbackError } from '../../core/errors.ts';
 import type { Judgement, SampleOptions } from '../../flows/sample.ts';
 import { formatJson } from '../../report/json.ts';
 import { paintFor } from '../../report/terminal.ts';
-import { withQuestions } from '../questions.ts';
 import { folderOf, formatOption, positiveInteger, print } from '../options.ts';
+import { withQuestions } from '../questions.ts';
 
 interface Flags {
   mark?: number;

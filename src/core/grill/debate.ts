@@ -1,6 +1,6 @@
 import type { Citation } from '../citation.ts';
 import type { Dossier } from '../dossier.ts';
-import type { SeatReport } from '../seat.ts';
+import type { SeatReport } from '../usage.ts';
 
 export const RISKS = ['fatal', 'major', 'minor'] as const;
 export type Risk = (typeof RISKS)[number];

@@ -1,4 +1,4 @@
-import type { SeatReport } from '../seat.ts';
+import type { SeatReport } from '../usage.ts';
 import { type Debate, type Disposition, type Objection, type Plan, type Proof, RISKS, type Round } from './debate.ts';
 import { dispositionOf, openAfter, raisedIn } from './objections.ts';
 import { type Ending, isKill, whyUnsettled } from './protocol.ts';

@@ -1,5 +1,6 @@
 import { type Exhibit, presentExhibits } from '../../core/exhibit.ts';
-import { estimateTokens, reportOf, type Seat, type SeatReport } from '../../core/seat.ts';
+import { estimateTokens, reportOf, type Seat } from '../../core/seat.ts';
+import type { SeatReport } from '../../core/usage.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { type Inquiry, inquire } from '../inquiry.ts';
 import { onTrial } from './exhibits.ts';

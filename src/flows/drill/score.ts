@@ -1,5 +1,5 @@
 import type { Finding } from '../../core/finding.ts';
-import type { Usage } from '../../core/seat.ts';
+import type { Usage } from '../../core/usage.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import type { WitnessCase } from './cases.ts';
 

@@ -5,6 +5,7 @@ import { type Question, readAnswer } from '../../core/grill/answers.ts';
 import type { Debate, GrillEvent } from '../../core/grill/debate.ts';
 import { nextStep } from '../../core/grill/protocol.ts';
 import { isSameFamily, type Seat } from '../../core/seat.ts';
+import { SETTINGS_FILE } from '../../core/settings.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { listOf } from '../../core/words.ts';
 import { readIdea } from '../dossier/idea.ts';
@@ -82,13 +83,19 @@ function seatFor(seating: Seating, { settings: { roles } }: Ground, [first, seco
   return seating.open(first ?? roles.synthesizer ?? roles.proposer);
 }
 
-function noticesOn(ground: Ground, { dossier }: Debate, seat: (role: Role) => Seat): string[] {
+function noticesOn(ground: Ground, { dossier }: Debate, seat: (role: Role) => Seat, hasSeat: boolean): string[] {
   const [proposer, advocate] = [seat('proposer'), seat('advocate')];
+  const isPending = ground.rules.rulesEdits.some(({ isApproved }) => !isApproved);
+  const pending = isPending
+    ? [`An edit to ${SETTINGS_FILE} is not in force: \`readback verify\` gives the code to approve it by.`]
+    : [];
+  if (!hasSeat) return pending;
   const isAlike = proposer.name === advocate.name || isSameFamily(proposer.family, advocate.family);
   return [
     ...(['proposer', 'advocate', 'synthesizer'] as const).map(
       (role) => `${role}: ${seat(role).name} (${seat(role).description})`,
     ),
+    ...pending,
     ...(isAlike ? ["The advocate is of the proposer's own family, and may share its blind spots."] : []),
     ...(dossier && dossier.tree !== ground.taken.change.tree ? ['Files have changed since the dossier was made.'] : []),
   ];
@@ -115,12 +122,16 @@ async function drive(ground: Ground, options: GrillOptions): Promise<Grilled> {
     opening: { id, idea },
     debate,
   } = grilling;
-  const seat = (role: Role): Seat => seatFor(seating, ground, options.seats ?? grilling.opening.seats, role);
+  const seats = options.seats ?? grilling.opening.seats;
+  const seat = (role: Role): Seat => seatFor(seating, ground, seats, role);
   const save = (event: GrillEvent): void => {
     grilling.save(event);
     options.onStep?.(event, debate);
   };
-  options.onOpen?.(grilling, noticesOn(ground, debate, seat));
+  options.onOpen?.(
+    grilling,
+    noticesOn(ground, debate, seat, seating.settingsOf(seats[0] ?? settings.roles.proposer) !== undefined),
+  );
   if (options.answer !== undefined) {
     const step = nextStep(debate);
     const question: Question = 'question' in step ? step : { type: 'decide', question: '', mayExtend: false };

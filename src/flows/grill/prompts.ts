@@ -54,7 +54,7 @@ Give the whole revised "plan", or null if it stays as it is. If the idea should 
     ),
     reasons: sentences.check(z.minLength(1)),
     rejected: z.nullish(sentences),
-    lessons: z.nullish(sentences),
+    lessons: z.nullish(z.array(sentence.check(z.maxLength(500)))),
   }),
 );
 

@@ -28,7 +28,7 @@ function leftToDo({ remove, scope, steps }: InitPlan, agent: AgentSetup, install
 
 /** `isConfirmed` means that a person has seen the plan and said yes at a terminal. */
 export async function applyPlan({ project }: Place, plan: InitPlan, isConfirmed: boolean): Promise<InitResult> {
-  const earlier = project && plan.settings && (await standingRules(project)).edit;
+  const earlier = project && plan.settings && (await standingRules(project, false)).edit;
   const backups = applyEdits(editsOf(plan), stateHome());
   const standing =
     project && plan.settings && (await settleRunTests(project, plan.settings.edit, earlier, isConfirmed));

@@ -80,7 +80,7 @@ export async function settleRunTests(
   earlier: SettingsEdit | undefined,
   isConfirmed: boolean,
 ): Promise<Standing> {
-  const { settings, edit } = await standingRules(project);
+  const { settings, edit } = await standingRules(project, false);
   const wanted = parseSettings(written.after ?? '', SETTINGS_FILE).gate.runTests;
   if (!edit || edit.isApproved) return { is: settings.gate.runTests === wanted ? 'in-force' : 'ignored' };
   const journal = project.journal();

@@ -1,5 +1,5 @@
 import type { GrillResult, Settled } from '../../core/grill/result.ts';
-import { usageInWords } from '../../core/seat.ts';
+import { usageInWords } from '../../core/usage.ts';
 import { shorten } from '../../core/words.ts';
 import type { Concluded } from '../../flows/grill/conclude.ts';
 import type { Grilled } from '../../flows/grill/index.ts';

@@ -1,0 +1,152 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readAnswer } from '../../src/core/grill/answers.ts';
+import { OUTCOMES, RISKS } from '../../src/core/grill/debate.ts';
+import { checkAccount, toAccountFor, undefended } from '../../src/core/grill/objections.ts';
+import { advance, nextStep, replay } from '../../src/core/grill/protocol.ts';
+import { resultOf } from '../../src/core/grill/result.ts';
+
+const plan = (design) => ({ design, files: [], risks: [], behaviour: [] });
+const citation = { source: 'proposal', quote: 'quoted' };
+
+/** An event that fits the step, with every choice that a model or a person could make taken from `roll`. */
+function eventFor(step, debate, roll) {
+  const pick = (items) => items[roll(items.length)];
+  const round = debate.rounds.at(-1);
+  if (roll(12) === 0) return { type: 'failure', reason: 'down' };
+  if (step.type === 'ask')
+    return readAnswer(step, roll(150) === 0 ? 'kill' : pick(['', '', '', '', '', '', '', 'why?', 'too slow']));
+  if (step.type === 'decide')
+    return readAnswer(step, pick(['accept', 'kill', ...(step.mayExtend ? ['extend', 'extend'] : [])]));
+  const parts = {
+    dossier: () => ({ dossier: {} }),
+    propose: () => ({ plan: plan('first') }),
+    attack() {
+      const attacks = Array.from({ length: pick([0, 0, 1, 2]) }, (_, index) => ({
+        id: `A${round.number}.${index + 1}`,
+        by: 'advocate',
+        severity: pick(RISKS),
+        says: '',
+        citations: [citation],
+        rules: pick([[], [], ['C1']]),
+      }));
+      return { attacks, repeats: [], invalid: [], hasAnswered: attacks.length > 0 || roll(4) > 0 };
+    },
+    defend: () => ({
+      defences: undefended(round)
+        .filter(() => roll(3))
+        .map(({ id }) => ({ id })),
+    }),
+    reply: () => ({ says: 'because', citations: [] }),
+    synthesize: () =>
+      checkAccount(toAccountFor(debate), round.plan, {
+        kills: roll(40) === 0,
+        plan: plan(pick(['first', 'second', 'second'])),
+        reasons: [],
+        rejected: [],
+        lessons: [],
+        dispositions: toAccountFor(debate)
+          .filter(() => roll(8))
+          .map(({ id }) => ({ id, outcome: pick(OUTCOMES), citations: pick([[], [citation]]) })),
+      }),
+    draft: () => ({ draft: {} }),
+    prove: () => ({ proofs: [{ result: pick(['fails', 'holds', 'unproved']) }] }),
+  };
+  return { type: step.type, ...parts[step.type]() };
+}
+
+const grillings = fc
+  .tuple(fc.integer({ min: 0, max: 9 }), fc.infiniteStream(fc.noBias(fc.nat(1_000_000))))
+  .map(([mode, dice]) => {
+    const debate = replay(mode === 0, []);
+    const events = [];
+    const steps = [];
+    for (let step = nextStep(debate); step.type !== 'end' && events.length < 1000; step = nextStep(debate)) {
+      steps.push(step);
+      events.push(eventFor(step, debate, (sides) => dice.next().value % sides));
+      advance(debate, events.at(-1));
+    }
+    return { debate, events, steps, ending: nextStep(debate).ending };
+  });
+const SEEDED = { seed: 7, numRuns: 400 };
+const always = (holds) =>
+  fc.assert(
+    fc.property(grillings, (grilling) => void holds(grilling)),
+    SEEDED,
+  );
+
+test('the sample reaches every ending, and the last round', () => {
+  const sample = fc.sample(grillings, SEEDED);
+  expect(new Set(sample.map(({ ending }) => ending))).toEqual(
+    new Set(['equilibrium', 'limit', 'single-pass', 'killed-by-person', 'killed-by-synthesizer']),
+  );
+  expect(Math.max(...sample.map(({ debate }) => debate.rounds.length))).toBe(7);
+});
+
+test('steps come in the fixed order, after the dossier, and only a plan that lives gets a contract', () =>
+  always(({ events, ending, debate }) => {
+    const order = events
+      .filter(({ type }) => type !== 'failure')
+      .map(({ type }) => `${type} `)
+      .join('');
+    const person = debate.isQuick ? '' : '((ask reply )*ask ){3}';
+    const round = `propose attack (defend ){0,2}${person}(synthesize ){1,2}(decide )?`;
+    const end = { 'killed-by-person': '(propose attack (defend )*(ask |reply )*)?kill ', 'killed-by-synthesizer': '' };
+    expect(order).toMatch(new RegExp(`^dossier (${round})*${end[ending] ?? '(draft prove ){1,2}'}$`));
+  }));
+
+test('equilibrium needs two rounds, an advocate who answered, no new attack, no concern and nothing grave open', () =>
+  always(({ debate, ending }) => {
+    if (ending !== 'equilibrium') return;
+    expect(debate.rounds.length).toBeGreaterThanOrEqual(2);
+    expect(debate.rounds.at(-1)).toMatchObject({ advocate: { hasAnswered: true, attacks: [] }, concerns: [] });
+    const result = resultOf('id', 'idea', debate, ending);
+    const left = [...result.survivingObjections, ...result.acceptedRisks];
+    expect(left.filter(({ severity, rules }) => severity === 'fatal' || rules.length > 0)).toEqual([]);
+    expect(result.plan).toEqual(debate.rounds.at(-1).plan);
+  }));
+
+test('only the person goes past five rounds, or ends at the limit', () =>
+  always(({ debate: { rounds }, ending }) => {
+    expect(rounds.length > 5).toBe(rounds[4]?.choice === 'extend');
+    expect(ending === 'limit').toBe(rounds.at(-1).choice === 'accept');
+    if (ending === 'limit') expect([5, 7]).toContain(rounds.length);
+  }));
+
+test('no attack or concern is lost: it is met, or it stands in the result', () =>
+  always(({ debate, ending }) => {
+    const { acceptedRisks, survivingObjections } = resultOf('id', 'idea', debate, ending);
+    const met = debate.rounds
+      .flatMap(({ syntheses }) => syntheses.at(-1)?.dispositions ?? [])
+      .filter(({ outcome }) => /revised|rebutted/.test(outcome));
+    const raised = debate.rounds.flatMap(({ advocate, concerns }) => [...(advocate?.attacks ?? []), ...concerns]);
+    const ids = (items) => items.map(({ id }) => id).sort();
+    expect(ids([...met, ...acceptedRisks, ...survivingObjections])).toEqual(ids(raised));
+    expect(met.filter(({ outcome, citations }) => outcome === 'rebutted' && citations.length === 0)).toEqual([]);
+  }));
+
+test('a grilling that is stopped anywhere goes on with the same step, and takes no other', () =>
+  always(({ debate, events, steps }) => {
+    for (const at of [0, events.length >> 1, events.length - 1]) {
+      const resumed = replay(debate.isQuick, JSON.parse(JSON.stringify(events.slice(0, at))));
+      expect(nextStep(resumed)).toEqual(steps[at]);
+      const other = events.find(({ type }) => ![steps[at].type, 'failure', 'kill'].includes(type));
+      expect(() => advance(resumed, other)).toThrow('was due');
+    }
+  }));
+
+test.each([
+  ['agreement', 'Yes.', 'nothing'],
+  ['agreement', '네', 'nothing'],
+  ['agreement', 'no', 'concern'],
+  ['agreement', 'yes, but it is slow', 'concern'],
+  ['concern', 'No', 'nothing'],
+  ['concern', 'kill the old process first', 'concern'],
+  ['concern', '本当に必要ですか？', 'question'],
+])('asked for %s, "%s" is %s', (expects, text, is) => {
+  expect(readAnswer({ type: 'ask', expects }, text)).toEqual({ type: 'ask', text, is });
+});
+
+test('at the last round there is no extending', () => {
+  expect(readAnswer({ type: 'decide', mayExtend: false }, 'extend')).toBeUndefined();
+});

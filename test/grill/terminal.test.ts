@@ -1,0 +1,111 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { tempFolder } from '../support/repo.ts';
+import { game, IDEA, terminal, WORK } from './game.ts';
+
+async function noConcern(person) {
+  await person.answer('Do you agree', 'yes');
+  await person.answer('What did they miss?', '');
+  await person.answer('What would you change?', 'nothing');
+}
+
+test('a plan is revised for the constitution, stands in round 2, and its signed contract is accepted', async () => {
+  const { repo, calls } = await game();
+  const out = tempFolder();
+  const person = terminal(repo, ['grill', IDEA, '--out', out]);
+  await person.answer('Do you agree with the attacks?', 'May the logic read the storage at least?');
+  await person.sees('No: logic stays pure.');
+  await noConcern(person);
+  await noConcern(person);
+  await person.answer('Sign it?', 'y');
+  await person.answer('Add it to the constitution?', 'n');
+  const { code, screen } = await person.done;
+
+  expect(code).toBe(0);
+  expect(screen).toContain('Thrown out, as its quote is not in "src/logic.js"');
+  expect(screen).toContain('A1.1 major, against C1');
+  expect(screen).toContain('A1.1 revised');
+  expect(screen).toContain('THE PLAN STANDS Round 2 reached equilibrium');
+  expect(screen).toContain('ranks fails before the work, as it should');
+  expect(calls).toEqual([
+    'red propose',
+    'blue attack',
+    'red defend',
+    'red reply',
+    'red synthesize',
+    'red propose',
+    'blue attack',
+    'red synthesize',
+    'red draft',
+  ]);
+  expect(repo.git('status', '--porcelain')).toBe('');
+
+  const contract = join(
+    out,
+    readdirSync(out).find((name) => name.endsWith('.yaml')),
+  );
+  repo.write(WORK);
+  const accepted = await repo.verify(['--contract', contract]);
+  expect(accepted.verdict).toBe('pass');
+  expect(accepted.check.contract.details).toEqual(['ranks: holds, and did not before']);
+
+  const signed = readFileSync(contract, 'utf8');
+  const rulesWith = async (text) => {
+    writeFileSync(contract, text);
+    return (await repo.verify(['--contract', contract, '--static'])).rulesOf('contract');
+  };
+  expect(await rulesWith(`\uFEFF${signed.replaceAll('\n', '\r\n')}`)).toEqual(['note contract/signature']);
+  expect(await rulesWith(signed.replace('src/**', "'**'"))).toEqual(['block contract/signature']);
+  expect(await rulesWith(signed.replace(/grill: .*\n/, ''))).toEqual(['block contract/signature']);
+});
+
+test('a person kills an idea, and there is no contract', async () => {
+  const { repo } = await game();
+  const out = tempFolder();
+  const person = terminal(repo, ['grill', IDEA, '--static', '--out', out]);
+  await person.answer('Do you agree with the attacks?', 'kill: nobody plays twice');
+  const { code, screen } = await person.done;
+  expect(code).toBe(1);
+  expect(screen).toContain('KILLED The person killed it in round 1.');
+  expect(screen).toContain('nobody plays twice');
+  expect(
+    readdirSync(out)
+      .map((name) => name.split('.')[1])
+      .sort(),
+  ).toEqual(['json', 'md']);
+});
+
+test('Ctrl-C at a question and during a call loses no finished step, and a lesson needs a yes', async () => {
+  let hangs = true;
+  const { repo, calls } = await game({ synthesize: (_, usual) => (hangs ? new Promise(() => {}) : usual()) });
+  const first = terminal(repo, ['grill', IDEA, '--static']);
+  await first.answer('Do you agree with the attacks?', 'yes');
+  await first.answer('What did they miss?', '\x03');
+  expect(await first.done).toMatchObject({ code: 3, screen: expect.stringContaining('Saved. Go on with') });
+
+  const second = terminal(repo, ['grill', '--resume']);
+  await second.sees('A1.1');
+  await second.answer('What did they miss?', '');
+  await second.answer('What would you change?', '');
+  await vi.waitFor(() => expect(calls).toContain('red synthesize'), { timeout: 30_000 });
+  second.press('\x03');
+  expect(await second.done).toMatchObject({ code: 130, screen: expect.stringContaining('Saved. Go on with') });
+
+  hangs = false;
+  const third = terminal(repo, ['grill', IDEA, '--static']);
+  await third.sees('Round 2');
+  await noConcern(third);
+  await third.answer('Sign it?', 'n');
+  await third.answer('Add it to the constitution?', 'y');
+  expect((await third.done).screen).toContain('It is not signed.');
+  expect(calls.slice(0, 6)).toEqual([
+    'red propose',
+    'blue attack',
+    'red defend',
+    'red synthesize',
+    'red synthesize',
+    'red propose',
+  ]);
+  expect(repo.read('CONSTITUTION.md')).toContain('Never persist from the logic layer.');
+});
