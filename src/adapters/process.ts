@@ -1,9 +1,12 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
-import { PassThrough } from 'node:stream';
+import { PassThrough, type Readable } from 'node:stream';
 import { limits } from '../core/limits.ts';
+import { endDescendants, kill } from './process-tree.ts';
+import { watchTree } from './warden.ts';
 
 export interface ProcessRequest {
   argv: string[];
@@ -12,9 +15,13 @@ export interface ProcessRequest {
   /** Receives stdout and stderr, up to the output limit. */
   outputFile?: string;
   /** Its stdin, which is otherwise closed. */
-  input?: string;
+  input?: string | Readable;
   /** Gets each line of stdout, up to the output limit. The result's `tail` is then of stderr alone. */
   onLine?: (line: string) => void;
+  /** The same for stderr. */
+  onErrorLine?: (line: string) => void;
+  /** With it, orphans end too, and nothing outlives Readback. `endRecordedTree` reads it after a crash. */
+  treeFile?: string;
   timeoutSeconds: number;
   signal?: AbortSignal;
 }
@@ -32,23 +39,10 @@ const TAIL_BYTES = 32 * 1024;
 /** How long to wait for a process that left the group and still holds the output pipe. */
 const DRAIN_MS = 300;
 
-function kill(pid: number): void {
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // It has already ended.
-  }
-}
-
-/** Children that started a group of their own are out of reach of a signal to ours. */
-function descendantsOf(pid: number): number[] {
-  const table = spawnSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).stdout ?? '';
-  const pairs = [...table.matchAll(/(\d+) +(\d+)/g)].map(
-    ([, child, parent]) => [Number(child), Number(parent)] as const,
-  );
-  const family = new Set([pid]);
-  for (const member of family) for (const [child, parent] of pairs) if (parent === member) family.add(child);
-  return [...family];
+function lineReader(onLine: (line: string) => void): PassThrough {
+  const input = new PassThrough();
+  createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY }).on('line', onLine);
+  return input;
 }
 
 /** Runs a program to its end, and leaves none of its processes behind. Rejects only when aborted or unable to start. */
@@ -59,13 +53,16 @@ export function runProcess({
   outputFile,
   input,
   onLine,
+  onErrorLine,
+  treeFile,
   timeoutSeconds,
   signal,
 }: ProcessRequest): Promise<ProcessResult> {
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
     const started = performance.now();
-    const options = { cwd: folder, env, detached: true };
+    const mark = `READBACK_TREE_${randomBytes(16).toString('hex')}`;
+    const options = { cwd: folder, env: treeFile ? { ...env, [mark]: '1' } : env, detached: true };
     const child =
       input === undefined
         ? spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] })
@@ -73,13 +70,15 @@ export function runProcess({
     child.on('error', reject);
     const { pid } = child;
     if (pid === undefined) return;
+    const endWatchedTree = treeFile ? watchTree(pid, mark, treeFile) : undefined;
 
     // A program may end without reading its input.
-    child.stdin?.on('error', () => {}).end(input);
+    const stdin = child.stdin?.on('error', () => {});
+    if (typeof input === 'string') stdin?.end(input);
+    else if (stdin) input?.pipe(stdin);
 
     const file = outputFile === undefined ? undefined : openSync(outputFile, 'w');
-    const lines = onLine && new PassThrough();
-    if (lines) createInterface({ input: lines, crlfDelay: Number.POSITIVE_INFINITY }).on('line', onLine);
+    const [lines, errorLines] = [onLine && lineReader(onLine), onErrorLine && lineReader(onErrorLine)];
     let bytes = 0;
     let tail = Buffer.alloc(0);
     let isTailCut = false;
@@ -89,15 +88,15 @@ export function runProcess({
         reader?.write(chunk);
       }
       bytes += chunk.length;
-      if (reader) return;
+      if (reader && reader === lines) return;
       isTailCut ||= tail.length + chunk.length > TAIL_BYTES;
       tail = Buffer.concat([tail, chunk]).subarray(-TAIL_BYTES);
     };
     child.stdout.on('data', (chunk) => take(chunk, lines));
-    child.stderr.on('data', take);
+    child.stderr.on('data', (chunk) => take(chunk, errorLines));
 
     let timedOut = false;
-    const stop = (): void => [...descendantsOf(pid), -pid].forEach(kill);
+    const stop = (): void => endDescendants(pid);
     const timer = setTimeout(() => {
       timedOut = true;
       stop();
@@ -108,13 +107,14 @@ export function runProcess({
     child.on('exit', () => {
       clearTimeout(timer);
       signal?.removeEventListener('abort', stop);
+      endWatchedTree?.();
       kill(-pid);
       drain = setTimeout(() => [child.stdout, child.stderr].map((stream) => stream.destroy()), DRAIN_MS);
     });
     child.on('close', async (code, killedBy) => {
       clearTimeout(drain);
       if (file !== undefined) closeSync(file);
-      if (lines) await new Promise((ended) => lines.on('end', ended).end());
+      for (const reader of [lines, errorLines]) if (reader) await new Promise((ended) => reader.on('end', ended).end());
       if (signal?.aborted) return reject(signal.reason);
       // A line that was cut in two could show the half of a secret that no pattern knows.
       const text = isTailCut ? tail.toString().replace(/^.*\n?/, '') : tail.toString();

@@ -7,6 +7,17 @@ import { findOnPath } from '../paths.ts';
 import { type ProcessRequest, runProcess } from '../process.ts';
 import { type Reply, type Trouble, timedOut } from './channel.ts';
 
+/** What would tie a CLI to the agent, the editor or the repository that Readback was started from. */
+const OF_THE_CALLER =
+  /^(CLAUDECODE|CLAUDE_(PROJECT_DIR|ENV_FILE|CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID))|CODEX_(THREAD_ID|SQLITE_HOME)|GEMINI_(CLI_IDE_\w+|PROJECT_DIR|CWD|SESSION_ID|WRITE_SYSTEM_MD)|GIT_\w+|(OLD)?PWD|INIT_CWD)$/;
+
+export function withoutCaller(): Record<string, string> {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_CALLER.test(name))) as Record<
+    string,
+    string
+  >;
+}
+
 /** The full path of a program given by name, or by a path from `root` or from `~`. */
 export function findProgram(program: string, root: string): string | undefined {
   const path = program.includes('/') ? program.replace(/^~(?=\/)/, homedir) : findOnPath(program, process.env.PATH);

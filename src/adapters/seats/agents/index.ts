@@ -6,17 +6,13 @@ import type { AgentSeat } from '../../../core/seat.ts';
 import { statsOf } from '../../disk.ts';
 import { removeTree } from '../../paths.ts';
 import type { Call, Channel, Reply, Trouble } from '../channel.ts';
-import { findProgram, obstacleToRunning, runForReply } from '../program.ts';
+import { findProgram, obstacleToRunning, runForReply, withoutCaller } from '../program.ts';
 import type { AgentCli, Booth } from './agent-cli.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
 
 const CLIS: Record<AgentSeat['agent'], AgentCli> = { 'claude-code': claudeCode, codex, gemini };
-
-/** What would tie the CLI to the agent, the editor or the repository that Readback was started from. */
-const OF_THE_CALLER =
-  /^(CLAUDECODE|CLAUDE_(PROJECT_DIR|ENV_FILE|CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID))|CODEX_(THREAD_ID|SQLITE_HOME)|GEMINI_(CLI_IDE_\w+|PROJECT_DIR|CWD|SESSION_ID|WRITE_SYSTEM_MD)|GIT_\w+|(OLD)?PWD|INIT_CWD)$/;
 
 /** A CLI that refreshes a token may rename a new file over the link. The old token is then spent, so the new goes back. */
 function giveBack(link: string, file: string): void {
@@ -31,7 +27,6 @@ async function inBooth(program: string, call: Call, ask: (booth: Booth) => Promi
   const home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'readback-seat-')));
   const folder = join(home, 'empty');
   const lent = new Map<string, string>();
-  const inherited = Object.entries(process.env).filter(([name]) => !OF_THE_CALLER.test(name));
   try {
     fs.mkdirSync(folder);
     return await ask({
@@ -45,7 +40,7 @@ async function inBooth(program: string, call: Call, ask: (booth: Booth) => Promi
         runForReply({
           argv: [program, ...args],
           folder,
-          env: { ...(Object.fromEntries(inherited) as Record<string, string>), ...env },
+          env: { ...withoutCaller(), ...env },
           input,
           timeoutSeconds: call.timeoutSeconds,
           signal: call.signal,

@@ -1,0 +1,14 @@
+import type { Unknown } from '../../core/verdict.ts';
+import type { ProcessResult } from '../process.ts';
+import type { Shift } from './shift.ts';
+
+/** How to set one seat to work. Everything that all of them share is in `Shift`. */
+export interface Worker {
+  /** What it is, and whether the guard is active in it. */
+  description: string;
+  /** As the settings name it. */
+  program: string;
+  /** Throws if its settings cannot be read. */
+  obstacle?(): Unknown | undefined;
+  work(programPath: string, shift: Shift): Promise<ProcessResult>;
+}
