@@ -24,6 +24,8 @@ export interface ProcessRequest {
   treeFile?: string;
   timeoutSeconds: number;
   signal?: AbortSignal;
+  /** Ends the program as `signal` does, but there is still a result. */
+  stopSignal?: AbortSignal;
 }
 
 export interface ProcessResult {
@@ -57,6 +59,7 @@ export function runProcess({
   treeFile,
   timeoutSeconds,
   signal,
+  stopSignal,
 }: ProcessRequest): Promise<ProcessResult> {
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
@@ -101,12 +104,12 @@ export function runProcess({
       timedOut = true;
       stop();
     }, timeoutSeconds * 1000);
-    signal?.addEventListener('abort', stop);
+    for (const each of [signal, stopSignal]) each?.addEventListener('abort', stop);
 
     let drain: NodeJS.Timeout | undefined;
     child.on('exit', () => {
       clearTimeout(timer);
-      signal?.removeEventListener('abort', stop);
+      for (const each of [signal, stopSignal]) each?.removeEventListener('abort', stop);
       endWatchedTree?.();
       kill(-pid);
       drain = setTimeout(() => [child.stdout, child.stderr].map((stream) => stream.destroy()), DRAIN_MS);

@@ -7,8 +7,9 @@ const KEYS_OF_KIND = {
   provider: ['provider', 'model', 'baseUrl', 'keyEnv'],
   agent: ['agent', 'model', 'program'],
   command: ['command'],
+  acp: ['acp'],
 } as const;
-const KINDS = ['provider', 'agent', 'command'] as const;
+const KINDS = ['provider', 'agent', 'command', 'acp'] as const;
 const KEY_ITSELF = /^(api[-_]?)?(key|token|secret)$/i;
 const SMALLEST_CONTEXT = 2048;
 
@@ -21,19 +22,21 @@ function isPlainUrl(given: string): boolean {
 const oneOf = (names: readonly string[]): string => `one of ${names.join(', ')}`;
 const urlError = 'a URL such as http://localhost:11434/v1, with no password or query';
 const keyEnvError = 'the name of an environment variable in capitals, such as OPENAI_API_KEY, and never the key itself';
-const commandError = 'a list of a program and its arguments, such as [ollama, run, qwen3]. No shell reads it';
+
 const contextError = `a number of tokens from ${SMALLEST_CONTEXT} up, such as 32000`;
 const argument = z.string({ error: 'text: put it in quotes' });
+
+function commandLine(example: string): z.ZodMiniArray<typeof argument> {
+  const error = `a list of a program and its arguments, such as ${example}. No shell reads it`;
+  return z.array(argument, { error }).check(z.refine(([program]) => program?.trim(), { error }));
+}
 
 const fields = z.strictObject(
   {
     provider: z.optional(z.enum(PROVIDERS, { error: `${oneOf(PROVIDERS)} (which is for any other server)` })),
     agent: z.optional(z.enum(SEAT_AGENTS, { error: oneOf(SEAT_AGENTS) })),
-    command: z.optional(
-      z
-        .array(argument, { error: commandError })
-        .check(z.refine(([program]) => program?.trim(), { error: commandError })),
-    ),
+    command: z.optional(commandLine('[ollama, run, qwen3]')),
+    acp: z.optional(commandLine('[opencode, acp]')),
     model: z.optional(text("a model's name")),
     baseUrl: z.optional(
       text(urlError).check(
@@ -49,13 +52,13 @@ const fields = z.strictObject(
     timeout: z.optional(duration),
     context: z.optional(wholeNumber(contextError).check(z.gte(SMALLEST_CONTEXT, { error: contextError }))),
   },
-  { error: 'a mapping with provider and model, with agent, or with command' },
+  { error: 'a mapping with provider and model, with agent, with command or with acp' },
 );
 
 /** The key at fault, if it is one key, and what it must be. */
 function faultOf(given: z.output<typeof fields>): [path: string[], wanted: string] | undefined {
   const kind = KINDS.find((key) => given[key] !== undefined);
-  if (!kind) return [[], 'a seat with provider, agent or command'];
+  if (!kind) return [[], 'a seat with provider, agent, command or acp'];
   const own: readonly string[] = KEYS_OF_KIND[kind];
   const stray = Object.values(KEYS_OF_KIND)
     .flat()

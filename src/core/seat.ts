@@ -24,7 +24,12 @@ export interface CommandSeat {
   command: string[];
 }
 
-export type SeatSettings = (ApiSeat | AgentSeat | CommandSeat) & {
+/** Starts an agent that speaks the Agent Client Protocol. It can only be a worker. */
+export interface AcpSeat {
+  acp: string[];
+}
+
+export type SeatSettings = (ApiSeat | AgentSeat | CommandSeat | AcpSeat) & {
   family?: string;
   /** For one call. */
   timeoutSeconds?: number;

@@ -40,6 +40,14 @@ const NO_SEAT: Candidate = {
   }),
 };
 
+const ONLY_WORKERS: Candidate = {
+  ...NO_SEAT,
+  channel: blockedChannel('no model', {
+    reason: 'has no model: every configured seat is an ACP agent, which can only be a worker',
+    next: `Pass --seat, or add a seat with provider, agent or command to ${SETTINGS_FILE}.`,
+  }),
+};
+
 /** The seats of one command, which share its token budget. */
 export class Seating {
   readonly #options: SeatingOptions;
@@ -55,12 +63,12 @@ export class Seating {
    * installed agent CLI, by preference not of `avoidFamily`. With none at all, a seat whose every answer is a failure.
    */
   open(name: string | undefined, avoidFamily?: string): Seat {
-    return this.#seat(name === undefined ? (this.#ranked(avoidFamily)[0] ?? NO_SEAT) : this.#named(name));
+    return this.#seat(name === undefined ? (this.#ranked(avoidFamily)[0] ?? this.#nobody()) : this.#named(name));
   }
 
   /** Up to `most` seats of different families, chosen as by `open`; at least one. */
   openSeveral(most: number, avoidFamily?: string): Seat[] {
-    const [first = NO_SEAT, ...rest] = this.#ranked(avoidFamily);
+    const [first = this.#nobody(), ...rest] = this.#ranked(avoidFamily);
     const chosen = [first];
     for (const next of rest)
       if (
@@ -78,6 +86,10 @@ export class Seating {
     return found && { name: found.name, settings: found.settings, family: found.family };
   }
 
+  #nobody(): Candidate {
+    return Object.keys(this.#options.settings.seats).length > 0 ? ONLY_WORKERS : NO_SEAT;
+  }
+
   #named(name: string): Candidate {
     const { settings, root, changedPaths = [] } = this.#options;
     const seat = findSeat(settings.seats, name);
@@ -90,7 +102,7 @@ export class Seating {
     const configured = Object.keys(this.#options.settings.seats).map((name) => this.#named(name));
     const candidates =
       configured.length > 0
-        ? configured
+        ? configured.filter(({ settings }) => !('acp' in settings))
         : SEAT_AGENTS.map((name) => this.#named(name)).filter(({ channel }) => !channel.obstacle);
     const source =
       configured.length > 0 ? `chosen from ${SETTINGS_FILE}` : 'found on the PATH, as no seat is configured';

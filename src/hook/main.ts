@@ -1,6 +1,7 @@
 import { readFileSync, writeSync } from 'node:fs';
 import { recordActivity } from '../adapters/agents/activity.ts';
 import { Conversation } from '../adapters/agents/conversation.ts';
+import { GuardLog } from '../adapters/agents/guard-log.ts';
 import type { HookAgent } from '../adapters/agents/hook-events.ts';
 import { type HookEvent, readPayload } from '../adapters/agents/payload.ts';
 import { loadBundle } from '../adapters/bundles.ts';
@@ -33,6 +34,16 @@ async function handle(event: HookEvent, home: string): Promise<HookReply> {
   }
 }
 
+/** In a run's worker only the guard acts. The run judges the work, and nobody types a prompt. */
+async function handleInRun(event: HookEvent, payload: Record<string, unknown>, run: string): Promise<HookReply> {
+  const [home, log] = [stateHome(), GuardLog.ofWorker()];
+  if (event.moment === 'start') log?.markStart();
+  if (event.moment !== 'before-tool' || !needsGuard(event, home) || log?.claim(payload) === false) return {};
+  // Each attempt is a new conversation, and an approval must last until the next.
+  const asRun = { ...event, session: run };
+  return loadBundle<typeof import('./turn.ts')>('turn', event.moment).handleTool(asRun, home, log);
+}
+
 /** A fault never holds the agent back, and is never silent where silence would mean a pass. */
 function replyToFault(agent: HookAgent, event: HookEvent | undefined, error: unknown): HookReply {
   const message = messageOf(error).replace(/\p{Cc}+/gu, ' ');
@@ -54,8 +65,10 @@ async function withMail(event: HookEvent, reply: HookReply): Promise<HookReply> 
   return { ...reply, forAgent: [reply.forAgent, mail].filter(Boolean).join('\n\n') };
 }
 
-async function replyTo(event: HookEvent): Promise<HookReply> {
+async function replyTo(event: HookEvent, payload: Record<string, unknown>): Promise<HookReply> {
   const fault = (error: unknown): HookReply => replyToFault(event.agent, event, error);
+  const run = process.env.READBACK_RUN;
+  if (run) return handleInRun(event, payload, run).catch(fault);
   const reply = await handle(event, stateHome()).catch(fault);
   return withMail(event, reply).catch((error: unknown) => ({ ...fault(error), ...reply }));
 }
@@ -72,7 +85,7 @@ export async function runHook(agent: HookAgent): Promise<void> {
   try {
     const payload = JSON.parse(new TextDecoder().decode(readFileSync(0)));
     event = readPayload(agent, payload);
-    const reply = event && (await replyTo(event));
+    const reply = event && (await replyTo(event, payload));
     write(payload.hook_event_name === SELF_TEST ? { readback: 'ok' } : reply && toWire(reply, event));
     // A measurement that ran out of time must not keep the denial waiting.
     if (reply?.refusal && event?.moment === 'before-tool') process.exit(0);

@@ -1,4 +1,5 @@
 import { Conversation } from '../adapters/agents/conversation.ts';
+import type { GuardLog } from '../adapters/agents/guard-log.ts';
 import { isTyped } from '../adapters/agents/hook-events.ts';
 import type { HookEvent } from '../adapters/agents/payload.ts';
 import { codeReadBack } from '../core/approval.ts';
@@ -15,13 +16,14 @@ export async function handlePrompt(event: HookEvent, home: string): Promise<Hook
   return answer ? (await import('../report/approval.ts')).formatReadBack(answer) : {};
 }
 
-export async function handleTool(event: HookEvent, home: string): Promise<HookReply> {
+export async function handleTool(event: HookEvent, home: string, log?: GuardLog): Promise<HookReply> {
   const decision = await (await import('../flows/guard/index.ts')).guardTool(event, home);
   if (decision.is === 'allowed') {
     new Conversation(home, event).recordTool(event, decision.approvedPaths);
     return {};
   }
-  const { formatDenial, formatOffer } = await import('../report/approval.ts');
+  const { formatDenial, formatDenialInRun, formatOffer } = await import('../report/approval.ts');
+  log?.addDenial(formatDenialInRun(decision));
   return { refusal: formatDenial(decision), forPerson: decision.is === 'waiting' ? formatOffer(decision) : undefined };
 }
 

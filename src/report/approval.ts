@@ -75,6 +75,13 @@ export function formatDenial(decision: Exclude<GuardDecision, { is: 'allowed' }>
   ].join('\n');
 }
 
+/** For the person who watches a run. */
+export function formatDenialInRun(decision: Exclude<GuardDecision, { is: 'allowed' }>): string {
+  if (decision.is === 'person-only') return `Only a person may ${line(decision.may)}.`;
+  if (decision.is === 'unapprovable') return `${line(decision.action.what)}: ${line(decision.why)}`;
+  return `${line(sentenceFor(decision.request))} To allow it: readback approve ${decision.request.code}`;
+}
+
 /** In Readback's own words, since the agent's account of a code may be wrong. */
 export function formatOffer({ request }: Extract<GuardDecision, { is: 'waiting' }>): string {
   return `Readback: ${request.code} waits for you. ${line(sentenceFor(request))}`;

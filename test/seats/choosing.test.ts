@@ -62,7 +62,8 @@ test.for([
   ['{ command: [] }', 'a list of a program and its arguments'],
   ['{ agent: claude }', 'must be one of claude-code,'],
   ['{ agent: codex, keyEnv: KEY }', '"seats.a.keyEnv" must be left out of a seat with agent'],
-  ['{ model: m }', 'a seat with provider, agent or command'],
+  ['{ model: m }', 'a seat with provider, agent, command or acp'],
+  ['{ acp: opencode }', 'such as [opencode, acp]'],
   ['codex', 'a mapping with provider and model'],
   ['{ agent: codex }\nroles: { reviewers: [a, gemini, b] }', 'There is no seat "b"'],
 ])('the seat %s is refused', ([seat, message]) => {

@@ -1,4 +1,4 @@
 // Runs only when Readback has died while a program of its own was at work.
-import { endTree } from '../process-tree.ts';
+import processTree = require('../process-tree.ts');
 
-endTree(JSON.parse(process.argv[2] ?? ''));
+processTree.endTree(JSON.parse(process.argv[2] ?? ''));

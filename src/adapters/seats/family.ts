@@ -26,7 +26,7 @@ const BY_MAKER: Record<string, string> = {
 
 export function familyOf(seat: SeatSettings): string {
   if (seat.family) return seat.family.toLowerCase();
-  if ('command' in seat) return UNKNOWN_FAMILY;
+  if ('command' in seat || 'acp' in seat) return UNKNOWN_FAMILY;
   const byModel = BY_MODEL.find(([, pattern]) => pattern.test(seat.model?.toLowerCase() ?? ''))?.[0];
   return byModel ?? BY_MAKER['agent' in seat ? seat.agent : seat.provider] ?? UNKNOWN_FAMILY;
 }

@@ -6,6 +6,8 @@ import type { Unknown } from '../../core/verdict.ts';
 import type { WorkOrder, WorkOutcome } from '../../core/work.ts';
 import { findProgram, obstacleToRunning } from '../seats/program.ts';
 import { endRecordedTree } from '../warden.ts';
+import { acpWorker } from './acp/index.ts';
+import { agentWorker } from './agents/index.ts';
 import { commandWorker } from './command.ts';
 import { Shift, treeFileIn } from './shift.ts';
 import type { Worker } from './worker.ts';
@@ -16,7 +18,9 @@ const NO_TOOLS: Unknown = {
 };
 
 function workerFor(seat: SeatSettings): Worker | undefined {
-  return 'command' in seat ? commandWorker(seat) : undefined;
+  if ('command' in seat) return commandWorker(seat);
+  if ('acp' in seat) return acpWorker(seat);
+  return 'agent' in seat ? agentWorker(seat) : undefined;
 }
 
 export function describeWorker(seat: SeatSettings): string {
@@ -28,7 +32,7 @@ export function obstacleToWork(seat: SeatSettings, root: string): Unknown | unde
   const worker = workerFor(seat);
   if (!worker) return NO_TOOLS;
   try {
-    return obstacleToRunning([worker.program], root, []) ?? worker.obstacle?.();
+    return obstacleToRunning([worker.program], root, []) ?? worker.obstacle?.(root);
   } catch (error) {
     return { reason: 'has settings that cannot be read', next: messageOf(error) };
   }
@@ -44,6 +48,7 @@ export async function work(order: WorkOrder): Promise<WorkOutcome> {
     if (!worker || obstacle) throw new Error(`it ${obstacle?.reason}. ${obstacle?.next}`);
     for (const folder of [order.scratchFolder, dirname(order.reportFile)])
       mkdirSync(folder, { recursive: true, mode: 0o700 });
+    shift.guardLog.clear();
     return await shift.finish(await worker.work(findProgram(worker.program, order.root) ?? worker.program, shift));
   } catch (error) {
     order.signal?.throwIfAborted();

@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { shorten } from '../../core/words.ts';
 import type { WorkEvent, WorkOrder, WorkOutcome } from '../../core/work.ts';
+import { GuardLog } from '../agents/guard-log.ts';
 import { realPlaceOf } from '../agents/setup/text-file.ts';
 import { isInside } from '../paths.ts';
 import { type ProcessRequest, type ProcessResult, runProcess } from '../process.ts';
@@ -14,28 +16,60 @@ const NOTICE_CHARACTERS = 2000;
 const MASKED_CHARACTERS = 32_000;
 const OF_THE_CALLING_RUN =
   /^(READBACK_(SEAT|TREE_\w+)|NODE_TEST_CONTEXT|npm_(package|lifecycle)_.*|npm_config_local_prefix)$/;
+const POLL_MS = 200;
 const PRIVATE_KEY = /-----(BEGIN|END) [A-Z ]*PRIVATE KEY/g;
 
 export const treeFileIn = (scratchFolder: string): string => join(scratchFolder, 'processes.json');
 
 /** One worker's time at one order: what every kind of worker does in the same way. */
 export class Shift {
+  readonly id: string = randomUUID();
   readonly order: WorkOrder;
+  readonly guardLog: GuardLog;
   /** What Readback adds to the worker's environment. */
   readonly ownEnv: Record<string, string>;
-  tokens: WorkOutcome['tokens'];
+
   /** What the worker itself gave as the cause of a failure. */
   failure: string | undefined;
   readonly #masker: Masker;
   readonly #counts = { command: 0, file: 0, denied: 0, notice: 0 };
+  readonly #stopper = new AbortController();
+  #tokens: WorkOutcome['tokens'];
   #said = '';
+  #pieces = '';
   #isInKey = false;
   #queue: Promise<void> = Promise.resolve();
 
   constructor(order: WorkOrder) {
     this.order = order;
-    this.ownEnv = { ...order.env, READBACK_REPORT: order.reportFile, READBACK_CHAT: 'off' };
+    this.guardLog = new GuardLog(join(order.scratchFolder, 'guard'));
+    this.ownEnv = {
+      ...order.env,
+      READBACK_REPORT: order.reportFile,
+      READBACK_CHAT: 'off',
+      READBACK_GUARD_LOG: this.guardLog.folder,
+    };
     this.#masker = new Masker({ ...process.env, ...order.env });
+  }
+
+  get env(): Record<string, string> {
+    const inherited = Object.entries(withoutCaller()).filter(([name]) => !OF_THE_CALLING_RUN.test(name));
+    return { ...Object.fromEntries(inherited), PWD: this.order.folder, ...this.ownEnv };
+  }
+
+  get hasActed(): boolean {
+    return this.#counts.command + this.#counts.file > 0;
+  }
+
+  count(input: number | undefined, output: number | undefined): void {
+    if (input || output) this.#tokens = { input: Number(input) || 0, output: Number(output) || 0 };
+  }
+
+  /** Ends the worker now: as one that has finished, unless there is a `failure`. */
+  stop(failure: string | undefined): void {
+    if (this.#stopper.signal.aborted) return;
+    this.failure = failure;
+    this.#stopper.abort();
   }
 
   mask(text: string): Promise<string> {
@@ -45,6 +79,7 @@ export class Shift {
   /** Events keep their order, although masking takes time. */
   tell(kind: WorkEvent['kind'], text: string | undefined): void {
     if (typeof text !== 'string' || !text.trim()) return;
+    this.#endMessage();
     const count = ++this.#counts[kind];
     if (count > MOST_EVENTS[kind] + 1) return;
     const event: WorkEvent =
@@ -70,6 +105,21 @@ export class Shift {
     this.tell('notice', shown);
   }
 
+  /** A message that comes in pieces is shown whole, since a piece may be half a secret. */
+  sayPiece(text: string): void {
+    if (this.#pieces.length < MASKED_CHARACTERS) this.#pieces += text;
+  }
+
+  #endMessage(): void {
+    const message = this.#pieces;
+    this.#pieces = '';
+    this.say(message);
+  }
+
+  #tellDenials(): void {
+    for (const denial of this.guardLog.takeDenials()) this.tell('denied', denial);
+  }
+
   touch(path: string | undefined): void {
     if (typeof path !== 'string' || !path) return;
     const [file, folder] = [realPlaceOf(resolve(this.order.folder, path)), realPlaceOf(this.order.folder)];
@@ -77,10 +127,11 @@ export class Shift {
       this.tell('file', isInside(file, folder) ? relative(folder, file) : isAbsolute(path) ? path : file);
   }
 
-  run(argv: string[], request: Partial<ProcessRequest>): Promise<ProcessResult> {
+  async run(argv: string[], request: Partial<ProcessRequest>): Promise<ProcessResult> {
     const { folder, scratchFolder, timeoutSeconds, signal, brief } = this.order;
-    const inherited = Object.entries(withoutCaller()).filter(([name]) => !OF_THE_CALLING_RUN.test(name));
-    return runProcess({
+    // Not every agent's stream shows what a hook has denied.
+    const poll = setInterval(() => this.#tellDenials(), POLL_MS);
+    const result = await runProcess({
       argv,
       folder,
       input: brief,
@@ -88,12 +139,16 @@ export class Shift {
       treeFile: treeFileIn(scratchFolder),
       timeoutSeconds,
       signal,
+      stopSignal: this.#stopper.signal,
       ...request,
-      env: { ...Object.fromEntries(inherited), PWD: folder, ...this.ownEnv, ...request.env },
-    });
+      env: { ...this.env, ...request.env },
+    }).finally(() => clearInterval(poll));
+    return this.#stopper.signal.aborted ? { ...result, exitCode: 0 } : result;
   }
 
-  async finish({ exitCode, timedOut, seconds, tail }: Omit<ProcessResult, 'outputCut'>): Promise<WorkOutcome> {
+  async finish({ exitCode, timedOut, seconds, tail }: ProcessResult): Promise<WorkOutcome> {
+    this.#endMessage();
+    this.#tellDenials();
     await this.#queue;
     const ending = timedOut ? 'timed-out' : exitCode !== 0 || this.failure ? 'failed' : 'exited';
     const isFailed = ending === 'failed';
@@ -101,6 +156,6 @@ export class Shift {
     const masked = await this.#masker.mask(text.slice(-2 * MASKED_CHARACTERS));
     const end = masked.length > NOTICE_CHARACTERS ? `…${masked.slice(-NOTICE_CHARACTERS)}` : masked;
     const notice = isFailed && !this.failure ? `It exited with ${exitCode}. ${end}`.trim() : end;
-    return { ending, seconds, ...(this.tokens && { tokens: this.tokens }), notice };
+    return { ending, seconds, ...(this.#tokens && { tokens: this.#tokens }), notice };
   }
 }

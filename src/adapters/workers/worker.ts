@@ -9,6 +9,6 @@ export interface Worker {
   /** As the settings name it. */
   program: string;
   /** Throws if its settings cannot be read. */
-  obstacle?(): Unknown | undefined;
+  obstacle?(root: string): Unknown | undefined;
   work(programPath: string, shift: Shift): Promise<ProcessResult>;
 }

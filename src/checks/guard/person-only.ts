@@ -10,6 +10,7 @@ const DEEDS = {
   approve: 'approve a request',
   hook: 'send Readback an event as if it came from the agent',
   init: "change Readback's settings and hooks",
+  run: 'control a run',
   sign: 'sign an approval',
   type: 'type an approval code into a terminal',
 } as const;
@@ -30,7 +31,7 @@ function deedOf(words: readonly string[]): Deed | undefined {
   const [command, code] = operands;
   if (words.includes('--help') || words.includes('-h')) return undefined;
   if (command === 'init') return words.includes('--dry-run') ? undefined : command;
-  return command === 'hook' || (command === 'approve' && code !== undefined) ? command : undefined;
+  return command === 'hook' || command === 'run' || (command === 'approve' && code !== undefined) ? command : undefined;
 }
 
 function deedInText({ words, input = '' }: Step): Deed | undefined {
@@ -64,14 +65,14 @@ function isAnotherPackage(script: string): boolean {
   return manifest !== undefined && !/"name":\s*"readback"/.test(readFileSync(manifest, 'utf8'));
 }
 
-export const personOnly: GuardRule = (step) => {
+export const personOnly: GuardRule = (step, { env }) => {
   const { words, cwd = '/' } = step;
   const at = words
     .slice(0, LAUNCHERS.test(programOf(words)) ? undefined : 1)
     .findIndex((word) => OWN_PROGRAM.test(word));
   const own = at < 0 ? undefined : deedOf(words.slice(at + 1));
   const deed = own ?? deedInText(step) ?? (typesCode(step) ? 'type' : signs(step) ? 'sign' : undefined);
-  if (!deed) return [];
+  if (!deed || (deed === 'run' && !env.READBACK_RUN)) return [];
   const script = own && words[at]?.endsWith('cli.cjs') ? resolve(cwd, words[at]) : undefined;
   return [
     hazard({ rule: 'guard/person-only', may: DEEDS[deed], isPersonOnly: true }, async () =>

@@ -9,6 +9,7 @@ import { fingerprint } from '../../core/fingerprint.ts';
 import { patternFinder } from '../../core/globs.ts';
 import { SETTINGS_FILE } from '../../core/settings.ts';
 import { count } from '../../core/words.ts';
+import { workFolders } from '../../core/work-folders.ts';
 import { looksDisposable } from './deletion.ts';
 import { aboutPaths, hazard, shown } from './loss.ts';
 import type { Hazard, Scene } from './rule.ts';
@@ -24,6 +25,8 @@ interface Protection {
   /** From the top of a working tree. A folder covers what is in it. */
   inProject: string[];
   elsewhere?: (scene: Scene) => string[];
+  /** Paths in those places that it does not cover. */
+  except?: (scene: Scene) => RegExp;
 }
 
 export const OWN_SETTINGS = 'guard/own-settings';
@@ -41,7 +44,13 @@ function userHookFiles({ env }: Scene): string[] {
 
 const PROTECTIONS: Protection[] = [
   { rule: OWN_SETTINGS, what: "Readback's settings", inProject: [SETTINGS_FILE] },
-  { rule: OWN_SETTINGS, what: "Readback's records", inProject: [], elsewhere: ({ stateHome }) => [stateHome] },
+  {
+    rule: OWN_SETTINGS,
+    what: "Readback's records",
+    inProject: [],
+    elsewhere: ({ stateHome }) => [stateHome],
+    except: ({ stateHome, env }) => new RegExp(`^${workFolders(stateHome, env.READBACK_RUN)}(/|$)`),
+  },
   {
     rule: OWN_SETTINGS,
     what: "an agent's hook settings",
@@ -102,11 +111,12 @@ function writeHazard(
   });
 }
 
-function protect({ rule, what, inProject, elsewhere }: Protection, writes: Write[], scene: Scene): Hazard[] {
+function protect({ rule, what, inProject, elsewhere, except }: Protection, writes: Write[], scene: Scene): Hazard[] {
   const fixed = [
     ...(elsewhere?.(scene) ?? []),
     ...inProject.flatMap((name) => (scene.root ? join(scene.root, name) : [])),
   ];
+  const free = except?.(scene);
   const isNamed = (path: string): boolean =>
     fixed.some((place) => isInside(path, place)) || inProject.some((name) => `${path}/`.includes(`/${name}/`));
   const mayReach = (write: Write): boolean => {
@@ -117,7 +127,7 @@ function protect({ rule, what, inProject, elsewhere }: Protection, writes: Write
     const isHolder = inProject.some((name) => basename(above) === dirname(name));
     return !!spreads && (isHolder || fixed.some((place) => isInside(place, above || '/')));
   };
-  const isRoutine = !writes.some((write) => spelled(write).some(isNamed));
+  const isRoutine = !writes.some((write) => spelled(write).some((path) => isNamed(path) && !free?.test(path)));
   const near = writes.filter((write) => spelled(write).some(isNamed) || mayReach(write));
   if (near.length === 0) return [];
   const kept = (): string[] => [scene.root, scene.env.HOME].flatMap((folder) => (folder ? realPlaceOf(folder) : []));
@@ -130,7 +140,7 @@ function protect({ rule, what, inProject, elsewhere }: Protection, writes: Write
     const found = inside.length === 0 && places.some((place) => isInside(path, place)) ? [path] : inside;
     // Git puts samples in every repository.
     const files = found.flatMap((each) => (each.endsWith('.git/hooks') ? entriesUnder(each, holdsWork) : each));
-    return files.filter((file) => !file.endsWith('.sample'));
+    return files.filter((file) => !file.endsWith('.sample') && !free?.test(file));
   };
   const find = (): string[] => near.flatMap((write) => reached(write).flatMap((path) => touched(path, write.removes)));
   return [writeHazard({ rule, may: `change ${what}`, isRoutine }, () => `changes ${what}`, scene, find)];

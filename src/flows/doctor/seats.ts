@@ -1,6 +1,7 @@
 import type { Obstacle } from '../../adapters/agents/setup/agent.ts';
 import { familyOf } from '../../adapters/seats/family.ts';
 import { channelFor } from '../../adapters/seats/index.ts';
+import { describeWorker, obstacleToWork } from '../../adapters/workers/index.ts';
 import { SEAT_AGENTS } from '../../core/seat.ts';
 import { findSeat } from '../../core/seat-names.ts';
 import type { Settings } from '../../core/settings.ts';
@@ -20,7 +21,10 @@ export function examineSeats({ seats, roles }: Settings, root: string): SeatHeal
   return [...new Set([...named, ...SEAT_AGENTS])].flatMap((name) => {
     const seat = findSeat(seats, name);
     if (!seat) return [];
-    const { description, obstacle } = channelFor(seat, root, []);
+    const { description, obstacle } =
+      'acp' in seat
+        ? { description: describeWorker(seat), obstacle: obstacleToWork(seat, root) }
+        : channelFor(seat, root, []);
     if (obstacle && !named.includes(name)) return [];
     return {
       name,

@@ -51,6 +51,11 @@ function hashOf({ event, matcher, command, timeout = 600 }: InstalledHook): stri
   return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
 }
 
+/** The key and value under `hooks.state` that make Codex run a hook. */
+export function trustEntry(hook: InstalledHook): [string, HookState] {
+  return [`${hook.file}:${snakeCase(hook.event)}:${hook.groupIndex}:${hook.index}`, { trusted_hash: hashOf(hook) }];
+}
+
 function trustsFolder({ projects = {} }: Config, root: string): boolean {
   const levelOf = (folder: string): string | undefined =>
     Object.entries(projects).find(([path]) => realPlaceOf(path) === folder)?.[1].trust_level;

@@ -14,12 +14,12 @@ export const TIMEOUT_SECONDS: Record<HookMoment, number> = {
 };
 const EMPTY_FILE = '{}\n';
 
-interface Group {
+export interface Group {
   matcher?: string;
   hooks: [{ name?: string; type: 'command'; command: string; timeout: number }];
 }
 
-function groupFor(agent: AgentSetup, moment: HookMoment, command: string): Group {
+export function groupFor(agent: AgentSetup, moment: HookMoment, command: string): Group {
   const timeout = TIMEOUT_SECONDS[moment] * agent.unitsPerSecond;
   return {
     matcher: moment.endsWith('-tool') ? agent.toolMatcher : undefined,

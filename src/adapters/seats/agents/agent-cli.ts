@@ -1,5 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { statsOf } from '../../disk.ts';
 import type { Call, Reply, Trouble } from '../channel.ts';
 
 /** One call's private place, which is removed afterwards. */
@@ -27,6 +28,15 @@ export function writeIn({ home }: Booth, name: string, text: string): string {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text, { mode: 0o600 });
   return file;
+}
+
+/** A CLI that refreshes a token may rename a new file over the link. The old token is then spent, so the new goes back. */
+export function giveBack(link: string, file: string): void {
+  const refreshed = statsOf(link);
+  if (!refreshed?.isFile() || refreshed.mtimeMs < (statsOf(file)?.mtimeMs ?? Number.POSITIVE_INFINITY)) return;
+  const beside = `${file}.${process.pid}`;
+  writeFileSync(beside, readFileSync(link), { mode: 0o600 });
+  renameSync(beside, file);
 }
 
 /** The lines that are JSON objects. Wrappers and update notices print others. */

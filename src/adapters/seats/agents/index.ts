@@ -3,25 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '../../../core/errors.ts';
 import type { AgentSeat } from '../../../core/seat.ts';
-import { statsOf } from '../../disk.ts';
 import { removeTree } from '../../paths.ts';
 import type { Call, Channel, Reply, Trouble } from '../channel.ts';
 import { findProgram, obstacleToRunning, runForReply, withoutCaller } from '../program.ts';
-import type { AgentCli, Booth } from './agent-cli.ts';
+import { type AgentCli, type Booth, giveBack } from './agent-cli.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
 
 const CLIS: Record<AgentSeat['agent'], AgentCli> = { 'claude-code': claudeCode, codex, gemini };
-
-/** A CLI that refreshes a token may rename a new file over the link. The old token is then spent, so the new goes back. */
-function giveBack(link: string, file: string): void {
-  const refreshed = statsOf(link);
-  if (!refreshed?.isFile() || refreshed.mtimeMs < (statsOf(file)?.mtimeMs ?? Number.POSITIVE_INFINITY)) return;
-  const beside = `${file}.${process.pid}`;
-  fs.writeFileSync(beside, fs.readFileSync(link), { mode: 0o600 });
-  fs.renameSync(beside, file);
-}
 
 async function inBooth(program: string, call: Call, ask: (booth: Booth) => Promise<Reply>): Promise<Reply> {
   const home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'readback-seat-')));

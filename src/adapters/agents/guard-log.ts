@@ -1,0 +1,63 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fingerprint } from '../../core/fingerprint.ts';
+
+/** What the hooks in one worker tell each other, and the run that started it. */
+export class GuardLog {
+  readonly folder: string;
+  #denialsTaken = 0;
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  /** Inside a hook. Undefined unless the agent is a run's worker. */
+  static ofWorker(): GuardLog | undefined {
+    const folder = process.env.READBACK_GUARD_LOG;
+    return folder && existsSync(folder) ? new GuardLog(folder) : undefined;
+  }
+
+  get hasStarted(): boolean {
+    return existsSync(join(this.folder, 'started'));
+  }
+
+  clear(): void {
+    rmSync(this.folder, { recursive: true, force: true });
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+  }
+
+  markStart(): void {
+    writeFileSync(join(this.folder, 'started'), '');
+  }
+
+  /**
+   * An installed hook gets the same call as the run's own, and would ask again for the approval that the other has just
+   * used. True for the first of them, and for a call that cannot be told from a later one.
+   */
+  claim(payload: Record<string, unknown>): boolean {
+    if (!payload.tool_use_id && !payload.timestamp) return true;
+    try {
+      writeFileSync(join(this.folder, fingerprint(JSON.stringify(payload))), '', { flag: 'wx' });
+      return true;
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code !== 'EEXIST';
+    }
+  }
+
+  addDenial(text: string): void {
+    try {
+      appendFileSync(join(this.folder, 'denials'), `${text.replace(/\s+/g, ' ')}\n`);
+    } catch {
+      // The denial counts, whether or not it is shown.
+    }
+  }
+
+  /** Those since the last call. */
+  takeDenials(): string[] {
+    const file = join(this.folder, 'denials');
+    const all = existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : [];
+    const fresh = all.slice(this.#denialsTaken);
+    this.#denialsTaken = all.length;
+    return fresh;
+  }
+}

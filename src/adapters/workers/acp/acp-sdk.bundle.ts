@@ -1,0 +1,1 @@
+export { client, methods, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';

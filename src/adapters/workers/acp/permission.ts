@@ -1,0 +1,38 @@
+import type { PermissionOption, RequestPermissionResponse, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { commandLinePath } from '../../package-files.ts';
+import { runForReply } from '../../seats/program.ts';
+import type { Shift } from '../shift.ts';
+import { deedOf } from './tool-calls.ts';
+
+const GUARD_SECONDS = 30;
+
+/** The guard lies above this layer, so it is asked as an agent would ask it. The hook records a denial itself. */
+async function passesGuard(shift: Shift, tool_name: string, tool_input: object): Promise<boolean> {
+  const { folder, signal } = shift.order;
+  const call = { hook_event_name: 'PreToolUse', session_id: shift.id, cwd: folder, tool_name, tool_input };
+  const { text, trouble } = await runForReply({
+    argv: [process.execPath, commandLinePath, 'hook', 'claude-code'],
+    folder,
+    env: shift.env,
+    input: JSON.stringify(call),
+    timeoutSeconds: GUARD_SECONDS,
+    signal,
+  });
+  if (trouble) shift.tell('denied', `A step was not run, since the guard ${trouble.reason}.`);
+  return !trouble && (!text || JSON.parse(text).decision !== 'block');
+}
+
+/** Never "always": the agent would stop asking. */
+export async function answerPermission(
+  shift: Shift,
+  call: ToolCallUpdate,
+  options: PermissionOption[],
+): Promise<RequestPermissionResponse> {
+  const { command, workFolder, paths } = deedOf(call);
+  let isAllowed = !command || (await passesGuard(shift, 'Bash', { command, workdir: workFolder }));
+  // An approval is bound to the whole edit.
+  const edit = { kind: call.kind, edits: call.content ?? call.rawInput };
+  for (const file_path of paths) isAllowed &&= await passesGuard(shift, 'Edit', { file_path, ...edit });
+  const option = options.find(({ kind }) => kind === (isAllowed ? 'allow_once' : 'reject_once'));
+  return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+}
