@@ -17,6 +17,7 @@ const MASKED_CHARACTERS = 32_000;
 const OF_THE_CALLING_RUN =
   /^(READBACK_(SEAT|TREE_\w+)|NODE_TEST_CONTEXT|npm_(package|lifecycle)_.*|npm_config_local_prefix)$/;
 const POLL_MS = 200;
+const KEY_LINE = /[\w+/=]{16}|^\s*[\w+/=]+\s*$|^(Proc-Type|DEK-Info):/;
 const PRIVATE_KEY = /-----(BEGIN|END) [A-Z ]*PRIVATE KEY/g;
 
 export const treeFileIn = (scratchFolder: string): string => join(scratchFolder, 'processes.json');
@@ -80,6 +81,7 @@ export class Shift {
   tell(kind: WorkEvent['kind'], text: string | undefined): void {
     if (typeof text !== 'string' || !text.trim()) return;
     this.#endMessage();
+    if (kind === 'command' || kind === 'file') this.#tellDenials();
     const count = ++this.#counts[kind];
     if (count > MOST_EVENTS[kind] + 1) return;
     const event: WorkEvent =
@@ -98,8 +100,8 @@ export class Shift {
     if (typeof text !== 'string' || !text.trim()) return;
     // No pattern knows a private key from one of its lines.
     const edge = [...text.matchAll(PRIVATE_KEY)].at(-1)?.[1];
-    const isHidden = this.#isInKey || edge === 'BEGIN';
-    if (edge) this.#isInKey = edge === 'BEGIN';
+    const isHidden = edge === 'BEGIN' || (this.#isInKey && KEY_LINE.test(text));
+    this.#isInKey = isHidden && edge !== 'END';
     const shown = isHidden ? '[secret]' : text.slice(0, MASKED_CHARACTERS);
     this.#said = `${this.#said.length > 2 * MASKED_CHARACTERS ? this.#said.slice(-MASKED_CHARACTERS) : this.#said}\n${shown}`;
     this.tell('notice', shown);
@@ -107,6 +109,7 @@ export class Shift {
 
   /** A message that comes in pieces is shown whole, since a piece may be half a secret. */
   sayPiece(text: string): void {
+    if (!this.#pieces) this.#tellDenials();
     if (this.#pieces.length < MASKED_CHARACTERS) this.#pieces += text;
   }
 

@@ -72,7 +72,7 @@ function decide(
 ): GuardDecision {
   const conversation = new Conversation(home, event);
   const settled = settleAction(journal, {
-    asker: { agent: event.agent, conversation: event.session },
+    asker: { agent: event.session === process.env.READBACK_RUN ? 'worker' : event.agent, conversation: event.session },
     identity: event.command?.trim() ?? event.edit?.whole ?? '',
     action,
     expiresSeconds: approvals.expiresSeconds,
