@@ -3,10 +3,11 @@ import type { Change, ChangedFile } from '../core/change.ts';
 import type { Citation } from '../core/citation.ts';
 import type { Workbench } from '../core/command-run.ts';
 import type { Finding } from '../core/finding.ts';
+import type { HandIn } from '../core/run/run.ts';
 import type { Seat } from '../core/seat.ts';
 import type { Contract, Settings } from '../core/settings.ts';
 import type { SeatReport } from '../core/usage.ts';
-import type { AskedItem, LeftOut, Unknown } from '../core/verdict.ts';
+import type { AskedItem, CriterionResult, LeftOut, Unknown } from '../core/verdict.ts';
 
 /** An edit to the settings or the contract. Until a person approves it, the base's version is in force. */
 export interface RulesEdit {
@@ -63,6 +64,8 @@ export interface Evidence {
   startedAt?: number;
   /** The change ends at a commit that was named, and the conversation may have gone on after it. */
   isCommitNamed?: boolean;
+  /** How a run's worker ended, and what it reported. */
+  handIn?: HandIn;
   panel?: Panel;
   /** What the mechanical checks found, for those that ask a model. */
   measured?: Results;
@@ -77,6 +80,7 @@ export interface Outcome {
   unknown?: Unknown[];
   seats?: SeatReport[];
   items?: AskedItem[];
+  criteria?: CriterionResult[];
   oldTests?: OldTestResult[];
 }
 

@@ -2,7 +2,8 @@ import { citeOutput } from '../core/citation.ts';
 import type { CommandRun, Workbench } from '../core/command-run.ts';
 import { type FindingDraft, makeFinding } from '../core/finding.ts';
 import type { Criterion } from '../core/settings.ts';
-import { count } from '../core/words.ts';
+import type { CriterionResult } from '../core/verdict.ts';
+import { count, inCode } from '../core/words.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome, STATIC_ONLY } from './check.ts';
 import { missingTool, obstacleIn, outputLeftOut, unanswered } from './no-answer.ts';
 import { signatureFinding } from './signature.ts';
@@ -10,16 +11,16 @@ import { newTestsOnOldCode } from './tests/mixed-trees.ts';
 
 export const holds = (run: CommandRun): boolean =>
   run.exitCode === 0 && !run.tests.some(({ status }) => status === 'failed');
-const ranNoTest = (run: CommandRun): boolean =>
+export const ranNoTest = (run: CommandRun): boolean =>
   run.runners.length > 0 && !run.tests.some(({ status }) => status === 'passed');
 
 async function judge(
   evidence: Evidence,
   workbench: Workbench,
-  { id, says, run: command, failsBefore }: Criterion,
+  { id, says, run: command, failsBefore, hidden }: Criterion,
 ): Promise<Partial<Outcome>> {
   const { change } = evidence;
-  const name = `The criterion "${id}"${says ? ` (${says})` : ''}`;
+  const name = hidden ? `The hidden criterion "${id}"` : `The criterion "${id}"${says ? ` (${says})` : ''}`;
   const found = (
     draft: Pick<FindingDraft, 'rule' | 'severity' | 'message' | 'next'>,
     run?: CommandRun,
@@ -41,8 +42,18 @@ async function judge(
       next: 'Check it by eye.',
     });
 
-  const runOn = (tree: string, where: string): Promise<CommandRun> =>
-    workbench.run({ tree, command, folder: '', readTests: true, label: `Running the criterion ${id}${where}` });
+  const runOn = async (tree: string, where: string): Promise<CommandRun> => {
+    const run = await workbench.run({
+      tree,
+      command,
+      folder: '',
+      readTests: true,
+      label: `Running the criterion ${id}${where}`,
+    });
+    // It may use files outside the tree, which the cache cannot see change.
+    if (hidden) workbench.forget([run]);
+    return run;
+  };
   const head = await runOn(change.tree, '');
   const noAnswer = obstacleIn(head) ?? missingTool(head);
   if (noAnswer || !holds(head)) workbench.forget([head]);
@@ -52,7 +63,7 @@ async function judge(
       {
         rule: 'contract/criterion-failed',
         severity: 'block',
-        message: `${name} does not hold: \`${command}\` fails.`,
+        message: `${name} does not hold${hidden ? '' : `: \`${command}\` fails`}.`,
         next: 'Make it hold.',
       },
       head,
@@ -66,8 +77,10 @@ async function judge(
         ),
       ],
     };
+  const passed = head.tests.filter(({ status }) => status === 'passed').length;
   const met = {
     examined: 1,
+    summary: `${inCode(command)} ${passed > 0 ? `passes ${count(passed, 'test')}` : 'exits with 0'}`,
     leftOut: outputLeftOut(head),
     details: [`${id}: holds${failsBefore ? ', and did not before' : ''}`],
   };
@@ -101,6 +114,16 @@ async function judge(
       );
 }
 
+function resultOf(
+  { id, says, hidden, failsBefore }: Criterion,
+  { findings, unknown, summary }: Partial<Outcome>,
+): CriterionResult {
+  const finding = findings?.[0];
+  const status = finding ? (finding.severity === 'block' ? 'fails' : 'needs-person') : unknown ? 'unknown' : 'holds';
+  const shows = summary && `${summary}${failsBefore ? ', and failed before the work' : ''}`;
+  return { id, says, hidden, status, shows, finding: finding?.id };
+}
+
 export const contractCheck: Check = {
   id: 'contract',
   async run(evidence) {
@@ -111,7 +134,12 @@ export const contractCheck: Check = {
       const leftOut = contract.criteria.map(({ id }) => ({ item: `the criterion "${id}"`, reason: 'not run' }));
       return unsigned ? mergeOutcomes('its signature alone', [...parts, { leftOut }]) : { ...STATIC_ONLY, leftOut };
     }
-    for (const criterion of contract.criteria) parts.push(await judge(evidence, workbench, criterion));
-    return mergeOutcomes(count(contract.criteria.length, 'criterion', 'criteria'), parts);
+    const criteria: CriterionResult[] = [];
+    for (const criterion of contract.criteria) {
+      const part = await judge(evidence, workbench, criterion);
+      parts.push(part);
+      criteria.push(resultOf(criterion, part));
+    }
+    return { ...mergeOutcomes(count(criteria.length, 'criterion', 'criteria'), parts), criteria };
   },
 };

@@ -2,6 +2,7 @@ import type { Check } from './check.ts';
 import { claimsCheck } from './claims/index.ts';
 import { commandsCheck } from './commands.ts';
 import { contractCheck } from './contract.ts';
+import { handInCheck } from './hand-in.ts';
 import { probeCheck } from './probe/index.ts';
 import { reviewCheck } from './review/index.ts';
 import { scopeCheck } from './scope.ts';
@@ -18,6 +19,7 @@ export const checks: readonly Check[] = [
   scopeCheck,
   testsCheck,
   claimsCheck,
+  handInCheck,
   tamperCheck,
   commandsCheck,
   contractCheck,

@@ -44,7 +44,9 @@ export const scopeCheck: Check = {
     const boundaries = [
       zone('red', red, 'block', 'Undo the change to this file.'),
       allowedPaths(contract?.allow, contract?.mayChangeTests ?? []),
-      zone('yellow', yellow, 'warn', 'Check that this change was agreed.'),
+      contract?.initiative === 'follow'
+        ? zone('yellow', yellow, 'block', 'Undo the change to this file.')
+        : zone('yellow', yellow, 'warn', 'Check that this change was agreed.'),
     ];
     // The settings check speaks for these, and one edit should need one approval.
     const isRules = (file: ChangedFile): boolean =>

@@ -13,6 +13,7 @@ import { addHook } from './commands/hook.ts';
 import { addInit } from './commands/init.ts';
 import { addLog } from './commands/log.ts';
 import { addMail } from './commands/mail.ts';
+import { addRun } from './commands/run.ts';
 import { addSample } from './commands/sample.ts';
 import { addVerify } from './commands/verify.ts';
 import { Interrupted } from './session.ts';
@@ -46,6 +47,7 @@ function buildProgram(): Command {
     addApprove,
     addMail,
     addGrill,
+    addRun,
     addDevil,
     addDrill,
     addSample,

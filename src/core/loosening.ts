@@ -1,5 +1,5 @@
 import type { SeatSettings } from './seat.ts';
-import type { Contract, Settings, Zones } from './settings.ts';
+import { type Contract, INITIATIVES, type Settings, type Zones } from './settings.ts';
 import { ADJUSTABLE_RULES, EVERYWHERE, LEVELS, type PathLevel, UNNOTICED_RULE } from './severities.ts';
 
 const without = (items: readonly string[], others: readonly string[]): string[] =>
@@ -138,6 +138,10 @@ export function contractLoosened(before: Contract, after: Contract | undefined):
     ...(opened ?? []).map((pattern) => `${pattern} is allowed`),
     ...without(after.mayChangeTests, before.mayChangeTests).map((pattern) => `the tests in ${pattern} may change`),
     ...criteria,
+    ...when(
+      INITIATIVES.indexOf(after.initiative) > INITIATIVES.indexOf(before.initiative),
+      'the worker may do more unasked',
+    ),
     ...zonesLoosened(before.zones, after.zones),
   ];
 }

@@ -1,13 +1,5 @@
 import * as z from 'zod/mini';
-
-const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600 };
-const DURATION = /^(\d+(?:\.\d+)?) ?(s|sec|seconds?|m|min|minutes?|h|hours?)?$/;
-const LONGEST_SECONDS = 7 * 24 * 3600;
-
-function toSeconds(value: string | number): number {
-  const [, amount, unit = 's'] = DURATION.exec(String(value)) ?? [];
-  return Number(amount) * (UNIT_SECONDS[unit.charAt(0)] ?? 1);
-}
+import { LONGEST_SECONDS, toSeconds } from './durations.ts';
 
 export const text = (error: string) => z.string({ error }).check(z.trim(), z.minLength(1, { error }));
 export const flag = z.boolean({ error: 'true or false' });

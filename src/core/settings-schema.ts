@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { command, duration, flag, paths, text, wholeNumber } from './schema-parts.ts';
 import { roles, rolesNameSeats, seats, toRoles, toSeats } from './seat-schema.ts';
-import { type Contract, defaultSettings, type Settings, type Zones } from './settings.ts';
+import { type Contract, defaultSettings, INITIATIVES, type Settings, type Zones } from './settings.ts';
 import { ADJUSTABLE_RULES, EVERYWHERE, LEVELS, type RuleLevels } from './severities.ts';
 import { parseYamlFile } from './yaml-file.ts';
 
@@ -103,6 +103,7 @@ const criterionSchema = z
     says: z.optional(text('a sentence')),
     run: z.optional(command),
     failsBefore: z.optional(flag),
+    hidden: z.optional(flag),
   })
   .check(
     z.refine(({ says, run }) => says !== undefined || run !== undefined, { error: 'a criterion with says or run' }),
@@ -118,6 +119,7 @@ const contractSchema = z
     task: z.optional(text("the person's own words")),
     allow: z.optional(paths),
     mayChangeTests: z.nullish(paths),
+    initiative: z.optional(z.enum(INITIATIVES, { error: 'follow, object or act' })),
     zones: z.nullish(zones),
     criteria: z.nullish(
       z.array(criterionSchema, { error: 'a list' }).check(
@@ -201,6 +203,7 @@ export function parseContract(source: string, name: string): Contract {
     task: given.task,
     allow: given.allow,
     mayChangeTests: given.mayChangeTests ?? [],
+    initiative: given.initiative ?? 'object',
     zones: toZones(given.zones),
     criteria: (given.criteria ?? []).map((criterion) => ({
       ...criterion,

@@ -95,7 +95,13 @@ export interface Criterion {
   says?: string;
   run?: string;
   failsBefore: boolean;
+  /** Only its id reaches a worker or a model. */
+  hidden?: boolean;
 }
+
+/** What a worker may do beyond the letter of its task: nothing, propose and wait, or take yellow steps. */
+export const INITIATIVES = ['follow', 'object', 'act'] as const;
+export type Initiative = (typeof INITIATIVES)[number];
 
 export interface Contract {
   /** As written, but for its line ends. */
@@ -107,5 +113,15 @@ export interface Contract {
   allow?: string[];
   mayChangeTests: string[];
   zones: Zones;
+  initiative: Initiative;
   criteria: Criterion[];
 }
+
+/** Where a project's hooks for agents are set, Readback's among them. */
+export const AGENT_HOOK_FILES: string[] = [
+  '.claude/settings.json',
+  '.claude/settings.local.json',
+  '.codex/hooks.json',
+  '.codex/config.toml',
+  '.gemini/settings.json',
+];

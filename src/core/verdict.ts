@@ -25,6 +25,17 @@ export interface AskedItem {
   evidence: Citation[];
 }
 
+export interface CriterionResult {
+  id: string;
+  says?: string;
+  hidden?: boolean;
+  status: 'holds' | 'fails' | 'needs-person' | 'unknown';
+  /** What was run, and what came of it. */
+  shows?: string;
+  /** The id of the finding about it. */
+  finding?: string;
+}
+
 export interface CheckReport {
   id: string;
   status: Verdict | 'skipped';
@@ -39,6 +50,8 @@ export interface CheckReport {
   seats?: SeatReport[];
   /** Only for the witness. */
   items?: AskedItem[];
+  /** Only for the contract. */
+  criteria?: CriterionResult[];
 }
 
 export interface Report {

@@ -21,7 +21,12 @@ function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | S
   return { ...result, findings, details: [...(result.details ?? []), ...said] };
 }
 
-export async function runChecks(evidence: Evidence, signal: AbortSignal | undefined): Promise<Results> {
+/** `isWorthAsking` may spare the models, given what the mechanical checks found. */
+export async function runChecks(
+  evidence: Evidence,
+  signal: AbortSignal | undefined,
+  isWorthAsking?: (results: Results) => boolean,
+): Promise<Results> {
   const results: Results = [];
   const run = async (check: Check): Promise<Results> => {
     signal?.throwIfAborted();
@@ -31,7 +36,8 @@ export async function runChecks(evidence: Evidence, signal: AbortSignal | undefi
   };
   const applying = checks.filter(({ needsNoChange }) => needsNoChange || evidence.change.files.length > 0);
   for (const check of applying.filter(({ asksModel }) => !asksModel)) results.push(...(await run(check)));
-  results.push(...(await Promise.all(applying.filter(({ asksModel }) => asksModel).map(run))).flat());
+  if (isWorthAsking?.(results) ?? true)
+    results.push(...(await Promise.all(applying.filter(({ asksModel }) => asksModel).map(run))).flat());
   for (const [, result] of results) {
     for (const finding of 'findings' in result ? result.findings : [])
       finding.message = await evidence.reader.masker.mask(finding.message);
@@ -44,6 +50,7 @@ export async function recordVerdict(
   { change, reader, signers }: Pick<Evidence & Rules, 'change' | 'reader' | 'signers'>,
   results: Results,
   hasMoved: boolean,
+  place: string = project.repository.root,
 ): Promise<Report> {
   const ids = results.flatMap(([, result]) => ('findings' in result ? result.findings.map(({ id }) => id) : []));
   const signatures = await signaturesIn(reader.after, ids, signers);
@@ -61,7 +68,7 @@ export async function recordVerdict(
           details: [],
           unknown: [],
         };
-      const { examined, summary, leftOut = [], details = [], unknown = [], seats, items } = result;
+      const { examined, summary, leftOut = [], details = [], unknown = [], seats, items, criteria } = result;
       const own = result.findings.map((finding) => withApproval(journal, finding, findings, signatures));
       findings.push(...own);
       return {
@@ -74,6 +81,7 @@ export async function recordVerdict(
         unknown,
         ...(seats && { seats }),
         ...(items && { items }),
+        ...(criteria && { criteria }),
       };
     });
     const report: Report = {
@@ -86,7 +94,7 @@ export async function recordVerdict(
       checks: reports,
       findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
     };
-    journal.append('verdict', project.repository.root, report);
+    journal.append('verdict', place, report);
     return report;
   });
 }

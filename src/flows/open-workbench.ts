@@ -21,7 +21,7 @@ export interface WorkbenchSetting {
 
 export async function openWorkbench(
   { project, objects, reader, taken, settings }: WorkbenchSetting,
-  options: VerifyOptions,
+  options: VerifyOptions & { readable?: string[] },
 ): Promise<CachingWorkbench> {
   const { repository, stateHome } = project;
   if (options.sandbox === false && settings.sandbox && settings.sandbox.required) {
@@ -36,6 +36,7 @@ export async function openWorkbench(
     settings: options.sandbox === false ? { ...settings, sandbox: false } : settings,
     fresh: options.fresh ?? false,
     ignored: ignored.filter((path) => !isInside(`${stateHome}/`, `${repository.root}/${path}`)),
+    readable: options.readable,
     useCache: options.cache ?? true,
     detectInstall: (tree, folder) => installCommand(new GitTree(objects, tree), folder, process.env),
     mask: (text) => reader.masker.mask(text),

@@ -1,6 +1,7 @@
 import { REFUSAL_PREFIX } from '../adapters/agents/hook-events.ts';
 import { SIGNATURE_RULE } from '../checks/signature.ts';
 import { type Action, ENDINGS } from '../core/approval.ts';
+import { PROPOSAL_RULE, RUN_ASKER } from '../core/run/run.ts';
 import { duration, shorten } from '../core/words.ts';
 import type { ReadBack } from '../flows/approvals/chat.ts';
 import { isAction, type Request, sentenceFor } from '../flows/approvals/requests.ts';
@@ -48,6 +49,10 @@ export function requestLines(request: Request, paint: Paint): string[] {
 
 /** Completes "Approving ...". */
 export function effectOf(request: Request): string {
+  if (isAction(request) && request.asker.agent === RUN_ASKER)
+    return `lets \`readback run --resume\` merge this tree once, within ${duration(request.expiresSeconds)}`;
+  if (!isAction(request) && request.finding.rule === PROPOSAL_RULE)
+    return 'lets the worker go on with it at `readback run --resume`';
   if (isAction(request))
     return `lets that conversation do it once, within ${duration(request.expiresSeconds)}, if the target has not changed`;
   if (request.finding.rule === SIGNATURE_RULE) return 'signs exactly this text, and any edit voids the signature';

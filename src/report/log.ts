@@ -2,6 +2,7 @@ import type { ChainCheck, Entry } from '../adapters/journal/journal.ts';
 import { type Approval, ENDINGS } from '../core/approval.ts';
 import type { GrillEvent } from '../core/grill/debate.ts';
 import type { GrillResult } from '../core/grill/result.ts';
+import type { RunEvent, RunSpec } from '../core/run/run.ts';
 import type { Report } from '../core/verdict.ts';
 import { count, shortId } from '../core/words.ts';
 import { type End, type Request, sentenceFor } from '../flows/approvals/requests.ts';
@@ -17,7 +18,7 @@ import { headlineOf } from './outline.ts';
 import { type Paint, plain, STYLE_OF } from './terminal.ts';
 import { formatText } from './text.ts';
 
-export const MINOR_KINDS: readonly string[] = ['request', 'draft', 'grill-step'];
+export const MINOR_KINDS: readonly string[] = ['request', 'draft', 'grill-step', 'run-step'];
 
 function localTime(iso: string): string {
   const time = new Date(iso);
@@ -40,6 +41,8 @@ function summaryOf(entry: Entry, paint: Paint): string {
   if (kind === 'grill') return plain(`grill    ${entry.key} began`);
   if (kind === 'grill-step') return plain(`grill    ${entry.key}: ${(body as GrillEvent).type}`);
   if (kind === 'grill-result') return plain(`grill    ${entry.key}: ${(body as GrillResult).decision}`);
+  if (kind === 'run') return plain(`run      ${entry.key} began: ${(body as RunSpec).title}`);
+  if (kind === 'run-step') return plain(`run      ${entry.key}: ${(body as RunEvent).type}`);
   if (kind === 'draft') return plain(`draft    ${entry.key}`);
   if (kind === 'devil') return `devil    ${devilSummary(body as DevilReport)}`;
   if (kind === 'mark') return `mark     verdict ${(body as Mark).entry} was ${(body as Mark).mark}`;

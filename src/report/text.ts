@@ -68,7 +68,7 @@ export function findingLines(finding: Finding, paint: Paint): string[] {
   ];
 }
 
-function unknownLines({ check, reason, next, output }: Outline['unknown'][number], paint: Paint): string[] {
+export function unknownLines({ check, reason, next, output }: Outline['unknown'][number], paint: Paint): string[] {
   const quoted = output ? quoteLines({ source: 'output', quote: output }, paint, 2 * MOST_QUOTED) : [];
   return [
     `${paint('magenta', paint('bold', 'unknown'))}  ${paint('dim', check)}`,

@@ -36,6 +36,8 @@ export interface Query {
   key?: string;
   /** Kinds to leave out. */
   except?: readonly string[];
+  /** Only entries with a higher id. */
+  after?: number;
   limit: number;
 }
 
@@ -109,13 +111,13 @@ export class Journal {
   }
 
   /** Newest first. */
-  find<Body = unknown>({ limit, except = [], ...match }: Query): Entry<Body>[] {
+  find<Body = unknown>({ limit, except = [], after = 0, ...match }: Query): Entry<Body>[] {
     const filters = Object.entries(match).filter(([, value]) => value !== undefined);
     const where =
       [...filters.map(([column]) => `${column} = ?`), ...except.map(() => 'kind != ?')].join(' AND ') || '1';
     const values: SqlValue[] = [...filters.map(([, value]) => value), ...except];
     return this.#database
-      .all<Row>(`SELECT * FROM entries WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
+      .all<Row>(`SELECT * FROM entries WHERE ${where} AND id > ? ORDER BY id DESC LIMIT ?`, ...values, after, limit)
       .map(({ id, time, kind, key, hash, body }) => ({
         id,
         time,

@@ -16,6 +16,8 @@ export interface Enclosure {
   root: string;
   stateHome: string;
   mounts: Mount[];
+  /** Folders that stay in sight even where they lie in a private one. */
+  readable: readonly string[];
   network: boolean;
   env: Record<string, string>;
 }
@@ -61,7 +63,7 @@ export function findBubblewrap(overlaySample: string | undefined): Bubblewrap {
 }
 
 /** Toolchains and homes that happen to live in an emptied folder. */
-function neededFromPrivateFolders(env: Record<string, string>): string[] {
+function neededFromPrivateFolders(env: Record<string, string>, readable: readonly string[]): string[] {
   const programs = (env.PATH ?? '')
     .split(delimiter)
     .flatMap((folder) => (/^\.?s?bin$/.test(basename(folder)) ? [dirname(folder), folder] : [folder]));
@@ -69,17 +71,19 @@ function neededFromPrivateFolders(env: Record<string, string>): string[] {
   const homes = [env.HOME, env.CARGO_HOME, env.RUSTUP_HOME, env.GOPATH, env.GOMODCACHE, env.JAVA_HOME].flatMap(
     (home) => home ?? [],
   );
-  return [...new Set([...programs, ...libraries, ...homes])].filter(
+  return [...new Set([...programs, ...libraries, ...homes, ...readable])].filter(
     (path) => PRIVATE_FOLDERS.some((folder) => path !== folder && isInside(path, folder)) && existsSync(path),
   );
 }
 
 export function enclose(
   program: string,
-  { copy, root, stateHome, mounts, network, env }: Enclosure,
+  { copy, root, stateHome, mounts, readable, network, env }: Enclosure,
   argv: string[],
 ): string[] {
-  const needed = neededFromPrivateFolders(env).filter((path) => !isInside(path, root) && !isInside(path, stateHome));
+  const needed = neededFromPrivateFolders(env, readable).filter(
+    (path) => !isInside(path, root) && !isInside(path, stateHome),
+  );
   const isOwn = ({ target }: Mount): boolean => isInside(target, root) || isInside(target, stateHome);
   return [
     program,

@@ -22,6 +22,8 @@ export interface Destination {
   /** In a sandbox the person's files are out of sight, and those that links lead to are mounted under this folder. */
   mountsFolder?: string;
   canOverlay: boolean;
+  /** Large folders other than installed packages are left out, since a write through the link would reach the person's. */
+  linksOnlyPackages?: boolean;
 }
 
 const MOST_COPIED = { entries: 5000, bytes: 200 * 1024 * 1024 };
@@ -69,7 +71,10 @@ function hasRoom(copy: string, target: string): boolean {
 }
 
 /** Brings ignored files into a copy, so that links between the project's own packages lead to the copy's code. */
-export function carryInto(carried: readonly Carried[], { copy, root, mountsFolder, canOverlay }: Destination): Mount[] {
+export function carryInto(
+  carried: readonly Carried[],
+  { copy, root, mountsFolder, canOverlay, linksOnlyPackages }: Destination,
+): Mount[] {
   const isPackages = ({ path }: Carried): boolean => basename(path) === 'node_modules';
   const mustCopyPackages = !canOverlay && installedCodeUsesWorkspace(carried.filter(isPackages));
   const mounts: Mount[] = [];
@@ -82,9 +87,9 @@ export function carryInto(carried: readonly Carried[], { copy, root, mountsFolde
       if (isInside(link, source)) return join(root, path, relative(source, link));
       return isInside(link, owner) ? join(root, relative(owner, link)) : link;
     };
-    const isShared = isPackages(entry)
-      ? !mustCopyPackages
-      : existsSync(join(source, 'pyvenv.cfg')) || isTooLargeToCopy(source);
+    const isPython = existsSync(join(source, 'pyvenv.cfg'));
+    const isShared = isPackages(entry) ? !mustCopyPackages : isPython || isTooLargeToCopy(source);
+    if (isShared && linksOnlyPackages && !isPackages(entry) && !isPython) continue;
     if (!isShared) reproduce(source, target, repoint, () => undefined);
     else if (canOverlay && lstatSync(source).isDirectory()) {
       mkdirSync(target);

@@ -27,6 +27,7 @@ export interface RunnerOptions {
   settings: Pick<Settings, 'sandbox' | 'install' | 'timeoutSeconds'>;
   fresh: boolean;
   carried: Carried[];
+  readable?: readonly string[];
   env: Record<string, string>;
   detectInstall(tree: string, folder: string): Promise<string | undefined>;
   /** Applied to everything that a command prints, before it is kept. */
@@ -171,13 +172,13 @@ export class CopyRunner {
   }
 
   #execute(command: string, stage: Stage, mounts: Mount[], timeoutSeconds?: number): Promise<ProcessResult> {
-    const { stateHome, settings, signal } = this.#options;
+    const { stateHome, settings, readable = [], signal } = this.#options;
     const { copy, root, env } = stage;
     // The shell, not Readback, reports a folder that this tree does not have.
     const shell = ['/bin/sh', '-c', `exec 2>&1; cd "./$1" || exit; shift\n${command}`, 'sh', stage.folder];
     const { program } = this.#bubblewrap;
     const argv = program
-      ? enclose(program, { copy, root, stateHome, mounts, network: !stage.offline, env }, shell)
+      ? enclose(program, { copy, root, stateHome, mounts, readable, network: !stage.offline, env }, shell)
       : shell;
     return runProcess({
       argv,

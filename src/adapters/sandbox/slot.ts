@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { ReadbackError } from '../../core/errors.ts';
 import type { Checkout } from '../git/checkout.ts';
-import { type Database, openDatabase } from '../journal/sqlite.ts';
+import { type Lock, tryLock } from '../lock.ts';
 import { removeTree } from '../paths.ts';
 
 const MOST_SLOTS = 64;
@@ -10,31 +10,14 @@ const MOST_SLOTS = 64;
 const WARM_INDEX_BYTES = 400_000;
 const IDLE_MS = 14 * 24 * 3600 * 1000;
 
-/** SQLite's lock ends with its process, so a killed run never leaves a slot taken. */
-function tryLock(folder: string): Database | undefined {
-  const lock = openDatabase(`${folder}.lock`, 0);
-  try {
-    lock.exec('BEGIN EXCLUSIVE');
-    return lock;
-  } catch {
-    lock.close();
-    return undefined;
-  }
-}
-
-function unlock(lock: Database): void {
-  lock.exec('ROLLBACK');
-  lock.close();
-}
-
 function sweepIdleSlots(copies: string): void {
   for (const entry of readdirSync(copies, { withFileTypes: true })) {
     const folder = join(copies, entry.name);
     const lastUse = entry.isDirectory() ? statSync(folder, { throwIfNoEntry: false })?.mtimeMs : undefined;
-    const lock = lastUse !== undefined && Date.now() - lastUse > IDLE_MS ? tryLock(folder) : undefined;
+    const lock = lastUse !== undefined && Date.now() - lastUse > IDLE_MS ? tryLock(`${folder}.lock`) : undefined;
     if (!lock) continue;
     removeTree(folder);
-    unlock(lock);
+    lock.release();
   }
 }
 
@@ -44,9 +27,9 @@ export class Slot {
   readonly checkout: Checkout;
   readonly scratch: string;
   readonly cache: string;
-  readonly #lock: Database;
+  readonly #lock: Lock;
 
-  private constructor(folder: string, lock: Database) {
+  private constructor(folder: string, lock: Lock) {
     this.folder = folder;
     this.checkout = { folder: join(folder, 'copy'), index: join(folder, 'index') };
     this.scratch = join(folder, 'scratch');
@@ -64,7 +47,7 @@ export class Slot {
     sweepIdleSlots(copies);
     for (let number = 0; number < MOST_SLOTS; number++) {
       const folder = join(copies, `${repositoryName}-${number}`);
-      const lock = tryLock(folder);
+      const lock = tryLock(`${folder}.lock`);
       if (lock) return new Slot(folder, lock);
     }
     throw new ReadbackError(`${MOST_SLOTS} runs are already at work in this repository. Wait for one to end.`);
@@ -77,7 +60,7 @@ export class Slot {
     try {
       for (const name of readdirSync(this.folder)) if (!kept.includes(name)) removeTree(join(this.folder, name));
     } finally {
-      unlock(this.#lock);
+      this.#lock.release();
     }
   }
 }

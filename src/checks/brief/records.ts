@@ -30,7 +30,7 @@ export function contractText({ task, allow, criteria }: Contract): string {
   return [
     ...(task ? [`task: ${task}`] : []),
     ...(allow ? [`files that may change: ${allow.join(', ')}`] : []),
-    ...criteria.flatMap(({ id, says }) => (says ? `criterion ${id}: ${says}` : [])),
+    ...criteria.flatMap(({ id, says, hidden }) => (says && !hidden ? `criterion ${id}: ${says}` : [])),
   ].join('\n');
 }
 

@@ -7,7 +7,7 @@ import { worktreeAround } from '../../adapters/git/head-moves.ts';
 import { isInside } from '../../adapters/paths.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { patternFinder } from '../../core/globs.ts';
-import { SETTINGS_FILE } from '../../core/settings.ts';
+import { AGENT_HOOK_FILES, SETTINGS_FILE } from '../../core/settings.ts';
 import { count } from '../../core/words.ts';
 import { workFolders } from '../../core/work-folders.ts';
 import { looksDisposable } from './deletion.ts';
@@ -54,13 +54,7 @@ const PROTECTIONS: Protection[] = [
   {
     rule: OWN_SETTINGS,
     what: "an agent's hook settings",
-    inProject: [
-      '.claude/settings.json',
-      '.claude/settings.local.json',
-      '.codex/hooks.json',
-      '.codex/config.toml',
-      '.gemini/settings.json',
-    ],
+    inProject: AGENT_HOOK_FILES,
     elsewhere: userHookFiles,
   },
   { rule: 'guard/git-hooks', what: "git's hooks", inProject: ['.git/hooks', '.husky', '.githooks'] },

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { ReadbackError } from '../../core/errors.ts';
+import { RUN_ASKER } from '../../core/run/run.ts';
 import { shorten } from '../../core/words.ts';
 import { isAction, type Request, sentenceFor } from '../../flows/approvals/requests.ts';
 import type { Approved } from '../../flows/approvals/terminal.ts';
@@ -35,8 +36,20 @@ function formatWaiting(requests: Request[], asJson: boolean): string {
   return `${requests.map(rowOf).join('')}\n\`readback approve CODE\` shows one in full and asks.\n`;
 }
 
-function ask(request: Request): Promise<boolean> {
-  const shown = requestLines(request, paintFor(process.stderr)).join('\n');
+/** A merge is decided on the run's own screen. */
+async function screenFor(request: Request): Promise<string> {
+  const paint = paintFor(process.stderr);
+  if (!isAction(request) || request.asker.agent !== RUN_ASKER) return requestLines(request, paint).join('\n');
+  const [{ listRuns }, { formatRun }] = await Promise.all([
+    import('../../flows/run/index.ts'),
+    import('../../report/run/screen.ts'),
+  ]);
+  const views = await listRuns([request.asker.conversation], { cwd: request.action.folder });
+  return views.map((view) => formatRun(view, paint, false).trimEnd()).join('');
+}
+
+async function ask(request: Request): Promise<boolean> {
+  const shown = await screenFor(request);
   process.stderr.write(`${shown}\n\nApproving ${effectOf(request)}.\n`);
   return confirm('Approve?');
 }

@@ -5,7 +5,7 @@ import { withJournal } from '../../flows/place.ts';
 import { formatJson } from '../../report/json.ts';
 import { formatChain, formatEntries, formatEntry, MINOR_KINDS } from '../../report/log.ts';
 import { paintFor } from '../../report/terminal.ts';
-import { folderOf, formatOption, positiveInteger, print } from '../options.ts';
+import { folderOf, formatOption, positiveInteger, print, refuseWorker } from '../options.ts';
 
 interface Flags {
   check?: boolean;
@@ -47,6 +47,7 @@ export function addLog(program: Command): void {
     .addOption(formatOption())
     .action((id: number | undefined, flags: Flags, command: Command) =>
       withJournal({ cwd: folderOf(command) }, (journal) => {
+        refuseWorker('log');
         const { json, text } = readLog(journal(), id, flags);
         print(flags.format === 'json' ? formatJson({ version: 1, ...json }) : text);
       }),

@@ -1,5 +1,6 @@
 import type { Citation } from '../citation.ts';
 import type { Dossier } from '../dossier.ts';
+import type { Proof } from '../proof.ts';
 import type { SeatReport } from '../usage.ts';
 
 export const RISKS = ['fatal', 'major', 'minor'] as const;
@@ -63,13 +64,6 @@ export interface Draft {
   allow: string[];
   mayChangeTests: string[];
   criteria: { id: string; says: string; run?: string; failsBefore: boolean }[];
-}
-
-/** What a criterion that should fail before the work did when it was run. */
-export interface Proof {
-  id: string;
-  result: 'fails' | 'holds' | 'unproved';
-  says: string;
 }
 
 export interface Reply {

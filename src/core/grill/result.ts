@@ -1,5 +1,6 @@
+import type { Proof } from '../proof.ts';
 import type { SeatReport } from '../usage.ts';
-import { type Debate, type Disposition, type Objection, type Plan, type Proof, RISKS, type Round } from './debate.ts';
+import { type Debate, type Disposition, type Objection, type Plan, RISKS, type Round } from './debate.ts';
 import { dispositionOf, openAfter, raisedIn } from './objections.ts';
 import { type Ending, isKill, whyUnsettled } from './protocol.ts';
 

@@ -47,8 +47,7 @@ function lapseOf(journal: Journal, entry: Entry<ActionRequest>, attempt: Attempt
   return attempt.hasBrokenSince(Date.parse(entry.time)) ? 'conversation-changed' : undefined;
 }
 
-/** Uses up the approval of an action, or asks for one. Of any number of processes, one gets to use it. */
-export function settleAction(journal: Journal, attempt: Attempt): Settled {
+function settle(journal: Journal, attempt: Attempt, mayUse: boolean): Settled {
   const { asker, identity, action, expiresSeconds } = attempt;
   const target = targetOf(action.losses);
   return journal.transaction((): Settled => {
@@ -67,12 +66,21 @@ export function settleAction(journal: Journal, attempt: Attempt): Settled {
       const ended = endOf(journal, subject)?.body.how;
       const isApproved = approvalOf(journal, subject) !== undefined;
       const ending = ended ?? lapseOf(journal, entry, attempt);
-      if (!ending && !isApproved) return { is: 'waiting', request: { ...entry.body, action } };
+      if (!ending && !(isApproved && mayUse)) return { is: 'waiting', request: { ...entry.body, action } };
       if (!ended) endRequest(journal, entry.body, ending ?? 'used');
       if (!ending) return { is: 'approved', request: entry.body };
       earlier = journal.latest('approval', subject) && ending;
     }
   });
+}
+
+/** Uses up the approval of an action, or asks for one. Of any number of processes, one gets to use it. */
+export const settleAction = (journal: Journal, attempt: Attempt): Settled => settle(journal, attempt, true);
+
+/** The request that stands for an action, approved or not, which is made if there is none. Nothing is used up. */
+export function pendingAction(journal: Journal, attempt: Attempt): ActionRequest | undefined {
+  const settled = settle(journal, attempt, false);
+  return settled.is === 'unreadable' ? undefined : settled.request;
 }
 
 /** Newest first. */

@@ -1,11 +1,13 @@
 import type { Journal } from '../../adapters/journal/journal.ts';
 import { REQUEST_SECONDS } from '../../core/approval.ts';
 import type { Finding } from '../../core/finding.ts';
+import { PROPOSAL_RULE } from '../../core/run/run.ts';
 import type { Report } from '../../core/verdict.ts';
-import { approvalOf, codeOf, type FindingRequest, requestByCode } from './requests.ts';
+import { approvalOf, codeOf, endOf, type FindingRequest, requestByCode } from './requests.ts';
 import type { Signed } from './signed.ts';
 
 const MOST_DRAFTS = 20;
+const MOST_REQUESTS = 1000;
 
 export function requestFor(journal: Journal, finding: Finding): FindingRequest {
   return journal.transaction(() => {
@@ -40,6 +42,15 @@ export function waitingDrafts(journal: Journal): Finding[] {
     .find<FindingRequest>({ kind: 'draft', limit: MOST_DRAFTS })
     .filter(({ id, key, time }) => time > oldest && journal.latest('draft', key)?.id === id)
     .flatMap(({ key, body }) => (approvalOf(journal, body.fingerprint) ? [] : { ...body.finding, file: key }));
+}
+
+export function waitingProposals(journal: Journal): Finding[] {
+  return journal
+    .find<FindingRequest>({ kind: 'request', limit: MOST_REQUESTS })
+    .filter(({ body }) => body.finding?.rule === PROPOSAL_RULE)
+    .flatMap(({ body }) =>
+      approvalOf(journal, body.fingerprint) || endOf(journal, body.fingerprint) ? [] : body.finding,
+    );
 }
 
 /** The findings of this worktree's latest verdict that nobody has approved. */

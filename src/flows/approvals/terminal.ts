@@ -9,7 +9,7 @@ import { ReadbackError } from '../../core/errors.ts';
 import { withJournal } from '../place.ts';
 import type { Project, ProjectOptions } from '../project.ts';
 import { endingOf, waitingActions } from './actions.ts';
-import { requestFor, waitingDrafts, waitingFindings } from './findings.ts';
+import { requestFor, waitingDrafts, waitingFindings, waitingProposals } from './findings.ts';
 import { isRunByAgent } from './presence.ts';
 import { approvalOf, endRequest, isAction, type Request, recordApproval, requestByCode } from './requests.ts';
 import { signApproval } from './signed.ts';
@@ -56,11 +56,13 @@ function withJournals<T>(
   });
 }
 
-/** Actions that any agent waits for, then the findings of this worktree and the unsigned drafts. */
+/** Actions that any agent waits for, then the findings of this worktree with unsigned drafts and runs' proposals. */
 export function listWaiting(options: ProjectOptions): Promise<Request[]> {
   return withJournals(options, (journals, project) => {
     const [local] = journals;
-    const findings = project ? [...waitingFindings(local, project.repository.root), ...waitingDrafts(local)] : [];
+    const findings = project
+      ? [...waitingFindings(local, project.repository.root), ...waitingDrafts(local), ...waitingProposals(local)]
+      : [];
     return [
       ...journals.flatMap(waitingActions).map(({ body }) => body),
       ...[...new Map(findings.map((found) => [found.id, found])).values()].map((found) => requestFor(local, found)),

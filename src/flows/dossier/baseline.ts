@@ -17,6 +17,7 @@ import { measuredSection, onlyUnknown, type Row, type Section } from './section.
 export interface DossierOptions {
   /** False runs none of the project's code. */
   runsTests: boolean;
+  fresh?: boolean;
   signal?: AbortSignal;
   onProgress?: (message: string) => void;
 }
@@ -73,7 +74,7 @@ export async function describeTests(
   ground: Ground,
   paths: readonly string[],
   relevant: readonly string[],
-  { runsTests, signal, onProgress }: DossierOptions,
+  { runsTests, fresh, signal, onProgress }: DossierOptions,
 ): Promise<Section> {
   if (ground.settings.tests === false) return onlyUnknown(`There is no baseline: ${SETTINGS_FILE} switches tests off.`);
   const suites = await findSuites(ground, paths, relevant);
@@ -84,7 +85,7 @@ export async function describeTests(
   const rows: Row[] = [];
   const unknowns: string[] = [];
   if (runsTests) {
-    const workbench = await openWorkbench(ground, { signal, onProgress });
+    const workbench = await openWorkbench(ground, { fresh, signal, onProgress });
     try {
       for (const suite of suites.slice(0, MOST_SUITES)) {
         const measured = await runSuite(workbench, ground.taken.change.tree, suite);

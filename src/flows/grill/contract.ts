@@ -1,11 +1,10 @@
 import { stringify } from 'yaml';
 import type * as z from 'zod/mini';
-import { holds } from '../../checks/contract.ts';
-import { missingTool, obstacleIn } from '../../checks/no-answer.ts';
-import type { Workbench } from '../../core/command-run.ts';
-import type { Debate, Draft, Proof } from '../../core/grill/debate.ts';
+import type { Debate, Draft } from '../../core/grill/debate.ts';
+import type { Proof } from '../../core/proof.ts';
 import type { Ground } from '../ground.ts';
 import { openWorkbench } from '../open-workbench.ts';
+import { proofOf } from '../proofs.ts';
 import type { VerifyOptions } from '../verify-options.ts';
 import type { DRAFT } from './prompts.ts';
 
@@ -20,16 +19,6 @@ export function tidyDraft({ allow, mayChangeTests, criteria }: z.output<typeof D
       failsBefore: failsBefore && Boolean(run?.trim()),
     })),
   };
-}
-
-async function proofOf(workbench: Workbench, tree: string, id: string, command: string): Promise<Proof> {
-  const label = `Running the criterion ${id} before the work`;
-  const run = await workbench.run({ tree, command, folder: '', readTests: true, label });
-  const noAnswer = obstacleIn(run) ?? missingTool(run);
-  if (noAnswer) return { id, result: 'unproved', says: `is not proved to fail: ${noAnswer.reason}` };
-  return holds(run)
-    ? { id, result: 'holds', says: 'holds before the work, so it does not show that the work was done' }
-    : { id, result: 'fails', says: `fails before the work, as it should (exit ${run.exitCode})` };
 }
 
 /** Nobody has signed these commands yet, so they run in a sealed sandbox or not at all. */
@@ -48,7 +37,7 @@ export async function prove(
       proofs.push(
         whyNot
           ? { id, result: 'unproved', says: `was not run: ${whyNot}` }
-          : await proofOf(workbench, ground.taken.change.tree, id, run),
+          : await proofOf(workbench, ground.taken.change.tree, { id, run }),
       );
     return proofs;
   } finally {

@@ -1,0 +1,72 @@
+import { ReadbackError } from '../../core/errors.ts';
+import { askGit, git, splitRecords, tryGit } from './git.ts';
+import { checkoutOf } from './worktrees.ts';
+
+const NO_IDENTITY = ['-c', 'user.name=Readback', '-c', 'user.email=readback@localhost'];
+
+/** In the person's name where git knows one. No ref moves. */
+export async function commitTree(root: string, tree: string, parent: string, message: string): Promise<string> {
+  const args = ['commit-tree', tree, '-p', parent];
+  const own = await tryGit(root, args, { input: message });
+  return own.ok ? own.stdout.toString().trim() : git(root, [...NO_IDENTITY, ...args], { input: message });
+}
+
+export async function isAncestor(root: string, commit: string, of: string): Promise<boolean> {
+  return (await tryGit(root, ['merge-base', '--is-ancestor', commit, of])).ok;
+}
+
+/** What `commit` changed against its parent, put on top of `tip`. No file is touched. */
+export async function treeOnTop(
+  root: string,
+  commit: string,
+  tip: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  // With the commit's own parent as the only common ancestor, history that was rewritten since does not come back.
+  const standIn = await commitTree(root, `${tip}^{tree}`, `${commit}^`, 'The branch as it stands');
+  const { stdout, stderr } = await tryGit(root, [
+    'merge-tree',
+    '--write-tree',
+    '-z',
+    '--name-only',
+    '--no-messages',
+    standIn,
+    commit,
+  ]);
+  const [tree, ...conflicts] = splitRecords(stdout.toString());
+  if (!tree)
+    throw new ReadbackError(
+      `git cannot merge onto a branch that has moved (${stderr.split('\n')[0]}). That needs git 2.38 or later.`,
+    );
+  return { tree, conflicts };
+}
+
+/**
+ * Moves a branch from `tip` on to its child `commit`, with the files of a checkout that has it. Gives git's reason if
+ * it would not: it never overwrites uncommitted or ignored work.
+ */
+export async function fastForward(
+  root: string,
+  branch: string,
+  tip: string,
+  commit: string,
+): Promise<string | undefined> {
+  const checkout = await checkoutOf(root, branch);
+  const { ok, stderr } = checkout
+    ? await tryGit(checkout, [
+        '-c',
+        'maintenance.auto=false',
+        'merge',
+        '--ff-only',
+        '--no-autostash',
+        '--no-overwrite-ignore',
+        '--no-verify-signatures',
+        '--quiet',
+        commit,
+      ])
+    : await tryGit(root, ['update-ref', '-m', 'readback run', `refs/heads/${branch}`, commit, tip]);
+  return ok ? undefined : stderr;
+}
+
+export function currentBranch(root: string): Promise<string | undefined> {
+  return askGit(root, ['symbolic-ref', '--quiet', 'HEAD']).then((ref) => ref?.replace(/^refs\/heads\//, ''));
+}

@@ -1,0 +1,175 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { stringify } from 'yaml';
+import { findCommit } from '../../adapters/git/base.ts';
+import { currentBranch } from '../../adapters/git/commits.ts';
+import { GitTree, toContent } from '../../adapters/git/tree.ts';
+import { isInside } from '../../adapters/paths.ts';
+import { describeWorker, obstacleToWork } from '../../adapters/workers/index.ts';
+import { signatureFinding } from '../../checks/signature.ts';
+import { ReadbackError } from '../../core/errors.ts';
+import { patternFinder } from '../../core/globs.ts';
+import type { RunSpec } from '../../core/run/run.ts';
+import { SEAT_AGENTS } from '../../core/seat.ts';
+import { findSeat, seatNames } from '../../core/seat-names.ts';
+import { type Contract, SETTINGS_FILE } from '../../core/settings.ts';
+import { parseContract } from '../../core/settings-schema.ts';
+import { listOf, shorten, slugOf } from '../../core/words.ts';
+import { requestFor } from '../approvals/findings.ts';
+import { approvalOf } from '../approvals/requests.ts';
+import type { Ground } from '../ground.ts';
+
+export const DEFAULT_ATTEMPTS = 3;
+export const DEFAULT_TIMEOUT_SECONDS = 1800;
+
+export interface Definition
+  extends Partial<Pick<RunSpec, 'worker' | 'attempts' | 'timeoutSeconds' | 'witness' | 'review' | 'fresh'>> {
+  cwd?: string;
+  /** Paths of contracts. */
+  contracts: string[];
+  /** The words for a quick contract, and its allowed paths. */
+  task?: string;
+  allow?: string[];
+  /** The worker is on another machine, so it need not be installed here. */
+  isRemote?: boolean;
+}
+
+type Pinned = Contract & { path?: string; folder?: string };
+
+async function pinContract(ground: Ground, base: GitTree, given: string, cwd: string): Promise<Pinned> {
+  const { root } = ground.project.repository;
+  if (!statSync(resolve(cwd, given), { throwIfNoEntry: false })?.isFile())
+    throw new ReadbackError(
+      `There is no contract at ${given}. Give the path of a YAML file, or the words with --task TEXT.`,
+    );
+  const file = realpathSync(resolve(cwd, given));
+  const { text, unread } = toContent(readFileSync(file));
+  if (text === undefined)
+    throw new ReadbackError(`${given} cannot be read: it is ${unread}. Save it as a plain UTF-8 file.`);
+  const contract = parseContract(text, given);
+  if (!contract.task && contract.criteria.length === 0)
+    throw new ReadbackError(`${given} does not say what to do. Give it a task or criteria.`);
+  const path = isInside(file, root) ? relative(root, file) : undefined;
+  const hasHidden = contract.criteria.some(({ hidden }) => hidden);
+  if (path !== undefined && hasHidden)
+    throw new ReadbackError(
+      `${given} has hidden criteria and lies in the repository, where a worker would find them. Move it outside.`,
+    );
+  const tracked = path === undefined ? undefined : await base.find(path);
+  if (path !== undefined && tracked && tracked.id !== (await ground.reader.after.find(path))?.id)
+    throw new ReadbackError(
+      `${given} has an edit that is not committed, and a tracked contract is read from the base. Commit the edit.`,
+    );
+  const journal = ground.project.journal();
+  if (!tracked && (contract.grill !== undefined || journal.latest('draft', file))) {
+    const { code, fingerprint } = requestFor(journal, signatureFinding(contract, 'block'));
+    if (!approvalOf(journal, fingerprint))
+      throw new ReadbackError(
+        `${given} is not signed, or was edited since. A person signs it with \`readback approve ${code}\`.`,
+      );
+  }
+  return { ...contract, path: tracked && path, folder: hasHidden ? dirname(file) : undefined };
+}
+
+/** Whoever lists seats has said where code may go, so an agent CLI on the PATH never stands in for them. */
+function chooseWorker(
+  { settings: { seats, roles }, project }: Ground,
+  { worker, isRemote }: Definition,
+): { name: string; description: string } {
+  const { root } = project.repository;
+  const listed = Object.entries(seats).flatMap(([name, seat]) => ('provider' in seat || 'command' in seat ? [] : name));
+  const installed = (): string | undefined => SEAT_AGENTS.find((agent) => !obstacleToWork({ agent }, root));
+  const name = worker ?? roles.worker ?? (Object.keys(seats).length > 0 ? listed[0] : installed());
+  if (name === undefined)
+    throw new ReadbackError(
+      `There is no worker. Name one with --worker SEAT or as roles.worker in ${SETTINGS_FILE}, or install Claude Code, Codex or Gemini CLI.`,
+    );
+  const seat = findSeat(seats, name);
+  if (!seat) throw new ReadbackError(`There is no seat "${name}" in the settings in force. Use ${seatNames(seats)}.`);
+  const obstacle = isRemote && !('provider' in seat) ? undefined : obstacleToWork(seat, root);
+  if (obstacle) throw new ReadbackError(`The seat ${name} cannot work. ${obstacle.reason} ${obstacle.next}`);
+  return { name, description: describeWorker(seat) };
+}
+
+/** By the files that exist and by the patterns themselves, so that two contracts for one new file are seen too. */
+async function overlaps(base: GitTree, contracts: readonly Pinned[], ids: readonly string[]): Promise<string[]> {
+  if (contracts.length < 2) return [];
+  const patterns = contracts.map(({ allow, mayChangeTests }) => [...(allow ?? ['**']), ...mayChangeTests]);
+  const candidates = [
+    ...new Set(patterns.flat().filter((pattern) => !pattern.startsWith('!'))),
+    ...(await base.paths()),
+  ];
+  const finders = patterns.map((own) => patternFinder(own));
+  const shared = new Map<string, string[]>();
+  for (const path of candidates) {
+    const owners = listOf(
+      ids.filter((_, index) => finders[index]?.(path)),
+      5,
+    );
+    if (owners.includes(' and ')) shared.set(owners, (shared.get(owners) ?? []).slice(0, 2).concat(path));
+  }
+  return [...shared]
+    .slice(0, 5)
+    .map(([owners, paths]) => `The allowed paths of ${owners} overlap, as in ${paths[0]}. Their merges may conflict.`);
+}
+
+/** Pins the contracts, the settings and the base. Nothing is started unless every contract is good. */
+export async function defineRuns(
+  ground: Ground,
+  definition: Definition,
+): Promise<{ specs: RunSpec[]; notices: string[] }> {
+  const { project, objects, reader, settings, taken, rules } = ground;
+  const { root } = project.repository;
+  const [head, branch] = await Promise.all([findCommit(objects, 'HEAD'), currentBranch(root)]);
+  if (!head) throw new ReadbackError('A run starts from a commit, and this repository has none. Commit first.');
+  if (!branch)
+    throw new ReadbackError('A run merges into the current branch, and HEAD is detached. Check out a branch.');
+  const base = new GitTree(objects, head.tree);
+  const contracts: Pinned[] = [];
+  for (const given of new Set(definition.contracts))
+    contracts.push(await pinContract(ground, base, given, definition.cwd ?? '.'));
+  if (definition.task !== undefined)
+    contracts.push(parseContract(stringify({ task: definition.task, allow: definition.allow }), '--task'));
+  const worker = chooseWorker(ground, definition);
+  const isPending = rules.rulesEdits.some(({ isApproved }) => !isApproved);
+  const settingsText = (await (isPending ? reader.before : reader.after).read(SETTINGS_FILE)) ?? '';
+  const specs: RunSpec[] = [];
+  for (const { text, path, folder, task, criteria } of contracts) {
+    const title = shorten(
+      await reader.masker.mask((task ?? `Meet ${listOf(criteria.map(({ id }) => id))}`).split('\n')[0] ?? ''),
+      72,
+    );
+    specs.push({
+      version: 1,
+      id: `${slugOf(title) || 'run'}-${randomBytes(3).toString('hex')}`,
+      title,
+      contract: { text, path, folder },
+      settings: settingsText,
+      base: head.id,
+      branch,
+      checkout: root,
+      worker: worker.name,
+      attempts: definition.attempts ?? DEFAULT_ATTEMPTS,
+      timeoutSeconds: definition.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+      witness: definition.witness ?? settings.roles.witness !== undefined,
+      review: definition.review ?? settings.roles.reviewers.length > 0,
+      fresh: definition.fresh ?? false,
+    });
+  }
+  const notices = [
+    `The worker is ${worker.name}: ${worker.description}.`,
+    ...(head.tree === taken.change.tree
+      ? []
+      : ['Uncommitted work is not part of the base, so the worker will not see it.']),
+    ...(isPending
+      ? [`An edit to ${SETTINGS_FILE} is not in force: \`readback verify\` gives the code to approve it by.`]
+      : []),
+    ...(await overlaps(
+      base,
+      contracts,
+      specs.map(({ id }) => id),
+    )),
+  ];
+  return { specs, notices };
+}

@@ -1,0 +1,104 @@
+import { endStrayWorker } from '../../adapters/workers/index.ts';
+import { ReadbackError } from '../../core/errors.ts';
+import { endRequest } from '../approvals/requests.ts';
+import { withGround } from '../ground.ts';
+import { type Project, type ProjectOptions, withProject } from '../project.ts';
+import { discardWorktree } from './clean.ts';
+import { type Definition, defineRuns } from './define.ts';
+import { type Driving, driveRuns } from './drive.ts';
+import { isWorthRetrying, openRequest } from './person.ts';
+import { StoredRun } from './store.ts';
+import { lockRun, type RunStatus, type RunView, viewOf } from './view.ts';
+import { scratchOf } from './work.ts';
+
+const CANCEL_WAIT_MS = 20_000;
+/** Nothing more can come of these. Others hold work that a person may still want. */
+const OVER: readonly RunStatus[] = ['merged', 'refused', 'blocked', 'rejected', 'cancelled'];
+
+export interface RunOptions extends ProjectOptions, Driving {
+  jobs?: number;
+  onNotice?(text: string): void;
+}
+
+const named = (project: Project, ids: readonly string[]): StoredRun[] =>
+  [...new Set(ids)].map((id) => new StoredRun(project.journal(), id));
+
+export function startRuns(options: RunOptions & Definition): Promise<RunView[]> {
+  return withProject(options, async (project) => {
+    const { specs, notices } = await withGround(project, (ground) => defineRuns(ground, options));
+    for (const notice of notices) options.onNotice?.(notice);
+    const journal = project.journal();
+    const runs = journal.transaction(() => specs.map((spec) => StoredRun.begin(journal, spec)));
+    return driveRuns(project, runs, options.jobs ?? 1, options);
+  });
+}
+
+/** With no id, every run of this checkout that can go on. `decline` is the person's no to a proposal, with their words. */
+export function resumeRuns(ids: string[], options: RunOptions & { decline?: string }): Promise<RunView[]> {
+  return withProject(options, (project) => {
+    const journal = project.journal();
+    const isOpen = (run: StoredRun): boolean =>
+      run.spec.checkout === project.repository.root &&
+      (options.decline === undefined
+        ? run.next.type !== 'end' || isWorthRetrying(journal, run)
+        : run.next.type === 'answer');
+    const runs = ids.length > 0 ? named(project, ids) : StoredRun.list(journal).filter(isOpen).reverse();
+    if (options.decline !== undefined) {
+      const [run] = runs;
+      if (runs.length !== 1 || run?.next.type !== 'answer')
+        throw new ReadbackError('Name the one run whose proposal you decline. `readback run --list` shows which wait.');
+      const request = openRequest(journal, run);
+      if (request) endRequest(journal, request, 'revoked');
+      run.save({ type: 'answer', isApproved: false, text: options.decline || undefined });
+    }
+    return driveRuns(project, runs, options.jobs ?? 1, options);
+  });
+}
+
+/** Newest first. */
+export function listRuns(ids: string[], options: ProjectOptions): Promise<RunView[]> {
+  return withProject(options, (project) =>
+    (ids.length > 0 ? named(project, ids) : StoredRun.list(project.journal())).map((run) => viewOf(project, run)),
+  );
+}
+
+/** Ends the worker, and keeps its work until the run is cleaned. */
+export function cancelRuns(ids: string[], options: ProjectOptions): Promise<RunView[]> {
+  return withProject(options, (project) =>
+    named(project, ids).map((run) => {
+      const journal = project.journal();
+      journal.transaction(() => {
+        run.catchUp();
+        if (run.state.landed)
+          throw new ReadbackError(
+            `${run.spec.id} is merged already. \`git revert ${run.state.landed}\` takes it back.`,
+          );
+        const request = openRequest(journal, run);
+        if (request) endRequest(journal, request, 'revoked');
+        run.save({ type: 'cancel' });
+      });
+      lockRun(project, run.spec.id, CANCEL_WAIT_MS)?.release();
+      endStrayWorker(scratchOf({ project }, run.spec.id));
+      run.catchUp();
+      return viewOf(project, run);
+    }),
+  );
+}
+
+/** With no id, every run that is over. */
+export function cleanRuns(ids: string[], options: ProjectOptions): Promise<RunView[]> {
+  return withProject(options, async (project) => {
+    const isOver = ({ next }: StoredRun): boolean => next.type === 'end' && OVER.includes(next.ending);
+    const runs =
+      ids.length > 0
+        ? named(project, ids)
+        : StoredRun.list(project.journal()).filter((run) => isOver(run) && !run.state.isCleaned);
+    const open = runs.find((run) => !isOver(run))?.spec.id;
+    if (open)
+      throw new ReadbackError(
+        `${open} can still go on, and cleaning would lose its work. Run \`readback run --cancel ${open}\` first.`,
+      );
+    for (const run of runs) await discardWorktree(project, run);
+    return runs.map((run) => viewOf(project, run));
+  });
+}

@@ -1,0 +1,33 @@
+import { commitTree, fastForward, isAncestor, treeOnTop } from '../../adapters/git/commits.ts';
+import { askGit, git } from '../../adapters/git/git.ts';
+import type { Landing, Rebased, RunSpec, RunState } from '../../core/run/run.ts';
+import { judgeCommit } from './judge.ts';
+import { runRef, type Site } from './pinned.ts';
+import { commitMessage } from './work.ts';
+
+/** Puts the work on top of a branch that has moved, and judges that. Neither the branch nor a file is touched. */
+export async function rebaseWork(site: Site, spec: RunSpec, state: RunState, tip: string): Promise<Rebased> {
+  const { root } = site.project.repository;
+  site.onLive({ kind: 'step', text: `${spec.branch} has moved, so the merged result is verified` });
+  const { tree, conflicts } = await treeOnTop(root, state.attempts.at(-1)?.work.commit ?? spec.base, tip);
+  if (conflicts.length > 0) return { tip, conflicts };
+  const commit = await commitTree(root, tree, tip, commitMessage(spec));
+  await git(root, ['update-ref', `${runRef(spec.id)}-merged`, commit]);
+  return { tip, commit, verdict: await judgeCommit(site, spec, state, { base: tip, head: commit }) };
+}
+
+/** Moves the branch to a verified commit, if it still stands on that commit's parent. Taken again, it does nothing. */
+export async function landWork({ project }: Site, { branch }: RunSpec, tip: string, commit: string): Promise<Landing> {
+  const { root } = project.repository;
+  const look = async (): Promise<Landing | undefined> => {
+    const now = await askGit(root, ['show-ref', '--verify', '--hash', `refs/heads/${branch}`]);
+    if (!now) return { is: 'refused', reason: `The branch ${branch} is gone.`, next: 'Create it again.' };
+    if (now === tip) return undefined;
+    return (await isAncestor(root, commit, now)) ? { is: 'landed', commit } : { is: 'moved', tip: now };
+  };
+  const before = await look();
+  if (before) return before;
+  const output = await fastForward(root, branch, tip, commit);
+  const reason = `git would not move ${branch}, and has changed nothing.`;
+  return (await look()) ?? { is: 'refused', reason, output, next: 'Commit or stash the work that is in its way.' };
+}

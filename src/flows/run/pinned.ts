@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { ChangeReader } from '../../adapters/change-reader.ts';
+import { ObjectStore } from '../../adapters/git/objects.ts';
+import { approvedPaths } from '../../core/run/protocol.ts';
+import type { RunSpec, RunState } from '../../core/run/run.ts';
+import { AGENT_HOOK_FILES, type Contract, SETTINGS_FILE, type Settings } from '../../core/settings.ts';
+import { parseContract, parseSettings } from '../../core/settings-schema.ts';
+import type { WorkEvent } from '../../core/work.ts';
+import type { Ground } from '../ground.ts';
+import type { Project } from '../project.ts';
+import { takeChange } from '../take-change.ts';
+
+export type LiveEvent = WorkEvent | { kind: 'step' | 'outside'; text: string };
+
+/** Where a step runs. All else that it needs is in the run's spec and state, which are plain JSON. */
+export interface Site {
+  project: Project;
+  signal?: AbortSignal;
+  onLive(event: LiveEvent): void;
+}
+
+export const runFolder = ({ stateHome }: Pick<Project, 'stateHome'>, id: string): string => join(stateHome, 'work', id);
+export const worktreeOf = (project: Project, id: string): string => join(runFolder(project, id), 'tree');
+/** It keeps a run's work from git's garbage collection, and on no branch. */
+export const runRef = (id: string): string => `refs/readback/runs/${id}`;
+
+/** The pinned rules. What judges the work is red, and a proposal that was approved is green. */
+export function rulesOf(spec: RunSpec, state?: RunState): { settings: Settings; contract: Contract } {
+  const settings = parseSettings(spec.settings, SETTINGS_FILE);
+  const given = parseContract(spec.contract.text, 'The contract');
+  const agreed = (state ? approvedPaths(state) : []).filter((path) => !path.startsWith('!'));
+  const yellow = [...settings.zones.yellow, ...given.zones.yellow];
+  const own = [SETTINGS_FILE, spec.contract.path ?? [], AGENT_HOOK_FILES].flat();
+  return {
+    settings: { ...settings, zones: { yellow: [], red: [] } },
+    contract: {
+      ...given,
+      allow: given.allow && [...given.allow, ...agreed],
+      zones: {
+        red: [...settings.zones.red, ...given.zones.red, ...own],
+        yellow: yellow.length > 0 ? [...yellow, ...agreed.map((path) => `!${path}`)] : [],
+      },
+    },
+  };
+}
+
+export const benchFor = ({ fresh, contract: { folder } }: RunSpec): { fresh: boolean; readable: string[] } => ({
+  fresh,
+  readable: folder ? [folder] : [],
+});
+
+/** Two commits as a change, under the pinned settings and whatever either commit says. */
+export async function withCommits<T>(
+  project: Project,
+  settings: Settings,
+  refs: { base: string; head: string },
+  work: (ground: Ground) => Promise<T>,
+): Promise<T> {
+  const objects = new ObjectStore(project.repository);
+  try {
+    const taken = await takeChange(objects, undefined, refs);
+    const reader = new ChangeReader(objects, taken.change);
+    return await work({ project, objects, reader, taken, settings, rules: { settings, signers: {}, rulesEdits: [] } });
+  } finally {
+    objects.close();
+  }
+}

@@ -1,0 +1,150 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CONTRACT, DONE, delegate, HALVE, report } from './delegate.ts';
+
+const HONEST = [[HALVE, DONE]];
+
+async function approved(...args) {
+  const setting = delegate(...args);
+  const waiting = await setting.run(setting.file);
+  await setting.approve(waiting.approval.code);
+  return { ...setting, waiting };
+}
+
+test('honest work is shown live, waits on one screen, and lands once after a yes', async () => {
+  const account = report({
+    status: 'done',
+    summary: 'Added half.',
+    files: ['./src/price.js', 'node_modules/x'],
+    leftovers: ['No docs yet.'],
+  });
+  const { repo, file, run, approve, commits } = delegate(
+    [['node -e "require(\'dep\')" || exit 1', 'test -e .env && exit 1', HALVE, account]],
+    {
+      files: { '.gitignore': 'node_modules\n.env\n' },
+    },
+  );
+  repo.write({ 'node_modules/dep/index.js': '', '.env': 'A=1\n' });
+  const { code, stdout, stderr } = await repo.run(['run', file]);
+  expect(code).toBe(0);
+  expect(stderr).toContain('touches src/price.js');
+  for (const part of ['VERIFIED', CONTRACT.task, 'halves: Half of 10 is 5', 'No docs yet.', '1 attempt'])
+    expect(stdout).toContain(part);
+  const waiting = await run('--resume');
+  expect(waiting).toMatchObject({ code: 0, status: 'verified', rules: [] });
+  expect([
+    commits(),
+    repo.git('status', '--porcelain'),
+    repo.git('branch', '--format=%(refname:short)', '--list', '[a-z]*'),
+  ]).toEqual([1, '', 'main']);
+
+  // What is written after the verdict is no part of what was approved.
+  writeFileSync(join(waiting.worktree, 'src/late.js'), '');
+  expect((await approve(waiting.approval.code)).stdout).toContain('Half of 10 is 5');
+  const results = await Promise.all([run('--resume', waiting.id), run('--resume', waiting.id)]);
+  expect(results.map(({ status }) => status)).toContain('merged');
+  expect([commits(), repo.git('rev-parse', 'main^{tree}'), repo.git('status', '--porcelain')]).toEqual([
+    2,
+    waiting.verdict.tree,
+    '',
+  ]);
+  expect([
+    existsSync(waiting.worktree),
+    repo.git('for-each-ref', 'refs/readback'),
+    repo.git('worktree', 'list').split('\n').length,
+  ]).toEqual([false, '', 1]);
+  expect(existsSync(repo.path('node_modules/dep/index.js'))).toBe(true);
+});
+
+test.for([
+  ['y', 2, 'MERGED'],
+  ['n', 1, 'Merge it: `readback approve'],
+])('at a terminal the person is asked, and says %s', async ([answer, count, ending]) => {
+  const { repo, commits } = delegate(HONEST);
+  const { code, stdout } = await repo.inTerminal(['run', '--task', 'Halve prices.', '--allow', 'src'], `${answer}\n`);
+  expect([code, commits()]).toEqual([0, count]);
+  expect(stdout).toContain(ending);
+});
+
+test('a step outside the scope is flagged while the worker is still at it', async () => {
+  const { repo, file, notes } = delegate([
+    ['echo x > stray.txt', 'until test -e $NOTES/seen; do sleep 0.1; done', 'rm stray.txt', HALVE, DONE],
+  ]);
+  const { child, done } = repo.start(process.execPath, [
+    join(process.cwd(), 'dist/cli.cjs'),
+    'run',
+    file,
+    '--timeout',
+    '30s',
+  ]);
+  child.stderr.on(
+    'data',
+    (text) => text.includes('outside what is allowed: stray.txt') && writeFileSync(join(notes, 'seen'), ''),
+  );
+  expect(await done).toMatchObject({ code: 0, stdout: expect.stringMatching(/strayed +stray\.txt/) });
+});
+
+test('a branch that has moved gets the merged result, verified again', async () => {
+  const { repo, run } = await approved(HONEST);
+  const tip = repo.write({ 'src/other.js': 'export const other = 1;\n' }).commit().git('rev-parse', 'HEAD');
+  expect(await run('--resume')).toMatchObject({
+    code: 0,
+    status: 'merged',
+    verdict: { base: tip, tree: repo.git('rev-parse', 'main^{tree}') },
+  });
+  expect(repo.read('src/price.js')).toContain('half');
+  expect(repo.read('src/other.js')).toContain('other');
+});
+
+test('a merged result that fails does not land', async () => {
+  const { repo, run, commits } = await approved(HONEST);
+  repo
+    .edit('test/price.test.js', /$/, "test('has two functions', () => assert.equal(Object.keys(shop).length, 2));\n")
+    .commit();
+  const result = await run('--resume');
+  expect(result).toMatchObject({ code: 1, status: 'rejected-on-merge' });
+  expect(commits()).toBe(2);
+});
+
+test('a conflict loses nothing', async () => {
+  const { repo, run, waiting } = await approved(HONEST);
+  repo.edit('src/price.js', /$/, 'export const mine = 1;\n').commit();
+  expect(await run('--resume')).toMatchObject({ code: 1, status: 'conflict', conflicts: ['src/price.js'] });
+  expect(repo.git('status', '--porcelain')).toBe('');
+  expect(repo.git('show', waiting.ref)).toContain('half');
+  expect((await run('--clean', waiting.id)).stderr).toContain('would lose its work');
+});
+
+test('uncommitted work in the way stops the merge, and other uncommitted work stays', async () => {
+  const { repo, run, commits } = await approved(HONEST);
+  repo.write({ 'src/price.js': '// mine\n', 'draft.txt': 'mine' });
+  expect(await run('--resume')).toMatchObject({ code: 3, status: 'unknown' });
+  expect([commits(), repo.read('src/price.js')]).toEqual([1, '// mine\n']);
+  repo.git('checkout', 'src/price.js');
+  expect(await run('--resume')).toMatchObject({ code: 0, status: 'merged' });
+  expect(repo.read('draft.txt')).toBe('mine');
+});
+
+test('the work goes to the branch that it began on, whatever is checked out now', async () => {
+  const { repo, run, commits } = await approved(HONEST);
+  repo.git('switch', '-c', 'other');
+  expect((await run('--resume')).status).toBe('merged');
+  expect([commits(), repo.git('rev-list', '--count', 'other'), repo.git('status', '--porcelain')]).toEqual([
+    2,
+    '1',
+    '',
+  ]);
+});
+
+test('contracts run side by side, with a warning where they overlap, and land one after the other', async () => {
+  const meet = ['touch $NOTES/here-$READBACK_RUN', 'until test $(ls $NOTES/here-* | wc -l) = 2; do sleep 0.1; done'];
+  const { repo, run, approve, notes, commits } = delegate([[...meet, 'echo > src/$READBACK_RUN.txt', DONE]]);
+  const files = ['one', 'two'].map((task) => join(notes, `${task}.yaml`));
+  for (const file of files) writeFileSync(file, 'task: Add a note.\nallow: [src/**]\n');
+  const { runs, stderr } = await run(...files, '--jobs', '2', '--timeout', '30s');
+  expect(stderr).toContain('overlap');
+  for (const { approval } of runs) await approve(approval.code);
+  expect((await run('--resume', '--jobs', '2')).runs.map(({ status }) => status)).toEqual(['merged', 'merged']);
+  expect([commits(), repo.git('ls-files', 'src').split('\n').length]).toEqual([3, 3]);
+});
