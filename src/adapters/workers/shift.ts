@@ -155,7 +155,7 @@ export class Shift {
     await this.#queue;
     const ending = timedOut ? 'timed-out' : exitCode !== 0 || this.failure ? 'failed' : 'exited';
     const isFailed = ending === 'failed';
-    const text = (isFailed && (this.failure || tail.trim())) || this.#said.trim() || tail.trim();
+    const text = (isFailed && (this.failure || tail.trim())) || this.#said.trim() || (timedOut ? tail.trim() : '');
     const masked = await this.#masker.mask(text.slice(-2 * MASKED_CHARACTERS));
     const end = masked.length > NOTICE_CHARACTERS ? `…${masked.slice(-NOTICE_CHARACTERS)}` : masked;
     const notice = isFailed && !this.failure ? `It exited with ${exitCode}. ${end}`.trim() : end;
