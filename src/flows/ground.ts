@@ -15,14 +15,14 @@ export interface Ground extends WorkbenchSetting {
 export async function withGround<T>(
   project: Project,
   work: (ground: Ground) => Promise<T>,
-  mayBeEmpty: boolean = true,
+  refs: { base?: string; mayBeEmpty?: boolean } = { mayBeEmpty: true },
 ): Promise<T> {
   if (!project.repository.hasWorkingTree)
     throw new ReadbackError('There is no working tree here. Run it in a checkout.');
   const objects = new ObjectStore(project.repository);
   const working = new WorkingTree(project.repository, project.stateHome);
   try {
-    const taken = await takeChange(objects, working, { mayBeEmpty });
+    const taken = await takeChange(objects, working, refs);
     const reader = new ChangeReader(objects, taken.change);
     const rules = await readRules({ project, change: taken.change, reader }, '.', undefined);
     return await work({ project, objects, reader, taken, rules, settings: rules.settings });

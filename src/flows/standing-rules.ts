@@ -19,7 +19,7 @@ export interface SettingsEdit {
 /** The settings in force. Without `mayBeEmpty`, those that `verify` would go by when it judges the last commit. */
 export function standingRules(
   project: Project,
-  mayBeEmpty?: boolean,
+  mayBeEmpty: boolean = true,
 ): Promise<{ settings: Settings; edit?: SettingsEdit }> {
   return withGround(
     project,
@@ -34,6 +34,6 @@ export function standingRules(
       );
       return { settings, edit: { file, textBefore, textAfter, finding, isApproved: edit.isApproved === true } };
     },
-    mayBeEmpty,
+    { mayBeEmpty },
   );
 }

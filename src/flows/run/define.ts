@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { stringify } from 'yaml';
-import { findCommit } from '../../adapters/git/base.ts';
 import { currentBranch } from '../../adapters/git/commits.ts';
 import { GitTree, toContent } from '../../adapters/git/tree.ts';
 import { isInside } from '../../adapters/paths.ts';
@@ -114,18 +113,19 @@ async function overlaps(base: GitTree, contracts: readonly Pinned[], ids: readon
     .map(([owners, paths]) => `The allowed paths of ${owners} overlap, as in ${paths[0]}. Their merges may conflict.`);
 }
 
-/** Pins the contracts, the settings and the base. Nothing is started unless every contract is good. */
+/** Pins the contracts, the settings and the base, which is HEAD. Nothing is started unless every contract is good. */
 export async function defineRuns(
   ground: Ground,
   definition: Definition,
 ): Promise<{ specs: RunSpec[]; notices: string[] }> {
   const { project, objects, reader, settings, taken, rules } = ground;
   const { root } = project.repository;
-  const [head, branch] = await Promise.all([findCommit(objects, 'HEAD'), currentBranch(root)]);
-  if (!head) throw new ReadbackError('A run starts from a commit, and this repository has none. Commit first.');
+  const { change } = taken;
+  const branch = await currentBranch(root);
+  if (!change.base) throw new ReadbackError('A run starts from a commit, and this repository has none. Commit first.');
   if (!branch)
     throw new ReadbackError('A run merges into the current branch, and HEAD is detached. Check out a branch.');
-  const base = new GitTree(objects, head.tree);
+  const base = new GitTree(objects, change.baseTree);
   const contracts: Pinned[] = [];
   for (const given of new Set(definition.contracts))
     contracts.push(await pinContract(ground, base, given, definition.cwd ?? '.'));
@@ -146,7 +146,7 @@ export async function defineRuns(
       title,
       contract: { text, path, folder },
       settings: settingsText,
-      base: head.id,
+      base: change.base,
       branch,
       checkout: root,
       worker: worker.name,
@@ -159,7 +159,7 @@ export async function defineRuns(
   }
   const notices = [
     `The worker is ${worker.name}: ${worker.description}.`,
-    ...(head.tree === taken.change.tree
+    ...(change.baseTree === change.tree
       ? []
       : ['Uncommitted work is not part of the base, so the worker will not see it.']),
     ...(isPending

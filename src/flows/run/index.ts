@@ -1,3 +1,4 @@
+import { askGit } from '../../adapters/git/git.ts';
 import { endStrayWorker } from '../../adapters/workers/index.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { endRequest } from '../approvals/requests.ts';
@@ -25,7 +26,8 @@ const named = (project: Project, ids: readonly string[]): StoredRun[] =>
 
 export function startRuns(options: RunOptions & Definition): Promise<RunView[]> {
   return withProject(options, async (project) => {
-    const { specs, notices } = await withGround(project, (ground) => defineRuns(ground, options));
+    const base = await askGit(project.repository.root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+    const { specs, notices } = await withGround(project, (ground) => defineRuns(ground, options), { base });
     for (const notice of notices) options.onNotice?.(notice);
     const journal = project.journal();
     const runs = journal.transaction(() => specs.map((spec) => StoredRun.begin(journal, spec)));
