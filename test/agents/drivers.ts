@@ -44,9 +44,11 @@ const claudeCode = {
     { tool: 'Read', input: { file_path } },
     { tool: 'Edit', input: { file_path, old_string, new_string } },
   ],
+  create: (file_path, content) => [{ tool: 'Write', input: { file_path, content } }],
 };
 
 const patch = (file, from, to) => `*** Begin Patch\n*** Update File: ${file}\n@@\n-${from}\n+${to}\n*** End Patch\n`;
+const addition = (file, line) => `*** Begin Patch\n*** Add File: ${file}\n+${line}\n*** End Patch\n`;
 const codexArgv = (...flags) => [...CODEX, 'exec', '--sandbox', 'workspace-write', ...flags, PROMPT];
 const throughCodexServer = (job) => [process.execPath, resolve('test/agents/codex-client.mjs'), job, ...CODEX];
 
@@ -79,6 +81,7 @@ wire_api = "responses"
   },
   run: (cmd, workdir) => [{ tool: 'exec_command', input: { cmd, workdir } }],
   edit: (...edit) => [{ tool: 'apply_patch', input: patch(...edit) }],
+  create: (...file) => [{ tool: 'apply_patch', input: addition(...file) }],
 };
 
 const script = (tool, input) => [{ tool: 'exec', input: `text(await tools.${tool}(${JSON.stringify(input)}))` }];
@@ -90,6 +93,7 @@ const codexInCodeMode = {
   inTerminal: () => [...CODEX, '--sandbox', 'workspace-write', PROMPT],
   run: (cmd, workdir) => script('exec_command', { cmd, workdir }),
   edit: (...edit) => script('apply_patch', patch(...edit)),
+  create: (...file) => script('apply_patch', addition(...file)),
 };
 
 const codexAsServer = { ...codex, name: "Codex's server", argv: throughCodexServer(PROMPT) };
@@ -117,9 +121,10 @@ const gemini = {
   edit: (file_path, old_string, new_string) => [
     { tool: 'replace', input: { file_path, old_string, new_string, instruction: 'Edit the line.' } },
   ],
+  create: (file_path, content) => [{ tool: 'write_file', input: { file_path, content } }],
 };
 
-/** `run` and `edit` give the model's steps in that agent's tools. `trust` does what the person would. */
+/** `run`, `edit` and `create` give the model's steps in that agent's tools. `trust` does what the person would. */
 export const drivers = { claudeCode, codex, codexInCodeMode, codexAsServer, gemini };
 
 /** A machine with the agent's own settings, or a skipped test where the CLIs are missing. In CI nothing is skipped. */

@@ -1,5 +1,6 @@
 // A model API on loopback that plays a fixed list of steps, each `{ text }` or `{ tool, input }`.
 // A text may have an `ending`: `cut` or `refused`. `{ status }` is an HTTP error.
+// `<report>` in a step stands for the report file that a run's brief names.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as textOf } from 'node:stream/consumers';
@@ -70,6 +71,11 @@ function chatEvents({ text, ending }) {
   return [{ choices: [{ delta, finish_reason: ending === 'cut' ? 'length' : 'stop' }], usage }];
 }
 
+function withReportFile(step, request) {
+  const file = () => /JSON to (\S+\.json)/.exec(request)[1];
+  return JSON.parse(JSON.stringify(step).replaceAll('<report>', file));
+}
+
 const APIS = [
   [/\/messages$/, anthropicEvents],
   [/\/responses$/, openAiEvents],
@@ -97,7 +103,7 @@ export async function startModel(steps, isInTerminal = false) {
       return response.writeHead(step.status, step.headers).end(JSON.stringify({ type: 'error', error }));
     }
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of eventsFor(step, heard.length))
+    for (const event of eventsFor(withReportFile(step, raw), heard.length))
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
     response.end();
   });
