@@ -17,9 +17,11 @@ export async function handlePrompt(event: HookEvent, home: string): Promise<Hook
 }
 
 export async function handleTool(event: HookEvent, home: string, log?: GuardLog): Promise<HookReply> {
+  if (log?.takePass(event)) return {};
   const decision = await (await import('../flows/guard/index.ts')).guardTool(event, home);
   if (decision.is === 'allowed') {
     new Conversation(home, event).recordTool(event, decision.approvedPaths);
+    if (decision.approvedPaths) log?.sharePass(event);
     return {};
   }
   const { formatDenial, formatDenialInRun, formatOffer } = await import('../report/approval.ts');

@@ -71,7 +71,7 @@ describe.for([claudeCode, codex, gemini, acp])('$name', (worker) => {
   });
 });
 
-test.for([claudeCode, codex, gemini])(
+test.for([claudeCode, codex, gemini, acp])(
   '$name with hooks installed: an approved step runs once in a later attempt, and the stop gate is silent',
   async (worker, context) => {
     needs(context, 'script');
@@ -81,6 +81,7 @@ test.for([claudeCode, codex, gemini])(
     const [make, remove] = ['mkdir drafts && echo unsaved > drafts/plan.md', 'rm -r drafts'].map((line) =>
       worker.run(line),
     );
+    const remake = worker.run('mkdir drafts && echo again > drafts/again.md');
     const breakTax = worker.edit('src/price.js', '  return amount * 1.2;', '  return amount * 1.3;');
     const proposal = worker.run(report({ status: 'proposal', summary: 'Delete the drafts.' }));
     const argv = [process.execPath, CLI, 'run', '../task.yaml', '--worker', 'hand', '--attempts', '1'];
@@ -93,9 +94,9 @@ test.for([claudeCode, codex, gemini])(
     for (const code of new Set(Array.from(first.output.matchAll(/readback approve (\w+)/g), (match) => match[1])))
       expect((await machine.inTerminal(['approve', code], 'y\n')).code).toBe(0);
 
-    const second = await run(machine, worker, [remove, worker.done], ['--resume']);
-    expect(second.live).not.toContain('denied');
-    expect(second.attempts.at(-1).files).toEqual(['src/price.js']);
+    const second = await run(machine, worker, [remove, remake, remove, worker.done], ['--resume']);
+    expect(second.live.match(/denied: /g)).toHaveLength(1);
+    expect(second.attempts.at(-1).files).toEqual(['drafts/again.md', 'src/price.js']);
   },
 );
 

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fingerprint } from '../../core/fingerprint.ts';
+import type { HookEvent } from './payload.ts';
 
 /** What the hooks in one worker tell each other, and the run that started it. */
 export class GuardLog {
@@ -42,6 +43,24 @@ export class GuardLog {
     } catch (error) {
       return (error as NodeJS.ErrnoException).code !== 'EEXIST';
     }
+  }
+
+  /** An ACP agent that has hooks both asks and calls them about one step. The one that uses an approval tells the other. */
+  sharePass(event: HookEvent): void {
+    writeFileSync(this.#passFile(event, !process.env.READBACK_RELAY), '');
+  }
+
+  takePass(event: HookEvent): boolean {
+    try {
+      rmSync(this.#passFile(event, !!process.env.READBACK_RELAY));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  #passFile({ command, paths }: HookEvent, isForRelay: boolean): string {
+    return join(this.folder, fingerprint('pass', isForRelay, command?.trim() ?? paths ?? null));
   }
 
   addDenial(text: string): void {

@@ -13,7 +13,7 @@ async function passesGuard(shift: Shift, tool_name: string, tool_input: object):
   const { text, trouble } = await runForReply({
     argv: [process.execPath, commandLinePath, 'hook', 'claude-code'],
     folder,
-    env: shift.env,
+    env: { ...shift.env, READBACK_RELAY: '1' },
     input: JSON.stringify(call),
     timeoutSeconds: GUARD_SECONDS,
     signal,
