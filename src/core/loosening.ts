@@ -71,6 +71,15 @@ function judgesLoosened(before: Settings, after: Settings): string[] {
   ];
 }
 
+/** A new name alone changes nothing. Settings stored by an older Readback have no targets. */
+function alertsLoosened(before: Settings['notify'] = {}, after: Settings['notify'] = {}): string[] {
+  const identity = (target: object): string => JSON.stringify(target, Object.keys(target).sort());
+  const kept = Object.values(after).map(identity);
+  return Object.entries(before)
+    .filter(([, target]) => !kept.includes(identity(target)))
+    .map(([name]) => (Object.hasOwn(after, name) ? `alerts for "${name}" go elsewhere` : `"${name}" gets no alerts`));
+}
+
 /** The entries that can win for some path, with the rule's own severity beneath them. */
 function ranked(rule: string, levels: readonly PathLevel[] = []): { pattern: string; rank: number }[] {
   // A tamper rule may warn or block by itself, so `warn` can lower it and `block` can raise it.
@@ -115,6 +124,7 @@ export function settingsLoosened(before: Settings, after: Settings): string[] {
     ...when(before.gate.witness && !after.gate.witness, 'the stop gate asks no witness'),
     ...when(before.witnessMode === 'block' && after.witnessMode === 'advise', 'the witness only advises'),
     ...judgesLoosened(before, after),
+    ...alertsLoosened(before.notify, after.notify),
     ...when(after.probeSeconds < before.probeSeconds, "the probe's budget is shorter"),
   ];
 }

@@ -15,3 +15,9 @@ export const duration = z
   .pipe(z.union([z.number(), z.string()], { error: durationError }), z.transform(toSeconds))
   .check(z.refine((seconds) => seconds > 0 && seconds <= LONGEST_SECONDS, { error: durationError }));
 export const wholeNumber = (error: string) => z.int({ error }).check(z.positive({ error }));
+
+export function isPlainUrl(given: string): boolean {
+  if (!URL.canParse(given)) return false;
+  const { protocol, username, password, search } = new URL(given);
+  return /^https?:$/.test(protocol) && !username && !password && !search;
+}

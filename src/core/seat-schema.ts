@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { duration, text, wholeNumber } from './schema-parts.ts';
+import { duration, isPlainUrl, text, wholeNumber } from './schema-parts.ts';
 import { PROVIDERS, type Roles, SEAT_AGENTS, type SeatSettings } from './seat.ts';
 import { findSeat, seatNames } from './seat-names.ts';
 
@@ -12,12 +12,6 @@ const KEYS_OF_KIND = {
 const KINDS = ['provider', 'agent', 'command', 'acp'] as const;
 const KEY_ITSELF = /^(api[-_]?)?(key|token|secret)$/i;
 const SMALLEST_CONTEXT = 2048;
-
-function isPlainUrl(given: string): boolean {
-  if (!URL.canParse(given)) return false;
-  const { protocol, username, password, search } = new URL(given);
-  return /^https?:$/.test(protocol) && !username && !password && !search;
-}
 
 const oneOf = (names: readonly string[]): string => `one of ${names.join(', ')}`;
 const urlError = 'a URL such as http://localhost:11434/v1, with no password or query';

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { notify, toNotify } from './notify-schema.ts';
 import { command, duration, flag, paths, text, wholeNumber } from './schema-parts.ts';
 import { roles, rolesNameSeats, seats, toRoles, toSeats } from './seat-schema.ts';
 import { type Contract, defaultSettings, INITIATIVES, type Settings, type Zones } from './settings.ts';
@@ -72,6 +73,7 @@ const settingsSchema = z.strictObject({
   approvals: z.nullish(approvals),
   seats: z.nullish(seats),
   roles: z.nullish(roles),
+  notify: z.nullish(notify),
   tokenBudget: z.optional(wholeNumber('a number of tokens, such as 500000')),
   witness: z.nullish(z.strictObject({ mode: z.optional(mode) }, { error: 'a mapping such as { mode: advise }' })),
   probe: z.nullish(z.strictObject({ budget: z.optional(duration) }, { error: 'a mapping such as { budget: 2m }' })),
@@ -172,6 +174,7 @@ export function parseSettings(source: string, name: string): Settings {
     guard: toGuard(given.guard ?? true),
     seats: toSeats(given.seats ?? {}),
     roles: toRoles(given.roles ?? {}),
+    notify: toNotify(given.notify ?? {}),
     tokenBudget: given.tokenBudget ?? defaultSettings.tokenBudget,
     witnessMode: given.witness?.mode ?? defaultSettings.witnessMode,
     approvals: {

@@ -1,4 +1,5 @@
 import { limits } from './limits.ts';
+import type { Notify } from './notify.ts';
 import type { Roles, SeatSettings } from './seat.ts';
 import type { RuleLevels } from './severities.ts';
 
@@ -68,6 +69,7 @@ export interface Settings {
   approvals: ApprovalSettings;
   seats: Record<string, SeatSettings>;
   roles: Roles;
+  notify: Notify;
   /** What one command may spend, over all its seats. */
   tokenBudget: number;
   /** With `advise`, the witness's findings only warn. */
@@ -86,6 +88,7 @@ export const defaultSettings: Settings = {
   approvals: { chat: true, expiresSeconds: 600, signers: {} },
   seats: {},
   roles: { reviewers: [] },
+  notify: {},
   tokenBudget: 1_000_000,
   witnessMode: 'block',
 };

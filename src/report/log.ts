@@ -9,6 +9,7 @@ import { type End, type Request, sentenceFor } from '../flows/approvals/requests
 import type { DevilReport } from '../flows/devil/index.ts';
 import type { SeatDrill } from '../flows/drill/seat.ts';
 import type { Mark } from '../flows/sample.ts';
+import { alertSummary } from './alerts.ts';
 import { requestLines } from './approval.ts';
 import { devilSummary, formatDevil } from './devil.ts';
 import { drillSummary, formatSeatDrill } from './drill.ts';
@@ -46,7 +47,7 @@ function summaryOf(entry: Entry, paint: Paint): string {
   if (kind === 'draft') return plain(`draft    ${entry.key}`);
   if (kind === 'devil') return `devil    ${devilSummary(body as DevilReport)}`;
   if (kind === 'mark') return `mark     verdict ${(body as Mark).entry} was ${(body as Mark).mark}`;
-  return plain(mailSummary(entry) ?? kind);
+  return plain(mailSummary(entry) ?? alertSummary(entry) ?? kind);
 }
 
 export function formatEntries(entries: Entry[], paint: Paint): string {
