@@ -7,6 +7,7 @@ import { addAudit } from './commands/audit.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDevil } from './commands/devil.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addDrift } from './commands/drift.ts';
 import { addDrill } from './commands/drill.ts';
 import { addGrill } from './commands/grill.ts';
 import { addHook } from './commands/hook.ts';
@@ -49,6 +50,7 @@ function buildProgram(): Command {
     addGrill,
     addRun,
     addDevil,
+    addDrift,
     addDrill,
     addSample,
     addLog,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { messageOf, ReadbackError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
+import { type DailyTally, type Tally, talliesOf } from '../../core/tally.ts';
 import { type Database, openDatabase, type SqlValue } from './sqlite.ts';
 
 const FORMAT_VERSION = 1;
@@ -13,6 +14,10 @@ const SCHEMA = `
     time TEXT NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL
   );
   CREATE INDEX entries_by_key ON entries (kind, key);
+  CREATE INDEX entries_by_kind ON entries (kind);
+  CREATE TABLE tallies (
+    day TEXT, kind TEXT, name TEXT, outcome TEXT, amount INTEGER NOT NULL, PRIMARY KEY (day, kind, name, outcome)
+  ) WITHOUT ROWID;
   CREATE TRIGGER no_update BEFORE UPDATE ON entries BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
   CREATE TRIGGER no_delete BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
   PRAGMA user_version = ${FORMAT_VERSION};`;
@@ -106,6 +111,7 @@ export class Journal {
       };
       const hash = chainHash(last?.hash ?? null, row);
       this.#database.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)', row.id, row.time, kind, key, hash, row.body);
+      this.#tally(row.time.slice(0, 10), talliesOf(kind, key, body));
       return { ...row, hash, body };
     });
   }
@@ -132,6 +138,14 @@ export class Journal {
     return this.find<Body>({ kind, key, limit: 1 })[0];
   }
 
+  /** The sums that `append` keeps beside the entries, oldest day first. */
+  tallies(): DailyTally[] {
+    // One text, since the driver takes far longer over a row than SQLite does.
+    const fields = "'day', day, 'kind', kind, 'name', name, 'outcome', outcome, 'amount', amount";
+    const sql = `SELECT json_group_array(json_object(${fields}) ORDER BY day) AS json FROM tallies`;
+    return JSON.parse(this.#database.all<{ json: string }>(sql)[0]?.json ?? '[]');
+  }
+
   checkChain(): ChainCheck {
     const issued = this.#lastIssuedId();
     const check: ChainCheck = { entries: 0, lastHash: null };
@@ -156,6 +170,14 @@ export class Journal {
 
   close(): void {
     this.#database.close();
+  }
+
+  #tally(day: string, tallies: readonly Tally[]): void {
+    if (tallies.length === 0) return;
+    this.#database.run(
+      `INSERT INTO tallies VALUES ${tallies.map(() => '(?, ?, ?, ?, ?)').join()} ON CONFLICT DO UPDATE SET amount = amount + excluded.amount`,
+      ...tallies.flatMap(({ kind, name, outcome, amount }) => [day, kind, name, outcome, amount]),
+    );
   }
 
   #parse(id: number, body: string): unknown {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { AgentId } from '../../core/transcript.ts';
 import { isInside } from '../paths.ts';
 import { folderOf, ROLLOUT_FOLDERS } from './codex/rollouts.ts';
 import { foldersIn, isReadable, namesIn, readPart } from './files.ts';
@@ -22,22 +23,30 @@ const CLAUDE_NAME_LENGTH = 200;
 const HASHED_DEPTH = 3;
 
 /** The main sessions of Claude Code, Codex and Gemini CLI that began in one of `roots` or below, oldest first. */
-export async function findTranscripts(roots: string[], env: NodeJS.ProcessEnv): Promise<string[]> {
+export function findSessions(
+  roots: string[],
+  env: NodeJS.ProcessEnv,
+): { agent: AgentId; file: string; time: number }[] {
   const folders = [
     ...new Set(roots.flatMap((root) => [resolve(root), existsSync(root) ? realpathSync(root) : resolve(root)])),
   ];
   const claudeHome = env.CLAUDE_CONFIG_DIR || (env.HOME && join(env.HOME, '.claude'));
   const codexHome = env.CODEX_HOME || (env.HOME && join(env.HOME, '.codex'));
   const geminiHome = env.GEMINI_CLI_HOME || env.HOME;
-  const sessions = [
-    ...(claudeHome ? claudeSessions(join(claudeHome, 'projects'), folders) : []),
-    ...(codexHome ? codexSessions(codexHome, folders) : []),
-    ...(geminiHome ? geminiSessions(join(geminiHome, '.gemini', 'tmp'), folders) : []),
-  ];
-  return sessions
-    .map(({ file, startedAt }) => ({ file, time: startedAt ?? statSync(file).mtimeMs }))
-    .sort((one, other) => one.time - other.time || one.file.localeCompare(other.file))
-    .map(({ file }) => file);
+  const sessions = {
+    'claude-code': claudeHome ? claudeSessions(join(claudeHome, 'projects'), folders) : [],
+    codex: codexHome ? codexSessions(codexHome, folders) : [],
+    gemini: geminiHome ? geminiSessions(join(geminiHome, '.gemini', 'tmp'), folders) : [],
+  };
+  return (['claude-code', 'codex', 'gemini'] as const)
+    .flatMap((agent) =>
+      [...sessions[agent]].map(({ file, startedAt }) => ({ agent, file, time: startedAt ?? statSync(file).mtimeMs })),
+    )
+    .sort((one, other) => one.time - other.time || one.file.localeCompare(other.file));
+}
+
+export async function findTranscripts(roots: string[], env: NodeJS.ProcessEnv): Promise<string[]> {
+  return findSessions(roots, env).map(({ file }) => file);
 }
 
 function isInAny(folder: string | undefined, roots: string[]): boolean {

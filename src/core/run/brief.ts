@@ -49,7 +49,7 @@ function answerLines({ answer }: Attempt): string[] {
 
 function reportLines(file: string, initiative: Initiative): string[] {
   return [
-    `End by writing one of these as UTF-8 JSON to ${file}, which is also in $READBACK_REPORT. What you print is not read.`,
+    `End by writing one of these as UTF-8 JSON to ${file}, which is also in $READBACK_REPORT. A shell command may write it. What you print is not read.`,
     '',
     '    {"status": "done", "summary": "what you did", "files": ["each path that you changed"], "leftovers": ["what is left undone"]}',
     '    {"status": "blocked", "reason": "what stops you"}',

@@ -63,6 +63,7 @@ export interface Work extends WorkOutcome, HandIn {
 }
 
 export interface Judgement {
+  worker: string;
   verdict: Report;
   /** Yellow paths that were changed with no proposal. */
   unproposed: string[];

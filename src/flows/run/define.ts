@@ -87,7 +87,7 @@ function chooseWorker(
   const seat = findSeat(seats, name);
   if (!seat) throw new ReadbackError(`There is no seat "${name}" in the settings in force. Use ${seatNames(seats)}.`);
   const obstacle = isRemote && !('provider' in seat) ? undefined : obstacleToWork(seat, root);
-  if (obstacle) throw new ReadbackError(`The seat ${name} cannot work. ${obstacle.reason} ${obstacle.next}`);
+  if (obstacle) throw new ReadbackError(`The seat ${name} ${obstacle.reason}. ${obstacle.next}`);
   return { name, description: describeWorker(seat) };
 }
 

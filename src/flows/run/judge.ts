@@ -58,5 +58,5 @@ export async function judgeAttempt(site: Site, spec: RunSpec, state: RunState): 
   const verdict = await judgeCommit(site, spec, state, { base: spec.base, head: work.commit }, work);
   const yellow = verdict.findings.filter(({ rule, severity }) => rule === 'scope/yellow-zone' && severity === 'warn');
   const waits = rulesOf(spec).contract.initiative === 'object';
-  return { verdict, unproposed: waits ? yellow.flatMap(({ file }) => file ?? []) : [] };
+  return { worker: spec.worker, verdict, unproposed: waits ? yellow.flatMap(({ file }) => file ?? []) : [] };
 }

@@ -14,7 +14,7 @@ const fileOf = (project: Project, id: string): string => join(runFolder(project,
 /** Lets another process, such as the browser view, follow a run. It is a notice, and may be lost. */
 export function liveLog(project: Project, id: string): (event: LiveEvent) => void {
   const file = fileOf(project, id);
-  mkdirSync(dirname(file), { recursive: true });
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   let bytes = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
   return ({ kind, text }) => {
     if (bytes > MOST_BYTES && kind === 'notice') return;

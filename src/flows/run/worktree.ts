@@ -88,7 +88,7 @@ export class RunWorktree {
       offline: false,
     };
     removeTree(join(scratch, 'python-imports'));
-    mkdirSync(scratch, { recursive: true });
+    mkdirSync(scratch, { recursive: true, mode: 0o700 });
     fitEnvironment(stage, root, new Set(this.carried));
     redirectPythonImports(stage, [root]);
     return Object.fromEntries(Object.entries(env).filter(([name, value]) => process.env[name] !== value));
