@@ -3,6 +3,7 @@ import { claimsCheck } from './claims/index.ts';
 import { commandsCheck } from './commands.ts';
 import { contractCheck } from './contract.ts';
 import { handInCheck } from './hand-in.ts';
+import { outputsCheck } from './outputs/index.ts';
 import { probeCheck } from './probe/index.ts';
 import { reviewCheck } from './review/index.ts';
 import { scopeCheck } from './scope.ts';
@@ -23,6 +24,7 @@ export const checks: readonly Check[] = [
   tamperCheck,
   commandsCheck,
   contractCheck,
+  outputsCheck,
   probeCheck,
   witnessCheck,
   reviewCheck,

@@ -17,6 +17,7 @@ import { addMail } from './commands/mail.ts';
 import { addRun } from './commands/run.ts';
 import { addSample } from './commands/sample.ts';
 import { addVerify } from './commands/verify.ts';
+import { addWatch } from './commands/watch.ts';
 import { Interrupted } from './session.ts';
 
 const USAGE_OR_FAULT = 2;
@@ -49,6 +50,7 @@ function buildProgram(): Command {
     addMail,
     addGrill,
     addRun,
+    addWatch,
     addDevil,
     addDrift,
     addDrill,

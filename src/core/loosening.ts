@@ -1,3 +1,4 @@
+import { jobLoosened, outputsLoosened } from './job-loosening.ts';
 import type { SeatSettings } from './seat.ts';
 import { type Contract, INITIATIVES, type Settings, type Zones } from './settings.ts';
 import { ADJUSTABLE_RULES, EVERYWHERE, LEVELS, type PathLevel, UNNOTICED_RULE } from './severities.ts';
@@ -124,6 +125,7 @@ export function settingsLoosened(before: Settings, after: Settings): string[] {
     ...when(before.gate.witness && !after.gate.witness, 'the stop gate asks no witness'),
     ...when(before.witnessMode === 'block' && after.witnessMode === 'advise', 'the witness only advises'),
     ...judgesLoosened(before, after),
+    ...Object.entries(before.jobs ?? {}).flatMap(([name, job]) => jobLoosened(name, job, after.jobs?.[name])),
     ...alertsLoosened(before.notify, after.notify),
     ...when(after.probeSeconds < before.probeSeconds, "the probe's budget is shorter"),
   ];
@@ -148,6 +150,7 @@ export function contractLoosened(before: Contract, after: Contract | undefined):
     ...(opened ?? []).map((pattern) => `${pattern} is allowed`),
     ...without(after.mayChangeTests, before.mayChangeTests).map((pattern) => `the tests in ${pattern} may change`),
     ...criteria,
+    ...outputsLoosened(before.outputs ?? [], after.outputs ?? []).map((clause) => `the contract ${clause}`),
     ...when(
       INITIATIVES.indexOf(after.initiative) > INITIATIVES.indexOf(before.initiative),
       'the worker may do more unasked',

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { contractOutputs, jobs, toJobs, toOutputs } from './job-schema.ts';
 import { notify, toNotify } from './notify-schema.ts';
 import { command, duration, flag, paths, text, wholeNumber } from './schema-parts.ts';
 import { roles, rolesNameSeats, seats, toRoles, toSeats } from './seat-schema.ts';
@@ -73,6 +74,7 @@ const settingsSchema = z.strictObject({
   approvals: z.nullish(approvals),
   seats: z.nullish(seats),
   roles: z.nullish(roles),
+  jobs: z.nullish(jobs),
   notify: z.nullish(notify),
   tokenBudget: z.optional(wholeNumber('a number of tokens, such as 500000')),
   witness: z.nullish(z.strictObject({ mode: z.optional(mode) }, { error: 'a mapping such as { mode: advise }' })),
@@ -121,6 +123,7 @@ const contractSchema = z
     task: z.optional(text("the person's own words")),
     allow: z.optional(paths),
     mayChangeTests: z.nullish(paths),
+    outputs: z.nullish(contractOutputs),
     initiative: z.optional(z.enum(INITIATIVES, { error: 'follow, object or act' })),
     zones: z.nullish(zones),
     criteria: z.nullish(
@@ -132,7 +135,7 @@ const contractSchema = z
     ),
   })
   .check(
-    z.refine(({ task, allow, criteria }) => Boolean(task || allow || criteria?.length), {
+    z.refine(({ task, allow, criteria, outputs }) => Boolean(task || allow || criteria?.length || outputs), {
       error: 'a contract with task, allow or criteria',
     }),
   );
@@ -174,6 +177,7 @@ export function parseSettings(source: string, name: string): Settings {
     guard: toGuard(given.guard ?? true),
     seats: toSeats(given.seats ?? {}),
     roles: toRoles(given.roles ?? {}),
+    jobs: toJobs(given.jobs ?? {}),
     notify: toNotify(given.notify ?? {}),
     tokenBudget: given.tokenBudget ?? defaultSettings.tokenBudget,
     witnessMode: given.witness?.mode ?? defaultSettings.witnessMode,
@@ -206,6 +210,7 @@ export function parseContract(source: string, name: string): Contract {
     task: given.task,
     allow: given.allow,
     mayChangeTests: given.mayChangeTests ?? [],
+    outputs: toOutputs(given.outputs),
     initiative: given.initiative ?? 'object',
     zones: toZones(given.zones),
     criteria: (given.criteria ?? []).map((criterion) => ({

@@ -1,3 +1,4 @@
+import type { Job, Output } from './job.ts';
 import { limits } from './limits.ts';
 import type { Notify } from './notify.ts';
 import type { Roles, SeatSettings } from './seat.ts';
@@ -69,6 +70,7 @@ export interface Settings {
   approvals: ApprovalSettings;
   seats: Record<string, SeatSettings>;
   roles: Roles;
+  jobs: Record<string, Job>;
   notify: Notify;
   /** What one command may spend, over all its seats. */
   tokenBudget: number;
@@ -88,6 +90,7 @@ export const defaultSettings: Settings = {
   approvals: { chat: true, expiresSeconds: 600, signers: {} },
   seats: {},
   roles: { reviewers: [] },
+  jobs: {},
   notify: {},
   tokenBudget: 1_000_000,
   witnessMode: 'block',
@@ -118,6 +121,8 @@ export interface Contract {
   zones: Zones;
   initiative: Initiative;
   criteria: Criterion[];
+  /** Files that the work must write. */
+  outputs?: Output[];
 }
 
 /** Where a project's hooks for agents are set, Readback's among them. */

@@ -1,4 +1,5 @@
 import type { Finding } from '../finding.ts';
+import type { Output } from '../job.ts';
 import type { Contract, Criterion, Initiative } from '../settings.ts';
 import { blocksOf } from './protocol.ts';
 import type { Attempt, RunState } from './run.ts';
@@ -21,6 +22,10 @@ const paths = (title: string, list: readonly string[]): string[] =>
 function criterionLines({ id, says, run, hidden }: Criterion): string {
   if (hidden) return `- ${id}: hidden. It checks the task in a way that you are not shown.`;
   return `- ${id}${says ? `: ${says}` : ''}${run ? `\n${indented(run.trim())}` : ''}`;
+}
+
+function outputLine({ path, ...demands }: Output): string {
+  return `- ${path}${Object.keys(demands).length > 0 ? `, which is held to ${JSON.stringify(demands)}` : ''}`;
 }
 
 function findingLines({ rule, file, line, message, evidence, next }: Finding, isHidden: boolean): string {
@@ -69,6 +74,7 @@ export function briefFor(contract: Contract, { baseline, attempts }: RunState, r
     `Do this task in the current folder, a git worktree of your own. Do not commit, push, or touch any other checkout.${last ? ' It holds your work so far.' : ''}`,
     ...section('The task, in the words of the person', [task ?? 'Make the criteria hold.']),
     ...section('Criteria', criteria.map(criterionLines)),
+    ...section('Files to write', (contract.outputs ?? []).map(outputLine)),
     ...section('Limits', [
       ...paths('Change only', allow ?? []),
       ...paths('Existing tests whose expectations may change', mayChangeTests),

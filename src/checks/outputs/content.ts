@@ -1,0 +1,134 @@
+import type { Readable } from 'node:stream';
+import { readCsv } from '../../adapters/outputs/csv.ts';
+import { readJson, readJsonLines, readYaml } from '../../adapters/outputs/documents.ts';
+import { readLines, readMarkdown } from '../../adapters/outputs/markdown.ts';
+import { fieldOf, type Reading } from '../../adapters/outputs/reading.ts';
+import type { Schema } from '../../adapters/outputs/schema.ts';
+import { type Chunks, isBlank, Malformed, TooLarge, textOf } from '../../adapters/outputs/text.ts';
+import { formatOf, type Output, type OutputFormat } from '../../core/job.ts';
+import { count, listOf, wholeWords } from '../../core/words.ts';
+import { type Fault, type Judged, nameOf } from './faults.ts';
+
+type Reader = (chunks: Chunks, reading: Reading) => Promise<unknown>;
+
+const READERS: Record<OutputFormat, [title: string, read: Reader]> = {
+  json: ['JSON', readJson],
+  jsonl: ['JSON Lines', readJsonLines],
+  csv: ['CSV', readCsv],
+  yaml: ['YAML', readYaml],
+  markdown: ['Markdown', readMarkdown],
+  text: ['text', readLines],
+};
+
+/** Zero and false are values. */
+function isEmpty(value: unknown): boolean {
+  if (typeof value === 'string') return isBlank(value);
+  if (typeof value !== 'object' || value === null) return value === undefined || value === null;
+  for (const _ in value) return false;
+  return true;
+}
+
+/** The rows that fail in one way, and the first of them. */
+interface Tally {
+  rows: number;
+  row: number;
+  line?: number;
+  detail: string;
+}
+
+function whichRows({ rows, row, line }: Tally, all: number): string {
+  if (all === 1) return '';
+  return rows === all
+    ? ` in all ${all} rows`
+    : ` in ${rows} of ${all} rows, first ${line ? `at line ${line}` : `in row ${row}`}`;
+}
+
+function absenceIn(row: unknown): string {
+  const keys = typeof row === 'object' && row !== null && !Array.isArray(row) ? Object.keys(row).filter(Boolean) : [];
+  if (keys.some((key) => /[\ufffd\0]/.test(key))) return ' The file is not UTF-8, so save it as that.';
+  return keys.length > 0
+    ? ` It has ${listOf(
+        keys.map((key) => `"${wholeWords(key, 40)}"`),
+        8,
+      )}.`
+    : '';
+}
+
+function headingFaults({ headings = [] }: Output, found: unknown, name: string): Fault[] {
+  return headings.flatMap((heading) => {
+    const hasText = found instanceof Map ? found.get(heading) : undefined;
+    if (hasText) return [];
+    const what = hasText === undefined ? 'lacks' : 'has nothing under';
+    return { rule: 'heading-missing', about: heading, message: `${name} ${what} the heading "${heading}".` };
+  });
+}
+
+/** Reads one file once, in bounded memory, and holds it against what the output demands of its content. */
+export async function judgeContent(output: Output, path: string, bytes: Readable, schema?: Schema): Promise<Judged> {
+  const { fields = [], minRows = 1 } = output;
+  const format = formatOf({ ...output, path });
+  const [title, read] = READERS[format];
+  const name = nameOf(path);
+  const lacking = new Map<string, Tally>();
+  let misfit: Tally | undefined;
+  let rows = 0;
+  let hasContent = false;
+  const onDocument = (value: unknown, line?: number): void => {
+    const detail = schema?.faultIn(value);
+    if (detail === undefined) return;
+    misfit ??= { rows: 0, row: rows, line, detail };
+    misfit.rows++;
+  };
+  const onRow = (row: unknown, line?: number): void => {
+    if (isEmpty(row) && (typeof row !== 'object' || fields.length === 0)) return;
+    rows++;
+    if (format === 'jsonl' || format === 'csv') onDocument(row, line);
+    for (const field of fields) {
+      const value = fieldOf(row, field);
+      if (!isEmpty(value)) continue;
+      const tally = lacking.get(field) ?? {
+        rows: 0,
+        row: rows,
+        line,
+        detail: value === undefined ? absenceIn(row) : '',
+      };
+      tally.rows++;
+      lacking.set(field, tally);
+    }
+    if (!isEmpty(row)) hasContent = true;
+  };
+  let found: unknown;
+  try {
+    found = await read(textOf(bytes, path), { output, onRow, onDocument });
+  } catch (error) {
+    if (error instanceof TooLarge)
+      return {
+        faults: [],
+        unknown: {
+          reason: `${name} ${error.message}.`,
+          next: 'Write it as JSON Lines, or set `format: text` and give it a `check`.',
+        },
+      };
+    if (!(error instanceof Malformed)) throw error;
+    const message = `${name} is not valid ${title}${error.line ? ` at line ${error.line}` : ''}: ${error.message}.`;
+    return { faults: [{ rule: 'malformed', line: error.line, message }] };
+  } finally {
+    bytes.destroy();
+  }
+  if (!hasContent) {
+    const what = format === 'text' || format === 'markdown' ? 'is blank' : 'is empty: it holds no data';
+    return { rows: 0, faults: [{ rule: 'empty', message: `${name} ${what}.` }] };
+  }
+  const faults = headingFaults(output, found, name);
+  for (const [field, tally] of lacking) {
+    const message = `${name} has no value for "${field}"${whichRows(tally, rows)}.${tally.detail}`;
+    faults.push({ rule: 'field-missing', about: field, line: tally.line, message });
+  }
+  if (misfit) {
+    const message = `${name} does not fit ${output.schema}${misfit.line ? whichRows(misfit, rows) : ''}: ${wholeWords(misfit.detail, 300)}`;
+    faults.push({ rule: 'schema-mismatch', line: misfit.line, message });
+  }
+  if (rows < minRows)
+    faults.push({ rule: 'too-few-rows', message: `${name} has ${count(rows, 'row')}, and needs ${minRows}.` });
+  return { rows, faults };
+}

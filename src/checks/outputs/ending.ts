@@ -1,0 +1,80 @@
+import type { JobLog } from '../../adapters/outputs/job-log.ts';
+import type { JobEnding } from '../../adapters/outputs/job-process.ts';
+import { Masker } from '../../adapters/secrets/masker.ts';
+import { citeOutput } from '../../core/citation.ts';
+import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
+import { type Job, STDOUT } from '../../core/job.ts';
+import { count, duration, listOf, wholeWords } from '../../core/words.ts';
+
+export interface Ran {
+  program: string;
+  ending: JobEnding;
+  log: JobLog;
+}
+
+export function watchFinding(rule: string, severity: Severity, message: string, more: Partial<Finding> = {}): Finding {
+  return makeFinding({ rule: `watch/${rule}`, severity, message, evidence: [], ...more, subject: null });
+}
+
+async function quoted(program: string, text: string): Promise<Pick<Finding, 'evidence'>> {
+  return { evidence: text ? [citeOutput(program, await new Masker(process.env).mask(text), 'end')] : [] };
+}
+
+/** Why the command did not end well, if it did not. */
+export async function failureOf(job: Job, { program, ending, log }: Ran): Promise<Finding | undefined> {
+  const { exitCode, stopped, killedBy, startError } = ending;
+  if (startError) {
+    const isAbsent = startError.code === 'ENOENT';
+    const next = isAbsent ? "Give its full path, since cron's PATH is short." : 'Check that it may be executed.';
+    return watchFinding(
+      'cannot-start',
+      'block',
+      `${program} ${isAbsent ? 'was not found' : `cannot be started (${startError.code})`}.`,
+      { next },
+    );
+  }
+  const error = log.agent.ending?.error;
+  if (exitCode === 0 && !stopped && error === undefined) return undefined;
+  const tail = await quoted(program, log.tail);
+  if (stopped === 'interrupted') return watchFinding('interrupted', 'block', 'The run was interrupted.', tail);
+  if (stopped) {
+    const message = `The command was stopped after ${duration(job.timeoutSeconds)}.`;
+    return watchFinding('timed-out', 'block', message, { ...tail, next: 'If it needs longer, raise its timeout.' });
+  }
+  if (error !== undefined) {
+    const said = wholeWords(await new Masker(process.env).mask(error), 300);
+    return watchFinding('model-error', 'block', `The agent ended with an error: ${said}`);
+  }
+  const how = killedBy ? `was killed by ${killedBy}` : `exited with ${exitCode}`;
+  return watchFinding('command-failed', 'block', `The command ${how}.`, tail);
+}
+
+export async function retryFindings({ retries: allowed }: Job, { program, log }: Ran): Promise<Finding[]> {
+  if (log.retries <= (allowed ?? 0)) return [];
+  const message = `The command got there after ${count(log.retries, 'retry', 'retries')}${allowed ? `, and may need ${allowed}` : ''}.`;
+  const more = { ...(await quoted(program, log.lastRetry)), next: 'If that is expected, set `retries` for the job.' };
+  return [watchFinding('retried', allowed === undefined ? 'warn' : 'block', message, more)];
+}
+
+/**
+ * What an agent's own events add. The outcome decides: a denied tool or an empty reply is the cause of a run that
+ * produced nothing, and no fault in one that produced its files.
+ */
+export function agentFindings(job: Job, { log }: Ran, isProductive: boolean): Finding[] {
+  if (!log.agent.ending) return [];
+  const { error, hasReply, hasToolCalls, deniedTools } = log.agent.ending;
+  const isShown = job.probe !== undefined || job.outputs.some(({ path }) => path !== STDOUT);
+  const findings: Finding[] = [];
+  if (deniedTools.length > 0) {
+    const next = isProductive ? undefined : "Allow it in the agent's flags or settings: nobody is there to ask.";
+    const message = `The agent was denied ${listOf(deniedTools)}.`;
+    findings.push(watchFinding('tools-denied', !isProductive ? 'block' : isShown ? 'note' : 'warn', message, { next }));
+  }
+  if (error === undefined && !hasReply && !job.mayBeSilent && !(isShown && isProductive))
+    findings.push(watchFinding('empty-reply', 'block', "The agent's reply is empty."));
+  if (error === undefined && hasReply && !hasToolCalls && !(isShown && isProductive))
+    findings.push(
+      watchFinding('no-tool-call', 'note', 'The agent called no tool, so any action that it reports is unverified.'),
+    );
+  return findings;
+}

@@ -1,0 +1,10 @@
+import type { Check } from '../check.ts';
+
+export const outputsCheck: Check = {
+  id: 'outputs',
+  needsNoChange: true,
+  async run(evidence) {
+    const outputs = evidence.contract?.outputs ?? [];
+    return outputs.length === 0 ? undefined : (await import('./in-change.ts')).judgeInChange(evidence, outputs);
+  },
+};
