@@ -37,7 +37,7 @@ const product = {
 
 await build({
   ...product,
-  entryPoints: { main: 'src/cli/main.ts', turn: 'src/hook/turn.ts' },
+  entryPoints: { main: 'src/cli/main.ts', turn: 'src/hook/turn.ts', watch: 'src/cli/watch-main.ts' },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   format: 'cjs',
@@ -58,7 +58,8 @@ await build({
   define: { 'import.meta.url': '__filename' },
 });
 for (const name of readdirSync('dist')) if (name.includes('.cache')) rmSync(join('dist', name), { force: true });
-const hash = createHash('sha256').update(readFileSync('dist/main.cjs')).update(readFileSync('dist/turn.cjs'));
+const hash = createHash('sha256');
+for (const name of ['main', 'turn', 'watch']) hash.update(readFileSync(`dist/${name}.cjs`));
 await build({
   ...shared,
   entryPoints: ['src/cli/launch.ts'],
