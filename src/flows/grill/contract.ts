@@ -9,11 +9,18 @@ import type { VerifyOptions } from '../verify-options.ts';
 import type { DRAFT } from './prompts.ts';
 
 export function tidyDraft({ allow, mayChangeTests, criteria }: z.output<typeof DRAFT.schema>): Draft {
+  const taken = new Set<string>();
+  const unique = (id: string): string => {
+    let free = id;
+    for (let number = 2; taken.has(free); number++) free = `${id}-${number}`;
+    taken.add(free);
+    return free;
+  };
   return {
     allow,
     mayChangeTests: mayChangeTests ?? [],
-    criteria: criteria.map(({ id, says, run, failsBefore }, index) => ({
-      id: criteria.findIndex((other) => other.id === id) === index ? id : `${id}-${index + 1}`,
+    criteria: criteria.map(({ id, says, run, failsBefore }) => ({
+      id: unique(id),
       says,
       run: run?.trim() || undefined,
       failsBefore: failsBefore && Boolean(run?.trim()),
