@@ -4,7 +4,7 @@ import type { Step } from './protocol.ts';
 export type Question = Extract<Step, { question: string }>;
 
 const NOTHING =
-  /^(|-|ok(ay)?|fine|skip|pass|nothing( else| more)?|none|no concerns?|looks good|lgtm|없(어|어요|음|다|습니다)|なし|ない|特になし|ありません|没有|沒有|无)$/;
+  /^(|-|ok(ay)?|fine|skip|pass|(no,? )?(nothing( else| more)?|none|thanks)|n\/a|no changes?|no concerns?|looks good|lgtm|없(어|어요|음|다|습니다)|なし|ない|特になし|ありません|没有|沒有|无)$/;
 const YES = /^(y|yes|yep|yeah|sure|(yes,? )?(i )?(agree|do)|agreed|네|예|응|동의(해|해요|합니다)?|はい|是的?|对|同意)$/;
 const NO = /^(n|no|nope|아니(요|오)?|いいえ)$/;
 const KILL = /^kill( it| the idea)?$|^kill\s*[:,]/;
