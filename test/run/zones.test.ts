@@ -46,6 +46,7 @@ test('red blocks until a person approves that very edit', async () => {
   const { id, verdict } = await run(file, '--attempts', '1');
   expect(await run('--resume', id)).toMatchObject({ code: 1, rules: ['block scope/red-zone'] });
   await approve(verdict.findings[0].approval.code);
+  expect((await run('--clean')).runs).toEqual([]);
   expect(await run('--resume', id)).toMatchObject({ code: 0, status: 'verified', rules: ['note scope/red-zone'] });
   expect(starts()).toBe(1);
 });

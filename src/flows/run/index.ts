@@ -90,7 +90,8 @@ export function cancelRuns(ids: string[], options: ProjectOptions): Promise<RunV
 /** With no id, every run that is over. */
 export function cleanRuns(ids: string[], options: ProjectOptions): Promise<RunView[]> {
   return withProject(options, async (project) => {
-    const isOver = ({ next }: StoredRun): boolean => next.type === 'end' && OVER.includes(next.ending);
+    const isOver = (run: StoredRun): boolean =>
+      run.next.type === 'end' && OVER.includes(run.next.ending) && !isWorthRetrying(project.journal(), run);
     const runs =
       ids.length > 0
         ? named(project, ids)
