@@ -146,7 +146,7 @@ test('bad input starts nothing', async () => {
   expect(await errorOf('hidden.yaml')).toContain('Move it outside');
   expect(await errorOf('draft.yaml')).toContain('is not signed');
   expect(await errorOf('task.yaml')).toContain('Commit the edit');
-  expect(await errorOf(file, '--worker', 'openai/gpt')).toContain('cannot work');
+  expect(await errorOf(file, '--worker', 'openai/gpt')).toContain('no tools to work with');
   expect((await repo.run(['log'], { env: { READBACK_RUN: 'x' } })).stderr).toContain('may not use');
   expect((await run('--list')).runs).toEqual([]);
   expect(starts()).toBe(0);
@@ -156,6 +156,8 @@ test.each([
   ['{"status":" Done ","files":"a.js","extra":1}', { report: { status: 'done', files: ['a.js'] } }],
   ['{"status":"proposal","summary":"Add left-pad"}', { report: { proposal: { what: 'Add left-pad', paths: [] } } }],
   ['{"status":"completed"}', { fault: 'has no valid "status"' }],
+  ['{"status":"failed"}', { fault: 'has no valid "status", and seems to say "failed"' }],
+  ['{"status":"blocked",}', { fault: 'is cut off, or is not JSON, and seems to say "blocked"' }],
   ['[]', { fault: 'has no valid "status"' }],
   [' \n', { fault: 'is empty' }],
 ])('the report %s', (text, read) => {
