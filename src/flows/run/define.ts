@@ -3,6 +3,7 @@ import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { currentBranch } from '../../adapters/git/commits.ts';
+import { openRepository } from '../../adapters/git/repository.ts';
 import { GitTree, toContent } from '../../adapters/git/tree.ts';
 import { isInside } from '../../adapters/paths.ts';
 import { describeWorker, obstacleToWork } from '../../adapters/workers/index.ts';
@@ -36,6 +37,20 @@ export interface Definition
 
 type Pinned = Contract & { path?: string; folder?: string };
 
+/** In any working tree of the repository, since they share what is committed, or behind a link in one. */
+async function isWithinReach({ project }: Ground, files: string[]): Promise<boolean> {
+  const around = await Promise.all(files.map((file) => openRepository(dirname(file)).catch(() => undefined)));
+  const { root, commonFolder } = project.repository;
+  return files.some((file) => isInside(file, root)) || around.some((one) => one?.commonFolder === commonFolder);
+}
+
+/** A path on the command line is from the current folder, and one in a contract from the top. */
+function fromTop(root: string, cwd: string, pattern: string): string {
+  const [, not = '', given = ''] = /^(!?)(.*)$/s.exec(pattern) ?? [];
+  const path = resolve(realpathSync(cwd), given);
+  return given.trim() && isInside(path, root) ? `${not}${relative(root, path) || '.'}` : pattern;
+}
+
 async function pinContract(ground: Ground, base: GitTree, given: string, cwd: string): Promise<Pinned> {
   const { root } = ground.project.repository;
   if (!statSync(resolve(cwd, given), { throwIfNoEntry: false })?.isFile())
@@ -51,7 +66,7 @@ async function pinContract(ground: Ground, base: GitTree, given: string, cwd: st
     throw new ReadbackError(`${given} does not say what to do. Give it a task or criteria.`);
   const path = isInside(file, root) ? relative(root, file) : undefined;
   const hasHidden = contract.criteria.some(({ hidden }) => hidden);
-  if (path !== undefined && hasHidden)
+  if (hasHidden && (await isWithinReach(ground, [file, resolve(cwd, given)])))
     throw new ReadbackError(
       `${given} has hidden criteria and lies in the repository, where a worker would find them. Move it outside.`,
     );
