@@ -144,8 +144,9 @@ export async function defineRuns(
   const contracts: Pinned[] = [];
   for (const given of new Set(definition.contracts))
     contracts.push(await pinContract(ground, base, given, definition.cwd ?? '.'));
+  const allow = definition.allow?.map((pattern) => fromTop(root, definition.cwd ?? '.', pattern));
   if (definition.task !== undefined)
-    contracts.push(parseContract(stringify({ task: definition.task, allow: definition.allow }), '--task'));
+    contracts.push(parseContract(stringify({ task: definition.task, allow }), '--task'));
   const worker = chooseWorker(ground, definition);
   const isPending = rules.rulesEdits.some(({ isApproved }) => !isApproved);
   const settingsText = (await (isPending ? reader.before : reader.after).read(SETTINGS_FILE)) ?? '';
