@@ -29,6 +29,7 @@ export function measureBaseline({ project, signal, onLive }: Site, spec: RunSpec
     const paths = await new GitTree(ground.objects, tree).paths();
     const allowed = paths.filter(patternFinder(contract.allow ?? [])).slice(0, SAMPLED_PATHS);
     const { facts, unknowns } = await describeTests(ground, paths, allowed, { ...options, runsTests: true });
+    for (const text of unknowns) onLive({ kind: 'step', text });
     return { proofs, tests: [...facts.map(({ says }) => says), ...unknowns] };
   });
 }
