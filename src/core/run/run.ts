@@ -1,5 +1,5 @@
 import type { Proof } from '../proof.ts';
-import type { Report, Unknown } from '../verdict.ts';
+import type { LeftOut, Report, Unknown } from '../verdict.ts';
 import type { WorkOutcome } from '../work.ts';
 
 /** All that is pinned when a run begins: the body of a `run` entry. Its steps follow as `run-step`, under its id. */
@@ -60,6 +60,8 @@ export interface Work extends WorkOutcome, HandIn {
   files: string[];
   /** Paths outside `allow` that it touched, even if it put them back. */
   strayed: string[];
+  /** What lies in the worktree and is not in the commit, such as a repository of its own. */
+  leftOut?: LeftOut[];
 }
 
 export interface Judgement {

@@ -14,6 +14,7 @@ import { redirectPythonImports } from '../../adapters/sandbox/python-imports.ts'
 import { isSensitiveFile } from '../../checks/sensitive-files.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import type { RunSpec } from '../../core/run/run.ts';
+import type { LeftOut } from '../../core/verdict.ts';
 import type { Project } from '../project.ts';
 import { runFolder, worktreeOf } from './pinned.ts';
 
@@ -94,7 +95,7 @@ export class RunWorktree {
     return Object.fromEntries(Object.entries(env).filter(([name, value]) => process.env[name] !== value));
   }
 
-  async snapshot(): Promise<string> {
+  async snapshot(): Promise<{ tree: string; leftOut: LeftOut[] }> {
     const { commonFolder } = this.#project.repository;
     const repository = await openRepository(this.folder).catch(() => undefined);
     if (repository?.commonFolder !== commonFolder)
@@ -103,18 +104,15 @@ export class RunWorktree {
       );
     const working = new WorkingTree(repository, this.#project.stateHome);
     try {
-      const { tree, missed } = await working.snapshot();
+      const { tree, missed, leftOut } = await working.snapshot();
       const [lost] = missed;
       if (lost) throw new ReadbackError(`${join(this.folder, lost.item)} could not be recorded: it is ${lost.reason}.`);
       // A pattern such as `venv/` does not ignore the link that stands in for the folder.
       const links = this.carried.filter((path) =>
         lstatSync(join(this.folder, path), { throwIfNoEntry: false })?.isSymbolicLink(),
       );
-      return await editTree(
-        repository,
-        tree,
-        links.map((path) => ({ path })),
-      );
+      const edits = links.map((path) => ({ path }));
+      return { tree: await editTree(repository, tree, edits), leftOut };
     } finally {
       working.close();
     }

@@ -95,6 +95,9 @@ function workLines({ attempts, verdict, worker, seconds, seats }: RunView, paint
     ...(strayed.length > 0
       ? row('strayed', `${listOf(strayed, 5)}: reached for outside the allowed paths, and not in the diff`)
       : []),
+    ...(last.leftOut ?? [])
+      .slice(0, MOST_FINDINGS)
+      .flatMap(({ item, reason }) => row('left out', `${item}: ${reason}`)),
     ...(verdict?.checks ?? [])
       .filter(({ id }) => ['tests', 'tamper', 'commands', 'witness', 'review'].includes(id))
       .flatMap(({ id, status, summary }) => row(id, `${status}: ${summary}`)),
