@@ -46,10 +46,6 @@ export class AgentEvents {
     return MAY_BE_EVENT.test(line) ? this.#parse(line) : undefined;
   }
 
-  end(): void {
-    if (this.#streaming && !this.ending) this.#finish('it stopped before its turn was over');
-  }
-
   #gather(line: string): void {
     this.#document = this.#document.length > LONGEST_DOCUMENT ? '' : this.#document + line;
     if (line !== '}') return;

@@ -40,7 +40,6 @@ export class JobLog {
 
   end(): void {
     for (const name of ['stdout', 'stderr'] as const) this.add(name, Buffer.from('\n'));
-    this.agent.end();
   }
 
   #read(name: 'stdout' | 'stderr', line: string): void {

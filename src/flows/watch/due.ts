@@ -35,6 +35,8 @@ export interface Due {
 
 const iso = (time: number): string => new Date(time).toISOString();
 
+const isAlive = ({ pid, started }: StartRecord): boolean => pid !== process.pid && startOf(pid) === started;
+
 function timetableOf(name: string, { schedule = '', timezone }: Job): Timetable {
   try {
     return new Timetable(schedule, timezone);
@@ -98,12 +100,14 @@ function checkJob(site: Site, name: string, job: Job, table: Timetable): { job: 
   const { gaps, covered } = gapsAmong(runs, table, from);
   for (const gap of gaps) report(missedFinding(gap, table), gap.first, gap, true);
   const start = journal.latest<StartRecord>(START_KIND, name);
-  if (start && start.id > (runs.at(-1)?.id ?? entries[0]?.id ?? 0)) {
-    const { pid, started, timeoutSeconds } = start.body;
+  if (start && isAlive(start.body)) return result('running');
+  const lastEnd =
+    runs.findLast(({ body }) => body.mode !== 'check') ?? (entries.length < MOST_RUNS ? undefined : entries[0]);
+  if (start && start.id > (lastEnd?.id ?? 0)) {
     const began = Date.parse(start.time);
     // In another container its process cannot be seen, so its time must be up as well.
-    const isAlive = pid !== process.pid && startOf(pid) === started;
-    if (isAlive || now <= began + (timeoutSeconds + graceSeconds) * 1000) return result('running');
+
+    if (now <= began + (start.body.timeoutSeconds + graceSeconds) * 1000) return result('running');
     const message = `The run that began at ${table.show(began)} never ended: Readback was killed, or the machine went down.`;
     report(watchFinding('never-ended', 'block', message), began);
     return result('missed');

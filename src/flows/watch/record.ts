@@ -66,7 +66,10 @@ export async function deliver({ journal, settings }: Site, alerts: Alert[], sign
   if (!isNotifying(settings)) return [];
   const { sendAlert, retryAlerts } = await import('../alerts/index.ts');
   if (alerts.length === 0) return retryAlerts(journal, settings.notify, signal);
-  const deliveries: Delivery[] = [];
-  for (const alert of alerts) deliveries.push(...(await sendAlert(journal, settings.notify, alert, signal)));
-  return deliveries;
+  // Each call tells of all that waits, and the latest word counts.
+  const deliveries = new Map<string, Delivery>();
+  for (const alert of alerts)
+    for (const each of await sendAlert(journal, settings.notify, alert, signal))
+      deliveries.set(`${each.alert} ${each.target}`, each);
+  return [...deliveries.values()];
 }
