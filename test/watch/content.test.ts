@@ -79,6 +79,7 @@ test.each([
   ['a.csv', 'a,b\n"1\n1",2\n3\n', 4],
   ['a.csv', 'a,b\n1,2\n3,4,5', 3],
   ['a.csv', 'a,b\n1,"2\n', 2],
+  ['a.csv', '```csv\na\n1\n```\n', undefined],
   ['a.yaml', 'a: 1\na: 2\n', 2],
   ['a.yaml', 'Completed successfully', undefined],
   ['a.jsonl.gz', gzipSync('{"a":1}\n').subarray(0, 20), undefined],

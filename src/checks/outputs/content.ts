@@ -4,7 +4,7 @@ import { readJson, readJsonLines, readYaml } from '../../adapters/outputs/docume
 import { readLines, readMarkdown } from '../../adapters/outputs/markdown.ts';
 import { fieldOf, type Reading } from '../../adapters/outputs/reading.ts';
 import type { Schema } from '../../adapters/outputs/schema.ts';
-import { type Chunks, isBlank, Malformed, TooLarge, textOf } from '../../adapters/outputs/text.ts';
+import { type Chunks, isBlank, Malformed, peek, TooLarge, textOf } from '../../adapters/outputs/text.ts';
 import { formatOf, type Output, type OutputFormat } from '../../core/job.ts';
 import { count, listOf, wholeWords } from '../../core/words.ts';
 import { type Fault, type Judged, nameOf } from './faults.ts';
@@ -68,6 +68,7 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
   const { fields = [], minRows = 1 } = output;
   const format = formatOf({ ...output, path });
   const [title, read] = READERS[format];
+  const isProse = format === 'text' || format === 'markdown';
   const name = nameOf(path);
   const lacking = new Map<string, Tally>();
   let misfit: Tally | undefined;
@@ -99,7 +100,9 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
   };
   let found: unknown;
   try {
-    found = await read(textOf(bytes, path), { output, onRow, onDocument });
+    const { start, all } = await peek(textOf(bytes, path), 0);
+    if (!isProse && /^\s*```/.test(start)) throw new Malformed('it is wrapped in a Markdown fence');
+    found = await read(all, { output, onRow, onDocument });
   } catch (error) {
     if (error instanceof TooLarge)
       return {
@@ -116,7 +119,7 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
     bytes.destroy();
   }
   if (!hasContent) {
-    const what = format === 'text' || format === 'markdown' ? 'is blank' : 'is empty: it holds no data';
+    const what = isProse ? 'is blank' : 'is empty: it holds no data';
     return { rows: 0, faults: [{ rule: 'empty', message: `${name} ${what}.` }] };
   }
   const faults = headingFaults(output, found, name);
