@@ -1,10 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Journal } from '../../adapters/journal/journal.ts';
-import { repositoryState, stateHome } from '../../adapters/state.ts';
+import { machineState, repositoryState, stateHome } from '../../adapters/state.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { defaultSettings } from '../../core/settings.ts';
-import { withJournal } from '../place.ts';
 import type { ProjectOptions } from '../project.ts';
 import { type JobSettings, readJobSettings } from './settings.ts';
 
@@ -28,15 +27,16 @@ function repositoryAbove(folder: string): { root: string; commonFolder: string }
   return { root: folder, commonFolder: realpathSync(resolve(gitFolder, common)) };
 }
 
+/** Opens the same journal as `withJournal` does, without starting git. */
 export async function withSite<T>(options: ProjectOptions, work: (site: Site) => Promise<T>): Promise<T> {
   if (!statSync(options.cwd ?? '.', { throwIfNoEntry: false })?.isDirectory())
     throw new ReadbackError(`${options.cwd} is not a folder. Give -C the folder that the job runs in.`);
   const cwd = realpathSync(options.cwd ?? '.');
+  const home = stateHome(options.home);
   const repository = repositoryAbove(cwd);
-  const found = await readJobSettings([cwd, repository?.root ?? cwd], stateHome(options.home));
+  const found = await readJobSettings([cwd, repository?.root ?? cwd], home);
   const site = { cwd, folder: cwd, settings: defaultSettings, ...found };
-  if (!repository) return withJournal(options, (journal) => work({ ...site, journal: journal() }));
-  const journal = new Journal(repositoryState(stateHome(options.home), repository.commonFolder));
+  const journal = new Journal(repository ? repositoryState(home, repository.commonFolder) : machineState(home));
   try {
     return await work({ ...site, journal });
   } finally {
