@@ -35,9 +35,16 @@ const product = {
   mainFields: ['module', 'main'],
 };
 
+const bundles = {
+  main: 'src/cli/main.ts',
+  verify: 'src/cli/verify-main.ts',
+  watch: 'src/cli/watch-main.ts',
+  turn: 'src/hook/turn.ts',
+};
+
 await build({
   ...product,
-  entryPoints: { main: 'src/cli/main.ts', turn: 'src/hook/turn.ts', watch: 'src/cli/watch-main.ts' },
+  entryPoints: bundles,
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   format: 'cjs',
@@ -59,7 +66,7 @@ await build({
 });
 for (const name of readdirSync('dist')) if (name.includes('.cache')) rmSync(join('dist', name), { force: true });
 const hash = createHash('sha256');
-for (const name of ['main', 'turn', 'watch']) hash.update(readFileSync(`dist/${name}.cjs`));
+for (const name of Object.keys(bundles)) hash.update(readFileSync(`dist/${name}.cjs`));
 await build({
   ...shared,
   entryPoints: ['src/cli/launch.ts'],

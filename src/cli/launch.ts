@@ -6,6 +6,8 @@ import { runHook } from '../hook/main.ts';
 
 const words = process.argv.slice(2);
 const agent = HOOK_AGENTS.find((name) => words.join(' ') === `hook ${name}`);
+const command = words[words[0] === '-C' ? 2 : 0];
 if (agent) void runHook(agent);
-else if (words[words[0] === '-C' ? 2 : 0] === 'watch') loadBundle('watch', '');
-else loadBundle('main', [...new Set(words.filter((word) => /^(verify|audit|--static)$/.test(word)))].join(''));
+else if (command === 'watch') loadBundle('watch', '');
+else if (command === 'verify') loadBundle('verify', words.includes('--static') ? 'static' : '');
+else loadBundle('main', command === 'audit' || command === 'run' ? command : '');

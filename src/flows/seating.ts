@@ -113,7 +113,7 @@ export class Seating {
       .toSorted((a, b) => rank(a) - rank(b))
       .map((one) => ({
         ...one,
-        why: isAvoiding && rank(one) === 0 ? `${source}; not of the worker's family` : source,
+        why: isAvoiding && rank(one) === 0 ? `${source}; of another family than the author` : source,
       }));
   }
 

@@ -30,6 +30,7 @@ test('killed at one point after another, a run starts its worker once and merges
   await approve(approval.code);
   repo.write({ 'README.md': 'Moved on.\n' }).commit();
   for (const word of ['merge-tree', '--ff-only']) await killedAfter(setting, word, ['--resume']);
+  expect((await run('--cancel', (await run('--list')).id)).stderr).toContain('merged already');
   expect(await run('--resume')).toMatchObject({ code: 0, status: 'merged' });
   expect([starts(), commits(), repo.git('status', '--porcelain')]).toEqual([1, 3, '']);
 });

@@ -16,7 +16,9 @@ function withPrograms(settings, ...programs) {
 test('with no seat configured, an installed CLI of another family is chosen', () => {
   const seating = withPrograms({}, 'claude', 'gemini');
   expect(seating.open(undefined).name).toBe('claude-code');
-  expect(seating.open(undefined, 'claude').description).toMatch(/^Gemini CLI, found on the PATH.*worker's family$/);
+  expect(seating.open(undefined, 'claude').description).toMatch(
+    /^Gemini CLI, found on the PATH.*another family than the author$/,
+  );
   expect(seating.openSeveral(3, 'claude').map(({ name }) => name)).toEqual(['gemini', 'claude-code']);
 });
 

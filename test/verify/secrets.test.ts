@@ -32,6 +32,7 @@ describe('secrets', () => {
     ['a database URL', { 'a.js': `connect('postgres://app:${PASSWORD}@db.shop.io/shop')` }, 'block secrets/credential'],
     ['a password', { 'config.yaml': `db_password: ${PASSWORD}\r\n` }, 'warn secrets/likely-credential'],
     ["a test's key", { 'test/fixtures/server.pem': KEY }, 'warn secrets/credential'],
+    ['a password that ends a sentence', { 'a.js': `// Set token = "${PASSWORD}".` }, 'warn secrets/likely-credential'],
     ['an env file', { '.env': `DB_PASSWORD=${PASSWORD}` }, 'block secrets/sensitive-file'],
     ['an env file with no secret', { '.env': 'PORT=3000' }, 'warn secrets/sensitive-file'],
     ['a key store', { 'release.jks': Buffer.from([0, 1]) }, 'block secrets/sensitive-file'],

@@ -16,7 +16,7 @@ const SECRET_NAME =
   /(pass(word|wd|phrase)|secret([_-]?key)?|token|(api|access|private|auth|signing|encryption)[_-]?key|credentials?)/i
     .source;
 const ASSIGNMENT = new RegExp(
-  String.raw`${SECRET_NAME}["']?[ \t]*(?::=|=>|[:=])[ \t]*(?<quote>["'\`]?)(?<value>[^\s"'\`]{8,200})\k<quote>(?=[\s,;)}\]]|$)`,
+  String.raw`${SECRET_NAME}["']?[ \t]*(?::=|=>|[:=])[ \t]*(?<quote>["'\`]?)(?<value>[^\s"'\`]{8,200})\k<quote>(?=[\s,;)}\]]|\.(?:\s|$)|$)`,
   'gid',
 );
 const PLACEHOLDER =

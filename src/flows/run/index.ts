@@ -1,3 +1,4 @@
+import { isAncestor } from '../../adapters/git/commits.ts';
 import { askGit } from '../../adapters/git/git.ts';
 import { endStrayWorker } from '../../adapters/workers/index.ts';
 import { ReadbackError } from '../../core/errors.ts';
@@ -64,27 +65,29 @@ export function listRuns(ids: string[], options: ProjectOptions): Promise<RunVie
   );
 }
 
+async function cancel(project: Project, run: StoredRun): Promise<RunView> {
+  const journal = project.journal();
+  const { spec, next } = run;
+  // A kill may have come between the merge and its record.
+  const isOnBranch =
+    next.type === 'land' && (await isAncestor(project.repository.root, next.commit, `refs/heads/${spec.branch}`));
+  journal.transaction(() => {
+    run.catchUp();
+    const landed = run.state.landed ?? (isOnBranch ? next.commit : undefined);
+    if (landed) throw new ReadbackError(`${spec.id} is merged already. \`git revert ${landed}\` takes it back.`);
+    const request = openRequest(journal, run);
+    if (request) endRequest(journal, request, 'revoked');
+    run.save({ type: 'cancel' });
+  });
+  lockRun(project, spec.id, CANCEL_WAIT_MS)?.release();
+  endStrayWorker(scratchOf({ project }, spec.id));
+  run.catchUp();
+  return viewOf(project, run);
+}
+
 /** Ends the worker, and keeps its work until the run is cleaned. */
 export function cancelRuns(ids: string[], options: ProjectOptions): Promise<RunView[]> {
-  return withProject(options, (project) =>
-    named(project, ids).map((run) => {
-      const journal = project.journal();
-      journal.transaction(() => {
-        run.catchUp();
-        if (run.state.landed)
-          throw new ReadbackError(
-            `${run.spec.id} is merged already. \`git revert ${run.state.landed}\` takes it back.`,
-          );
-        const request = openRequest(journal, run);
-        if (request) endRequest(journal, request, 'revoked');
-        run.save({ type: 'cancel' });
-      });
-      lockRun(project, run.spec.id, CANCEL_WAIT_MS)?.release();
-      endStrayWorker(scratchOf({ project }, run.spec.id));
-      run.catchUp();
-      return viewOf(project, run);
-    }),
-  );
+  return withProject(options, (project) => Promise.all(named(project, ids).map((run) => cancel(project, run))));
 }
 
 /** With no id, every run that is over. */

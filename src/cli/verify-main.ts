@@ -1,0 +1,5 @@
+// `verify` is run after every change, so it has a bundle of its own too.
+import { addVerify } from './commands/verify.ts';
+import { runProgram } from './program.ts';
+
+runProgram([addVerify]);
