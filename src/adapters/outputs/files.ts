@@ -1,7 +1,7 @@
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { digestOf } from './text.ts';
 
 export interface OutputFile {
   /** As the output names it, with its stars filled in. */
@@ -17,6 +17,7 @@ export interface OutputFile {
 
 /** File times can be coarse, so the content of a small file is compared too. */
 const MOST_DIGESTED = 1024 * 1024;
+const CHUNK_BYTES = 64 * 1024;
 
 /** For one part of a path. As in a shell, a star does not match the dot of a hidden file. */
 export function namePattern(part: string): RegExp {
@@ -60,7 +61,26 @@ export function findFiles(folder: string, pattern: string): OutputFile[] {
   return files.filter(({ isFile }) => isFile || !pattern.includes('*')).sort((a, b) => b.modified - a.modified);
 }
 
-export const digestOfFile = ({ absolute }: OutputFile): Promise<string> => digestOf(createReadStream(absolute));
+/** Not a stream, whose modules take longer to load than a small file takes to read. */
+export function* bytesOf({ absolute }: OutputFile): Generator<Buffer> {
+  const descriptor = openSync(absolute, 'r');
+  try {
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const length = readSync(descriptor, chunk);
+      if (length === 0) return;
+      yield chunk.subarray(0, length);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export async function digestOfFile(file: OutputFile): Promise<string> {
+  const hash = createHash('sha256');
+  for (const chunk of bytesOf(file)) hash.update(chunk);
+  return hash.digest('hex');
+}
 
 /** The state of an output before a run. */
 export async function noteFiles(folder: string, pattern: string): Promise<OutputFile[]> {

@@ -38,7 +38,7 @@ export function runJob(request: JobRequest): Promise<JobEnding> {
   const { argv, folder, timeoutSeconds, onData, signal } = request;
   signal?.throwIfAborted();
   return new Promise((resolve) => {
-    const started = performance.now();
+    const started = process.uptime();
     const input = isatty(0) ? 'ignore' : 'inherit';
     const child = spawn(argv[0] ?? '', argv.slice(1), { cwd: folder, detached: true, stdio: [input, 'pipe', 'pipe'] });
     child.on('error', (startError) => resolve({ exitCode: CANNOT_START, seconds: 0, startError }));
@@ -82,7 +82,7 @@ export function runJob(request: JobRequest): Promise<JobEnding> {
       timers.forEach(clearTimeout);
       resolve({
         exitCode: code ?? 128 + (killedBy ? constants.signals[killedBy] : 0),
-        seconds: Math.round(performance.now() - started) / 1000,
+        seconds: Number((process.uptime() - started).toFixed(3)),
         stopped,
         killedBy: killedBy ?? undefined,
       });

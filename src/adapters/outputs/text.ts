@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { pipeline, type Readable } from 'node:stream';
 import { megabytes } from '../../core/limits.ts';
 
@@ -45,12 +44,6 @@ export async function* textOf(bytes: Readable, path: string): Chunks {
     throw code?.startsWith('Z_') ? new Malformed(`its compression is damaged (${message})`) : error;
   }
   yield decoder?.decode() ?? '';
-}
-
-export async function digestOf(bytes: Readable): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of bytes) hash.update(chunk);
-  return hash.digest('hex');
 }
 
 /** With `most`, the start of a longer line stands for the whole. */

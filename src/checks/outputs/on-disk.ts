@@ -1,5 +1,5 @@
-import { createReadStream } from 'node:fs';
-import { digestOfFile, findFiles, isRewritten, type OutputFile } from '../../adapters/outputs/files.ts';
+import { Readable } from 'node:stream';
+import { bytesOf, digestOfFile, findFiles, isRewritten, type OutputFile } from '../../adapters/outputs/files.ts';
 import type { Schema } from '../../adapters/outputs/schema.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Output, OutputMemory } from '../../core/job.ts';
@@ -59,7 +59,7 @@ async function remember(file: OutputFile, { last, before }: Expectation): Promis
 export async function judgeFile(file: OutputFile, expectation: Expectation): Promise<JudgedFile> {
   const { output, schema, check } = expectation;
   const { path, absolute } = file;
-  const judged: JudgedFile = { path, ...(await judgeContent(output, path, createReadStream(absolute), schema)) };
+  const judged: JudgedFile = { path, ...(await judgeContent(output, path, Readable.from(bytesOf(file)), schema)) };
   if (!judged.rows) return judged;
   if (output.differs) judged.memory = await remember(file, expectation);
   if (judged.memory?.isRepeat)

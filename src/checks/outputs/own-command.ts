@@ -1,5 +1,4 @@
 import { findFiles } from '../../adapters/outputs/files.ts';
-import { runProcess } from '../../adapters/process.ts';
 import { Masker } from '../../adapters/secrets/masker.ts';
 import { type Citation, citeOutput } from '../../core/citation.ts';
 import type { Unknown } from '../../core/verdict.ts';
@@ -29,6 +28,7 @@ export function ownCommand(command: string, folder: string, timeoutSeconds: numb
       const reason = `${edited} changed while the job ran, so ${inCode(command)} was not asked.`;
       return { unknown: { reason, next: 'Look at the edit, and keep the script where the job cannot write.' } };
     }
+    const { runProcess } = await import('../../adapters/process.ts');
     const { exitCode, timedOut, tail } = await runProcess({
       argv: ['/bin/sh', '-c', command],
       folder,
