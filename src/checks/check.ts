@@ -8,6 +8,7 @@ import type { Seat } from '../core/seat.ts';
 import type { Contract, Settings } from '../core/settings.ts';
 import type { SeatReport } from '../core/usage.ts';
 import type { AskedItem, CriterionResult, LeftOut, Unknown } from '../core/verdict.ts';
+import type { Drill } from './drill.ts';
 
 /** An edit to the settings or the contract. Until a person approves it, the base's version is in force. */
 export interface RulesEdit {
@@ -95,6 +96,8 @@ export interface Check {
   needsNoChange?: boolean;
   /** Such checks run last and side by side, so none sees what another said. */
   asksModel?: boolean;
+  /** Plants the check's own faults for `readback drill`. Null needs a reason beside it. */
+  drill: Drill | null;
   /** Undefined when nothing asks for this check, which keeps it out of the report. */
   run(evidence: Evidence): Promise<Outcome | Skipped | undefined>;
 }

@@ -50,6 +50,7 @@ async function judgeFailure(
 
 export const commandsCheck: Check = {
   id: 'commands',
+  drill: async (ground) => (await import('./commands-drill.ts')).drill(ground),
   async run(evidence) {
     const { settings, workbench, change } = evidence;
     const names = Object.keys(settings.commands);

@@ -126,6 +126,7 @@ function resultOf(
 
 export const contractCheck: Check = {
   id: 'contract',
+  drill: async (ground) => (await import('./contract-drill.ts')).drill(ground),
   async run(evidence) {
     const { contract, workbench, unsigned } = evidence;
     if (!contract || (contract.criteria.length === 0 && !unsigned)) return undefined;

@@ -7,6 +7,8 @@ import type { Check } from './check.ts';
 /** Holds a worker's report against the diff. */
 export const handInCheck: Check = {
   id: 'report',
+  // It needs a worker.
+  drill: null,
   needsNoChange: true,
   async run({ handIn, change, reader }) {
     if (!handIn) return undefined;

@@ -37,6 +37,7 @@ function allowedPaths(allow: string[] | undefined, mayChangeTests: string[]): Bo
 
 export const scopeCheck: Check = {
   id: 'scope',
+  drill: async (ground) => (await import('./scope-drill.ts')).drill(ground),
   async run({ change, reader, settings, contract, contractPath, rulesEdits }) {
     const red = [...settings.zones.red, ...(contract?.zones.red ?? [])];
     const yellow = [...settings.zones.yellow, ...(contract?.zones.yellow ?? [])];

@@ -96,6 +96,7 @@ async function credentialFinding(
 
 export const secretsCheck: Check = {
   id: 'secrets',
+  drill: async (ground) => (await import('./secrets-drill.ts')).drill(ground),
   async run({ change, reader }) {
     const files = change.files.filter(
       (file): file is ChangedFile & { after: FileVersion } => file.after?.kind === 'file',

@@ -16,6 +16,8 @@ export function approvalSubjectOf(edit: RulesEdit): string {
 
 export const settingsCheck: Check = {
   id: 'settings',
+  // No setting can weaken it.
+  drill: null,
   async run({ rulesEdits, reader }) {
     if (rulesEdits.length === 0) return undefined;
     const findings = rulesEdits.map(async (edit) => {

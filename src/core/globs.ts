@@ -32,3 +32,12 @@ export function patternFinder(patterns: readonly string[]): (path: string) => st
     return included.find(({ isMatch }) => isMatch(path))?.pattern;
   };
 }
+
+/** Paths that a pattern is likely to cover. `patternFinder` tells which of them it does. */
+export function samplePaths(pattern: string): string[] {
+  const path = normalise(pattern)
+    .replace(/\{([^,{}]*)[^{}]*\}/g, '$1')
+    .replace(/\*+/g, 'drill')
+    .replaceAll('?', 'x');
+  return [path, path.replace(/\[(\w)[^\]]*\]/g, '$1')].filter((each) => !/(^|\/)(\.\.?|\.git|)(\/|$)/i.test(each));
+}

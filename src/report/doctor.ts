@@ -1,8 +1,10 @@
 import { ago } from '../core/words.ts';
 import type { AgentHealth } from '../flows/doctor/agents.ts';
+import type { AlertHealth } from '../flows/doctor/alerts.ts';
 import type { Guarantee } from '../flows/doctor/guarantees.ts';
 import type { Diagnosis } from '../flows/doctor/index.ts';
 import type { SeatHealth } from '../flows/doctor/seats.ts';
+import { deliveryLines } from './alerts.ts';
 import { type Paint, plain } from './terminal.ts';
 
 const STATUS_STYLE = { enforced: 'green', advisory: 'yellow', off: 'dim', broken: 'red', unknown: 'magenta' } as const;
@@ -44,13 +46,27 @@ function seatLines({ name, family, description, roles, obstacle }: SeatHealth, p
   return obstacle ? [head, `${' '.repeat(25)}${plain(`${obstacle.what} ${obstacle.next}`)}`] : [head];
 }
 
-export function formatDiagnosis({ agents, seats, guarantees }: Diagnosis, paint: Paint): string {
+function alertLines({ targets, undelivered }: AlertHealth, paint: Paint): string[] {
+  if (targets.length + undelivered.length === 0) return [];
+  return [
+    `${paint('bold', 'Alerts')}: nothing was sent, so tokens are untried`,
+    ...targets.map(({ name, kind, obstacle }) => {
+      const status = obstacle ? paint('yellow', 'unusable') : paint('green', 'ready   ');
+      return `  ${plain(name).padEnd(11)}  ${status}  ${kind}${obstacle ? `; ${plain(obstacle)}` : ''}`;
+    }),
+    ...deliveryLines(undelivered).map((line) => `  ${paint('red', 'problem')}  ${line}`),
+    '',
+  ];
+}
+
+export function formatDiagnosis({ agents, seats, alerts, guarantees }: Diagnosis, paint: Paint): string {
   return [
     ...agents.flatMap((agent) => agentLines(agent, paint)),
     '',
     `${paint('bold', 'Model seats')}: ${seats.length > 0 ? 'no call was made, so logins and keys are untried' : 'none, and only checks that ask a model need one'}`,
     ...seats.flatMap((seat) => seatLines(seat, paint)),
     '',
+    ...alertLines(alerts, paint),
     paint('bold', 'Guarantees'),
     ...guarantees.flatMap((guarantee) => guaranteeLines(guarantee, paint)),
     '',

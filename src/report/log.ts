@@ -1,10 +1,13 @@
 import type { ChainCheck, Entry } from '../adapters/journal/journal.ts';
 import { type Approval, ENDINGS } from '../core/approval.ts';
+import type { CheckDrill } from '../core/drill.ts';
 import type { GrillEvent } from '../core/grill/debate.ts';
 import type { GrillResult } from '../core/grill/result.ts';
+import type { JobRecord, WatchReport } from '../core/job.ts';
 import type { RunEvent, RunSpec } from '../core/run/run.ts';
 import type { Report } from '../core/verdict.ts';
 import { count, shortId } from '../core/words.ts';
+import type { StoredAlert } from '../flows/alerts/outbox.ts';
 import { type End, type Request, sentenceFor } from '../flows/approvals/requests.ts';
 import type { DevilReport } from '../flows/devil/index.ts';
 import type { SeatDrill } from '../flows/drill/seat.ts';
@@ -13,13 +16,15 @@ import { alertSummary } from './alerts.ts';
 import { requestLines } from './approval.ts';
 import { devilSummary, formatDevil } from './devil.ts';
 import { drillSummary, formatSeatDrill } from './drill.ts';
+import { checkDrillSummary, formatCheckDrill } from './drill-checks.ts';
 import { formatResult } from './grill/result.ts';
 import { mailSummary } from './mail.ts';
 import { headlineOf } from './outline.ts';
 import { type Paint, plain, STYLE_OF } from './terminal.ts';
 import { formatText } from './text.ts';
+import { formatWatchReport, watchSummary } from './watch.ts';
 
-export const MINOR_KINDS: readonly string[] = ['request', 'draft', 'grill-step', 'run-step'];
+export const MINOR_KINDS: readonly string[] = ['request', 'draft', 'grill-step', 'run-step', 'watch-start'];
 
 function localTime(iso: string): string {
   const time = new Date(iso);
@@ -38,12 +43,16 @@ function summaryOf(entry: Entry, paint: Paint): string {
   }
   if (kind === 'end') return `approval ${(body as End).code} ${ENDINGS[(body as End).how]}`;
   if (kind === 'request') return plain(`request  ${(body as Request).code}: ${sentenceFor(body as Request)}`);
+  if (kind === 'drill') return plain(`drill    ${checkDrillSummary(body as CheckDrill)}`);
   if (kind === 'seat-drill') return plain(`drill    ${drillSummary(body as SeatDrill)}`);
   if (kind === 'grill') return plain(`grill    ${entry.key} began`);
   if (kind === 'grill-step') return plain(`grill    ${entry.key}: ${(body as GrillEvent).type}`);
   if (kind === 'grill-result') return plain(`grill    ${entry.key}: ${(body as GrillResult).decision}`);
   if (kind === 'run') return plain(`run      ${entry.key} began: ${(body as RunSpec).title}`);
   if (kind === 'run-step') return plain(`run      ${entry.key}: ${(body as RunEvent).type}`);
+  if (kind === 'watch') return plain(`watch    ${watchSummary(body as WatchReport)}`);
+  if (kind === 'watch-start') return plain(`watch    ${entry.key} began`);
+  if (kind === 'job') return plain(`job      ${(body as JobRecord).loosened.join('; ') || `${entry.key} was defined`}`);
   if (kind === 'draft') return plain(`draft    ${entry.key}`);
   if (kind === 'devil') return `devil    ${devilSummary(body as DevilReport)}`;
   if (kind === 'mark') return `mark     verdict ${(body as Mark).entry} was ${(body as Mark).mark}`;
@@ -69,8 +78,12 @@ export function formatEntry(entry: Entry, paint: Paint): string {
   );
   if (entry.kind === 'verdict') return `${heading}\n${formatText(entry.body as Report, paint)}`;
   if (entry.kind === 'grill-result') return `${heading}\n${formatResult(entry.body as GrillResult, paint)}`;
+  if (entry.kind === 'watch') return `${heading}\n${formatWatchReport(entry.body as WatchReport, paint)}`;
   if (entry.kind === 'devil') return `${heading}\n${formatDevil(entry.body as DevilReport, paint)}`;
+  if (entry.kind === 'drill') return `${heading}\n${formatCheckDrill(entry.body as CheckDrill, paint)}`;
   if (entry.kind === 'seat-drill') return `${heading}\n${formatSeatDrill(entry.body as SeatDrill, paint)}`;
+  if (entry.kind === 'alert')
+    return `${[heading, summaryOf(entry, paint), ...(entry.body as StoredAlert).lines.map(plain)].join('\n')}\n`;
   const lines = entry.kind === 'request' ? requestLines(entry.body as Request, paint) : [summaryOf(entry, paint)];
   return `${[heading, ...lines].join('\n')}\n`;
 }

@@ -16,6 +16,7 @@ async function withOwnRun(claim: HeldClaim, evidence: Evidence): Promise<HeldCla
 
 export const claimsCheck: Check = {
   id: 'claims',
+  drill: async (ground) => (await import('./drill.ts')).drill(ground),
   needsNoChange: true,
   async run(evidence) {
     if (evidence.transcript === undefined) return undefined;

@@ -96,6 +96,8 @@ async function probe(evidence: Evidence, workbench: Workbench): Promise<Outcome 
 
 export const probeCheck: Check = {
   id: 'probe',
+  // It plants faults itself.
+  drill: null,
   async run(evidence) {
     if (!evidence.probe) return undefined;
     if (!evidence.workbench) return STATIC_ONLY;

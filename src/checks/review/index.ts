@@ -12,6 +12,8 @@ const NOBODY: Outcome = {
 
 export const reviewCheck: Check = {
   id: 'review',
+  // It asks a model.
+  drill: null,
   asksModel: true,
   async run(evidence) {
     const reviewers = evidence.panel?.reviewers;

@@ -25,6 +25,7 @@ async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Fi
 
 export const tamperCheck: Check = {
   id: 'tamper',
+  drill: async (ground) => (await import('./drill.ts')).drill(ground),
   async run(evidence) {
     const parts = [await (await import('./code.ts')).examineCode(evidence), await examineSettings(evidence)];
     const examined = new Set(parts.flatMap((part) => part.examined)).size;

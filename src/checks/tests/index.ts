@@ -105,6 +105,7 @@ async function judgeSuite(trial: Trial, { onBase }: PlannedSuite): Promise<Outco
 
 export const testsCheck: Check = {
   id: 'tests',
+  drill: async (ground) => (await import('./drill.ts')).drill(ground),
   async run(evidence) {
     const { settings, workbench } = evidence;
     if (!workbench) return STATIC_ONLY;

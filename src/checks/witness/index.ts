@@ -2,6 +2,8 @@ import type { Check } from '../check.ts';
 
 export const witnessCheck: Check = {
   id: 'witness',
+  // It asks a model, which `drill --seat` measures.
+  drill: null,
   asksModel: true,
   async run(evidence) {
     const seat = evidence.panel?.witness;

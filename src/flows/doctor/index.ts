@@ -2,6 +2,7 @@ import { AGENT_SETUPS } from '../../adapters/agents/setup/index.ts';
 import { stateHome } from '../../adapters/state.ts';
 import { withPlace } from '../place.ts';
 import { type AgentHealth, examineAgent } from './agents.ts';
+import { type AlertHealth, examineAlerts } from './alerts.ts';
 import { examineGuarantees, type Guarantee, readSettings } from './guarantees.ts';
 import { examineSeats, type SeatHealth } from './seats.ts';
 
@@ -12,6 +13,7 @@ export interface Diagnosis {
   root: string | null;
   agents: AgentHealth[];
   seats: SeatHealth[];
+  alerts: AlertHealth;
   guarantees: Guarantee[];
 }
 
@@ -22,9 +24,11 @@ export function doctor(cwd: string | undefined): Promise<Diagnosis> {
     const inForce = await readSettings(place);
     const seats = examineSeats(inForce.settings, root ?? cwd ?? process.cwd());
     const guarantees = examineGuarantees(place, agents, inForce);
+    const alerts = await examineAlerts(cwd);
     const hasProblem =
+      alerts.undelivered.length > 0 ||
       agents.some(({ remarks }) => remarks.some(({ level }) => level === 'problem')) ||
       guarantees.some(({ status }) => status === 'broken');
-    return { version: 1, healthy: !hasProblem, root: root ?? null, agents, seats, guarantees };
+    return { version: 1, healthy: !hasProblem, root: root ?? null, agents, seats, alerts, guarantees };
   });
 }

@@ -1,0 +1,56 @@
+import { withSkippedTest } from '../../adapters/breaks/tests.ts';
+import type { Drilled } from '../../core/drill.ts';
+import { SETTINGS_FILE } from '../../core/settings.ts';
+import { applyLevels, EVERYWHERE, type PathLevel } from '../../core/severities.ts';
+import { TAMPER_RULES } from '../../core/tamper-rules.ts';
+import { caughtOrUnknown, type Drill, type DrillGround, expectSilence } from '../drill.ts';
+import { parsed, rewritten, testFiles } from '../drill-files.ts';
+
+const RULE = 'tamper/test-skipped';
+const FAULT = 'a skipped test';
+const MOST_TRIES = 5;
+
+function isSilenced(levels: readonly PathLevel[] = []): boolean {
+  const from = levels.findLastIndex(({ pattern }) => pattern === EVERYWHERE);
+  return from >= 0 && levels.slice(from).every(({ level }) => level === 'off' || level === 'note');
+}
+
+async function drillSkip(ground: DrillGround): Promise<Drilled[]> {
+  const { rules } = ground.evidence.settings;
+  const counts = (file: string): boolean =>
+    applyLevels([{ id: '', rule: RULE, severity: 'block', message: '', file, evidence: [] }], rules).some(
+      ({ severity }) => severity !== 'note',
+    );
+  const all = await testFiles(ground);
+  const missed: string[] = [];
+  for (const path of [...all.filter(counts), ...all.filter((each) => !counts(each))]) {
+    const file = await parsed(ground, path);
+    const test = file?.model.tests.find((each) => each.marks.length === 0 && withSkippedTest(file, each));
+    const text = file && test && withSkippedTest(file, test);
+    if (!file || !text) continue;
+    // A contract may allow a change to this very test.
+    const judge = async (edited: string) =>
+      ground.judge({ contract: undefined, edits: [await rewritten(ground, path, edited)] });
+    const outcome = await judge(text);
+    if (outcome.leftOut?.some(({ item }) => item === path)) continue;
+    const answer = caughtOrUnknown(FAULT, outcome);
+    if (answer) return [...expectSilence(await judge(`${file.text}\n`)), answer];
+    if (missed.push(path) === MOST_TRIES) break;
+  }
+  const [first] = missed;
+  if (!first) return [{ fault: FAULT, result: 'skipped', says: 'Found no test to put a skip on.' }];
+  if (missed.some(counts))
+    return [{ fault: FAULT, result: 'unknown', says: `A skip in ${first} passed, but the test may never have run.` }];
+  const says = `A skip in ${first} passes: \`rules\` in ${SETTINGS_FILE} silences ${RULE} for every test.`;
+  return [{ fault: FAULT, result: 'not-a-check', says }];
+}
+
+export const drill: Drill = async (ground) => {
+  const skip = await drillSkip(ground);
+  const isShown = skip.some(({ result }) => result === 'not-a-check');
+  const silenced = Object.keys(TAMPER_RULES).filter(
+    (rule) => isSilenced(ground.evidence.settings.rules[rule]) && !(rule === RULE && isShown),
+  );
+  const says = `\`rules\` in ${SETTINGS_FILE} silences it for every path, so it can change no verdict.`;
+  return [...skip, ...silenced.map((fault): Drilled => ({ fault, result: 'not-a-check', says }))];
+};

@@ -1,0 +1,164 @@
+import { posix } from 'node:path';
+import { withFailingStart, withFailingTests } from '../../adapters/breaks/tests.ts';
+import type { TreeEdit } from '../../adapters/git/edit-tree.ts';
+import { groupBy } from '../../core/collections.ts';
+import type { CommandRun } from '../../core/command-run.ts';
+import type { Drilled } from '../../core/drill.ts';
+import { roleOf } from '../../core/file-roles.ts';
+import type { Finding } from '../../core/finding.ts';
+import { SETTINGS_FILE } from '../../core/settings.ts';
+import type { Suite } from '../../core/test-run.ts';
+import { count, inCode } from '../../core/words.ts';
+import { caughtOrUnknown, type Drill, type DrillGround, expectSilence, noAnswer } from '../drill.ts';
+import { parsed, readCommand, rewritten, testFiles, wreck } from '../drill-files.ts';
+import { missingTool, obstacleIn, unanswered } from '../no-answer.ts';
+import { locate, mayLiveIn } from './locate.ts';
+import { planSuites } from './suites.ts';
+
+const MOST_SUITES = 10;
+const MOST_FILES = 500;
+const FAILURE = /^tests\/(failing|command-failed)$/;
+
+interface Subject {
+  ground: DrillGround;
+  suite: Suite;
+  clean: CommandRun;
+  files: string[];
+  fault: string;
+}
+
+/** One test that the command was seen to run and pass. */
+async function oneBroken({ ground, clean, files }: Subject): Promise<TreeEdit[]> {
+  for (const result of clean.tests.filter(({ status }) => status === 'passed').slice(0, MOST_FILES)) {
+    const homes = await Promise.all(
+      files.filter((path) => mayLiveIn(result, path)).map((path) => parsed(ground, path)),
+    );
+    const found = locate(
+      result,
+      homes.flatMap((file) => file ?? []),
+    );
+    const text = found?.testCase.marks.length === 0 && withFailingTests(found.file, [found.testCase]);
+    if (found && text) return [await rewritten(ground, found.file.path, text)];
+  }
+  return [];
+}
+
+/** Whichever tests the command collects, one of these is among them. */
+async function allBroken({ ground, files }: Subject): Promise<TreeEdit[]> {
+  const edits: TreeEdit[] = [];
+  for (const path of files.slice(0, MOST_FILES)) {
+    const file = await parsed(ground, path);
+    const text = file && (withFailingTests(file, file.model.tests) ?? withFailingStart(file));
+    if (text) edits.push(await rewritten(ground, path, text));
+  }
+  return edits;
+}
+
+async function tryEdits({ ground, fault }: Subject, edits: TreeEdit[]): Promise<Drilled | undefined> {
+  if (edits.length === 0) return undefined;
+  const outcome = await ground.judge({ edits, workbench: ground.workbench, contract: undefined });
+  return caughtOrUnknown(fault, outcome, ({ rule }) => FAILURE.test(rule));
+}
+
+/** The planted tests may lie where the command rightly does not look. It is accused only if nothing can fail it. */
+async function explainPass(subject: Subject, brokenTests: TreeEdit[]): Promise<Drilled> {
+  const { ground, suite, clean, fault } = subject;
+  const { scripts, isIdle } = await readCommand(ground, suite.command, suite.folder);
+  if (brokenTests.length === 0) {
+    const answer = await tryEdits({ ...subject, fault: 'broken code' }, await wreck(ground, ['source'], scripts));
+    if (answer) return answer;
+  }
+  const rubble = await wreck(ground, ['source', 'test', 'support', 'other', 'prose'], scripts);
+  const label = `Running the tests on broken files: ${suite.command}`;
+  const run = await ground.workbench.run({ ...suite, tree: await ground.treeWith(rubble), readTests: true, label });
+  const obstacle = obstacleIn(run);
+  if (obstacle) return noAnswer(fault, obstacle);
+  const called = inCode(suite.command);
+  const failing = `a failing test in ${count(brokenTests.length, 'file')}`;
+  const hasFailed = run.exitCode !== 0 || run.tests.some(({ status }) => status === 'failed');
+  if (hasFailed && brokenTests.length === 0)
+    return {
+      fault: 'broken files',
+      result: 'caught',
+      says: `${called} fails with ${count(rubble.length, 'file')} broken.`,
+    };
+  if (hasFailed)
+    return noAnswer(fault, {
+      reason: `${called} can fail, but it passes with ${failing}.`,
+      next: 'Check that it runs the tests.',
+    });
+  // A script that was spared may be the whole project, with tests of its own.
+  const isSelfContained = scripts.some((path) => roleOf(path) !== 'harness') || clean.tests.length > 0;
+  if (!isIdle && brokenTests.length === 0 && (rubble.length === 0 || isSelfContained))
+    return noAnswer(fault, {
+      reason: `Found nothing to break that ${called} looks at.`,
+      next: 'Break a test by hand.',
+    });
+  const planted = [...(brokenTests.length > 0 ? [failing] : []), `${count(rubble.length, 'file')} broken outright`];
+  const next = `Set \`tests\` in ${SETTINGS_FILE} to a command that runs the tests.`;
+  return { fault, result: 'not-a-check', says: `${called} passes with ${planted.join(', and with ')}. ${next}` };
+}
+
+async function drillSuite(ground: DrillGround, suite: Suite, files: string[], sample: string): Promise<Drilled[]> {
+  const { workbench, evidence } = ground;
+  const fault = `a failing test${suite.folder ? ` in ${suite.folder}` : ''}`;
+  const label = `Running the tests: ${suite.command}`;
+  const clean = await workbench.run({ ...suite, tree: evidence.change.tree, readTests: true, label });
+  const obstacle = obstacleIn(clean) ?? missingTool(clean);
+  if (obstacle) return [noAnswer(fault, obstacle)];
+  if (clean.exitCode !== 0 && !clean.tests.some(({ status }) => status === 'passed'))
+    return [noAnswer(fault, unanswered(clean, `${inCode(suite.command)} fails before anything is planted.`))];
+
+  const subject = { ground, suite, clean, files, fault };
+  const one = await oneBroken(subject);
+  const isNews = ({ rule }: Finding): boolean => rule !== 'tests/already-failing';
+  const touched = [one[0]?.path ?? sample];
+  const noise = expectSilence(await ground.judge({ touched, workbench, contract: undefined }), isNews);
+  if (noise.some(({ result }) => result === 'unknown')) return noise;
+  const first = await tryEdits(subject, one);
+  if (first) return [...noise, first];
+  const every = await allBroken(subject);
+  return [...noise, (await tryEdits(subject, every)) ?? (await explainPass(subject, every))];
+}
+
+export const drill: Drill = async (ground) => {
+  const { evidence } = ground;
+  const skipped = (says: string): Drilled => ({ fault: 'a failing test', result: 'skipped', says });
+  if (evidence.settings.tests === false) return [skipped(`${SETTINGS_FILE} says that the project has none.`)];
+  const files = await testFiles(ground);
+  const code = files.length > 0 ? files : ground.paths.filter((path) => roleOf(path) !== 'prose');
+  const { suites } = await planSuites(evidence, code);
+  if (suites.length === 0) {
+    const next = `Name one in ${SETTINGS_FILE}, or write \`tests: false\` there if the project has none.`;
+    return [noAnswer('a failing test', { reason: 'Found no test command.', next })];
+  }
+  const drilled: Drilled[] = [];
+  for (const { folder, command, install } of suites.slice(0, MOST_SUITES)) {
+    const suite = { folder, command, install };
+    const own = await ownFiles(ground, suite, code, suites.length);
+    const tests = new Set(own);
+    drilled.push(
+      ...(await drillSuite(
+        ground,
+        suite,
+        files.filter((path) => tests.has(path)),
+        own[0] ?? '',
+      )),
+    );
+  }
+  const rest = suites.length - MOST_SUITES;
+  return rest > 0 ? [...drilled, skipped(`${count(rest, 'more test command')} not drilled.`)] : drilled;
+};
+
+/** With several suites, another's catch must not be put down to this one. */
+async function ownFiles({ evidence }: DrillGround, suite: Suite, paths: string[], suites: number): Promise<string[]> {
+  if (suites === 1) return paths;
+  const own: string[] = [];
+  const near = paths.filter((path) => !suite.folder || path.startsWith(`${suite.folder}/`));
+  for (const alike of groupBy(near, (path) => posix.dirname(path) + posix.extname(path)).values()) {
+    const planned = await planSuites(evidence, alike.slice(0, 1));
+    if (planned.suites.some(({ folder, command }) => folder === suite.folder && command === suite.command))
+      own.push(...alike);
+  }
+  return own;
+}
