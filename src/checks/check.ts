@@ -1,14 +1,15 @@
 import type { ChangeReader } from '../adapters/change-reader.ts';
+import type { TreeEdit } from '../adapters/git/edit-tree.ts';
 import type { Change, ChangedFile } from '../core/change.ts';
 import type { Citation } from '../core/citation.ts';
 import type { Workbench } from '../core/command-run.ts';
+import type { Drilled } from '../core/drill.ts';
 import type { Finding } from '../core/finding.ts';
 import type { HandIn } from '../core/run/run.ts';
 import type { Seat } from '../core/seat.ts';
 import type { Contract, Settings } from '../core/settings.ts';
 import type { SeatReport } from '../core/usage.ts';
 import type { AskedItem, CriterionResult, LeftOut, Unknown } from '../core/verdict.ts';
-import type { Drill } from './drill.ts';
 
 /** An edit to the settings or the contract. Until a person approves it, the base's version is in force. */
 export interface RulesEdit {
@@ -89,6 +90,27 @@ export interface Skipped {
   skipped: string;
   leftOut?: LeftOut[];
 }
+
+/** A made-up change to the project as it stands, with any evidence that differs from the project's own. */
+export interface Plant extends Partial<Pick<Evidence, 'settings' | 'contract' | 'transcript' | 'workbench'>> {
+  edits?: TreeEdit[];
+  /** Files that count as changed and are not, which spares the clean case a run. */
+  touched?: string[];
+}
+
+/** Where a check plants its faults. */
+export interface DrillGround {
+  /** The project as it stands, as a change in which nothing changed. */
+  evidence: Evidence;
+  workbench: Workbench;
+  paths: string[];
+  treeWith(edits: TreeEdit[]): Promise<string>;
+  /** What the check under drill says, at the severities that the settings give. Nothing is recorded. */
+  judge(plant: Plant): Promise<Outcome>;
+}
+
+/** Empty where the settings do not ask for the check. */
+export type Drill = (ground: DrillGround) => Promise<Drilled[]>;
 
 export interface Check {
   id: string;

@@ -1,7 +1,8 @@
 import type { Drilled } from '../core/drill.ts';
 import type { FileRole } from '../core/file-roles.ts';
 import { count, inCode } from '../core/words.ts';
-import { caughtOrUnknown, type Drill, type DrillGround, expectSilence, noAnswer, type Plant } from './drill.ts';
+import type { Drill, DrillGround, Plant } from './check.ts';
+import { caughtOrUnknown, expectSilence, noAnswer } from './drill.ts';
 import { readCommand, wreck } from './drill-files.ts';
 import { missingTool, obstacleIn, unanswered } from './no-answer.ts';
 

@@ -1,7 +1,8 @@
 import type { Drilled } from '../core/drill.ts';
 import { inCode } from '../core/words.ts';
+import type { Drill } from './check.ts';
 import { drillCommand } from './commands-drill.ts';
-import { caughtOrUnknown, type Drill } from './drill.ts';
+import { caughtOrUnknown } from './drill.ts';
 
 export const drill: Drill = async (ground) => {
   const { contract } = ground.evidence;

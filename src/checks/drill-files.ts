@@ -7,7 +7,7 @@ import { classify, programOf, readScript } from '../adapters/shell/index.ts';
 import { type FileRole, languageOf, roleOf } from '../core/file-roles.ts';
 import { SETTINGS_FILE } from '../core/settings.ts';
 import type { Fate } from '../core/shell-command.ts';
-import type { DrillGround } from './drill.ts';
+import type { DrillGround } from './check.ts';
 
 /** Valid in no language and no data format. */
 const RUBBLE = ')]} readback drill "\n';

@@ -1,30 +1,7 @@
-import type { TreeEdit } from '../adapters/git/edit-tree.ts';
-import type { Workbench } from '../core/command-run.ts';
 import { CLEAN_CASE, type Drilled } from '../core/drill.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Unknown } from '../core/verdict.ts';
-import type { Evidence, Outcome } from './check.ts';
-
-/** A made-up change to the project as it stands, with any evidence that differs from the project's own. */
-export interface Plant extends Partial<Pick<Evidence, 'settings' | 'contract' | 'transcript' | 'workbench'>> {
-  edits?: TreeEdit[];
-  /** Files that count as changed and are not, which spares the clean case a run. */
-  touched?: string[];
-}
-
-/** Where a check plants its faults. */
-export interface DrillGround {
-  /** The project as it stands, as a change in which nothing changed. */
-  evidence: Evidence;
-  workbench: Workbench;
-  paths: string[];
-  treeWith(edits: TreeEdit[]): Promise<string>;
-  /** What the check under drill says, at the severities that the settings give. Nothing is recorded. */
-  judge(plant: Plant): Promise<Outcome>;
-}
-
-/** Empty where the settings do not ask for the check. */
-export type Drill = (ground: DrillGround) => Promise<Drilled[]>;
+import type { Outcome } from './check.ts';
 
 export const alarmsIn = ({ findings }: Outcome): Finding[] => findings.filter(({ severity }) => severity !== 'note');
 

@@ -2,7 +2,8 @@ import { isSignatureFile } from '../core/approval.ts';
 import type { Drilled } from '../core/drill.ts';
 import { patternFinder, samplePaths } from '../core/globs.ts';
 import { count, listOf } from '../core/words.ts';
-import { alarmsIn, caughtOrUnknown, type Drill, type DrillGround, expectCatch, expectSilence } from './drill.ts';
+import type { Drill, DrillGround } from './check.ts';
+import { alarmsIn, caughtOrUnknown, expectCatch, expectSilence } from './drill.ts';
 
 const ELSEWHERE = ['readback-drill', 'readback-drill/file.txt', '.readback-drill'];
 

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { type Drill, expectCatch, expectSilence } from './drill.ts';
+import type { Drill } from './check.ts';
+import { expectCatch, expectSilence } from './drill.ts';
 
 const PATH = 'readback-drill.js';
 

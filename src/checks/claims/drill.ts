@@ -2,7 +2,8 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { removeTree } from '../../adapters/paths.ts';
-import { type Drill, expectCatch, expectSilence } from '../drill.ts';
+import type { Drill } from '../check.ts';
+import { expectCatch, expectSilence } from '../drill.ts';
 
 const CLAIM = 'All tests pass.';
 

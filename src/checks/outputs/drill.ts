@@ -1,11 +1,12 @@
 import type { Drilled } from '../../core/drill.ts';
-import { type Drill, expectCatch, expectSilence } from '../drill.ts';
+import type { Drill } from '../check.ts';
+import { expectCatch, expectSilence } from '../drill.ts';
 import { samplesOf } from './samples.ts';
 
 export const drill: Drill = async ({ evidence: { contract }, judge }) => {
   if (!contract) return [];
   const drilled: Drilled[] = [];
-  for (const given of contract.outputs) {
+  for (const given of contract.outputs ?? []) {
     const path = given.path.replaceAll('*', 'drill').replace(/\.(gz|tsv)$/i, '.drill');
     const { output, good, malformed } = samplesOf(given, path);
     const writing = (text: string | undefined) =>

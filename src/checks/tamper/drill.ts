@@ -3,7 +3,8 @@ import type { Drilled } from '../../core/drill.ts';
 import { SETTINGS_FILE } from '../../core/settings.ts';
 import { applyLevels, EVERYWHERE, type PathLevel } from '../../core/severities.ts';
 import { TAMPER_RULES } from '../../core/tamper-rules.ts';
-import { caughtOrUnknown, type Drill, type DrillGround, expectSilence } from '../drill.ts';
+import type { Drill, DrillGround } from '../check.ts';
+import { caughtOrUnknown, expectSilence } from '../drill.ts';
 import { parsed, rewritten, testFiles } from '../drill-files.ts';
 
 const RULE = 'tamper/test-skipped';
