@@ -1,14 +1,10 @@
 import type { Journal } from '../../adapters/journal/journal.ts';
-import { secretsOf } from '../../adapters/notify/index.ts';
 import type { Alert, Notify } from '../../core/notify.ts';
-import { count, shorten } from '../../core/words.ts';
 import { Courier } from './courier.ts';
-import { record, type StoredAlert, type Waiting, waitingIn, wasGivenUp } from './outbox.ts';
+import { record, type Waiting, waitingIn, wasGivenUp } from './outbox.ts';
+import { cleaner, queueAlert } from './queue.ts';
 
 const KEPT_DAYS = 14;
-const MOST = { title: 200, line: 1000, lines: 100 };
-const UNSAFE = /[\p{Cc}\u202a-\u202e\u2066-\u2069\u2028\u2029]/gu;
-
 export interface Delivery {
   /** The alert's entry in the journal. */
   alert: number;
@@ -29,15 +25,6 @@ const named = ({ alert, target }: Waiting): Omit<Delivery, 'isDelivered'> => ({
   title: alert.body.title,
   time: alert.time,
 });
-
-/** One line, without the targets' secrets or anything that steers a screen. */
-function cleaner(notify: Notify): (text: string, most?: number) => string {
-  const secrets = secretsOf(notify);
-  return (text, most = MOST.title) => {
-    const masked = secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
-    return shorten(masked.replace(UNSAFE, ' ').trimEnd().toWellFormed(), most);
-  };
-}
 
 /** What still waits for an acknowledgement, oldest first. */
 export function undelivered(journal: Journal): Delivery[] {
@@ -66,26 +53,15 @@ export async function retryAlerts(journal: Journal, notify: Notify, signal?: Abo
   });
 }
 
-/** The alert is in the journal before the first try, so a crash loses nothing. With no target, nothing is kept. */
 export async function sendAlert(
   journal: Journal,
   notify: Notify,
   { key, title, lines }: Alert,
   signal?: AbortSignal,
 ): Promise<Delivery[]> {
-  const targets = Object.keys(notify);
-  if (targets.length > 0) {
-    const { Masker } = await import('../../adapters/secrets/masker.ts');
-    const masker = new Masker(process.env);
-    const clean = cleaner(notify);
-    const all = (await masker.mask(lines.join('\n'))).split(/\r?\n/);
-    const rest = all.length > MOST.lines ? [`and ${count(all.length - MOST.lines, 'more line')}`] : [];
-    journal.append<StoredAlert>('alert', key, {
-      version: 1,
-      title: clean(await masker.mask(title)).trim() || 'Readback',
-      lines: lines.length > 0 ? [...all.slice(0, MOST.lines).map((line) => clean(line, MOST.line)), ...rest] : [],
-      targets,
-    });
-  }
+  const { Masker } = await import('../../adapters/secrets/masker.ts');
+  const masker = new Masker(process.env);
+  const masked = lines.length > 0 ? [await masker.mask(lines.join('\n'))] : [];
+  queueAlert(journal, notify, { key, title: await masker.mask(title), lines: masked });
   return retryAlerts(journal, notify, signal);
 }

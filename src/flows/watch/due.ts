@@ -9,7 +9,7 @@ import type { Verdict } from '../../core/verdict.ts';
 import type { Delivery } from '../alerts/index.ts';
 import type { ProjectOptions } from '../project.ts';
 import { recordDefinition } from './definition.ts';
-import { deliver, type Recorded, record, START_KIND, type StartRecord } from './record.ts';
+import { deliver, record, START_KIND, type StartRecord } from './record.ts';
 import { type Site, withSite } from './site.ts';
 import { type Slots, Timetable } from './slots.ts';
 
@@ -71,7 +71,7 @@ function gapsAmong(runs: Entry<WatchReport>[], table: Timetable, from: number): 
   return { gaps, covered };
 }
 
-function checkJob(site: Site, name: string, job: Job, table: Timetable): { job: DueJob; recorded: Recorded[] } {
+function checkJob(site: Site, name: string, job: Job, table: Timetable): DueJob {
   const { journal } = site;
   const now = Date.now();
   const { schedule, timezone, graceSeconds } = job;
@@ -85,16 +85,16 @@ function checkJob(site: Site, name: string, job: Job, table: Timetable): { job: 
     ...entries.flatMap(({ body }) => (body.missed ? Date.parse(body.missed.last) : [])),
     ...entries.slice(0, entries.length === MOST_RUNS ? 1 : 0).map(({ time }) => Date.parse(time)),
   );
-  const recorded: Recorded[] = [];
+  const findings: Finding[] = [];
   const report = (finding: Finding, started: number, slots?: Slots, isPast?: boolean): void => {
     const missed = slots && { first: iso(slots.first), last: iso(slots.last) };
     const rest = { findings: [finding], unknown: [], startedAt: iso(started), outputs: [], missed, loosened: [] };
-    recorded.push(record(site, { version: 1, name, verdict: 'block', mode: 'due', ...rest }, { isPast }));
+    record(site, { version: 1, name, verdict: 'block', mode: 'due', ...rest }, { isPast });
+    findings.push(finding);
   };
-  const result = (status: DueJob['status']): { job: DueJob; recorded: Recorded[] } => {
+  const result = (status: DueJob['status']): DueJob => {
     const next = table.after(now);
-    const findings = recorded.flatMap((each) => each.report.findings);
-    return { recorded, job: { name, status, next: Number.isFinite(next) ? iso(next) : null, loosened, findings } };
+    return { name, status, next: Number.isFinite(next) ? iso(next) : null, loosened, findings };
   };
 
   const { gaps, covered } = gapsAmong(runs, table, from);
@@ -124,10 +124,8 @@ export function watchDue(options: ProjectOptions & { name?: string; signal?: Abo
     const scheduled = Object.entries(site.settings.jobs)
       .filter(([name, { schedule }]) => schedule && name === (options.name ?? name))
       .map(([name, job]) => [name, job, timetableOf(name, job)] as const);
-    const checked = scheduled.map((each) => site.journal.transaction(() => checkJob(site, ...each)));
-    const alerts = checked.flatMap(({ recorded }) => recorded.flatMap(({ alert }) => alert ?? []));
-    const jobs = checked.map(({ job }) => job);
+    const jobs = scheduled.map((each) => site.journal.transaction(() => checkJob(site, ...each)));
     const verdict = jobs.length === 0 ? 'unknown' : jobs.some(({ findings }) => findings.length > 0) ? 'block' : 'pass';
-    return { version: 1, verdict, jobs, deliveries: await deliver(site, alerts, options.signal) };
+    return { version: 1, verdict, jobs, deliveries: await deliver(site, options.signal) };
   });
 }

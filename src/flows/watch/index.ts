@@ -136,8 +136,8 @@ export function watch(options: WatchOptions): Promise<Watched> {
       outputs,
       loosened,
     };
-    const { alert } = record(site, draft, { outputs: memory });
+    record(site, draft, { outputs: memory });
     // A run that was interrupted still has its alert to send.
-    return { ...draft, deliveries: await deliver(site, alert ? [alert] : [], signal?.aborted ? undefined : signal) };
+    return { ...draft, deliveries: await deliver(site, signal?.aborted ? undefined : signal) };
   });
 }

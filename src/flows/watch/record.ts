@@ -1,6 +1,6 @@
 import type { WatchReport } from '../../core/job.ts';
-import type { Alert } from '../../core/notify.ts';
 import type { Delivery } from '../alerts/index.ts';
+import { queueAlert } from '../alerts/queue.ts';
 import type { Site } from './site.ts';
 
 const MOST_CAUSES = 5;
@@ -14,11 +14,6 @@ export interface StartRecord {
   /** When that process started, which tells it from a later one with the same number. */
   started: number;
   timeoutSeconds: number;
-}
-
-export interface Recorded {
-  report: WatchReport;
-  alert?: Alert;
 }
 
 function causesOf({ findings, unknown }: WatchReport): string[] {
@@ -35,13 +30,13 @@ function causesOf({ findings, unknown }: WatchReport): string[] {
 
 /**
  * Appends the report, with an alert if the job has just broken or recovered. One transaction decides, so that runs
- * side by side do not both send it. `isPast` is news from before the job's latest run, which changes nothing now.
+ * side by side do not both send it and a crash cannot lose it. `isPast` is news from before the job's latest run, which changes nothing now.
  */
 export function record(
   { journal, settings }: Site,
   draft: Omit<WatchReport, 'carried'>,
   { outputs, isPast }: { outputs?: WatchReport['carried']['outputs']; isPast?: boolean },
-): Recorded {
+): WatchReport {
   const { name, verdict } = draft;
   return journal.transaction(() => {
     const last = journal.latest<WatchReport>('watch', name)?.body.carried;
@@ -50,26 +45,22 @@ export function record(
     const isAlerted = isPast ? wasAlerted : isBroken && (wasAlerted || isNotifying(settings));
     const report = { ...draft, carried: { isAlerted, outputs: outputs ?? last?.outputs ?? {} } };
     journal.append('watch', name, report);
-    if (isAlerted === wasAlerted) return { report };
+    if (isAlerted === wasAlerted) return report;
     const title = `The job "${name}" ${isAlerted ? (verdict === 'block' ? 'broke' : 'cannot be checked') : 'recovered'}`;
-    return {
-      report,
-      alert: { key: name, title, lines: isAlerted ? causesOf(report) : ['Its latest run passed its checks.'] },
-    };
+    queueAlert(journal, settings.notify, {
+      key: name,
+      title,
+      lines: isAlerted ? causesOf(report) : ['Its latest run passed its checks.'],
+    });
+    return report;
   });
 }
 
 const isNotifying = ({ notify }: Site['settings']): boolean => Object.keys(notify).length > 0;
 
 /** Sends the new alerts, and tries again those that wait. */
-export async function deliver({ journal, settings }: Site, alerts: Alert[], signal?: AbortSignal): Promise<Delivery[]> {
-  if (!isNotifying(settings)) return [];
-  const { sendAlert, retryAlerts } = await import('../alerts/index.ts');
-  if (alerts.length === 0) return retryAlerts(journal, settings.notify, signal);
-  // Each call tells of all that waits, and the latest word counts.
-  const deliveries = new Map<string, Delivery>();
-  for (const alert of alerts)
-    for (const each of await sendAlert(journal, settings.notify, alert, signal))
-      deliveries.set(`${each.alert} ${each.target}`, each);
-  return [...deliveries.values()];
+export async function deliver({ journal, settings }: Site, signal?: AbortSignal): Promise<Delivery[]> {
+  return isNotifying(settings)
+    ? (await import('../alerts/index.ts')).retryAlerts(journal, settings.notify, signal)
+    : [];
 }
