@@ -11,7 +11,7 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 // Extra certificates double Node's start-up, which would flatter every ratio.
 const { NODE_EXTRA_CA_CERTS: _, ...inherited } = process.env;
-const env = {
+export const env = {
   ...Object.fromEntries(Object.entries(inherited).filter(([name]) => !/^npm_(package|lifecycle)_/.test(name))),
   HOME: scratch,
   READBACK_HOME: join(scratch, 'state'),

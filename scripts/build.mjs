@@ -1,7 +1,13 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { build } from 'esbuild';
+import * as esbuild from 'esbuild';
+import { noticesFor } from './notices.mjs';
+
+const metafiles = [];
+async function build(options) {
+  metafiles.push((await esbuild.build({ ...options, metafile: true })).metafile);
+}
 
 const shared = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 
@@ -64,6 +70,13 @@ await build({
   minify: true,
   define: { 'import.meta.url': '__filename' },
 });
+await build({
+  ...shared,
+  entryPoints: ['src/flows/temporal/workflow.ts'],
+  outfile: 'dist/workflows.cjs',
+  format: 'cjs',
+  external: ['@temporalio/workflow'],
+});
 for (const name of readdirSync('dist')) if (name.includes('.cache')) rmSync(join('dist', name), { force: true });
 const hash = createHash('sha256');
 for (const name of Object.keys(bundles)) hash.update(readFileSync(`dist/${name}.cjs`));
@@ -86,3 +99,5 @@ await build({
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
 });
+
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(metafiles));

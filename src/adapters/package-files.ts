@@ -18,3 +18,6 @@ export function loadLibrary<Exports>(name: string): Exports {
 }
 
 export const commandLinePath: string = join(packageRoot, 'dist', 'cli.cjs');
+
+/** Temporal's worker bundles it again, with its own copy of the workflow library. */
+export const workflowsPath: string = join(packageRoot, 'dist', 'workflows.cjs');

@@ -10,10 +10,12 @@ import { addHook } from './commands/hook.ts';
 import { addInit } from './commands/init.ts';
 import { addLog } from './commands/log.ts';
 import { addMail } from './commands/mail.ts';
+import { addMcp } from './commands/mcp.ts';
 import { addRun } from './commands/run.ts';
 import { addSample } from './commands/sample.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWatch } from './commands/watch.ts';
+import { addWorker } from './commands/worker.ts';
 import { runProgram } from './program.ts';
 
 runProgram([
@@ -33,4 +35,6 @@ runProgram([
   addSample,
   addLog,
   addHook,
+  addMcp,
+  addWorker,
 ]);

@@ -19,6 +19,9 @@ export interface RunFlags {
   witness?: boolean;
   review?: boolean;
   fresh?: boolean;
+  temporal?: string;
+  remote?: string;
+  detach?: boolean;
   resume?: boolean;
   decline?: string;
   list?: boolean;
@@ -61,6 +64,9 @@ async function drive(
         cwd,
         signal,
         jobs: flags.jobs,
+        cluster:
+          flags.temporal === undefined ? undefined : { address: flags.temporal, remote: flags.remote ?? 'origin' },
+        detach: flags.detach,
         ask: isTerminal ? ask : undefined,
         onNotice: (text) => tell(plain(text)),
         onLive: (id, event) => tell(`${isOnly ? '' : paint('dim', `${id}  `)}${formatLive(event, paint)}`),
@@ -80,7 +86,8 @@ export async function runAtTerminal(names: string[], cwd: string | undefined, fl
     process.exitCode = WORST_FIRST.find((code) => runs.some(({ status }) => RUN_EXIT_CODES[status] === code)) ?? 0;
   if (flags.format === 'json') print(formatJson({ version: 1, runs }));
   else if (flags.clean) print(`Cleaned up ${count(runs.length, 'run')}.\n`);
-  else if (flags.cancel || (flags.list && names.length === 0)) print(formatRunList(runs, paintFor(process.stdout)));
+  else if (flags.cancel || flags.detach || (flags.list && names.length === 0))
+    print(formatRunList(runs, paintFor(process.stdout)));
   else if (runs.length === 0) print('No run here has a step left to take.\n');
   else print(runs.map((view) => `${manage ? '' : '\n'}${screenOf(view, shown)}`).join(''));
 }

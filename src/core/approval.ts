@@ -10,7 +10,7 @@ export interface ApprovalRequest {
 /** A person's yes. */
 export interface Approval extends ApprovalRequest {
   by: string;
-  how: 'terminal' | 'chat';
+  how: 'terminal' | 'chat' | 'signature';
   /** What it was a yes to, in a sentence. */
   message: string;
 }

@@ -24,14 +24,22 @@ import { type Paint, plain, STYLE_OF } from './terminal.ts';
 import { formatText } from './text.ts';
 import { formatWatchReport, watchSummary } from './watch.ts';
 
-export const MINOR_KINDS: readonly string[] = ['request', 'draft', 'grill-step', 'run-step', 'watch-start'];
+export const MINOR_KINDS: readonly string[] = [
+  'request',
+  'draft',
+  'grill-step',
+  'run-step',
+  'to-sign',
+  'signed',
+  'watch-start',
+];
 
 function localTime(iso: string): string {
   const time = new Date(iso);
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
-function summaryOf(entry: Entry, paint: Paint): string {
+export function summaryOf(entry: Entry, paint: Paint): string {
   const { kind, body } = entry;
   if (kind === 'verdict') {
     const report = body as Report;

@@ -10,6 +10,7 @@ const probes = {
   script: ['script', '--version'],
   ssh: ['ssh', '-V'],
   tmux: ['tmux', '-V'],
+  temporal: ['temporal', '--version'],
 };
 const working = new Map();
 

@@ -54,7 +54,8 @@ async function ask(request: Request): Promise<boolean> {
   return confirm('Approve?');
 }
 
-function formatApproved({ code, approved, file }: Approved): string {
+function formatApproved({ code, approved, file, isForRun }: Approved): string {
+  if (isForRun) return `${code} is signed. \`readback run --resume\` delivers it.\n`;
   if (file) return `${code} is signed. Commit ${file} with the change.\n`;
   return approved ? `${code} is approved.\n` : 'Not approved.\n';
 }

@@ -26,6 +26,14 @@ export function addRun(program: Command): void {
     .option('--witness', 'ask the witness even if no role names one')
     .option('--review', 'ask reviewers even if no role names any')
     .option('--fresh', 'install dependencies anew for judging')
+    .addOption(
+      new Option(
+        '--temporal <address>',
+        'have Temporal drive the runs, on the machines of `readback worker`',
+      ).conflicts('jobs'),
+    )
+    .option('--remote <name>', 'the git remote that those machines share (default: origin)')
+    .option('--detach', 'do not wait for runs on Temporal')
     .addOption(mode('resume', 'go on with runs that were cut off, or that you have answered'))
     .addOption(new Option('--decline <reason>', 'say no to a proposal, and go on').implies({ resume: true }))
     .addOption(mode('list', 'list the runs, or show the named ones'))
@@ -40,6 +48,8 @@ export function addRun(program: Command): void {
       refuseWorker('run');
       if (flags.allow && flags.task === undefined)
         throw new ReadbackError('--allow goes with --task. A contract has its own `allow`.');
+      if ((flags.remote || (flags.detach && !flags.resume)) && !flags.temporal)
+        throw new ReadbackError('--remote and --detach go with --temporal ADDRESS.');
       if (flags.cancel && names.length === 0)
         throw new ReadbackError('Name the run to cancel. `readback run --list` lists them.');
       if (names.length === 0 && flags.task === undefined && !flags.resume && !flags.list && !flags.clean)

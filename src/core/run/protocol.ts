@@ -14,6 +14,9 @@ export type RunStep =
   | { type: 'land'; tip: string; commit: string }
   | { type: 'end'; ending: RunEnding };
 
+/** A step that needs no person. */
+export type MachineStep = Extract<RunStep, { type: 'baseline' | 'work' | 'judge' | 'rebase' | 'land' }>;
+
 type Limits = Pick<RunSpec, 'attempts' | 'base'>;
 
 const end = (ending: RunEnding): RunStep => ({ type: 'end', ending });

@@ -23,6 +23,14 @@ export interface RunSpec {
   witness: boolean;
   review: boolean;
   fresh: boolean;
+  /** Set when Temporal drives it. The journal then holds a copy of its steps. */
+  temporal?: Cluster;
+}
+
+export interface Cluster {
+  address: string;
+  /** The name of the git remote that the machines share. */
+  remote: string;
 }
 
 export interface Proposal {

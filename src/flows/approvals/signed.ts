@@ -1,9 +1,10 @@
+import type { Journal } from '../../adapters/journal/journal.ts';
 import { isSignedBy, sign } from '../../adapters/ssh-signature.ts';
-import { signatureFile } from '../../core/approval.ts';
+import { type Approval, signatureFile } from '../../core/approval.ts';
 import type { ApprovalSettings } from '../../core/settings.ts';
 import { SETTINGS_FILE } from '../../core/settings.ts';
 import type { Tree } from '../../core/tree.ts';
-import { type Request, sentenceFor } from './requests.ts';
+import { approvalOf, codeOf, isAction, type Request, sentenceFor } from './requests.ts';
 
 export type Signed =
   { by: string; time: string; flaw?: undefined } | { by?: undefined; time?: undefined; flaw: string };
@@ -20,8 +21,7 @@ const signedText = ({ version, fingerprint, says, time }: Statement): string =>
   JSON.stringify([version, fingerprint, says, time]);
 
 /** The text of the file that carries the approval. */
-export function signApproval(request: Request, key: string): string {
-  const { fingerprint } = request;
+export function signApproval(request: Request, key: string, fingerprint: string = request.fingerprint): string {
   const statement: Statement = { version: 1, fingerprint, says: sentenceFor(request), time: new Date().toISOString() };
   return `${JSON.stringify({ ...statement, signature: sign(signedText(statement), key) }, null, 2)}\n`;
 }
@@ -56,3 +56,36 @@ export async function signaturesIn(
   }
   return found;
 }
+
+/** What a signed approval says that it is for. Empty if it is none. */
+export function subjectOf(text: string): string {
+  try {
+    return String(JSON.parse(text).fingerprint);
+  } catch {
+    return '';
+  }
+}
+
+/** Lets a signed approval from another machine count in this journal, if it is good. */
+export function recordSigned(journal: Journal, text: string, signers: ApprovalSettings['signers']): void {
+  const fingerprint = subjectOf(text);
+  const { by } = checkSignature(text, fingerprint, signers);
+  if (by === undefined || approvalOf(journal, fingerprint)) return;
+  const approval = { code: codeOf(journal, fingerprint), fingerprint, by, message: JSON.parse(text).says };
+  journal.append<Approval>('approval', fingerprint, { ...approval, how: 'signature' });
+}
+
+/** A yes that another machine checks must be signed, for a subject that both can work out. */
+export function expectSignature(journal: Journal, key: string, subject: string): void {
+  if (journal.latest('to-sign', key)?.body !== subject) journal.append('to-sign', key, subject);
+}
+
+export function subjectToSign(journal: Journal, request: Request): string | undefined {
+  return journal.latest<string>(
+    'to-sign',
+    isAction(request) ? `run ${request.asker.conversation}` : request.fingerprint,
+  )?.body;
+}
+
+export const storedSignature = (journal: Journal, subject: string): string | undefined =>
+  journal.latest<string>('signed', subject)?.body;

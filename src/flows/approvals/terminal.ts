@@ -12,7 +12,7 @@ import { endingOf, waitingActions } from './actions.ts';
 import { requestFor, waitingDrafts, waitingFindings, waitingProposals } from './findings.ts';
 import { isRunByAgent } from './presence.ts';
 import { approvalOf, endRequest, isAction, type Request, recordApproval, requestByCode } from './requests.ts';
-import { signApproval } from './signed.ts';
+import { signApproval, subjectToSign } from './signed.ts';
 
 export interface ApproveOptions extends ProjectOptions {
   code: string;
@@ -28,6 +28,8 @@ export interface Approved {
   approved: boolean;
   /** The signed approval, from the top of the working tree. */
   file?: string;
+  /** It is signed, for a run that Temporal drives. */
+  isForRun?: boolean;
 }
 
 /** The local journal, then every other one that may hold an open action: a new terminal opens anywhere. */
@@ -105,11 +107,12 @@ export function approve({ code: typed, sign, key, revoke, ask, ...place }: Appro
     };
     requireOpen();
     const root = project?.repository.root;
-    if (sign && (isAction(request) || root === undefined))
+    const awaited = subjectToSign(journal, request);
+    if (sign && !awaited && (isAction(request) || root === undefined))
       throw new ReadbackError(
         'Only a finding in a working tree can be signed, since the signature travels with a change. Drop --sign.',
       );
-    if (!sign && !revoke && approvalOf(journal, fingerprint)) return { code, approved: true };
+    if (!sign && !awaited && !revoke && approvalOf(journal, fingerprint)) return { code, approved: true };
     if (!ask || isRunByAgent())
       throw new ReadbackError(
         `Approval needs a person at a terminal of their own. Ask them to run \`readback approve ${revoke ? '--revoke ' : ''}${code}\`.`,
@@ -119,6 +122,13 @@ export function approve({ code: typed, sign, key, revoke, ask, ...place }: Appro
         throw new ReadbackError(`${code} has a signed approval. Delete ${signatureFile(fingerprint)} first.`);
       endRequest(journal, request, 'revoked');
       return { code, approved: false };
+    }
+    if (awaited) {
+      const own = key ?? (await defaultKey(root ?? '.'));
+      if (!(await ask(request))) return { code, approved: false };
+      journal.append('signed', awaited, signApproval(request, own, awaited));
+      recordApproval(journal, request, 'terminal');
+      return { code, approved: true, isForRun: true };
     }
     const signer = sign && root !== undefined ? { root, key: key ?? (await defaultKey(root)) } : undefined;
     if (!(await ask(request))) return { code, approved: false };

@@ -7,7 +7,7 @@ import { type SettingsEdit, standingRules } from '../standing-rules.ts';
 import type { AgentHealth } from './agents.ts';
 
 export interface Guarantee {
-  id: 'sandbox' | 'settings' | 'journal' | 'hooks' | 'guard' | 'approvals';
+  id: 'sandbox' | 'settings' | 'journal' | 'hooks' | 'guard' | 'approvals' | 'judge';
   /** `advisory` holds against mistakes and shortcuts, but not against a process that sets out to get round it. */
   status: 'enforced' | 'advisory' | 'off' | 'broken' | 'unknown';
   why: string;
@@ -108,6 +108,12 @@ function approvals({ approvals: { chat, signers } }: Settings): Verdict {
   };
 }
 
+const JUDGE: Verdict = {
+  status: 'advisory',
+  why: "A local run's worker has your user's rights, so it could reach its judge.",
+  next: 'The strongest isolation is a judge on a machine of its own: `readback worker --temporal ADDRESS --role judge`.',
+};
+
 export async function readSettings({ project }: Place): Promise<SettingsInForce> {
   if (!project) return { settings: defaultSettings, verdict: NO_REPOSITORY };
   try {
@@ -131,5 +137,6 @@ export function examineGuarantees(
     { id: 'hooks', ...localHooks(agents, settings) },
     { id: 'guard', ...guard(agents, settings) },
     { id: 'approvals', ...approvals(settings) },
+    { id: 'judge', ...JUDGE },
   ];
 }

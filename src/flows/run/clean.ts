@@ -7,14 +7,18 @@ import { runFolder, runRef, worktreeOf } from './pinned.ts';
 import type { StoredRun } from './store.ts';
 import { scratchOf } from './work.ts';
 
-/** Removes all that a run has on disk and in git. The journal keeps its record. */
-export async function discardWorktree(project: Project, run: StoredRun): Promise<void> {
-  const { id } = run.spec;
+/** All that a run has on this machine's disk and in its git. */
+export async function removeRunFiles(project: Project, id: string): Promise<void> {
   const { root } = project.repository;
-  if (run.state.isCleaned) return;
   endStrayWorker(scratchOf({ project }, id));
   await removeWorktree(root, worktreeOf(project, id));
   await git(root, ['update-ref', '--stdin'], { input: `delete ${runRef(id)}\ndelete ${runRef(id)}-merged\n` });
   removeTree(runFolder(project, id));
+}
+
+/** The journal keeps its record. */
+export async function discardWorktree(project: Project, run: StoredRun): Promise<void> {
+  if (run.state.isCleaned) return;
+  await removeRunFiles(project, run.spec.id);
   run.save({ type: 'clean' });
 }

@@ -83,12 +83,7 @@ export async function driveRun(project: Project, run: StoredRun, driving: Drivin
 }
 
 /** Works side by side. Then the person is asked about one run at a time, and merges happen one at a time. */
-export async function driveRuns(
-  project: Project,
-  runs: StoredRun[],
-  jobs: number,
-  driving: Driving,
-): Promise<RunView[]> {
+export async function driveRuns(project: Project, runs: StoredRun[], jobs: number, driving: Driving): Promise<void> {
   const waiting = new Map<StoredRun, Request | undefined>();
   const drain = async (queue: StoredRun[]): Promise<void> => {
     for (let run = queue.shift(); run; run = queue.shift()) waiting.set(run, await driveRun(project, run, driving));
@@ -105,5 +100,4 @@ export async function driveRuns(
       request = await driveRun(project, run, driving);
     }
   }
-  return runs.map((run) => viewOf(project, run));
 }

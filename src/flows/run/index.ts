@@ -2,9 +2,11 @@ import { isAncestor } from '../../adapters/git/commits.ts';
 import { askGit } from '../../adapters/git/git.ts';
 import { endStrayWorker } from '../../adapters/workers/index.ts';
 import { ReadbackError } from '../../core/errors.ts';
+import type { Cluster } from '../../core/run/run.ts';
 import { endRequest } from '../approvals/requests.ts';
 import { withGround } from '../ground.ts';
 import { type Project, type ProjectOptions, withProject } from '../project.ts';
+import { SharedGit } from '../temporal/shared-git.ts';
 import { discardWorktree } from './clean.ts';
 import { type Definition, defineRuns } from './define.ts';
 import { type Driving, driveRuns } from './drive.ts';
@@ -19,27 +21,55 @@ const OVER: readonly RunStatus[] = ['merged', 'refused', 'blocked', 'rejected', 
 
 export interface RunOptions extends ProjectOptions, Driving {
   jobs?: number;
+  /** Has Temporal drive the runs. */
+  cluster?: Cluster;
+  detach?: boolean;
   onNotice?(text: string): void;
 }
 
 const named = (project: Project, ids: readonly string[]): StoredRun[] =>
   [...new Set(ids)].map((id) => new StoredRun(project.journal(), id));
 
+/** Those that Temporal drives are only followed. */
+async function goOn(
+  project: Project,
+  runs: StoredRun[],
+  options: RunOptions & { decline?: string },
+): Promise<RunView[]> {
+  const remote = runs.filter(({ spec }) => spec.temporal);
+  if (remote.length > 0) await (await import('../temporal/follow.ts')).followRuns(project, remote, options);
+  await driveRuns(
+    project,
+    runs.filter((run) => !remote.includes(run)),
+    options.jobs ?? 1,
+    options,
+  );
+  return runs.map((run) => viewOf(project, run));
+}
+
 export function startRuns(options: RunOptions & Definition): Promise<RunView[]> {
   return withProject(options, async (project) => {
     const base = await askGit(project.repository.root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
-    const { specs, notices } = await withGround(project, (ground) => defineRuns(ground, options), { base });
+    const { specs, notices } = await withGround(
+      project,
+      (ground) => defineRuns(ground, { ...options, isRemote: options.cluster !== undefined }),
+      { base },
+    );
     for (const notice of notices) options.onNotice?.(notice);
     const journal = project.journal();
-    const runs = journal.transaction(() => specs.map((spec) => StoredRun.begin(journal, spec)));
-    return driveRuns(project, runs, options.jobs ?? 1, options);
+    const runs = options.cluster
+      ? await (await import('../temporal/submit.ts')).submitRuns(project, options.cluster, specs, options)
+      : journal.transaction(() => specs.map((spec) => StoredRun.begin(journal, spec)));
+    return options.detach ? runs.map((run) => viewOf(project, run)) : goOn(project, runs, options);
   });
 }
 
 /** With no id, every run of this checkout that can go on. `decline` is the person's no to a proposal, with their words. */
 export function resumeRuns(ids: string[], options: RunOptions & { decline?: string }): Promise<RunView[]> {
-  return withProject(options, (project) => {
+  return withProject(options, async (project) => {
     const journal = project.journal();
+    if (options.cluster && ids.length > 0)
+      await (await import('../temporal/submit.ts')).adoptRuns(project, options.cluster, ids, options);
     const isOpen = (run: StoredRun): boolean =>
       run.spec.checkout === project.repository.root &&
       (options.decline === undefined
@@ -52,9 +82,9 @@ export function resumeRuns(ids: string[], options: RunOptions & { decline?: stri
         throw new ReadbackError('Name the one run whose proposal you decline. `readback run --list` shows which wait.');
       const request = openRequest(journal, run);
       if (request) endRequest(journal, request, 'revoked');
-      run.save({ type: 'answer', isApproved: false, text: options.decline || undefined });
+      if (!run.spec.temporal) run.save({ type: 'answer', isApproved: false, text: options.decline || undefined });
     }
-    return driveRuns(project, runs, options.jobs ?? 1, options);
+    return goOn(project, runs, options);
   });
 }
 
@@ -68,6 +98,10 @@ export function listRuns(ids: string[], options: ProjectOptions): Promise<RunVie
 async function cancel(project: Project, run: StoredRun): Promise<RunView> {
   const journal = project.journal();
   const { spec, next } = run;
+  if (spec.temporal && !run.state.landed) {
+    await (await import('../temporal/follow.ts')).followRuns(project, [run], { cancel: true });
+    if (run.state.isCancelled) return viewOf(project, run);
+  }
   // A kill may have come between the merge and its record.
   const isOnBranch =
     next.type === 'land' && (await isAncestor(project.repository.root, next.commit, `refs/heads/${spec.branch}`));
@@ -104,7 +138,11 @@ export function cleanRuns(ids: string[], options: ProjectOptions): Promise<RunVi
       throw new ReadbackError(
         `${open} can still go on, and cleaning would lose its work. Run \`readback run --cancel ${open}\` first.`,
       );
-    for (const run of runs) await discardWorktree(project, run);
+    for (const run of runs) {
+      const { id, temporal } = run.spec;
+      if (temporal && !run.state.isCleaned) await (await SharedGit.open(project, temporal.remote)).drop(id);
+      await discardWorktree(project, run);
+    }
     return runs.map((run) => viewOf(project, run));
   });
 }

@@ -2,7 +2,7 @@ import { commitTree, fastForward, isAncestor, treeOnTop } from '../../adapters/g
 import { askGit, git } from '../../adapters/git/git.ts';
 import type { Landing, Rebased, RunSpec, RunState } from '../../core/run/run.ts';
 import { judgeCommit } from './judge.ts';
-import { runRef, type Site } from './pinned.ts';
+import { type Branch, runRef, type Site } from './pinned.ts';
 import { commitMessage } from './work.ts';
 
 /** Puts the work on top of a branch that has moved, and judges that. Neither the branch nor a file is touched. */
@@ -16,18 +16,27 @@ export async function rebaseWork(site: Site, spec: RunSpec, state: RunState, tip
   return { tip, commit, verdict: await judgeCommit(site, spec, state, { base: tip, head: commit }) };
 }
 
+function localBranch(root: string, name: string): Branch {
+  return {
+    tip: () => askGit(root, ['show-ref', '--verify', '--hash', `refs/heads/${name}`]),
+    advance: (tip, commit) => fastForward(root, name, tip, commit),
+    whenRefused: 'Commit or stash the work that is in its way.',
+  };
+}
+
 /** Moves the branch to a verified commit, if it still stands on that commit's parent. Taken again, it does nothing. */
-export async function landWork({ project }: Site, { branch }: RunSpec, tip: string, commit: string): Promise<Landing> {
-  const { root } = project.repository;
+export async function landWork(site: Site, { branch }: RunSpec, tip: string, commit: string): Promise<Landing> {
+  const { root } = site.project.repository;
+  const target = site.branch ?? localBranch(root, branch);
   const look = async (): Promise<Landing | undefined> => {
-    const now = await askGit(root, ['show-ref', '--verify', '--hash', `refs/heads/${branch}`]);
+    const now = await target.tip();
     if (!now) return { is: 'refused', reason: `The branch ${branch} is gone.`, next: 'Create it again.' };
     if (now === tip) return undefined;
     return (await isAncestor(root, commit, now)) ? { is: 'landed', commit } : { is: 'moved', tip: now };
   };
   const before = await look();
   if (before) return before;
-  const output = await fastForward(root, branch, tip, commit);
+  const output = await target.advance(tip, commit);
   const reason = `git would not move ${branch}, and has changed nothing.`;
-  return (await look()) ?? { is: 'refused', reason, output, next: 'Commit or stash the work that is in its way.' };
+  return (await look()) ?? { is: 'refused', reason, output, next: target.whenRefused };
 }

@@ -1,25 +1,20 @@
 import type { Journal } from '../../adapters/journal/journal.ts';
-import { makeFinding } from '../../core/finding.ts';
+import { type Finding, makeFinding } from '../../core/finding.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { mayRetry } from '../../core/run/protocol.ts';
 import { PROPOSAL_RULE, type Proposal, RUN_ASKER, type RunSpec, type RunState } from '../../core/run/run.ts';
 import { count, listOf, shortId } from '../../core/words.ts';
 import { type Attempt, pendingAction, settleAction } from '../approvals/actions.ts';
 import { requestFor } from '../approvals/findings.ts';
-import { approvalOf, type FindingRequest, type Request } from '../approvals/requests.ts';
+import { approvalOf, type Request } from '../approvals/requests.ts';
 import { rulesOf } from './pinned.ts';
 import type { StoredRun } from './store.ts';
 
-function proposalRequest(
-  journal: Journal,
-  { id }: RunSpec,
-  state: RunState,
-  { what, paths }: Proposal,
-): FindingRequest {
+export function proposalFinding({ id }: RunSpec, state: RunState, { what, paths }: Proposal): Finding {
   const where = paths.length > 0 ? ` It could then change ${paths.join(', ')}.` : '';
   const message = `The worker of ${id} proposes: ${what}${where}`;
   const subject = [id, state.attempts.length, message];
-  return requestFor(journal, makeFinding({ rule: PROPOSAL_RULE, severity: 'warn', message, evidence: [], subject }));
+  return makeFinding({ rule: PROPOSAL_RULE, severity: 'warn', message, evidence: [], subject });
 }
 
 function mergeAttempt(spec: RunSpec, { attempts }: RunState): Attempt {
@@ -48,7 +43,7 @@ export function askPerson(journal: Journal, run: StoredRun): Request | undefined
     run.catchUp();
     const { spec, state, next } = run;
     if (next.type === 'answer') {
-      const request = proposalRequest(journal, spec, state, next.proposal);
+      const request = requestFor(journal, proposalFinding(spec, state, next.proposal));
       if (!approvalOf(journal, request.fingerprint)) return request;
       run.save({ type: 'answer', isApproved: true });
     } else if (next.type === 'approve') {
@@ -63,7 +58,7 @@ export function askPerson(journal: Journal, run: StoredRun): Request | undefined
 
 /** The request that a run waits on, answered or not. Unlike `askPerson` it uses no approval up. */
 export function openRequest(journal: Journal, { spec, state, next }: StoredRun): Request | undefined {
-  if (next.type === 'answer') return proposalRequest(journal, spec, state, next.proposal);
+  if (next.type === 'answer') return requestFor(journal, proposalFinding(spec, state, next.proposal));
   return next.type === 'approve' ? pendingAction(journal, mergeAttempt(spec, state)) : undefined;
 }
 

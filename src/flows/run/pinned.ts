@@ -12,11 +12,21 @@ import { takeChange } from '../take-change.ts';
 
 export type LiveEvent = WorkEvent | { kind: 'step' | 'outside'; text: string };
 
+/** The branch that a run merges into. */
+export interface Branch {
+  tip(): Promise<string | undefined>;
+  /** Moves it on to a child of `tip`. Gives git's reason if it would not. */
+  advance(tip: string, commit: string): Promise<string | undefined>;
+  whenRefused: string;
+}
+
 /** Where a step runs. All else that it needs is in the run's spec and state, which are plain JSON. */
 export interface Site {
   project: Project;
   signal?: AbortSignal;
   onLive(event: LiveEvent): void;
+  /** In place of the local one. */
+  branch?: Branch;
 }
 
 export const runFolder = ({ stateHome }: Pick<Project, 'stateHome'>, id: string): string => join(stateHome, 'work', id);

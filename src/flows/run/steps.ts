@@ -1,14 +1,11 @@
 import { ReadbackError } from '../../core/errors.ts';
-import type { RunStep } from '../../core/run/protocol.ts';
+import type { MachineStep } from '../../core/run/protocol.ts';
 import type { RunEvent, RunSpec, RunState } from '../../core/run/run.ts';
 import { measureBaseline } from './baseline.ts';
 import { judgeAttempt } from './judge.ts';
 import { landWork, rebaseWork } from './land.ts';
 import type { Site } from './pinned.ts';
 import { attemptWork } from './work.ts';
-
-/** A step that needs no person. */
-export type MachineStep = Extract<RunStep, { type: 'baseline' | 'work' | 'judge' | 'rebase' | 'land' }>;
 
 async function eventOf(site: Site, spec: RunSpec, state: RunState, step: MachineStep): Promise<RunEvent> {
   switch (step.type) {

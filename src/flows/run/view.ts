@@ -24,6 +24,8 @@ export interface RunView {
   worker: string;
   branch: string;
   base: string;
+  /** Temporal's address, if that drives it. The view is then as of the last `run --resume`. */
+  temporal?: string;
   /** Absent once it is removed. */
   worktree?: string;
   /** Holds the work so far, as one commit on the base. */
@@ -71,6 +73,7 @@ function statusOf(project: Project, { next, spec }: StoredRun): RunStatus {
   if (next.type === 'end') return next.ending;
   if (next.type === 'approve') return 'verified';
   if (next.type === 'answer') return 'proposal';
+  if (spec.temporal) return 'running';
   const lock = lockRun(project, spec.id, 0);
   lock?.release();
   return lock ? 'interrupted' : 'running';
@@ -93,6 +96,7 @@ export function viewOf(project: Project, run: StoredRun): RunView {
     worker,
     branch,
     base,
+    temporal: spec.temporal?.address,
     worktree: existsSync(worktree) ? worktree : undefined,
     ref: attempts.length > 0 && !state.isCleaned ? runRef(id) : undefined,
     approval: request && {

@@ -25,10 +25,10 @@ export const STATUS_STYLES: Record<RunStatus, Parameters<Paint>[0]> = {
   interrupted: 'magenta',
 };
 
-export function runHeadline({ status, branch, attempts, repeats, merged, conflicts }: RunView): string {
+export function runHeadline({ status, branch, attempts, repeats, merged, conflicts, temporal }: RunView): string {
   return {
     verified: `the work holds up, and waits for your yes to merge into ${branch}`,
-    merged: `it is on ${branch} as ${shortId(merged ?? '')}`,
+    merged: `it is on ${temporal ? "the remote's " : ''}${branch} as ${shortId(merged ?? '')}`,
     refused: 'a criterion that must fail before the work holds already',
     blocked: 'the worker says that it cannot go on',
     rejected: repeats
@@ -39,13 +39,15 @@ export function runHeadline({ status, branch, attempts, repeats, merged, conflic
     cancelled: 'nothing was merged',
     proposal: 'the worker waits for your answer',
     unknown: 'a step reached no answer',
-    running: 'another process is driving it',
+    running: temporal
+      ? `Temporal at ${temporal} was driving it when it was last asked`
+      : 'another process is driving it',
     interrupted: 'it stopped in the middle of a step',
   }[status];
 }
 
 /** What the person can do now, in Readback's own words. */
-export function runAdvice({ id, status, approval, ref, verdict }: RunView): string[] {
+export function runAdvice({ id, status, approval, ref, verdict, temporal }: RunView): string[] {
   const resume = `\`readback run --resume ${id}\``;
   const yes = approval && !approval.isApproved ? `\`readback approve ${approval.code}\`, then ${resume}` : resume;
   const kept = ref ? [`The work is kept: \`git show ${ref}\`. \`readback run --clean ${id}\` discards it.`] : [];
@@ -63,7 +65,7 @@ export function runAdvice({ id, status, approval, ref, verdict }: RunView): stri
     cancelled: kept,
     proposal: [`Yes: ${yes}`, `No: \`readback run --resume ${id} --decline "YOUR REASON"\``],
     unknown: [`Then ${resume} takes that step again.`, ...(verdict?.verdict === 'unknown' ? [pinned] : [])],
-    running: [`\`readback run --cancel ${id}\` ends it.`],
+    running: [`${temporal ? `${resume} follows it. ` : ''}\`readback run --cancel ${id}\` ends it.`],
     interrupted: [`${resume} goes on from there.`],
   }[status];
 }

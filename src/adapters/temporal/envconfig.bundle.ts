@@ -1,0 +1,1 @@
+export { loadClientConnectConfig } from '@temporalio/envconfig';

@@ -1,0 +1,75 @@
+import { workflowsPath } from '../../adapters/package-files.ts';
+import { connectConfig, loadTemporal, unreachable, workflowLibraryFolders } from '../../adapters/temporal/sdk.ts';
+import { messageOf } from '../../core/errors.ts';
+import { type ProjectOptions, withProject } from '../project.ts';
+import type { LiveEvent } from '../run/pinned.ts';
+import { activitiesOf } from './activities.ts';
+import { queueOf, type Role } from './order.ts';
+import { SharedGit } from './shared-git.ts';
+
+export interface ServeOptions extends ProjectOptions {
+  address: string;
+  remote: string;
+  roles: readonly Role[];
+  /** Steps at once, for each role. */
+  jobs: number;
+  signal: AbortSignal;
+  onNotice(text: string): void;
+  onLive(id: string, event: LiveEvent): void;
+}
+
+/** Serves this repository's runs until it is aborted. The steps that it is at are then handed to another machine. */
+export function serveRuns({
+  address,
+  remote,
+  roles,
+  jobs,
+  signal,
+  onNotice,
+  onLive,
+  ...place
+}: ServeOptions): Promise<void> {
+  const { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } = loadTemporal('worker');
+  const { Context } = loadTemporal('activity');
+  const { namespace, options } = connectConfig(address);
+  return withProject(place, async (project) => {
+    const shared = await SharedGit.open(project, remote);
+    const queue = await shared.queue();
+    const logger = new DefaultLogger('WARN', ({ message, meta }) =>
+      onNotice(meta?.error ? `${message}: ${messageOf(meta.error)}` : message),
+    );
+    const logging = { filter: makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' }), forward: {} };
+    Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging } });
+    const refuse = (error: unknown): never => {
+      throw unreachable(address, error);
+    };
+    const connection = await NativeConnection.connect(options).catch(refuse);
+    await connection.workflowService.describeNamespace({ namespace }).catch(refuse);
+    const machine = { project, shared, onLive, context: () => Context.current() };
+    const workers = await Promise.all(
+      roles.map((role) =>
+        Worker.create({
+          connection,
+          namespace,
+          taskQueue: queueOf(queue, role),
+          activities: activitiesOf(machine, role),
+          // What decides a run's course runs only where it is judged.
+          workflowsPath: role === 'judge' ? workflowsPath : undefined,
+          bundlerOptions: {
+            webpackConfigHook: (config) => ({
+              ...config,
+              resolve: { ...config.resolve, modules: ['node_modules', ...workflowLibraryFolders()] },
+            }),
+          },
+          maxConcurrentActivityTaskExecutions: jobs,
+          maxHeartbeatThrottleInterval: '2 seconds',
+        }),
+      ),
+    );
+    onNotice(`Serving ${roles.map((role) => queueOf(queue, role)).join(' and ')} in the namespace ${namespace}.`);
+    if (roles.length > 1) onNotice('An agent works on the machine that judges it. Give --role to keep the two apart.');
+    const stopped = new Promise((stop) => (signal.aborted ? stop(undefined) : signal.addEventListener('abort', stop)));
+    await Promise.all(workers.map((worker) => worker.runUntil(stopped)));
+    await connection.close();
+  });
+}

@@ -1,0 +1,52 @@
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Worker } from '@temporalio/worker';
+import { expect, test } from 'vitest';
+import { bounded } from '../../src/core/run/travel.ts';
+import { DONE, delegate } from '../run/delegate.ts';
+import { tempFolder } from '../support/repo.ts';
+
+test('a recorded history, from a declined proposal to its merge, replays on the current code', async () => {
+  const events = readFileSync('test/temporal/history-1.jsonl', 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const replay = (some) => Worker.runReplayHistory({ workflowsPath: resolve('dist/workflows.cjs') }, { events: some });
+  await expect(replay(events)).resolves.toBeUndefined();
+  const other = JSON.parse(JSON.stringify(events).replace('"takeStep"', '"otherStep"'));
+  await expect(replay(other)).rejects.toThrow(/[Nn]ondeterminism/);
+});
+
+test("without Temporal's packages, asking for it gives exit 2 and the install command", async () => {
+  const installed = tempFolder();
+  for (const name of ['dist', 'package.json'])
+    cpSync(name, join(installed, name), { recursive: true, filter: (path) => !path.includes('.cache') });
+  mkdirSync(join(installed, 'node_modules'));
+  symlinkSync(resolve('node_modules/libsql'), join(installed, 'node_modules/libsql'));
+  const { repo, file } = delegate([[DONE]]);
+  for (const [args, peer] of [
+    [['run', file], 'client'],
+    [['worker'], 'worker'],
+  ]) {
+    const { code, stderr } = await repo.start(process.execPath, [
+      join(installed, 'dist/cli.cjs'),
+      ...args,
+      '--temporal',
+      'localhost:7233',
+    ]).done;
+    expect([code, stderr]).toEqual([2, expect.stringContaining(`npm install -g @temporalio/${peer}@`)]);
+  }
+});
+
+test('a huge verdict is cut for the history, and says so', () => {
+  const findings = Array.from({ length: 5000 }, (_, index) => ({ id: String(index) }));
+  const { verdict } = bounded({
+    type: 'judge',
+    verdict: { verdict: 'block', findings, checks: [{ details: [], leftOut: [] }] },
+  });
+  expect(verdict).toMatchObject({
+    verdict: 'block',
+    findings: { length: 50 },
+    checks: [{ leftOut: [{ item: '4950 more findings' }] }],
+  });
+});
