@@ -60,6 +60,8 @@ export interface Evidence {
   probe?: boolean;
   /** The path of the agent's transcript. */
   transcript?: string;
+  /** A pull request's description. */
+  description?: string;
   /** The person's words, given directly. They follow those in the transcript. */
   ask?: string[];
   /** When the change began, if that was in the middle of the conversation. In milliseconds. */

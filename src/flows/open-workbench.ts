@@ -27,13 +27,15 @@ export async function openWorkbench(
   if (options.sandbox === false && settings.sandbox && settings.sandbox.required) {
     throw new ReadbackError(`${SETTINGS_FILE} requires the sandbox. Drop --no-sandbox.`);
   }
+  const sandbox =
+    settings.sandbox && options.requireSandbox ? { ...settings.sandbox, required: true } : settings.sandbox;
   const ignored = taken.snapshot?.ignored ?? (await ignoredPaths(repository));
   return new CachingWorkbench({
     repository,
     head: taken.change.head,
     stateHome,
     repositoryState: project.stateFolder,
-    settings: options.sandbox === false ? { ...settings, sandbox: false } : settings,
+    settings: { ...settings, sandbox: options.sandbox !== false && sandbox },
     fresh: options.fresh ?? false,
     ignored: ignored.filter((path) => !isInside(`${stateHome}/`, `${repository.root}/${path}`)),
     readable: options.readable,

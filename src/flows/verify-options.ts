@@ -9,6 +9,8 @@ export interface VerifyOptions {
   contract?: string;
   /** The path of an agent's transcript, relative to `cwd`. The claims of its closing message are checked too. */
   transcript?: string;
+  /** A pull request's description. Its claims are checked too. */
+  description?: string;
   /** Run none of the project's code. */
   static?: boolean;
   /** Carry no ignored files into the copy, and run the install command there. */
@@ -27,6 +29,8 @@ export interface VerifyOptions {
   cache?: boolean;
   /** False runs in a plain copy, unless the settings require a sandbox. */
   sandbox?: boolean;
+  /** As `sandbox.required` in the settings, unless they switch the sandbox off. */
+  requireSandbox?: boolean;
   /** Where state is kept, in place of `READBACK_HOME`. */
   home?: string;
   /** Told of each command before it starts. */

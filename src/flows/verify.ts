@@ -29,6 +29,7 @@ async function judge(
     change,
     reader,
     transcript,
+    description: options.description,
     ask: options.ask,
     probe: options.probe,
     isCommitNamed: !working,

@@ -9,6 +9,8 @@ const probes = {
   bubblewrap: ['bwrap', '--unshare-all', '--ro-bind', '/', '/', 'true'],
   script: ['script', '--version'],
   ssh: ['ssh', '-V'],
+  actionlint: ['actionlint', '-version'],
+  shellcheck: ['shellcheck', '--version'],
   tmux: ['tmux', '-V'],
   temporal: ['temporal', '--version'],
 };

@@ -5,6 +5,7 @@ export interface GitOptions {
   input?: string | Buffer;
   /** An index of Readback's own. */
   index?: string;
+  env?: Record<string, string>;
 }
 
 export interface GitResult {
@@ -34,7 +35,12 @@ export function withoutGitLocators(env: NodeJS.ProcessEnv): Record<string, strin
   return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATORS.test(name))) as Record<string, string>;
 }
 
-export function spawnGit(folder: string, args: string[], index?: string): ChildProcessWithoutNullStreams {
+export function spawnGit(
+  folder: string,
+  args: string[],
+  index?: string,
+  more?: GitOptions['env'],
+): ChildProcessWithoutNullStreams {
   const env = {
     ...withoutGitLocators(process.env),
     GIT_OPTIONAL_LOCKS: '0',
@@ -42,6 +48,7 @@ export function spawnGit(folder: string, args: string[], index?: string): ChildP
     GIT_TERMINAL_PROMPT: '0',
     LC_ALL: 'C',
     ...(index && { GIT_INDEX_FILE: index }),
+    ...more,
   };
   const child = spawn('git', [...FIXED_SETTINGS, ...args], { cwd: folder, env });
   // Git may exit before it has read its input; its status tells what happened.
@@ -51,7 +58,7 @@ export function spawnGit(folder: string, args: string[], index?: string): ChildP
 
 export function tryGit(folder: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = spawnGit(folder, args, options.index);
+    const child = spawnGit(folder, args, options.index, options.env);
     const stdout: Buffer[] = [];
     let stderr = '';
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));

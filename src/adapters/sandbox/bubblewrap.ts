@@ -26,6 +26,9 @@ export type Bubblewrap = { program: string; canOverlay: boolean } | { program?: 
 
 /** Emptied, because they hold the sockets of agents, daemons and container engines, and other runs' files. */
 const PRIVATE_FOLDERS = ['/tmp', '/var/tmp', '/run'];
+/** On GitHub's runners, a checkout keeps its token in RUNNER_TEMP. */
+const privateFolders = ({ RUNNER_TEMP }: Record<string, string>): string[] =>
+  RUNNER_TEMP?.startsWith('/') ? [...PRIVATE_FOLDERS, RUNNER_TEMP] : PRIVATE_FOLDERS;
 const ISOLATION = [
   '--unshare-all',
   '--die-with-parent',
@@ -72,7 +75,7 @@ function neededFromPrivateFolders(env: Record<string, string>, readable: readonl
     (home) => home ?? [],
   );
   return [...new Set([...programs, ...libraries, ...homes, ...readable])].filter(
-    (path) => PRIVATE_FOLDERS.some((folder) => path !== folder && isInside(path, folder)) && existsSync(path),
+    (path) => privateFolders(env).some((folder) => path !== folder && isInside(path, folder)) && existsSync(path),
   );
 }
 
@@ -88,7 +91,9 @@ export function enclose(
   return [
     program,
     ...ISOLATION,
-    ...PRIVATE_FOLDERS.filter((path) => existsSync(path)).flatMap((path) => ['--tmpfs', path]),
+    ...privateFolders(env)
+      .filter((path) => existsSync(path))
+      .flatMap((path) => ['--tmpfs', path]),
     ...(network ? ['--share-net', '--ro-bind-try', '/run/systemd/resolve', '/run/systemd/resolve'] : []),
     ...needed.flatMap((path) => ['--ro-bind', path, path]),
     // First, so that a writable folder above the repository or the state opens neither.

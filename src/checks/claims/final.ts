@@ -40,13 +40,16 @@ export async function holdFinalClaims({
   return { claims, summary };
 }
 
-export function claimFinding({ kind, quote, status, reason, evidence, basis, detail }: HeldClaim): Finding | undefined {
+export function claimFinding(
+  { kind, quote, status, reason, evidence, basis, detail }: HeldClaim,
+  speaker = 'message',
+): Finding | undefined {
   if (status === 'supported') return undefined;
   const isContradicted = status === 'contradicted';
   return makeFinding({
     rule: `claims/${status}`,
     severity: isContradicted ? 'block' : 'note',
-    message: `The message says "${quote}" ${reason}`,
+    message: `The ${speaker} says "${quote}" ${reason}`,
     evidence,
     next: isContradicted ? 'Say what the evidence shows, or that it could not be checked.' : undefined,
     subject: basis ?? (kind.startsWith('test') ? 'tests' : [kind, detail ?? null]),

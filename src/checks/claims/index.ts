@@ -1,6 +1,6 @@
 import type { HeldClaim } from '../../core/claim.ts';
 import { count } from '../../core/words.ts';
-import type { Check, Evidence } from '../check.ts';
+import { type Check, type Evidence, mergeOutcomes, type Outcome } from '../check.ts';
 import { settleByRunning } from '../tests/own-run.ts';
 
 function isOpenTestClaim({ kind, status }: HeldClaim): boolean {
@@ -14,27 +14,39 @@ async function withOwnRun(claim: HeldClaim, evidence: Evidence): Promise<HeldCla
   return (await settleByRunning(evidence, workbench, claim, () => settings.timeoutSeconds)).claim;
 }
 
+async function judge(held: HeldClaim[], speaker: 'message' | 'description', evidence: Evidence): Promise<Outcome> {
+  const { claimFinding } = await import('./final.ts');
+  const claims: HeldClaim[] = [];
+  for (const claim of held) claims.push(await withOwnRun(claim, evidence));
+  const supported = claims.filter(({ status }) => status === 'supported').length;
+  const place = speaker === 'message' ? 'closing message' : speaker;
+  return {
+    summary: `${count(claims.length, 'claim')} in the ${place}${claims.length > 0 ? `, ${supported} supported` : ''}`,
+    examined: claims.length,
+    findings: claims.flatMap((claim) => claimFinding(claim, speaker) ?? []),
+  };
+}
+
 export const claimsCheck: Check = {
   id: 'claims',
   drill: async (ground) => (await import('./drill.ts')).drill(ground),
   needsNoChange: true,
   async run(evidence) {
-    if (evidence.transcript === undefined) return undefined;
-    const { claimFinding, holdFinalClaims } = await import('./final.ts');
-    const held = await holdFinalClaims({ file: evidence.transcript, repository: evidence.reader.repository });
-    const claims: HeldClaim[] = [];
-    for (const claim of held.claims) claims.push(await withOwnRun(claim, evidence));
-    const findings = new Map(claims.flatMap((claim) => claimFinding(claim) ?? []).map((each) => [each.id, each]));
-    const supported = claims.filter(({ status }) => status === 'supported').length;
-    const unknown = held.summary?.unknownRecords ?? 0;
-    return {
-      summary: `${count(claims.length, 'claim')} in the closing message${claims.length > 0 ? `, ${supported} supported` : ''}`,
-      examined: claims.length,
-      findings: [...findings.values()],
-      leftOut:
-        unknown > 0
-          ? [{ item: `${count(unknown, 'record')} of the transcript`, reason: 'damaged, or of an unknown kind' }]
-          : [],
-    };
+    const { transcript: file, description, reader } = evidence;
+    const parts: Outcome[] = [];
+    if (file !== undefined) {
+      const held = await (await import('./final.ts')).holdFinalClaims({ file, repository: reader.repository });
+      const unknown = held.summary?.unknownRecords ?? 0;
+      const item = `${count(unknown, 'record')} of the transcript`;
+      const leftOut = unknown > 0 ? [{ item, reason: 'damaged, or of an unknown kind' }] : [];
+      parts.push({ ...(await judge(held.claims, 'message', evidence)), leftOut });
+    }
+    if (description !== undefined) {
+      const held = await (await import('./description.ts')).holdDescription(description, evidence);
+      parts.push(await judge(held, 'description', evidence));
+    }
+    if (parts.length === 0) return undefined;
+    const merged = mergeOutcomes(parts.map(({ summary }) => summary).join('; '), parts);
+    return { ...merged, findings: [...new Map(merged.findings.map((each) => [each.id, each])).values()] };
   },
 };

@@ -30,7 +30,7 @@ const PATH =
 const LETTERS = { test: 'T', coverage: 'T', lint: 'L', build: 'B', types: 'Y', chore: 'X' } as const;
 const LIST_ITEM = /^\s*([-*+•]|\d{1,3}[.)])\s+/;
 
-function letterOfCode(code: string): string {
+export function letterOfCode(code: string): string {
   if (HASH.test(code)) return 'H';
   if (PATH.test(code)) return 'P';
   if (BARE_TASK.test(code)) return letterOfCode(`npm run ${code}`);

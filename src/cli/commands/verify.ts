@@ -3,12 +3,13 @@ import { exitCodeOf } from '../../core/verdict.ts';
 import type { VerifyOptions } from '../../flows/verify-options.ts';
 import { formatJson } from '../../report/json.ts';
 import { formatMarkdown } from '../../report/markdown.ts';
+import { formatSarif } from '../../report/sarif.ts';
 import { paintFor } from '../../report/terminal.ts';
 import { formatText } from '../../report/text.ts';
 import { folderOf, formatOption, print, repeated } from '../options.ts';
 import { inSession } from '../session.ts';
 
-const formats = { text: formatText, json: formatJson, markdown: formatMarkdown };
+const formats = { text: formatText, json: formatJson, markdown: formatMarkdown, sarif: formatSarif };
 
 interface Flags extends VerifyOptions {
   format: keyof typeof formats;
@@ -25,6 +26,7 @@ export function addVerify(program: Command): void {
     .option('--head <ref>', 'judge this commit (default: the working tree)')
     .option('--contract <file>', 'hold the change against a contract')
     .option('--transcript <file>', "check the claims in an agent's closing message too")
+    .option('--description <text>', "check the claims in a pull request's description too")
     .option('--static', "run none of the project's code")
     .option('--fresh', 'carry no ignored files into the copy, and install dependencies there')
     .option('--probe', 'break the changed lines on purpose, and report what no test notices')
@@ -35,7 +37,7 @@ export function addVerify(program: Command): void {
     .option('--no-cache', 'run everything again')
     .option('--no-sandbox', 'run in a plain copy')
     .option('--strict', 'exit with 1 on warn too')
-    .addOption(formatOption('markdown'))
+    .addOption(formatOption('markdown', 'sarif'))
     .addHelpText(
       'after',
       '\nExit codes: 0 pass or warn, 1 block, 2 wrong usage or settings, 3 unknown.\n\nExample:\n  readback verify --base main --contract task.yaml',

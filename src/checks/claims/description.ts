@@ -1,0 +1,60 @@
+import { knowsObject } from '../../adapters/git/state.ts';
+import { citeOutput } from '../../core/citation.ts';
+import type { Claim, ClaimKind, HeldClaim } from '../../core/claim.ts';
+import type { Evidence } from '../check.ts';
+import { likelyCause, missingTool } from '../no-answer.ts';
+import { ownWords, templatesIn } from './description-text.ts';
+import { findClaims } from './find.ts';
+import { allowingForDisclosure } from './hold.ts';
+import { type Holding, withoutRun } from './holding.ts';
+import { masked } from './masked.ts';
+import { letterOfCode } from './prose.ts';
+
+/** The pull request itself shows the first two. "Verified" names nothing to check, and a count is the author's run's. */
+const NOT_HELD: readonly ClaimKind[] = ['committed', 'pushed', 'verified', 'test-count', 'already-failing'];
+const COMMAND_LETTERS: Partial<Record<ClaimKind, string>> = { 'lint-pass': 'L', 'build-pass': 'B', 'types-pass': 'Y' };
+const NOT_SHOWN = withoutRun('unverified', "None of Readback's own runs settles it.");
+
+/** The `commands` check has made these runs already. */
+async function holdByCommand(claim: Claim, { settings, workbench, change }: Evidence): Promise<Holding> {
+  const letter = COMMAND_LETTERS[claim.kind];
+  const [name, command] =
+    Object.entries(settings.commands).find(([, own]) =>
+      claim.names ? claim.names === own : letter === letterOfCode(own),
+    ) ?? [];
+  if (!command || !workbench) return NOT_SHOWN;
+  const run = await workbench.run({ tree: change.tree, command, folder: '', label: `Running ${name}` });
+  if (run.obstacle) return NOT_SHOWN;
+  if (run.exitCode === 0) return withoutRun('supported', `Readback ran \`${command}\`, and it passes.`);
+  if (claim.breadth === 'some' || missingTool(run) || likelyCause(run)) return NOT_SHOWN;
+  const holding = withoutRun('contradicted', `Readback ran \`${command}\`, and it fails.`);
+  return { ...holding, evidence: [citeOutput(command, run.output, 'end')] };
+}
+
+async function hold(claim: Claim, evidence: Evidence): Promise<Holding> {
+  const { kind, detail = '' } = claim;
+  const { change, reader } = evidence;
+  if (kind === 'tests-pass') return NOT_SHOWN;
+  if (kind === 'commit-hash')
+    return (await knowsObject(reader.repository.root, detail))
+      ? withoutRun('supported', `Git knows ${detail}.`)
+      : withoutRun('unverified', `This clone has no commit ${detail}.`);
+  if (kind !== 'file-created') return holdByCommand(claim, evidence);
+  const tail = `/${detail.replace(/^\.?\//, '')}`;
+  // It may be a file that git ignores, so its absence contradicts nothing.
+  return change.files.some(({ path, after }) => after && `/${path}`.endsWith(tail))
+    ? withoutRun('supported', `The change has ${detail}.`)
+    : withoutRun('unverified', `The change has no ${detail}.`);
+}
+
+/** A description comes with no record, so only the change and Readback's own runs can bear it out. */
+export async function holdDescription(description: string, evidence: Evidence): Promise<HeldClaim[]> {
+  const { reader } = evidence;
+  const text = ownWords(description, await templatesIn(reader.before));
+  const claims: HeldClaim[] = [];
+  for (const claim of findClaims(text).filter(({ kind }) => !NOT_HELD.includes(kind)))
+    claims.push(
+      await masked(allowingForDisclosure({ ...claim, ...(await hold(claim, evidence)) }, text), reader.masker),
+    );
+  return claims;
+}
