@@ -27,7 +27,7 @@ function addedLines(before: string | undefined, after: string): string {
     .join('\n');
 }
 
-function envSecrets(text: string): string[] {
+export function envSecrets(text: string): string[] {
   const assignments = [...text.matchAll(/^\s*(?:export\s+)?(\w+)\s*=[ \t]*["']?([^\s"'$][^\r\n"']*)/gm)];
   return assignments.flatMap(([, name = '', value = '']) =>
     isSecretName(name) || /_(KEY|PASS|PWD|DSN)$/.test(name) ? value : [],

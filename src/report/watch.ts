@@ -31,7 +31,7 @@ function heading({ verdict }: Pick<Report, 'verdict'>, text: string, paint: Pain
   return `${paint(STYLE_OF[verdict], paint('bold', verdict.toUpperCase()))}  ${plain(text)}`;
 }
 
-function factsOf({ mode, exitCode, seconds = 0, outputs, verdict }: Report): string {
+export function factsOf({ mode, exitCode, seconds = 0, outputs, verdict }: Report): string {
   const read = outputs.map(({ path, rows }) => `${count(rows, 'row')} in ${path === '-' ? 'what it printed' : path}`);
   const how = { run: `exit ${exitCode} after ${duration(seconds)}`, check: 'checked after the fact', due: 'overdue' }[
     mode

@@ -12,6 +12,7 @@ const probes = {
   actionlint: ['actionlint', '-version'],
   shellcheck: ['shellcheck', '--version'],
   tmux: ['tmux', '-V'],
+  chromium: ['chromium', '--version'],
   temporal: ['temporal', '--version'],
 };
 const working = new Map();

@@ -43,6 +43,10 @@ export interface Query {
   except?: readonly string[];
   /** Only entries with a higher id. */
   after?: number;
+  /** Only entries with a lower id. */
+  before?: number;
+  /** Texts that the stored JSON must hold, in either case. */
+  holds?: readonly string[];
   limit: number;
 }
 
@@ -117,13 +121,19 @@ export class Journal {
   }
 
   /** Newest first. */
-  find<Body = unknown>({ limit, except = [], after = 0, ...match }: Query): Entry<Body>[] {
-    const filters = Object.entries(match).filter(([, value]) => value !== undefined);
-    const where =
-      [...filters.map(([column]) => `${column} = ?`), ...except.map(() => 'kind != ?')].join(' AND ') || '1';
-    const values: SqlValue[] = [...filters.map(([, value]) => value), ...except];
+  find<Body = unknown>({ limit, except = [], holds = [], after = 0, before, ...match }: Query): Entry<Body>[] {
+    type Test = [sql: string, value: SqlValue | undefined];
+    const tests = [
+      ...Object.entries(match).map(([column, value]): Test => [`${column} = ?`, value]),
+      ...except.map((kind): Test => ['kind != ?', kind]),
+      ...holds.map((text): Test => ["body LIKE ? ESCAPE '!'", `%${text.replace(/[!%_]/g, '!$&')}%`]),
+      ['id > ?', after] as Test,
+      ['id < ?', before] as Test,
+    ].filter(([, value]) => value !== undefined);
+    const where = tests.map(([sql]) => sql).join(' AND ');
+    const values = tests.map(([, value]) => value as SqlValue);
     return this.#database
-      .all<Row>(`SELECT * FROM entries WHERE ${where} AND id > ? ORDER BY id DESC LIMIT ?`, ...values, after, limit)
+      .all<Row>(`SELECT * FROM entries WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
       .map(({ id, time, kind, key, hash, body }) => ({
         id,
         time,
@@ -136,6 +146,14 @@ export class Journal {
 
   latest<Body>(kind: string, key: string): Entry<Body> | undefined {
     return this.find<Body>({ kind, key, limit: 1 })[0];
+  }
+
+  kinds(): string[] {
+    return this.#distinct('kind', '1');
+  }
+
+  keysOf(kind: string): string[] {
+    return this.#distinct('key', 'kind = ?1', kind);
   }
 
   /** The sums that `append` keeps beside the entries, oldest day first. */
@@ -170,6 +188,14 @@ export class Journal {
 
   close(): void {
     this.#database.close();
+  }
+
+  /** Hops from each value to the next in the index, so the number of entries makes no difference. */
+  #distinct(column: 'kind' | 'key', where: string, ...values: SqlValue[]): string[] {
+    const least = `SELECT min(${column}) FROM entries WHERE ${where}`;
+    const sql = `WITH RECURSIVE hops(name) AS (${least} UNION ALL SELECT (${least} AND ${column} > name) FROM hops WHERE name NOTNULL)
+      SELECT name FROM hops WHERE name NOTNULL`;
+    return this.#database.all<{ name: string }>(sql, ...values).map(({ name }) => name);
   }
 
   #tally(day: string, tallies: readonly Tally[]): void {

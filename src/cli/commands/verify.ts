@@ -12,7 +12,7 @@ import { inSession } from '../session.ts';
 const formats = { text: formatText, json: formatJson, markdown: formatMarkdown, sarif: formatSarif };
 
 interface Flags extends VerifyOptions {
-  format: keyof typeof formats;
+  format: keyof typeof formats | 'html';
   strict?: boolean;
   seat?: string[];
 }
@@ -37,7 +37,7 @@ export function addVerify(program: Command): void {
     .option('--no-cache', 'run everything again')
     .option('--no-sandbox', 'run in a plain copy')
     .option('--strict', 'exit with 1 on warn too')
-    .addOption(formatOption('markdown', 'sarif'))
+    .addOption(formatOption('markdown', 'sarif', 'html'))
     .addHelpText(
       'after',
       '\nExit codes: 0 pass or warn, 1 block, 2 wrong usage or settings, 3 unknown.\n\nExample:\n  readback verify --base main --contract task.yaml',
@@ -48,6 +48,8 @@ export function addVerify(program: Command): void {
         verify({ ...options, seats, cwd: folderOf(command), signal, onProgress }),
       );
       process.exitCode = exitCodeOf(report.verdict, strict);
-      print(formats[format](report, paintFor(process.stdout)));
+      if (format !== 'html') return print(formats[format](report, paintFor(process.stdout)));
+      const { formatHtml } = await import('../../report/html/index.ts');
+      print(await formatHtml(report, folderOf(command)));
     });
 }

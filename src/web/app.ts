@@ -1,0 +1,79 @@
+import { Hono } from 'hono';
+import { getCookie, setCookie } from 'hono/cookie';
+import { timingSafeEqual } from 'hono/utils/buffer';
+import { messageOf } from '../core/errors.ts';
+import { withJournal } from '../flows/place.ts';
+import type { Access } from '../flows/ui/access.ts';
+import { policyFor } from '../report/html/document.ts';
+import { ASSETS, empty, type Page, pageHtml, refusalHtml, type Visit } from './layout.ts';
+import { driftPage } from './pages/drift.ts';
+import { entryPage, exchangePage } from './pages/entry.ts';
+import { grillingPage, grillingsPage } from './pages/grillings.ts';
+import { jobsPage } from './pages/jobs.ts';
+import { journalPage, verdictsPage } from './pages/journal.ts';
+import { mailPage } from './pages/mail.ts';
+import { runPage, runsPage } from './pages/runs.ts';
+import { waitingPage } from './pages/waiting.ts';
+
+/** A page is undefined when there is no such thing. */
+const ROUTES: Record<string, (visit: Visit) => Page | undefined | Promise<Page | undefined>> = {
+  '/': waitingPage,
+  '/verdicts': verdictsPage,
+  '/runs': runsPage,
+  '/runs/:id': runPage,
+  '/grillings': grillingsPage,
+  '/grillings/:id': grillingPage,
+  '/mail': mailPage,
+  '/jobs': jobsPage,
+  '/drift': driftPage,
+  '/journal': journalPage,
+  '/journal/:id': entryPage,
+  '/exchanges/:id': exchangePage,
+};
+
+// With any port, since a tunnel may use another.
+const LOOPBACK = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
+const COOKIE_SECONDS = 365 * 86_400;
+const HEADERS = {
+  'Content-Security-Policy': `${policyFor(ASSETS)}; frame-ancestors 'none'`,
+  'Cache-Control': 'no-store',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'Referrer-Policy': 'no-referrer',
+  'X-Content-Type-Options': 'nosniff',
+};
+const MISSING: Page = {
+  title: 'Not found',
+  body: empty('There is no such page here', 'The address may be mistyped, or belong to another repository.'),
+};
+
+/** `place` names the repository on every page. */
+export function createApp({ token, cookie }: Access, cwd: string | undefined, place: string): Hono {
+  const app = new Hono({ strict: false });
+  app.use(async (context, next) => {
+    const { req: request } = context;
+    for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
+    // A site that points its own name at this machine still sends that name.
+    if (!LOOPBACK.test(request.header('host') ?? '')) return context.text('Open this page at 127.0.0.1.\n', 403);
+    const given = request.query('token');
+    if (!(await timingSafeEqual(given ?? getCookie(context, cookie) ?? '', token))) {
+      const why =
+        'Open the whole address that `readback ui` printed, once. After that, bookmarks work in this browser.';
+      return context.html(refusalHtml('This page needs its token', why), 401);
+    }
+    if (request.method !== 'GET' && request.method !== 'HEAD')
+      return context.text('This page only reads.\n', 405, { Allow: 'GET, HEAD' });
+    if (given) setCookie(context, cookie, token, { httpOnly: true, sameSite: 'Strict', maxAge: COOKIE_SECONDS });
+    return next();
+  });
+  for (const [route, pageFor] of Object.entries(ROUTES))
+    app.get(route, async (context) => {
+      const asked = { cwd, id: context.req.param('id') ?? '', query: context.req.query() };
+      const page = await withJournal({ cwd }, (journal, project) => pageFor({ ...asked, journal: journal(), project }));
+      return page ? context.html(pageHtml(page, place)) : context.notFound();
+    });
+  app.notFound((context) => context.html(pageHtml(MISSING, place), 404));
+  app.onError((error, context) =>
+    context.html(pageHtml({ title: 'Fault', body: empty('This page cannot be shown', messageOf(error)) }, place), 500),
+  );
+  return app;
+}
