@@ -15,6 +15,8 @@ export interface Remote {
 /** How far the base may have moved on before another fetch is needed. The last is git's word for everything. */
 const FURTHER = [50, 2000, 2 ** 31 - 1];
 
+const GIVE_UP_WHEN_STALLED = { GIT_HTTP_LOW_SPEED_LIMIT: '1', GIT_HTTP_LOW_SPEED_TIME: '300' };
+
 /** In the environment of one git process, so that the token is in no file and on no command line. */
 function credentials({ server, token }: Remote): Record<string, string> {
   const key = `http.${new URL(server).origin}/.extraheader`;
@@ -49,7 +51,7 @@ export async function fetchChange(folder: string, event: Event, remote: Remote):
     const { ok, stderr } = await tryGit(
       folder,
       ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-auto-gc', ...limit, '--', ...from],
-      { env: credentials(remote) },
+      { env: { ...credentials(remote), ...GIVE_UP_WHEN_STALLED } },
     );
     if (!ok)
       throw new ReadbackError(
