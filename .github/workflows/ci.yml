@@ -23,5 +23,6 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .github/action/sandbox.sh
       - run: .ci/run
