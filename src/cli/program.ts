@@ -6,14 +6,19 @@ import { Interrupted } from './session.ts';
 
 const USAGE_OR_FAULT = 2;
 
-type AddCommand = (program: Command) => void;
+/** By the heading under which the help lists them. */
+type Commands = Record<string, ((program: Command) => void)[]>;
 
-function buildProgram(commands: AddCommand[]): Command {
+function buildProgram(commands: Commands): Command {
   const program = new Command('readback')
     .description("Checks an AI agent's work without taking the agent's word for anything.")
     .version(manifest.version)
     .option('-C <dir>', 'run as if started in this folder')
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .addHelpText(
+      'after',
+      '\n`readback COMMAND --help` gives its flags and an example. To see what Readback does, run `readback demo`.',
+    )
     .configureOutput({
       outputError: (text, write) =>
         write(
@@ -26,8 +31,8 @@ function buildProgram(commands: AddCommand[]): Command {
         ),
     })
     .exitOverride();
-  for (const add of commands) add(program);
-  return program;
+  for (const [heading, adds] of Object.entries(commands)) for (const add of adds) add(program.commandsGroup(heading));
+  return program.commandsGroup('Help:').helpCommand('help [command]', 'show the help of a command');
 }
 
 function exitCodeFor(error: unknown): number {
@@ -44,7 +49,7 @@ function exitCodeFor(error: unknown): number {
   return USAGE_OR_FAULT;
 }
 
-export function runProgram(commands: AddCommand[]): void {
+export function runProgram(commands: Commands): void {
   // Node's own exit code for a crash is 1, which would read as a verdict.
   process.on('uncaughtException', (error) => process.exit(exitCodeFor(error)));
   // A reader such as `head` may leave early; the exit code still stands.

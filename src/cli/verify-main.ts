@@ -2,4 +2,4 @@
 import { addVerify } from './commands/verify.ts';
 import { runProgram } from './program.ts';
 
-runProgram([addVerify]);
+runProgram({ 'Commands:': [addVerify] });

@@ -2,4 +2,4 @@
 import { addWatch } from './commands/watch.ts';
 import { runProgram } from './program.ts';
 
-runProgram([addWatch]);
+runProgram({ 'Commands:': [addWatch] });

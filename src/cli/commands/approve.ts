@@ -70,6 +70,7 @@ export function addApprove(program: Command): void {
     .addOption(new Option('--key <file>', 'the key to sign with').implies({ sign: true }))
     .addOption(new Option('--revoke', 'take an approval back, or decline an action').conflicts(['sign', 'key']))
     .addOption(formatOption())
+    .addHelpText('after', '\nExample:\n  readback approve 7f3k')
     .action(async (code: string | undefined, { format, ...flags }: Flags, command: Command) => {
       const { approve, listWaiting } = await import('../../flows/approvals/terminal.ts');
       const cwd = folderOf(command);

@@ -18,7 +18,10 @@ export function addAudit(program: Command): void {
     .description('Replay transcripts: which claims the record backs, and which commands the guard might ask about.')
     .argument('[file...]', "transcripts to read (default: this repository's past sessions)")
     .addOption(formatOption())
-    .addHelpText('after', '\nExit codes: 0 no contradiction, 1 a contradiction, 2 wrong usage, 3 no transcript.')
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 no contradiction, 1 a contradiction, 2 wrong usage, 3 no transcript.\n\nExample:\n  readback audit session.jsonl',
+    )
     .action(async (files: string[], { format }: { format: string }, command: Command) => {
       const { audit } = await import('../../flows/audit.ts');
       const result = await audit({ cwd: folderOf(command), files });

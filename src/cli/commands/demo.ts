@@ -15,6 +15,7 @@ export function addDemo(program: Command): void {
     .summary('see a gamed and an honest change judged')
     .description('Build a small repository in a temporary folder, and verify a gamed and an honest change in it.')
     .addOption(formatOption())
+    .addHelpText('after', '\nExample:\n  readback demo')
     .action(async ({ format }: { format: string }) => {
       const { demo } = await import('../../flows/demo.ts');
       const paint = paintFor(process.stdout);

@@ -10,6 +10,7 @@ export function addDoctor(program: Command): void {
     .summary('show what is installed and enforced')
     .description("Show whether each agent's hooks work here, and which guarantees are enforced and which advisory.")
     .addOption(formatOption())
+    .addHelpText('after', '\nExample:\n  readback doctor')
     .action(async ({ format }: { format: string }, command: Command) => {
       const { doctor } = await import('../../flows/doctor/index.ts');
       const diagnosis = await doctor(folderOf(command));

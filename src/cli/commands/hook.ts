@@ -9,6 +9,7 @@ export function addHook(program: Command): void {
     .summary("answer an agent's hook")
     .description('Called by an agent, with the event as JSON on standard input. `readback init` sets that up.')
     .addArgument(new Argument('<agent>').choices(HOOK_AGENTS))
+    .addHelpText('after', '\nExample:\n  readback hook claude-code < event.json')
     .action((agent: string) => {
       throw new ReadbackError(
         `A hook works where its event says, and takes no options. Run \`readback hook ${agent}\`.`,

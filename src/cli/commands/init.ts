@@ -60,5 +60,6 @@ export function addInit(program: Command): void {
     .option('-y, --yes', 'write without asking')
     .option('--dry-run', 'show what would be written')
     .addOption(formatOption())
+    .addHelpText('after', '\nExample:\n  readback init --agent claude-code')
     .action((flags: Flags, command: Command) => withQuestions((confirm) => runInit(flags, folderOf(command), confirm)));
 }

@@ -45,6 +45,7 @@ export function addLog(program: Command): void {
     .option('--all', 'list requests for approval and single steps too')
     .addOption(new Option('-n, --limit <count>', 'how many entries to list').argParser(positiveInteger).default(20))
     .addOption(formatOption())
+    .addHelpText('after', '\nExample:\n  readback log -n 5')
     .action((id: number | undefined, flags: Flags, command: Command) =>
       withJournal({ cwd: folderOf(command) }, (journal) => {
         refuseWorker('log');

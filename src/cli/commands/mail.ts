@@ -41,7 +41,8 @@ export function addMail(program: Command): void {
     .description(
       'Messages between agents that were started with READBACK_SEAT=name. A message is void once its recipient or ' +
         'its subject has changed, and it never carries authority. Exit codes: 1 void, 2 wrong usage, 3 no answer yet.',
-    );
+    )
+    .addHelpText('after', '\nExample:\n  readback mail send --to watcher "Reset the lead."');
   const withId = (name: string, description: string): Command =>
     mail.command(name).description(description).argument('<id>', 'the message, such as m12');
 

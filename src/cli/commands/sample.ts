@@ -33,6 +33,7 @@ export function addSample(program: Command): void {
     )
     .addOption(new Option('-n, --limit <count>', 'how many verdicts to show').argParser(positiveInteger).default(5))
     .addOption(formatOption())
+    .addHelpText('after', '\nExample:\n  readback sample --mark 12 wrong')
     .action(async (mark: Judgement | undefined, flags: Flags, command: Command) => {
       const only = chosenMark(flags.mark, mark);
       const { sample } = await import('../../flows/sample.ts');

@@ -121,5 +121,9 @@ export function addWatch(program: Command): void {
     .option('--due', 'report scheduled runs that never started')
     .option('--strict', 'exit with 1 on a warning too')
     .addOption(formatOption())
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 pass or warn, 1 the job broke, 2 wrong usage or settings, 3 unknown.\n\nExample:\n  readback watch digest --output out/digest.json --fields id,title -- ./digest.sh',
+    )
     .action(act);
 }
