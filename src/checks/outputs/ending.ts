@@ -1,6 +1,6 @@
 import type { JobLog } from '../../adapters/outputs/job-log.ts';
 import type { JobEnding } from '../../adapters/outputs/job-process.ts';
-import { Masker } from '../../adapters/secrets/masker.ts';
+import type { Masker } from '../../adapters/secrets/masker.ts';
 import { citeOutput } from '../../core/citation.ts';
 import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
 import { type Job, STDOUT } from '../../core/job.ts';
@@ -10,22 +10,31 @@ export interface Ran {
   program: string;
   ending: JobEnding;
   log: JobLog;
+  masker: Masker;
 }
 
 export function watchFinding(rule: string, severity: Severity, message: string, more: Partial<Finding> = {}): Finding {
   return makeFinding({ rule: `watch/${rule}`, severity, message, evidence: [], ...more, subject: null });
 }
 
-async function quoted(program: string, text: string): Promise<Pick<Finding, 'evidence'>> {
-  return { evidence: text ? [citeOutput(program, await new Masker(process.env).mask(text), 'end')] : [] };
+async function quoted({ program, masker }: Ran, text: string): Promise<Pick<Finding, 'evidence'>> {
+  return { evidence: text ? [citeOutput(program, await masker.mask(text), 'end')] : [] };
+}
+
+function adviceOnAbsent(program: string): string {
+  if (/\s/.test(program)) return "No shell reads the command. Leave out the quotes, or write -- sh -c 'COMMAND'.";
+  return program.includes('/')
+    ? 'Check its path, and the interpreter on its first line, which must not end in CRLF.'
+    : "Give its full path, since cron's PATH is short.";
 }
 
 /** Why the command did not end well, if it did not. */
-export async function failureOf(job: Job, { program, ending, log }: Ran): Promise<Finding | undefined> {
+export async function failureOf(job: Job, ran: Ran): Promise<Finding | undefined> {
+  const { program, ending, log, masker } = ran;
   const { exitCode, stopped, killedBy, startError } = ending;
   if (startError) {
     const isAbsent = startError.code === 'ENOENT';
-    const next = isAbsent ? "Give its full path, since cron's PATH is short." : 'Check that it may be executed.';
+    const next = isAbsent ? adviceOnAbsent(program) : 'Check that it may be executed.';
     return watchFinding(
       'cannot-start',
       'block',
@@ -35,24 +44,25 @@ export async function failureOf(job: Job, { program, ending, log }: Ran): Promis
   }
   const error = log.agent.ending?.error;
   if (exitCode === 0 && !stopped && error === undefined) return undefined;
-  const tail = await quoted(program, log.tail);
+  const tail = await quoted(ran, log.tail);
   if (stopped === 'interrupted') return watchFinding('interrupted', 'block', 'The run was interrupted.', tail);
   if (stopped) {
     const message = `The command was stopped after ${duration(job.timeoutSeconds)}.`;
     return watchFinding('timed-out', 'block', message, { ...tail, next: 'If it needs longer, raise its timeout.' });
   }
   if (error !== undefined) {
-    const said = wholeWords(await new Masker(process.env).mask(error), 300);
+    const said = wholeWords(await masker.mask(error), 300);
     return watchFinding('model-error', 'block', `The agent ended with an error: ${said}`);
   }
   const how = killedBy ? `was killed by ${killedBy}` : `exited with ${exitCode}`;
   return watchFinding('command-failed', 'block', `The command ${how}.`, tail);
 }
 
-export async function retryFindings({ retries: allowed }: Job, { program, log }: Ran): Promise<Finding[]> {
+export async function retryFindings({ retries: allowed }: Job, ran: Ran): Promise<Finding[]> {
+  const { log } = ran;
   if (log.retries <= (allowed ?? 0)) return [];
   const message = `The command got there after ${count(log.retries, 'retry', 'retries')}${allowed ? `, and may need ${allowed}` : ''}.`;
-  const more = { ...(await quoted(program, log.lastRetry)), next: 'If that is expected, set `retries` for the job.' };
+  const more = { ...(await quoted(ran, log.lastRetry)), next: 'If that is expected, set `retries` for the job.' };
   return [watchFinding('retried', allowed === undefined ? 'warn' : 'block', message, more)];
 }
 

@@ -1,5 +1,5 @@
 import { findFiles } from '../../adapters/outputs/files.ts';
-import { Masker } from '../../adapters/secrets/masker.ts';
+import type { Masker } from '../../adapters/secrets/masker.ts';
 import { type Citation, citeOutput } from '../../core/citation.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { duration, inCode } from '../../core/words.ts';
@@ -13,10 +13,17 @@ export interface OwnAnswer {
   unknown?: Unknown;
 }
 
+interface OwnOptions {
+  folder: string;
+  timeoutSeconds: number;
+  masker: Masker;
+  signal?: AbortSignal;
+}
+
 export type OwnCommand = (env: Record<string, string>) => Promise<OwnAnswer>;
 
 /** A check or a probe. Call this before the job starts: a script that the job rewrites is not asked. */
-export function ownCommand(command: string, folder: string, timeoutSeconds: number, signal?: AbortSignal): OwnCommand {
+export function ownCommand(command: string, { folder, timeoutSeconds, masker, signal }: OwnOptions): OwnCommand {
   const scripts = command
     .split(/[\s;&|()'"]+/)
     .filter((word, index) => !word.includes('*') && (SCRIPT.test(word) || (index === 0 && word.includes('/'))));
@@ -37,7 +44,7 @@ export function ownCommand(command: string, folder: string, timeoutSeconds: numb
       signal,
     });
     if (exitCode === 0) return {};
-    const cited = citeOutput(command, await new Masker(process.env).mask(tail), 'end');
+    const cited = citeOutput(command, await masker.mask(tail), 'end');
     if (!timedOut && !CANNOT_START.includes(exitCode)) return { failure: cited.quote ? [cited] : [] };
     const cause = timedOut ? `gave no answer in ${duration(timeoutSeconds)}` : `cannot be run (exit ${exitCode})`;
     const next = timedOut

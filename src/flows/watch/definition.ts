@@ -61,6 +61,14 @@ export function defineJob(site: Site, name: string, flags: JobFlags, hasCommand:
   });
 }
 
+/** For the journal. A shell may have put a token into the command of a flag. */
+export async function withoutSecrets({ masker }: Site, job: Job, flags: JobFlags): Promise<Job> {
+  const masked = async (command?: string): Promise<string | undefined> =>
+    command && [flags.job.probe, flags.demands.check].includes(command) ? masker.mask(command) : command;
+  const outputs = await Promise.all(job.outputs.map(async (each) => ({ ...each, check: await masked(each.check) })));
+  return { ...job, probe: await masked(job.probe), outputs };
+}
+
 /** Records a definition that differs from the last one, and says how it is looser. */
 export function recordDefinition(journal: Journal, name: string, definition: Job): string[] {
   return journal.transaction(() => {

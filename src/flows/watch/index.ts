@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path';
 import { JobLog } from '../../adapters/outputs/job-log.ts';
 import { type JobRequest, runJob } from '../../adapters/outputs/job-process.ts';
 import { startOf } from '../../adapters/process-tree.ts';
-import { Masker } from '../../adapters/secrets/masker.ts';
 import { agentFindings, failureOf, type Ran, retryFindings, watchFinding } from '../../checks/outputs/ending.ts';
 import { ownCommand } from '../../checks/outputs/own-command.ts';
 import { type Job, STDOUT, type WatchReport } from '../../core/job.ts';
@@ -11,7 +10,7 @@ import { statusOf } from '../../core/verdict.ts';
 import { inCode } from '../../core/words.ts';
 import type { Delivery } from '../alerts/index.ts';
 import type { ProjectOptions } from '../project.ts';
-import { defineJob, type JobFlags, recordDefinition } from './definition.ts';
+import { defineJob, type JobFlags, recordDefinition, withoutSecrets } from './definition.ts';
 import { expectOutputs, type JudgedOutputs } from './outputs.ts';
 import { deliver, record, START_KIND, type StartRecord } from './record.ts';
 import { type Site, withSite } from './site.ts';
@@ -48,7 +47,7 @@ async function run(site: Site, job: Job, launch: Launch, options: WatchOptions, 
   const ending = await runJob({ ...options, ...launch, timeoutSeconds, onData });
   if (copy !== undefined) closeSync(copy);
   log.end();
-  return { program: launch.argv[0] ?? '', ending, log };
+  return { program: launch.argv[0] ?? '', ending, log, masker: site.masker };
 }
 
 /** Fixes everything that judges, then runs the job, then judges it. */
@@ -60,9 +59,11 @@ async function examine(
   stdoutFile?: string,
 ): Promise<JudgedOutputs & { ran?: Ran }> {
   const { name, signal } = options;
+  const { folder, masker } = site;
   const last = site.journal.latest<WatchReport>('watch', name)?.body.carried?.outputs ?? {};
-  const judgeOutputs = await expectOutputs(job, site.folder, { isAfterTheFact: !launch, last, signal });
-  const probe = job.probe === undefined ? undefined : ownCommand(job.probe, site.folder, job.timeoutSeconds, signal);
+  const judgeOutputs = await expectOutputs(job, folder, { isAfterTheFact: !launch, last, masker, signal });
+  const own = { folder, timeoutSeconds: job.timeoutSeconds, masker, signal };
+  const probe = job.probe === undefined ? undefined : ownCommand(job.probe, own);
 
   const ran = launch && (await run(site, job, launch, options, stdoutFile));
   const failure = ran && (await failureOf(job, ran));
@@ -110,7 +111,7 @@ export function watch(options: WatchOptions): Promise<Watched> {
   return withSite(options, async (site) => {
     const startedAt = new Date().toISOString();
     const job = defineJob(site, name, flags, command.length > 0);
-    const loosened = recordDefinition(site.journal, name, job);
+    const loosened = recordDefinition(site.journal, name, await withoutSecrets(site, job, flags));
     const launch = launchOf(site, job, options);
     const keepsStdout = launch && job.outputs.some(({ path }) => path === STDOUT);
     const scratch = keepsStdout ? mkdtempSync(join(dirname(site.journal.path), 'stdout-')) : undefined;
@@ -121,8 +122,8 @@ export function watch(options: WatchOptions): Promise<Watched> {
       launch,
       scratch && join(scratch, 'stdout'),
     ).finally(() => scratch && rmSync(scratch, { recursive: true, force: true }));
-    for (const finding of findings) finding.message = await new Masker(process.env).mask(finding.message);
-    for (const each of unknown) each.reason = await new Masker(process.env).mask(each.reason);
+    for (const finding of findings) finding.message = await site.masker.mask(finding.message);
+    for (const each of unknown) each.reason = await site.masker.mask(each.reason);
     const draft: Omit<WatchReport, 'carried'> = {
       version: 1,
       name,

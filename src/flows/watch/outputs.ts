@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { findFiles, noteFiles, placeOf } from '../../adapters/outputs/files.ts';
 import { parseSchema, type Schema } from '../../adapters/outputs/schema.ts';
+import { Masker } from '../../adapters/secrets/masker.ts';
 import { isSilence, outputFinding } from '../../checks/outputs/faults.ts';
 import { type Expectation, type JudgedFile, judgeFile, judgeOnDisk } from '../../checks/outputs/on-disk.ts';
 import { ownCommand } from '../../checks/outputs/own-command.ts';
@@ -13,6 +14,7 @@ export interface OutputsOptions {
   isAfterTheFact?: boolean;
   /** By the output's path, for "differs from last time". */
   last?: Record<string, OutputMemory>;
+  masker?: Masker;
   signal?: AbortSignal;
 }
 
@@ -52,15 +54,16 @@ async function judgeOne(expectation: Expectation, stdoutFile: string | undefined
 export async function expectOutputs(
   job: Job,
   folder: string,
-  { isAfterTheFact, last = {}, signal }: OutputsOptions = {},
+  { isAfterTheFact, last = {}, masker = new Masker(process.env), signal }: OutputsOptions = {},
 ): Promise<(stdoutFile?: string) => Promise<JudgedOutputs>> {
+  const own = { folder, timeoutSeconds: job.timeoutSeconds, masker, signal };
   const expectations: Expectation[] = [];
   for (const output of job.outputs)
     expectations.push({
       output,
       folder,
       schema: schemaOf(output, folder),
-      check: output.check === undefined ? undefined : ownCommand(output.check, folder, job.timeoutSeconds, signal),
+      check: output.check === undefined ? undefined : ownCommand(output.check, own),
       // What cannot be looked at now is reported afterwards, and must not keep the job from running.
       before: isAfterTheFact ? undefined : await noteFiles(folder, output.path).catch(() => []),
       maxAgeSeconds: job.maxAgeSeconds,

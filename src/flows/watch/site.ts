@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Journal } from '../../adapters/journal/journal.ts';
+import { secretsOf } from '../../adapters/notify/index.ts';
+import { Masker } from '../../adapters/secrets/masker.ts';
 import { machineState, repositoryState, stateHome } from '../../adapters/state.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { defaultSettings } from '../../core/settings.ts';
@@ -10,6 +12,8 @@ import { type JobSettings, readJobSettings } from './settings.ts';
 export interface Site {
   journal: Journal;
   settings: JobSettings;
+  /** It knows the targets' secrets too, whatever their variables are called. */
+  masker: Masker;
   cwd: string;
   /** Where the settings are. Their paths and commands start from there. */
   folder: string;
@@ -36,9 +40,11 @@ export async function withSite<T>(options: ProjectOptions, work: (site: Site) =>
   const repository = repositoryAbove(cwd);
   const found = await readJobSettings([cwd, repository?.root ?? cwd], home);
   const site = { cwd, folder: cwd, settings: defaultSettings, ...found };
+  const masker = new Masker(process.env);
+  for (const secret of secretsOf(site.settings.notify)) masker.remember(secret);
   const journal = new Journal(repository ? repositoryState(home, repository.commonFolder) : machineState(home));
   try {
-    return await work({ ...site, journal });
+    return await work({ ...site, journal, masker });
   } finally {
     journal.close();
   }
