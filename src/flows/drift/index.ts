@@ -10,7 +10,7 @@ import { type Delivery, sendAlert, undelivered } from '../alerts/index.ts';
 import type { SeatDrill } from '../drill/seat.ts';
 import { withJournal } from '../place.ts';
 import type { Project, ProjectOptions } from '../project.ts';
-import { settingsFor } from '../seat-settings.ts';
+import { withSite } from '../watch/site.ts';
 import { looseningsSince } from './loosenings.ts';
 import { silentHooks } from './silent-hooks.ts';
 
@@ -102,7 +102,8 @@ export function readDrift({
   return withJournal(place, async (journal, project) => {
     const drift = await measureDrift(journal(), project, weeks);
     if (!digestOf) return drift;
-    const { notify } = await settingsFor(project, place.cwd ?? '.', () => '');
+    // The same targets as for a job's alerts, since those that wait are tried again here.
+    const notify = await withSite(place, async ({ settings }) => settings.notify);
     if (Object.keys(notify).length === 0)
       throw new ReadbackError(`There is nowhere to send it. Name a target under \`notify\` in ${SETTINGS_FILE}.`);
     await sendAlert(journal(), notify, digestOf(drift));
