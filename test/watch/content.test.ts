@@ -64,6 +64,8 @@ test.each([
   ['a.json', '{}'],
   ['a.json', 'null'],
   ['a.json', '[{}, ""]'],
+  ['a.json', '{"data": {"items": []}, "next": null}'],
+  ['a.yaml', '&loop\nitems: [*loop]\n'],
   ['a.jsonl', '{}\n'],
   ['a.csv', 'id,name\n,\n'],
   ['a.yaml', '# nothing\n---\n'],
@@ -80,11 +82,26 @@ test.each([
   ['a.csv', 'a,b\n1,2\n3,4,5', 3],
   ['a.csv', 'a,b\n1,"2\n', 2],
   ['a.csv', '```csv\na\n1\n```\n', undefined],
+  ['a.csv', '<html>\n<h1>502 Bad Gateway</h1>\n</html>\n', undefined],
+  ['a.csv', 'Prices\na;b\n1;2\n3\n', 4],
   ['a.yaml', 'a: 1\na: 2\n', 2],
   ['a.yaml', 'Completed successfully', undefined],
   ['a.jsonl.gz', gzipSync('{"a":1}\n').subarray(0, 20), undefined],
 ])('%s with %j is malformed', async (path, content, line) => {
   expect((await judge(path, content)).faults).toMatchObject([{ rule: 'malformed', line }]);
+});
+
+test.each([
+  ['a.csv', 'title\nPrices | Shop\nNews\n'],
+  ['a.csv', 'title\nOne; two\nThree\n'],
+  ['a.json', '[{"errors": [], "totals": {"open": 0}}, {"errors": []}]'],
+])('%s with %j has two rows', async (path, content) => {
+  expect(await judge(path, content)).toEqual({ rows: 2, faults: [] });
+});
+
+test.each(['NaN', 'Infinity', '-Infinity'])("Python's %s is named", async (word) => {
+  const { faults } = await judge('a.json', `[{"mean": ${word}}]`);
+  expect(faults).toMatchObject([{ rule: 'malformed', message: expect.stringContaining(word.replace('-', '')) }]);
 });
 
 test('a field must have a value in every row, and the message says where it has none', async () => {

@@ -31,7 +31,15 @@ function layoutWith(delimiter: string, sample: string, fields: string[]): Layout
   const wide = filled.findIndex((cells) => cells > 1);
   const headerAt = [named, wide, filled.findIndex(Boolean)].find((index) => index >= 0) ?? 0;
   const width = rows[headerAt]?.length ?? 0;
-  return { delimiter, headerAt, score: (named >= 0 ? 1e6 : 0) + (width > 1 ? fitting(headerAt) * 1e3 + width : 0) };
+  // In a file of one column, a bar or a semicolon in some value is no delimiter.
+  const isStray =
+    headerAt > filled.findIndex(Boolean) &&
+    rows.slice(headerAt).filter((row) => widthOf(row) > 0 && row.length === 1).length >= fitting(headerAt);
+  return {
+    delimiter,
+    headerAt,
+    score: (named >= 0 ? 1e6 : 0) + (width > 1 && !isStray ? fitting(headerAt) * 1e3 + width : 0),
+  };
 }
 
 export async function readCsv(chunks: Chunks, { output: { fields = [] }, onRow }: Reading): Promise<void> {

@@ -21,6 +21,9 @@ function parseJson(text: string, line?: number): unknown {
     const cause = message
       .replace(/( in JSON)? at position .*|, (\.\.\.)?".*/s, '')
       .replace(/^\w/, (c) => c.toLowerCase());
+    const notNumber =
+      /^unexpected token '[NI]'|^no number after minus/.test(cause) && /[:,[]\s*-?(NaN|Infinity)\b/.exec(text);
+    if (notNumber) throw new Malformed(`it holds ${notNumber[1]}, which JSON does not have. Write null instead`, line);
     throw new Malformed(cause, line ?? (offset ? text.slice(0, Number(offset)).split('\n').length : undefined));
   }
 }

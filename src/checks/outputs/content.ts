@@ -20,12 +20,26 @@ const READERS: Record<OutputFormat, [title: string, read: Reader]> = {
   text: ['text', readLines],
 };
 
+const WEB_PAGE = /^\s*<(!doctype html|html[\s>]|head>|body>|\?xml\s)/i;
+
 /** Zero and false are values. */
 function isEmpty(value: unknown): boolean {
   if (typeof value === 'string') return isBlank(value);
   if (typeof value !== 'object' || value === null) return value === undefined || value === null;
   for (const _ in value) return false;
   return true;
+}
+
+/** `{"items": []}` holds no more than `[]` does. */
+function holdsValue(row: unknown): boolean {
+  // A set, since YAML's aliases can make a loop.
+  const values = new Set([row]);
+  for (const value of values) {
+    if (typeof value !== 'object' || value === null) {
+      if (!isEmpty(value)) return true;
+    } else for (const inner of Object.values(value)) values.add(inner);
+  }
+  return false;
 }
 
 /** The rows that fail in one way, and the first of them. */
@@ -96,12 +110,14 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
       tally.rows++;
       lacking.set(field, tally);
     }
-    if (!isEmpty(row)) hasContent = true;
+    hasContent ||= fields.length > 0 ? !isEmpty(row) : holdsValue(row);
   };
   let found: unknown;
   try {
     const { start, all } = await peek(textOf(bytes, path), 0);
     if (!isProse && /^\s*```/.test(start)) throw new Malformed('it is wrapped in a Markdown fence');
+    // What `curl -o` leaves when a server answers with an error. It would read as CSV of one column.
+    if (!isProse && WEB_PAGE.test(start)) throw new Malformed('it is HTML or XML');
     found = await read(all, { output, onRow, onDocument });
   } catch (error) {
     if (error instanceof TooLarge)
