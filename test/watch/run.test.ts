@@ -1,4 +1,4 @@
-import { existsSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, utimesSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { CLI, Repo } from '../support/repo.ts';
 import { jobFolder, sh } from './support.ts';
@@ -45,6 +45,16 @@ test('a command that fails, is not there or hangs is the one cause', async () =>
   expect(existsSync(folder.path('tidy'))).toBe(true);
 });
 
+test.each([
+  ['python3 job.py', 'sh -c'],
+  ['./windows.sh', 'CRLF'],
+  ['absent', 'full path'],
+])('the advice on %s, which cannot start, fits its cause', async (program, advice) => {
+  const folder = jobFolder({ 'windows.sh': '#!/bin/sh\r\ntrue\r\n' });
+  chmodSync(folder.path('windows.sh'), 0o755);
+  expect((await folder.watch(['job', '--', program])).findings[0].next).toContain(advice);
+});
+
 test('an interrupted run is recorded, and a secret that it printed is not', async () => {
   const folder = jobFolder();
   const args = [CLI, 'watch', ...OUT, ...sh('echo $API_TOKEN >&2; touch up; sleep 30')];
@@ -70,6 +80,8 @@ test('after the fact an output may be 30 minutes old', async () => {
   expect(await folder.watch(OUT, later(28))).toMatchObject({ code: 0, mode: 'check' });
   expect((await folder.watch(OUT, later(32))).rules).toEqual(['block outputs/stale']);
   expect((await folder.watch([...OUT, '--max-age', '1h'], later(32))).code).toBe(0);
+  expect((await folder.watch(OUT, later(-2))).verdict).toBe('pass');
+  expect((await folder.watch(OUT, later(-60))).verdict).toBe('unknown');
 });
 
 test('of dated files, only those of this run are judged, and they must differ', async () => {

@@ -25,6 +25,9 @@ export interface JudgedFile extends Judged {
   memory?: OutputMemory;
 }
 
+/** A file server's clock may be a little ahead. */
+const MOST_AHEAD_MS = 5 * 60_000;
+
 async function freshAmong(files: OutputFile[], { before, maxAgeSeconds }: Expectation): Promise<OutputFile[]> {
   if (!before) return files.slice(0, 1).filter(({ modified }) => Date.now() - modified <= maxAgeSeconds * 1000);
   const earlier = new Map(before.map((file) => [file.path, file]));
@@ -75,6 +78,12 @@ export async function judgeOnDisk(expectation: Expectation): Promise<JudgedFile[
   const { path } = expectation.output;
   try {
     const files = findFiles(expectation.folder, path);
+    const [newest] = files;
+    // It would count as fresh until then, and hide the files that are written meanwhile.
+    if (!expectation.before && newest?.isFile && newest.modified > Date.now() + MOST_AHEAD_MS) {
+      const reason = `${newest.path} is dated in the future, so its age is not known.`;
+      return [{ path, faults: [], unknown: { reason, next: 'Check the clock of the machine that writes it.' } }];
+    }
     const fresh = await freshAmong(
       files.filter(({ isFile }) => isFile),
       expectation,
