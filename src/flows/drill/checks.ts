@@ -39,6 +39,9 @@ export function drillChecks(options: DrillOptions): Promise<CheckDrill> {
     const checks = project ? await drillProject(project, options) : [];
     checks.push(...(await withSite(options, (site) => drillJobs(site, options.signal))));
     options.signal?.throwIfAborted();
-    return journal().append<CheckDrill>('drill', root, { version: 1, result: drillResult(checks), checks }).body;
+    const drill: CheckDrill = { version: 1, result: drillResult(checks), checks };
+    // A drill of nothing must not pass for the last drill.
+    if (checks.length > 0) journal().append('drill', root, drill);
+    return drill;
   });
 }

@@ -8,12 +8,15 @@ import { samplesOf } from '../../checks/outputs/samples.ts';
 import type { CheckDrill, Drilled } from '../../core/drill.ts';
 import { messageOf } from '../../core/errors.ts';
 import { type Job, type JobRecord, type Output, STDOUT } from '../../core/job.ts';
+import { DAY_MS } from '../../core/series.ts';
 import { expectOutputs, schemaOf } from '../watch/outputs.ts';
 import type { Site } from '../watch/site.ts';
 
 /** In place of the real path, which may be absolute. */
 const NAME = 'readback-drill-output';
 const MOST_DEFINITIONS = 10_000;
+/** There is no way to delete a job that only a command line described, so it is let go after this long. */
+const RETIRED_AFTER_MS = 56 * DAY_MS;
 
 /** Plays one run in an empty folder. A stale file is there before the run, and too old as well. */
 async function play(job: Job, output: Output, text: string, isStale: boolean): Promise<Outcome> {
@@ -75,6 +78,8 @@ export async function drillJobs(
 ): Promise<CheckDrill['checks']> {
   const recorded = journal.find<JobRecord>({ kind: 'job', limit: MOST_DEFINITIONS }).reverse();
   const jobs = new Map(recorded.map(({ key, body }) => [key, body.definition]));
+  for (const name of jobs.keys())
+    if (Date.now() - Date.parse(journal.latest('watch', name)?.time ?? '') > RETIRED_AFTER_MS) jobs.delete(name);
   for (const [name, job] of Object.entries(settings.jobs))
     if (job.outputs.length > 0 || !jobs.has(name)) jobs.set(name, job);
   const checks: CheckDrill['checks'] = [];
