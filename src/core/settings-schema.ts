@@ -60,7 +60,7 @@ const approvals = z.strictObject(
 
 const mode = z.enum(['block', 'advise'], { error: 'block or advise' });
 
-const settingsSchema = z.strictObject({
+export const settingsSchema = z.strictObject({
   version: z.optional(z.literal(1, { error: '1, the only format that this Readback reads' })),
   tests: z.optional(
     z.union([command, z.literal(false)], { error: 'a command, or false when the project has no tests' }),
@@ -116,7 +116,7 @@ const criterionSchema = z
     }),
   );
 
-const contractSchema = z
+export const contractSchema = z
   .strictObject({
     version: settingsSchema.shape.version,
     grill: z.optional(text('the id of a grilling')),
