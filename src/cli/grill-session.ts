@@ -1,10 +1,8 @@
-import { replay } from '../core/grill/protocol.ts';
 import { type Grilled, type GrillOptions, grill } from '../flows/grill/index.ts';
-import type { Grilling } from '../flows/grill/store.ts';
 import { effectOf, requestLines } from '../report/approval.ts';
 import { grillMarkdown } from '../report/grill/markdown.ts';
 import { ANSWER_HINT, formatGrilled, formatResult } from '../report/grill/result.ts';
-import { formatStep } from '../report/grill/steps.ts';
+import { formatStep, recap } from '../report/grill/steps.ts';
 import { formatJson } from '../report/json.ts';
 import { prose } from '../report/prose.ts';
 import { type Paint, paintFor, plain } from '../report/terminal.ts';
@@ -29,19 +27,6 @@ type Show = (text: string) => void;
 function exitCodeOf(grilled: Grilled): number {
   if (grilled.status !== 'ended') return 3;
   return grilled.decision === 'killed' ? 1 : 0;
-}
-
-/** The round so far, for a person who comes back to it. */
-function recap({ opening, events }: Grilling, paint: Paint): string {
-  const from = Math.max(
-    0,
-    events.findLastIndex(({ type }) => type === 'propose'),
-  );
-  return events
-    .map((event, index) =>
-      index < from ? '' : formatStep(event, replay(opening.isQuick, events.slice(0, index + 1)), paint),
-    )
-    .join('');
 }
 
 function personAt(

@@ -46,7 +46,7 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
 function explain(issue: Issue, schema: Schema): { path: PropertyKey[]; message: string } {
   if (issue.code !== 'unrecognized_keys') {
     const name = issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'the file';
-    const wanted = issue.message === 'Invalid input' ? 'a mapping of keys to values' : issue.message;
+    const wanted = issue.message.startsWith('Invalid input') ? 'a mapping of keys to values' : issue.message;
     return { path: issue.path, message: `${name} must be ${wanted}.` };
   }
   const key = issue.keys[0] ?? '';

@@ -26,7 +26,7 @@ function headingOf(message: Message): string {
   return `${message.id} from ${senderOf(message)} to ${message.to}, sent ${ago(message.at.sent)}${aboutOf(message)}`;
 }
 
-function standingOf(message: Message): string {
+export function standingOf(message: Message): string {
   const { id, state, to, at, whyVoid } = message;
   if (state === 'sent') return `${id} is sent, and has not reached ${to} yet.`;
   if (state === 'acknowledged') return `${id} was acknowledged by ${to} ${ago(at.acknowledged ?? '')}.`;

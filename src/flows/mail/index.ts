@@ -101,6 +101,7 @@ export async function wait(
   id: string,
   until: 'delivered' | 'acknowledged',
   seconds: number,
+  signal?: AbortSignal,
 ): Promise<{ message: Message; isDone: boolean }> {
   const deadline = Date.now() + seconds * 1000;
   for (;;) {
@@ -111,7 +112,7 @@ export async function wait(
     const mayFollow = !isVoid || canAcknowledge(message, mailbox.seats.occupantOf(message.to), false);
     if (isDone || !mayFollow || Date.now() >= deadline) return { message, isDone };
     // A large subject is measured less often.
-    await sleep(Math.min(deadline - Date.now(), POLL_MS + 4 * (Date.now() - began)));
+    await sleep(Math.min(deadline - Date.now(), POLL_MS + 4 * (Date.now() - began)), undefined, { signal });
   }
 }
 

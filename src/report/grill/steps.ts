@@ -1,7 +1,8 @@
 import type { Citation } from '../../core/citation.ts';
 import type { Attacks, Debate, GrillEvent, Objection, Plan, Synthesis } from '../../core/grill/debate.ts';
-import { nextStep, whyUnsettled } from '../../core/grill/protocol.ts';
+import { nextStep, replay, whyUnsettled } from '../../core/grill/protocol.ts';
 import { count } from '../../core/words.ts';
+import type { Grilling } from '../../flows/grill/store.ts';
 import { placeOf } from '../outline.ts';
 import { prose } from '../prose.ts';
 import { type Paint, plain } from '../terminal.ts';
@@ -112,4 +113,17 @@ function stepLines(event: GrillEvent, debate: Debate, paint: Paint): string[] {
 export function formatStep(event: GrillEvent, debate: Debate, paint: Paint): string {
   const lines = stepLines(event, debate, paint);
   return lines.length > 0 ? `\n${lines.join('\n')}\n` : '';
+}
+
+/** The round so far, for a person who comes back to it. */
+export function recap({ opening, events }: Grilling, paint: Paint): string {
+  const from = Math.max(
+    0,
+    events.findLastIndex(({ type }) => type === 'propose'),
+  );
+  return events
+    .map((event, index) =>
+      index < from ? '' : formatStep(event, replay(opening.isQuick, events.slice(0, index + 1)), paint),
+    )
+    .join('');
 }
