@@ -34,7 +34,7 @@ export interface Message extends Letter {
   whyVoid?: string;
 }
 
-export type MailState = 'sent' | 'delivered' | 'acknowledged' | 'void';
+type MailState = 'sent' | 'delivered' | 'acknowledged' | 'void';
 export type Validity = { is: 'valid' } | { is: 'void' | 'unknown'; reason: string };
 export type StateNow = (subject: Subject) => State | undefined;
 

@@ -11,7 +11,7 @@ export interface Zones {
   red: string[];
 }
 
-export interface SandboxSettings {
+interface SandboxSettings {
   network: boolean;
   /** Folders outside the copy that commands may write to. */
   writable: string[];
@@ -19,7 +19,7 @@ export interface SandboxSettings {
   required: boolean;
 }
 
-export interface GateSettings {
+interface GateSettings {
   /** With `advise`, the person is told and no stop is refused. */
   mode: 'block' | 'advise';
   /** Run the tests to settle a claim that they pass. */

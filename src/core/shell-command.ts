@@ -15,7 +15,7 @@ export type Fate =
   | 'negated'
   | 'unreachable';
 
-export interface ShellRedirection {
+interface ShellRedirection {
   operator: string;
   /** A file or a descriptor; for a here-document or here-string, its text. */
   target: string;

@@ -12,7 +12,7 @@ interface Recorded {
 }
 
 /** What the person typed. Never a notification, a summary, injected context or a hook's feedback. */
-export interface Turn extends Recorded {
+interface Turn extends Recorded {
   kind: 'turn';
   text: string;
 }
@@ -53,7 +53,7 @@ export interface Edit extends Recorded {
 }
 
 /** Work handed to a subagent. If its own record is at hand, its events come first. */
-export interface Delegation extends Recorded {
+interface Delegation extends Recorded {
   kind: 'delegation';
   isRecorded: boolean;
   /** Absent while it has not returned. */
@@ -61,7 +61,7 @@ export interface Delegation extends Recorded {
 }
 
 /** Any other tool that may have changed files or run something, such as one of an MCP server. */
-export interface OtherTool extends Recorded {
+interface OtherTool extends Recorded {
   kind: 'tool';
   name: string;
 }

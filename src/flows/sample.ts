@@ -20,7 +20,7 @@ export interface Mark {
   decidedBy: { check: string; seat?: string }[];
 }
 
-export interface Agreement {
+interface Agreement {
   check: string;
   seat?: string;
   right: number;

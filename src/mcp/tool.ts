@@ -6,7 +6,7 @@ import { plain } from '../report/terminal.ts';
 /** A client that gives up after a silence hears this often that the work goes on. */
 const HEARTBEAT_MS = 10_000;
 
-export interface Call {
+interface Call {
   /** The folder that the server was started for. */
   cwd: string;
   signal: AbortSignal;

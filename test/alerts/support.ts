@@ -6,7 +6,7 @@ import { tempFolder } from '../support/repo.ts';
 
 export const SECRET = ['Zq8', 'x1Lw0', 'Pv7Tn', 'R4kd'].join('');
 export const ALERT = { key: 'news', title: 'The job "news" broke', lines: ['out.json is empty.'] };
-export const ACKNOWLEDGED = {
+const ACKNOWLEDGED = {
   telegram: { body: { ok: true, result: { message_id: 7 } } },
   slack: { body: 'ok' },
   webhook: { status: 204 },

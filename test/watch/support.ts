@@ -11,7 +11,7 @@ globalThis.Date = class extends Date {
 };`;
 
 export const sh = (script) => ['--', 'sh', '-c', script];
-export const rulesOf = ({ findings }) => findings.map(({ severity, rule }) => `${severity} ${rule}`);
+const rulesOf = ({ findings }) => findings.map(({ severity, rule }) => `${severity} ${rule}`);
 
 /** A folder outside any repository, in which jobs run. */
 export function jobFolder(files = {}) {

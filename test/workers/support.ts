@@ -4,7 +4,7 @@ import { buildSync } from 'esbuild';
 import { work } from '../../src/adapters/workers/index.ts';
 import { tempFolder } from '../support/repo.ts';
 
-export const RUN = 'r1';
+const RUN = 'r1';
 
 /** An order with the folders of a real run. */
 export function orderFor(repo, seat, more = {}) {
@@ -25,7 +25,7 @@ export function orderFor(repo, seat, more = {}) {
 
 export const shell = (script) => ({ command: ['sh', '-c', script] });
 
-export const linesOf = (events) => events.map(({ kind, text }) => `${kind}: ${text}`);
+const linesOf = (events) => events.map(({ kind, text }) => `${kind}: ${text}`);
 
 export async function carryOut(order) {
   const events = [];

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 
-export interface Ancestor {
+interface Ancestor {
   words: string[];
   readsTerminal: boolean;
 }

@@ -6,7 +6,7 @@ export type Files = Record<string, string>;
 
 const AUTHOR = ['-c', 'user.name=Readback', '-c', 'user.email=readback@example.com'];
 
-export function writeFiles(root: string, files: Files): void {
+function writeFiles(root: string, files: Files): void {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);

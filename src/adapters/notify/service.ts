@@ -13,7 +13,7 @@ export interface Post {
   json: object;
 }
 
-export interface Answer {
+interface Answer {
   status: number;
   body: string;
 }

@@ -59,7 +59,7 @@ export function mysqlDefaults({ cwd = '/', env, option }: Lookup): Address {
 }
 
 /** What a framework sees: the environment, then the nearest `.env` files for its stage. */
-export function frameworkVariables({ cwd, env }: Lookup, stage: string): Variables {
+function frameworkVariables({ cwd, env }: Lookup, stage: string): Variables {
   const names = ['.env', `.env.${stage}`, '.env.local', `.env.${stage}.local`];
   return Object.assign({}, ...names.map((name) => readVariables(findUp(cwd, name))), env);
 }

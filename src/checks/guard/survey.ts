@@ -35,7 +35,7 @@ export function isScratch(path: string, kept: readonly string[], scene: Scene): 
 }
 
 /** The folders that are never scratch. */
-export function workplacesOf(step: Step, scene: Scene): string[] {
+function workplacesOf(step: Step, scene: Scene): string[] {
   const start = step.earlier[0]?.cwd ?? step.cwd;
   const trees = [start, step.cwd].map((folder) => folder && worktreeAround(folder));
   const isProject = start && !scene.root && !trees[0] && !temporaryFolders(scene).includes(start);

@@ -23,7 +23,7 @@ export function folderOf({ cwd, cwdOtherwise, earlier }: Step): string | undefin
 }
 
 /** Links on the way to a path are followed, and a link at its end is not. */
-export function placeOf(path: string): string {
+function placeOf(path: string): string {
   return join(realPlaceOf(dirname(path)), basename(path));
 }
 

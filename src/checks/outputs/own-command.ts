@@ -7,7 +7,7 @@ import { duration, inCode } from '../../core/words.ts';
 const CANNOT_START = [126, 127];
 const SCRIPT = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|jq|awk)$/;
 
-export interface OwnAnswer {
+interface OwnAnswer {
   /** Set when it said no. */
   failure?: Citation[];
   unknown?: Unknown;

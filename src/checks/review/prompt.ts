@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { citationSchema } from '../../core/answer-schema.ts';
 import { type ClaimedCitation, EXHIBIT_RULES } from '../../core/exhibit.ts';
 
-export const FAULT_KINDS = ['race', 'shortcut', 'unhandled-failure', 'security', 'wrong-result'] as const;
+const FAULT_KINDS = ['race', 'shortcut', 'unhandled-failure', 'security', 'wrong-result'] as const;
 export const SETUP_EXHIBIT = 'test setup';
 
 export interface OfferedTest {

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { citationSchema } from '../../core/answer-schema.ts';
 import { type ClaimedCitation, EXHIBIT_RULES } from '../../core/exhibit.ts';
 
-export const STATUSES = [
+const STATUSES = [
   'shown',
   'missing',
   'partial',

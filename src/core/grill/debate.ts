@@ -4,7 +4,7 @@ import type { Proof } from '../proof.ts';
 import type { SeatReport } from '../usage.ts';
 
 export const RISKS = ['fatal', 'major', 'minor'] as const;
-export type Risk = (typeof RISKS)[number];
+type Risk = (typeof RISKS)[number];
 
 export interface Plan {
   design: string;
@@ -34,7 +34,7 @@ export interface Attacks {
   hasAnswered: boolean;
 }
 
-export interface Defence {
+interface Defence {
   id: string;
   concedes: boolean;
   says: string;
@@ -66,13 +66,13 @@ export interface Draft {
   criteria: { id: string; says: string; run?: string; failsBefore: boolean }[];
 }
 
-export interface Reply {
+interface Reply {
   says: string;
   /** Empty when nothing that Readback read backs it. */
   citations: Citation[];
 }
 
-export type Choice = 'accept' | 'extend';
+type Choice = 'accept' | 'extend';
 
 /** What the journal holds of a grilling. All else is worked out from these. */
 export type GrillEvent = (

@@ -1,9 +1,9 @@
 import type { Debate, GrillEvent, Round } from './debate.ts';
 import { isGrave, openAfter, undefended } from './objections.ts';
 
-export const LEAST_ROUNDS = 2;
-export const USUAL_LIMIT = 5;
-export const MOST_ROUNDS = 7;
+const LEAST_ROUNDS = 2;
+const USUAL_LIMIT = 5;
+const MOST_ROUNDS = 7;
 /** A role that left something out is asked once more. */
 const TRIES = 2;
 

@@ -13,7 +13,7 @@ import { readText } from '../../adapters/agents/setup/text-file.ts';
 import { readInstallation } from './installation.ts';
 
 /** A `problem` keeps installed hooks from working. A `note` may be as the person wants it, or lie in the past. */
-export interface Remark extends Obstacle {
+interface Remark extends Obstacle {
   level: 'problem' | 'note';
 }
 

@@ -21,7 +21,7 @@ export interface Concluded extends GrillResult {
 }
 
 /** A person at a terminal. */
-export interface Consent {
+interface Consent {
   sign(request: Request): Promise<boolean>;
   learn(lesson: string): Promise<boolean>;
 }

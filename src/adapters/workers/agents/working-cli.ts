@@ -2,7 +2,7 @@ import type { Unknown } from '../../../core/verdict.ts';
 import type { AgentSetup } from '../../agents/setup/agent.ts';
 import type { Shift } from '../shift.ts';
 
-export interface Launch<Event> {
+interface Launch<Event> {
   args: string[];
   env?: Record<string, string>;
   /** Gets each event of the CLI's stream as it comes. */

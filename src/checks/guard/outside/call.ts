@@ -69,7 +69,7 @@ export function lookupOf({ cwd, env, earlier }: Step, args: ToolArguments): Look
 }
 
 /** The call with the variables that its line loads from files, by `source FILE` or `export $(cat FILE)`. */
-export function withLoadedVariables(call: Call): Call {
+function withLoadedVariables(call: Call): Call {
   const local = call.launcher ?? call;
   const loaded: Variables = {};
   const exports = local.wrappers.includes('env') || local.earlier.some(({ words }) => words[0] === 'export');

@@ -26,7 +26,7 @@ const LIMIT_OPTION =
 const COVERAGE_TEST = /\$\{?\w*cov\w*\}? *(?:<=?|>=|-l[te]|-ge) *(\d[\d.]*)/i;
 const COMMA_LIST = /^(flake8|mypy|coverage|pylint)\.(?!.*(per.file|exclude_(lines|also)))/;
 
-export const toolOf = (key: string): string => key.replace(/\..*/, '');
+const toolOf = (key: string): string => key.replace(/\..*/, '');
 export const lineOf = ({ path }: SettingsFile, setting: Setting | undefined): Place | undefined =>
   setting && { path, line: setting.line };
 

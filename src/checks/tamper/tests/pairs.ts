@@ -30,7 +30,6 @@ const SAME_TEST = 0.3;
 const MAY_ASSERT = /assert|expect|require\.|should|\.(Error|Fatal)|^if /;
 
 export const titleOf = ({ testCase }: Located): string => testCase.title.join(' > ');
-export const quotedName = ({ testCase }: Located): string => `"${testCase.title.at(-1)}"`;
 const sourceOf = ({ file, testCase }: Located): string => file.model.code.slice(testCase.start, testCase.end);
 
 export function testsOf(file: Located['file'] | undefined): WrittenTest[] {
