@@ -8,8 +8,8 @@ test('the notices hold the licence of each bundled library, and of no tool', () 
   const notices = read('dist/THIRD-PARTY-NOTICES.txt');
   for (const name of ['commander', 'yaml', '@modelcontextprotocol/server'])
     expect(notices).toContain(read(`node_modules/${name}/LICENSE`).trim());
-  expect(notices).toMatch(/^xmlchars \d/m);
-  expect(notices).not.toMatch(/^(vitest|esbuild|typescript) \d/m);
+  expect(notices).toMatch(/^ajv \(MIT\)/m);
+  expect(notices).not.toMatch(/^(vitest|esbuild|typescript) \(/m);
 });
 
 test('only `readback mcp` loads the MCP SDK', () => {
