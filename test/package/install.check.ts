@@ -31,9 +31,8 @@ const [OLDEST, , NEWEST] = NODES;
 const NOT_SOURCE = ['.git', 'node_modules', 'dist', '.ci'];
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'readback-install-')));
-const tool = (name, version, path) => join(scratch, 'tools/node_modules', `${name}-${version}`, path);
-const nodeOf = ({ node }) => tool('node', node, 'bin/node');
-const npmOf = ({ npm }) => tool('npm', npm, 'bin/npm-cli.js');
+const tool = (name, version) => join(scratch, 'tools/node_modules', `${name}-${version}`);
+const binOf = ({ node }) => join(tool('node', node), 'bin');
 const packageIn = (prefix) => join(prefix, 'lib/node_modules/readback');
 const gitUrl = `git+${pathToFileURL(join(scratch, 'source'))}`;
 let tarball = '';
@@ -51,8 +50,7 @@ async function run(program, args, cwd = scratch, path = PATH) {
   return (await promisify(execFile)(program, args, { cwd, env: { ...env, PATH: path } })).stdout.trim();
 }
 
-const npm = (runtime, args, cwd?) =>
-  run(nodeOf(runtime), [npmOf(runtime), ...args, ...QUIET], cwd, `${tool('node', runtime.node, 'bin')}:${PATH}`);
+const npm = (runtime, args, cwd?) => run('npm', [...args, ...QUIET], cwd, `${binOf(runtime)}:${PATH}`);
 
 beforeAll(async () => {
   const tools = NODES.flatMap(({ node, npm }) => [
@@ -69,23 +67,24 @@ beforeAll(async () => {
     run('npm', ['install', '--ignore-scripts', '--no-bin-links', '--prefix', 'tools', ...QUIET, ...new Set(tools)]),
   ]);
   tarball = join(scratch, name);
+  // Laid out as in Node's own download.
+  for (const runtime of NODES) {
+    cpSync(tool('npm', runtime.npm), join(binOf(runtime), '../lib/node_modules/npm'), { recursive: true });
+    symlinkSync('../lib/node_modules/npm/bin/npm-cli.js', join(binOf(runtime), 'npm'));
+  }
 });
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-/** Uses an installed copy as a person and their agents would, on a machine that has only that Node. */
+/** Uses an installed copy as a person and their agents would, on a machine with that Node. */
 async function expectWorking(prefix, runtime) {
   const machine = Machine.create({ [FILES.gemini]: '{}\n' });
-  rmSync(machine.beside('bin/node'));
-  symlinkSync(nodeOf(runtime), machine.beside('bin/node'));
-  rmSync(machine.beside('bin/npm'));
-  symlinkSync(npmOf(runtime), machine.beside('bin/npm'));
-  symlinkSync(join(prefix, 'bin/readback'), machine.beside('bin/readback'));
-  const shell = (command, input?) => machine.start('/bin/sh', ['-c', command], { input }).done;
+  const own = { PATH: [join(prefix, 'bin'), binOf(runtime), machine.env.PATH].join(delimiter) };
+  const shell = (command, input?) => machine.start('/bin/sh', ['-c', command], { input, env: own }).done;
   expect((await shell('node --version')).stdout).toBe(`v${runtime.node}\n`);
 
   const demo = await shell('readback demo');
-  expect(demo).toMatchObject({ code: 0, stderr: '' });
+  expect(demo, demo.stdout).toMatchObject({ code: 0, stderr: '' });
   expect(demo.stdout).toMatch(/BLOCK.*tests\/no-longer-runs.*PASS/s);
 
   expect(await shell('readback init --yes --agent claude-code --agent codex --agent gemini')).toMatchObject({
@@ -114,7 +113,7 @@ async function expectWorking(prefix, runtime) {
   expect(await hook('codex', 'PreToolUse', { tool_name: 'Bash', tool_input })).toContain('"deny"');
   expect(await hook('gemini', 'BeforeTool', { tool_name: 'run_shell_command', tool_input })).toContain('"deny"');
 
-  const { call } = await connect(machine, { argv: [machine.beside('bin/readback'), 'mcp'] });
+  const { call } = await connect(machine, { argv: ['readback', 'mcp'], env: own });
   expect(await call('verify', { static: true })).toMatchObject({ verdict: 'block' });
 }
 
@@ -164,7 +163,9 @@ console.log(verdict, severity, checks.length > 0, evidence.length > 0, refusal, 
     await tsc('--module', 'preserve', '--moduleResolution', 'bundler', '--noEmit');
     await tsc('--module', 'nodenext');
     for (const runtime of NODES)
-      expect(await run(nodeOf(runtime), ['use.js'], consumer.root)).toBe('block block true true true object');
+      expect(await run(join(binOf(runtime), 'node'), ['use.js'], consumer.root)).toBe(
+        'block block true true true object',
+      );
   });
 });
 
