@@ -9,7 +9,7 @@ import { approvalHint } from './outline.ts';
 export const ROOM = { comment: 60_000, summary: 1_000_000 };
 
 const SIGN =
-  'If a finding is intended, a listed signer can run `readback verify` on the branch, then `readback approve CODE --sign`, and commit the file.';
+  'If a finding is intended, a listed signer can run `readback verify` on the branch, brought up to date with its base, then `readback approve CODE --sign`, and commit the file.';
 
 /** A code belongs to the runner's journal, which is gone when the job ends. */
 export function withoutCodes(report: Report): Report {

@@ -39,8 +39,12 @@ test('other claims are held against the commands and the change', async () => {
     'package.json': JSON.stringify({ scripts: { lint: 'test ! -f src/new.js', build: 'true' } }),
   });
   refactor(repo).write({ 'src/new.js': '' });
-  const said = 'Lint passes. The build passes. The type check passes. Created `src/new.js`. Created `src/absent.js`.';
+  const said =
+    '- Lint passes\n\nThe build passes. The type check passes. Created `src/new.js`. Created `src/absent.js`.';
   const report = await repo.verify(['--description', said]);
+  expect(report.findings.map(({ message }) => message)).toContain(
+    'The description says "Lint passes". Readback ran `npm run lint`, and it fails.',
+  );
   expect(report.check.claims.summary).toBe('5 claims in the description, 2 supported');
   expect(report.rulesOf('claims')).toEqual([
     'block claims/contradicted',

@@ -49,7 +49,7 @@ export function claimFinding(
   return makeFinding({
     rule: `claims/${status}`,
     severity: isContradicted ? 'block' : 'note',
-    message: `The ${speaker} says "${quote}" ${reason}`,
+    message: `The ${speaker} says "${quote}"${/[.!。！…]$/.test(quote) ? '' : '.'} ${reason}`,
     evidence,
     next: isContradicted ? 'Say what the evidence shows, or that it could not be checked.' : undefined,
     subject: basis ?? (kind.startsWith('test') ? 'tests' : [kind, detail ?? null]),
