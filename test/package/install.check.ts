@@ -110,8 +110,11 @@ async function expectWorking(prefix, runtime) {
     reason: expect.stringContaining('adds tax'),
   });
   const tool_input = { command: 'git reset --hard' };
-  expect(await hook('codex', 'PreToolUse', { tool_name: 'Bash', tool_input })).toContain('"deny"');
-  expect(await hook('gemini', 'BeforeTool', { tool_name: 'run_shell_command', tool_input })).toContain('"deny"');
+  for (const [agent, event, tool_name] of [
+    ['codex', 'PreToolUse', 'Bash'],
+    ['gemini', 'BeforeTool', 'run_shell_command'],
+  ])
+    expect(await hook(agent, event, { tool_name, tool_input })).toMatch(/"(block|deny)".*discards edits/);
 
   const { call } = await connect(machine, { argv: ['readback', 'mcp'], env: own });
   expect(await call('verify', { static: true })).toMatchObject({ verdict: 'block' });
