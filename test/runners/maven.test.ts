@@ -1,24 +1,11 @@
 import { beforeEach, expect, test } from 'vitest';
 import { installCommand } from '../../src/adapters/runners/detect.ts';
 import { needs } from '../support/toolchains.ts';
+import { coordinates, modulePom, rootPom, TEST_FILE, testClass } from './maven-project.ts';
 import { run } from './project.ts';
 import { treeOf } from './tree.ts';
 
 beforeEach((context) => needs(context, 'maven'));
-
-const coordinates = (name: string) => `<groupId>shop</groupId><artifactId>${name}</artifactId><version>1</version>`;
-const plugin = (name: string, version: string) =>
-  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
-const pom = (body: string) => `<project><modelVersion>4.0.0</modelVersion>${body}</project>`;
-const rootPom = (extra = '') =>
-  pom(`${coordinates('root')}${extra}
-    <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
-    <dependencies><dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version></dependency></dependencies>
-    <build><plugins>${plugin('surefire', '3.2.5')}${plugin('compiler', '3.13.0')}${plugin('resources', '3.3.1')}</plugins></build>`);
-const modulePom = (name: string, extra = '') =>
-  pom(`<parent>${coordinates('root')}</parent><artifactId>${name}</artifactId>${extra}`);
-const testClass = (body: string) => `package shop; import org.junit.jupiter.api.*;\nclass PriceTest {\n${body} }`;
-const TEST_FILE = 'src/test/java/shop/PriceTest.java';
 
 test('after the install command, runs every module offline, even past a failure', async () => {
   const files = {

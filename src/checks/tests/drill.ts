@@ -100,9 +100,14 @@ async function explainPass(subject: Subject, brokenTests: TreeEdit[]): Promise<D
   return { fault, result: 'not-a-check', says: `${called} passes with ${planted.join(', and with ')}. ${next}` };
 }
 
-async function drillSuite(ground: DrillGround, suite: Suite, files: string[], sample: string): Promise<Drilled[]> {
+function faultFor({ folder, command }: Suite, suites: readonly Suite[]): string {
+  const sharesFolder = suites.some((other) => other.folder === folder && other.command !== command);
+  return `a failing test${folder ? ` in ${folder}` : ''}${sharesFolder ? ` for ${inCode(command)}` : ''}`;
+}
+
+async function drillSuite(unrun: Omit<Subject, 'clean'>, sample: string): Promise<Drilled[]> {
+  const { ground, suite, fault } = unrun;
   const { workbench, evidence } = ground;
-  const fault = `a failing test${suite.folder ? ` in ${suite.folder}` : ''}`;
   const label = `Running the tests: ${suite.command}`;
   const clean = await workbench.run({ ...suite, tree: evidence.change.tree, readTests: true, label });
   const obstacle = obstacleIn(clean) ?? missingTool(clean);
@@ -110,7 +115,7 @@ async function drillSuite(ground: DrillGround, suite: Suite, files: string[], sa
   if (clean.exitCode !== 0 && !clean.tests.some(({ status }) => status === 'passed'))
     return [noAnswer(fault, unanswered(clean, `${inCode(suite.command)} fails before anything is planted.`))];
 
-  const subject = { ground, suite, clean, files, fault };
+  const subject = { ...unrun, clean };
   const one = await oneBroken(subject);
   const isNews = ({ rule }: Finding): boolean => rule !== 'tests/already-failing';
   const touched = [one[0]?.path ?? sample];
@@ -138,14 +143,8 @@ export const drill: Drill = async (ground) => {
     const suite = { folder, command, install };
     const own = await ownFiles(ground, suite, code, suites.length);
     const tests = new Set(own);
-    drilled.push(
-      ...(await drillSuite(
-        ground,
-        suite,
-        files.filter((path) => tests.has(path)),
-        own[0] ?? '',
-      )),
-    );
+    const subject = { ground, suite, files: files.filter((path) => tests.has(path)), fault: faultFor(suite, suites) };
+    drilled.push(...(await drillSuite(subject, own[0] ?? '')));
   }
   const rest = suites.length - MOST_SUITES;
   return rest > 0 ? [...drilled, skipped(`${count(rest, 'more test command')} not drilled.`)] : drilled;
