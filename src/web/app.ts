@@ -55,14 +55,14 @@ export function createApp({ token, cookie }: Access, cwd: string | undefined, pl
     // A site that points its own name at this machine still sends that name.
     if (!LOOPBACK.test(request.header('host') ?? '')) return context.text('Open this page at 127.0.0.1.\n', 403);
     const given = request.query('token');
-    if (!(await timingSafeEqual(given ?? getCookie(context, cookie) ?? '', token))) {
+    if (!(await timingSafeEqual(given ?? getCookie(context, cookie) ?? '', token()))) {
       const why =
         'Open the whole address that `readback ui` printed, once. After that, bookmarks work in this browser.';
       return context.html(refusalHtml('This page needs its token', why), 401);
     }
     if (request.method !== 'GET' && request.method !== 'HEAD')
       return context.text('This page only reads.\n', 405, { Allow: 'GET, HEAD' });
-    if (given) setCookie(context, cookie, token, { httpOnly: true, sameSite: 'Strict', maxAge: COOKIE_SECONDS });
+    if (given) setCookie(context, cookie, given, { httpOnly: true, sameSite: 'Strict', maxAge: COOKIE_SECONDS });
     return next();
   });
   for (const [route, pageFor] of Object.entries(ROUTES))

@@ -76,7 +76,7 @@ export function pageHtml({ tab, title, body, isLive }: Page, place: string): str
   );
   const frame = html`<a class="skip" href="#main">Skip to the content</a>
 <aside><p class="brand"><b>Readback</b> <span class="dim">${place}</span></p><nav aria-label="Pages">${tabs}</nav>
-<p class="keys"><kbd>j</kbd> <kbd>k</kbd> move <kbd>Enter</kbd> open<br><kbd>/</kbd> search <kbd>n</kbd> older</p></aside>
+<p class="keys"><kbd>j</kbd> <kbd>k</kbd> move<br><kbd>Enter</kbd> open<br><kbd>/</kbd> search</p></aside>
 <main id="main" tabindex="-1" ${isLive && 'data-live'}>${body}</main>
 <p id="offline" role="status" hidden>This page is out of date: <code>readback ui</code> does not answer.</p>`;
   return documentOf(`${title} · ${place} · Readback`, frame, ASSETS);

@@ -60,7 +60,8 @@ async function follow(pause) {
     const began = performance.now();
     const text = await fetch(location).then((response) => response.ok && response.text()).catch(() => false);
     document.getElementById('offline').hidden = Boolean(text);
-    const page = text && new DOMParser().parseFromString(text.slice(text.indexOf('<body>')), 'text/html');
+    const page = text && new DOMParser().parseFromString(text.replace(/<style>[^<]*<.style>/, ''), 'text/html');
+    if (page) document.title = page.title;
     const fresh = page && page.querySelector('main');
     if (fresh && fresh.innerHTML !== shown) replaceWith(fresh);
     pause = Math.max(2000, 10 * (performance.now() - began));

@@ -37,6 +37,6 @@ export async function serveUi({ cwd, port, newToken = false }: UiOptions): Promi
   const refusal = await listen(server, port ?? access.port);
   if (refusal && (port !== undefined || (await listen(server, 0))))
     throw new ReadbackError(`Cannot serve the page (${refusal}). Name another port with --port.`);
-  const url = `http://${HOST}:${(server.address() as AddressInfo).port}/?token=${access.token}`;
+  const url = `http://${HOST}:${(server.address() as AddressInfo).port}/?token=${access.token()}`;
   return { url, place, takenPort: refusal ? access.port : undefined };
 }

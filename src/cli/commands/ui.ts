@@ -31,11 +31,11 @@ export function addUi(program: Command): void {
       refuseWorker('ui');
       const { serveUi } = await import('../../web/serve.ts');
       const { url, place, takenPort } = await serveUi({ ...flags, cwd: folderOf(command) });
-      // One line, since the output does not end.
-      print(format === 'json' ? `${JSON.stringify({ version: 1, url })}\n` : `${url}\n`);
       const taken = takenPort
         ? `The usual port, ${takenPort}, is taken, perhaps by another \`readback ui\`. Bookmarks still lead there.\n`
         : '';
-      process.stderr.write(`${taken}Open that address to read the journal of ${plain(place)}. Ctrl-C stops it.\n`);
+      process.stderr.write(`${taken}The journal of ${plain(place)} is at this address until Ctrl-C:\n`);
+      // One line, since the output does not end.
+      print(format === 'json' ? `${JSON.stringify({ version: 1, url })}\n` : `${url}\n`);
     });
 }

@@ -42,7 +42,9 @@ function table(rows: readonly (Row | undefined)[], title: Part, cited?: Readonly
       ? html`<div class="row">${sides.map((side) => cell(row, side, cited?.has(row) ?? false))}</div>`
       : html`<div class="gap">⋯</div>`,
   );
-  const heads = sides.map((side) => html`<div>${title}<span>${side}</span></div>`);
+  const heads = sides.map(
+    (side) => html`<div>${title}${(side === 'before' || sides.length > 1) && html`<span>${side}</span>`}</div>`,
+  );
   return html`<div class="diff${sides.length > 1 ? ' both' : ''}"><div class="row heads">${heads}</div>${lines}</div>`;
 }
 

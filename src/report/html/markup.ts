@@ -44,10 +44,11 @@ export const bullets = (items: readonly string[]): Part =>
 
 const isBlank = (part: Part): boolean => (Array.isArray(part) ? part.every(isBlank) : !part);
 
+export const anchorOf = (title: string): string => title.toLowerCase().replace(/\W+/g, '-');
+
 /** Nothing, when there is nothing to put under the title. */
 export function section(title: string, body: Part): Part {
-  const id = title.toLowerCase().replace(/\W+/g, '-');
-  return !isBlank(body) && html`<section id="${id}"><h2>${title}</h2>${body}</section>`;
+  return !isBlank(body) && html`<section id="${anchorOf(title)}"><h2>${title}</h2>${body}</section>`;
 }
 
 export function facts(rows: readonly (readonly [label: string, value: Part])[]): Part {

@@ -59,7 +59,7 @@ mark { border-radius: 2px; background: color-mix(in srgb, var(--edit) 26%, trans
 .cited i { box-shadow: inset 3px 0 var(--tone, var(--link)); color: var(--ink); font-weight: 700 }
 .gap { padding-left: 26px; background: var(--sunk); color: var(--dim); font-size: 12px }
 .file > summary, .file > p { padding: 8px 16px } .file > summary:focus-visible { outline-offset: -2px }
-.file > .diff { margin: 0; border-width: 1px 0 0; border-radius: 0 }
+.file .diff:not(.both) .heads { display: none } .file > .diff { margin: 0; border-width: 1px 0 0; border-radius: 0 }
 .sums { float: right; font: 12.5px/23px var(--mono) }
 ins, del { text-decoration: none } ins { color: var(--good) } del { color: var(--bad) }
 @media (max-width: 720px) {

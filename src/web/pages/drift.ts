@@ -15,6 +15,7 @@ import {
   html,
   type Part,
   section,
+  sentence,
   type Tone,
 } from '../../report/html/markup.ts';
 import { findingsHtml } from '../../report/html/verdict.ts';
@@ -34,7 +35,7 @@ export function drillHtml({ checks }: CheckDrill): Part {
   return checklist(
     checks.map(({ id, fault, result, says }) => [
       badge(result, result === 'skipped' ? 'not drilled' : result.replaceAll('-', ' ')),
-      html`<p class="check"><b>${id}</b> <span>${capital(fault)}<span class="dim detail">${says}</span></span></p>`,
+      html`<p class="check"><b>${id}</b> <span>${capital(fault)}<span class="dim detail">${sentence(says)}</span></span></p>`,
     ]),
   );
 }
@@ -58,18 +59,23 @@ function barHtml(week: Week, at: number): Html {
 function chartHtml({ kind, name, weeks, hasTrend }: Series): Html {
   const sum = sumOf(weeks);
   const runs = runsIn(sum);
-  const rate = runs > 0 ? `${Math.floor((100 * sum.passed) / runs)}% of ${count(runs, 'run')} passed` : 'no run';
+  const rate = `${Math.floor((100 * sum.passed) / runs)}% of ${count(runs, 'run')} passed`;
   const cited = sum.confirmed + sum.invented;
+  const remark = [runs > 0 && rate, cited > 0 && `${sum.invented} of ${cited} items invented`]
+    .filter(Boolean)
+    .join(' · ');
+  const title = html`<p><b>${name}</b> <span class="dim">${kind}</span><span class="dim detail">${remark}</span></p>`;
+  if (runs === 0) return html`<div class="card pad">${title}</div>`;
   const rows = weeks
     .filter((week) => runsIn(week) > 0)
     .map(
       (week) =>
         html`<tr><th>${week.start.slice(5)}</th>${RUN_OUTCOMES.map((outcome) => html`<td>${week[outcome]}</td>`)}</tr>`,
     );
-  return html`<div class="card pad chart"><header><span><b>${name}</b> <span class="dim">${kind}</span></span><span class="dim">${rate}</span></header>
+  return html`<div class="card pad chart">${title}
 <svg viewBox="0 0 ${weeks.length * 10} 100" preserveAspectRatio="none" role="img" aria-label="${name}: ${rate}">${weeks.map(barHtml)}</svg>
 <p class="axis"><span>${weeks[0]?.start}</span><span>this week</span></p>
-<details><summary data-stop>By week${cited > 0 && ` · ${sum.invented} of ${cited} items invented`}${!hasTrend && ' · too few for a trend'}</summary>
+<details><summary data-stop>By week${!hasTrend && ' · too few for a trend'}</summary>
 <table><tr><th>from</th>${RUN_OUTCOMES.map((outcome) => html`<th>${outcome}</th>`)}</tr>${rows}</table></details></div>`;
 }
 
@@ -83,6 +89,7 @@ export async function driftPage({ journal, project, query }: Visit): Promise<Pag
   );
   const about = html`${drift.from} to ${drift.to}${spans}`;
   const legend = RUN_OUTCOMES.map((outcome) => html`<span class="${TONES[outcome]}">${outcome}</span>`);
+  const busiestFirst = drift.series.toSorted((a, b) => runsIn(sumOf(b.weeks)) - runsIn(sumOf(a.weeks)));
   const isBare = drift.series.length + drift.findings.length === 0;
   return {
     tab: '/drift',
@@ -98,7 +105,7 @@ export async function driftPage({ journal, project, query }: Visit): Promise<Pag
       section(
         'Week by week',
         drift.series.length > 0 &&
-          html`<p class="legend">${legend}</p><div class="charts">${drift.series.map(chartHtml)}</div>`,
+          html`<p class="legend">${legend}</p><div class="charts">${busiestFirst.map(chartHtml)}</div>`,
       ),
       section('Loosened', bullets(drift.loosenings.map(({ day, says }) => `${day}: ${says}.`))),
       section(

@@ -84,11 +84,8 @@ function turnHtml({ asked, text, reply }: Turn): Part {
   const backing = reply?.citations.length
     ? evidenceHtml(reply.citations)
     : paragraph('No confirmed citation backs this.', 'text dim');
-  return facts([
-    ['Asked', paragraph(asked, 'text dim')],
-    ['You said', paragraph(text || 'No concern.')],
-    ['The proposer', reply && [paragraph(reply.says), backing]],
-  ]);
+  const answer = reply && [html`<p class="text"><b>The proposer:</b> ${sentence(reply.says)}</p>`, backing];
+  return [html`<p class="text"><span class="dim">${asked}</span> ${text || 'No concern.'}</p>`, answer];
 }
 
 function roundHtml({ number, plan, advocate, defences, turns, concerns, syntheses, choice }: Round): Part {

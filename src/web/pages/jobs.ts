@@ -25,10 +25,7 @@ const historyLink = (name: string): Part =>
   html`<a href="${linkTo('/journal', { kind: 'watch', key: name })}">all its runs</a>`;
 
 export const undeliveredHtml = (alerts: readonly Delivery[]): Part =>
-  section(
-    'Alerts that did not arrive',
-    checklist(deliveryLines(alerts).map((line) => [badge('warn', 'not sent'), paragraph(line)])),
-  );
+  checklist(deliveryLines(alerts).map((line) => [badge('warn', 'not sent'), paragraph(line)]));
 
 export function watchHtml({ time, body }: Entry<WatchReport>): Part {
   const { name, verdict, findings, unknown, loosened } = body;
@@ -71,7 +68,7 @@ export function jobsPage({ journal }: Visit): Page {
     body: [
       heading('Jobs', 'Unattended jobs and their latest runs, with the newest on the right.'),
       checklist(jobs.map(jobRow)) || none,
-      undeliveredHtml(undelivered(journal)),
+      section('Undelivered alerts', undeliveredHtml(undelivered(journal))),
     ],
   };
 }

@@ -18,7 +18,10 @@ export function listedEntry(entry: Entry): Listed {
   const common = { href: `/journal/${id}`, time };
   if (kind === 'verdict') {
     const report = body as Report;
-    const about = report.findings[0]?.message ?? report.checks.find(({ id }) => id === 'change')?.summary;
+    const about =
+      report.findings[0]?.message ??
+      report.checks.flatMap(({ unknown }) => unknown)[0]?.reason ??
+      report.checks.find(({ id }) => id === 'change')?.summary;
     const detail = [basename(key), shortId(report.tree), about].filter(Boolean).join(' · ');
     return { ...common, status: badge(report.verdict), title: capital(headlineOf(report)), detail: sentence(detail) };
   }

@@ -101,7 +101,8 @@ export async function runPage({ journal, project, id }: Visit): Promise<Page | u
   const view = viewOf(project, run);
   const { status, title, task, proposal, unknown, verdict, proofs } = view;
   const diff = verdict && (await readDiff(project.repository, verdict));
-  const advice = runAdvice(view).map(adviceHtml);
+  const first = status === 'unknown' && !unknown ? ['See below what had no answer.'] : [];
+  const advice = [...first, ...runAdvice(view)].map(adviceHtml);
   const log = section('Activity', logHtml(readLiveLog(project, id, MOST_EVENTS)));
   const about = html`${id} · began ${when(view.began)} · worker ${view.worker} · from ${view.branch} at ${shortId(view.base)} · ${duration(view.seconds)} in finished steps`;
   return {
