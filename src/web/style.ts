@@ -20,7 +20,7 @@ button { cursor: pointer } button:hover { color: var(--link) }
 .command button { flex: none; padding: 0 9px; border-width: 0 0 0 1px; border-radius: 0 6px 6px 0; font-size: 12.5px }
 form { display: flex; flex-wrap: wrap; gap: 8px; align-items: center; margin-bottom: 14px } form input { flex: 1 1 280px; min-width: 0 }
 .list { padding: 0; list-style: none } .list li + li { border-top: 1px solid var(--line) }
-.list a { display: grid; grid-template-columns: 112px minmax(0, 1fr) auto; gap: 2px 8px; padding: 9px 16px; color: inherit; outline-offset: -2px }
+.list a { display: grid; grid-template-columns: 124px minmax(0, 1fr) auto; gap: 2px 8px; padding: 9px 16px; color: inherit; outline-offset: -2px }
 .list .when { color: var(--dim); font-size: 13px; line-height: 23px; white-space: nowrap }
 .list .detail { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .pager { display: flex; gap: 16px } .pager [rel=next] { margin-left: auto }

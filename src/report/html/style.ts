@@ -37,10 +37,10 @@ summary { cursor: pointer } summary::marker { color: var(--dim) }
 .command { display: inline-flex; max-width: 100%; border: 1px solid var(--line); border-radius: 6px; background: var(--sunk) }
 .command code { padding: 3px 9px; font-weight: 600; user-select: all }
 .checklist { padding: 0; list-style: none }
-.checklist > li { display: grid; grid-template-columns: 112px minmax(0, 1fr); gap: 2px 8px; padding: 9px 16px }
+.checklist > li { display: grid; grid-template-columns: 124px minmax(0, 1fr); gap: 2px 8px; padding: 9px 16px }
 .checklist > li + li { border-top: 1px solid var(--line) }
 .check { display: grid; grid-template-columns: 92px minmax(0, 1fr) } .links a { margin-right: 10px; white-space: nowrap }
-dl { display: grid; grid-template-columns: 112px minmax(0, 1fr); gap: 4px 8px } dt { color: var(--dim) } dd { margin: 0 }
+dl { display: grid; grid-template-columns: 124px minmax(0, 1fr); gap: 4px 8px } dt { color: var(--dim) } dd { margin: 0 }
 figure, .diff { margin-top: 10px; border: 1px solid var(--line); border-radius: 6px; overflow: hidden }
 figure { background: var(--sunk) } figure pre { padding: 2px 12px 8px }
 figcaption { padding: 6px 12px 0; color: var(--dim); font-size: 12px }
