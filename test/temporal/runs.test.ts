@@ -150,6 +150,15 @@ test('what cannot work is refused with the next step', async (context) => {
     (await repo.run(['run', contract('idle'), '--temporal', cluster.address], { env: { TEMPORAL_NAMESPACE: 'other' } }))
       .stderr,
   ).toContain('check TEMPORAL_NAMESPACE');
+  for (const [address, says] of [
+    ['', 'takes HOST:PORT'],
+    [`http://${cluster.address}`, 'takes HOST:PORT'],
+    [cluster.address, 'check TEMPORAL_NAMESPACE'],
+  ])
+    expect(await repo.run(['worker', '--temporal', address], { env: { TEMPORAL_NAMESPACE: 'other' } })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(says),
+    });
   expect((await submit(contract('idle'), '--remote', 'nowhere')).stderr).toContain('--remote NAME');
   repo.write({ 'notes/local.txt': 'x' }).commit();
   expect(await submit(contract('idle'))).toMatchObject({ code: 2, stderr: expect.stringContaining('Push it first') });

@@ -37,6 +37,10 @@ export function connectConfig(address: string): {
   namespace: string;
   options: ClientConnectConfig['connectionOptions'];
 } {
+  if (!/^([\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?$/i.test(address))
+    throw new ReadbackError(
+      `--temporal takes HOST:PORT, such as localhost:7233, and "${address}" is not that. For TLS, set TEMPORAL_TLS=true.`,
+    );
   try {
     config ??= loadLibrary<typeof import('./envconfig.bundle.ts')>('envconfig').loadClientConnectConfig();
   } catch (error) {

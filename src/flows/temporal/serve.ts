@@ -44,7 +44,11 @@ export function serveRuns({
       throw unreachable(address, error);
     };
     const connection = await NativeConnection.connect(options).catch(refuse);
-    await connection.workflowService.describeNamespace({ namespace }).catch(refuse);
+    await connection.workflowService.describeNamespace({ namespace }).catch(async (error) => {
+      // An open connection keeps the process alive.
+      await connection.close();
+      refuse(error);
+    });
     const machine = { project, shared, onLive, context: () => Context.current() };
     const workers = await Promise.all(
       roles.map((role) =>
