@@ -23,6 +23,7 @@ test(
     const files = Array.from({ length: 20 }, (_, index) => contract(`note${index}`));
     const first = await submit(...files);
     expect([first.code, first.runs.map(({ status }) => status)]).toEqual([0, files.map(() => 'verified')]);
+    expect(first.stderr).not.toContain('Warning');
     const starts = note('starts').trim().split('\n');
     expect([starts.length, new Set(starts.map((line) => line.split(' ')[1]))]).toEqual([20, new Set(['one', 'two'])]);
     expect(note('seen')).not.toContain('TEMPORAL_');

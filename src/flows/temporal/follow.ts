@@ -84,7 +84,7 @@ async function follow(
       if (detach || (hasAnswered && isThere(isOpen))) return;
       const pause = Math.min(PAUSE_MS.longest, PAUSE_MS.first + waited / 20);
       waited += pause;
-      await sleep(pause, undefined, { signal });
+      await sleep(pause, undefined, { signal: signal && AbortSignal.any([signal]) });
     }
   };
   if (run.state.landed || run.state.isCancelled || run.state.isCleaned) return;

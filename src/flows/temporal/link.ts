@@ -109,6 +109,7 @@ export class Link {
     const client = this.#client;
     const timed = (): Promise<T> =>
       client.withDeadline(Date.now() + ANSWER_MS, () => work(client.workflow.getHandle(id)));
-    return this.#signal ? client.withAbortSignal(this.#signal, timed) : timed();
+    // The SDK never takes its listener off a signal, so each call gets one of its own.
+    return this.#signal ? client.withAbortSignal(AbortSignal.any([this.#signal]), timed) : timed();
   }
 }
