@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Worker } from '@temporalio/worker';
 import { expect, test } from 'vitest';
@@ -144,23 +144,44 @@ test(
   },
 );
 
-test('what cannot work is refused with the next step', async (context) => {
-  const { repo, cluster, submit, contract } = await team(context);
-  expect((await submit(contract('idle'), '--detach')).stderr).toContain('No machine has the role judge yet');
-  expect(
-    (await repo.run(['run', contract('idle'), '--temporal', cluster.address], { env: { TEMPORAL_NAMESPACE: 'other' } }))
-      .stderr,
-  ).toContain('check TEMPORAL_NAMESPACE');
-  for (const [address, says] of [
-    ['', 'takes HOST:PORT'],
-    [`http://${cluster.address}`, 'takes HOST:PORT'],
-    [cluster.address, 'check TEMPORAL_NAMESPACE'],
-  ])
-    expect(await repo.run(['worker', '--temporal', address], { env: { TEMPORAL_NAMESPACE: 'other' } })).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining(says),
-    });
-  expect((await submit(contract('idle'), '--remote', 'nowhere')).stderr).toContain('--remote NAME');
-  repo.write({ 'notes/local.txt': 'x' }).commit();
-  expect(await submit(contract('idle'))).toMatchObject({ code: 2, stderr: expect.stringContaining('Push it first') });
-});
+test(
+  'what cannot work is refused with the next step, and a remote that is away is waited for',
+  SLOW,
+  async (context) => {
+    const { repo, cluster, machine, remote, run, submit, contract } = await team(context);
+    expect((await submit(contract('idle'), '--detach')).stderr).toContain('No machine has the role judge yet');
+    expect(
+      (
+        await repo.run(['run', contract('idle'), '--temporal', cluster.address], {
+          env: { TEMPORAL_NAMESPACE: 'other' },
+        })
+      ).stderr,
+    ).toContain('check TEMPORAL_NAMESPACE');
+    for (const [address, says] of [
+      ['', 'takes HOST:PORT'],
+      [`http://${cluster.address}`, 'takes HOST:PORT'],
+      [cluster.address, 'check TEMPORAL_NAMESPACE'],
+    ])
+      expect(await repo.run(['worker', '--temporal', address], { env: { TEMPORAL_NAMESPACE: 'other' } })).toMatchObject(
+        {
+          code: 2,
+          stderr: expect.stringContaining(says),
+        },
+      );
+    expect((await submit(contract('idle'), '--remote', 'nowhere')).stderr).toContain('--remote NAME');
+    repo.write({ 'notes/local.txt': 'x' }).commit();
+    expect(await submit(contract('idle'))).toMatchObject({ code: 2, stderr: expect.stringContaining('Push it first') });
+
+    await machine('judge', '--role', 'judge');
+    const hand = machine('one', '--role', 'work');
+    renameSync(remote, `${remote}.away`);
+    await hand;
+    await until(
+      async () => /is tried again: git ls-remote origin failed/.test((await run('--resume', '--detach')).stderr),
+      () => 'word of the remote',
+    );
+    renameSync(`${remote}.away`, remote);
+    expect(await run('--resume')).toMatchObject({ status: 'verified' });
+    expect((await hand).output).not.toContain('No workflows');
+  },
+);

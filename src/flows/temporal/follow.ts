@@ -9,7 +9,7 @@ import { removeRunFiles } from '../run/clean.ts';
 import type { Driving } from '../run/drive.ts';
 import { isWorthRetrying, openRequest } from '../run/person.ts';
 import type { StoredRun } from '../run/store.ts';
-import { Link } from './link.ts';
+import { Link, type Standing } from './link.ts';
 import { fetchWork, mirror, mirrored } from './mirror.ts';
 import { SharedGit } from './shared-git.ts';
 import { signable } from './subjects.ts';
@@ -31,8 +31,13 @@ function stepInWords(event: RunEvent): string {
   return event.type === 'land' ? `land: ${event.is}` : `${event.type}: done`;
 }
 
-/** Whether its workflow is open, or undefined while nobody answers. */
-async function sync(project: Project, link: Link, run: StoredRun, { onLive }: Following): Promise<boolean | undefined> {
+/** Undefined while nobody answers. */
+async function sync(
+  project: Project,
+  link: Link,
+  run: StoredRun,
+  { onLive }: Following,
+): Promise<Standing | undefined> {
   const { id } = run.spec;
   const after = mirrored(run);
   const progress = await link.progress(id, after);
@@ -43,7 +48,7 @@ async function sync(project: Project, link: Link, run: StoredRun, { onLive }: Fo
   const { next } = run;
   if (!progress.isOpen && (next.type !== 'end' || (mayRetry(next.ending) && next.ending !== 'rejected')))
     run.save({ type: 'cancel' });
-  return progress.isOpen;
+  return progress;
 }
 
 /** Hands over what the person has said since: signatures, a no, or that a step should be taken again. */
@@ -74,14 +79,17 @@ async function follow(
 ): Promise<void> {
   const { signal, detach, cancel, onNotice } = options;
   const { id } = run.spec;
-  let hasWarned = false;
+  const told = new Set<string>();
+  const tellOnce = (text: string): void => {
+    if (!told.has(text)) onNotice?.(text);
+    told.add(text);
+  };
   const until = async (isThere: (isOpen: boolean) => boolean): Promise<void> => {
     for (let waited = 0; ; ) {
-      const isOpen = await sync(project, link, run, options);
-      const hasAnswered = isOpen !== undefined;
-      if (!hasAnswered && !hasWarned) onNotice?.(`No judge answers for ${id}. It goes on when one does.`);
-      hasWarned ||= !hasAnswered;
-      if (detach || (hasAnswered && isThere(isOpen))) return;
+      const standing = await sync(project, link, run, options);
+      if (!standing) tellOnce(`Temporal or every judge is away. ${id} goes on when they are back.`);
+      if (standing?.failure) tellOnce(`A step of ${id} failed, and is tried again: ${standing.failure.split('\n')[0]}`);
+      if (detach || (standing && isThere(standing.isOpen))) return;
       const pause = Math.min(PAUSE_MS.longest, PAUSE_MS.first + waited / 20);
       waited += pause;
       await sleep(pause, undefined, { signal: signal && AbortSignal.any([signal]) });

@@ -8,6 +8,12 @@ const ANSWER_MS = 20_000;
 const ACTIVITY_QUEUE = 2;
 const FIRST_POLL_MS = 2000;
 
+export interface Standing {
+  isOpen: boolean;
+  /** Why the last try of the step that is under way failed. */
+  failure?: string;
+}
+
 /** The submitter's end of Temporal. */
 export class Link {
   readonly address: string;
@@ -61,11 +67,16 @@ export class Link {
   }
 
   /** Undefined while Temporal or every judge is away. */
-  async progress(id: string, after: number): Promise<(Progress & { isOpen: boolean }) | undefined> {
+  async progress(id: string, after: number): Promise<(Progress & Standing) | undefined> {
     try {
       return await this.#call(id, async (handle) => {
-        const isOpen = (await handle.describe()).status.name === 'RUNNING';
-        return { ...(await handle.query<Progress, [number]>('progress', after)), isOpen };
+        const { status, raw } = await handle.describe();
+        const failure = raw.pendingActivities?.[0]?.lastFailure?.message ?? undefined;
+        return {
+          ...(await handle.query<Progress, [number]>('progress', after)),
+          isOpen: status.name === 'RUNNING',
+          failure,
+        };
       });
     } catch (error) {
       this.#signal?.throwIfAborted();
