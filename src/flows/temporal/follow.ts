@@ -28,7 +28,11 @@ const isAtRest = ({ next }: StoredRun): boolean => ['end', 'answer', 'approve'].
 
 function stepInWords(event: RunEvent): string {
   if ('verdict' in event) return `${event.type}: ${event.verdict.verdict}`;
-  return event.type === 'land' ? `land: ${event.is}` : `${event.type}: done`;
+  if ('conflicts' in event) return 'rebase: conflict';
+  if (event.type === 'fault') return 'the step reached no answer';
+  if (event.type === 'retry') return 'the step is taken again';
+  if (event.type !== 'land') return `${event.type}: done`;
+  return `merge: ${{ landed: 'done', moved: 'the branch has moved', refused: 'refused' }[event.is]}`;
 }
 
 /** Undefined while nobody answers. */
@@ -65,6 +69,8 @@ async function deliver(project: Project, link: Link, run: StoredRun, options: Fo
   for (const subject of signable(spec, state).keys()) {
     const signed =
       approvalOf(journal, openRequest(journal, run)?.fingerprint ?? subject) && storedSignature(journal, subject);
+    if (!signed && storedSignature(journal, subject))
+      options.onNotice?.(`Your signature for ${spec.id} has expired or was revoked. Approve it again.`);
     if (signed) hasSent = (await send('approve', signed)) || hasSent;
   }
   return isWorthRetrying(journal, run) ? send('retry') : hasSent;

@@ -35,9 +35,11 @@ export function serveRuns({
   return withProject(place, async (project) => {
     const shared = await SharedGit.open(project, remote);
     const queue = await shared.queue();
-    const logger = new DefaultLogger('WARN', ({ message, meta }) =>
-      onNotice(meta?.error ? `${message}: ${messageOf(meta.error)}` : message),
-    );
+    const logger = new DefaultLogger('WARN', ({ message, meta }) => {
+      // A work machine has none on purpose.
+      if (message.startsWith('No workflows registered')) return;
+      onNotice(meta?.error ? `${message}: ${messageOf(meta.error).replace(/\s*\n\s*/g, ' ')}` : message);
+    });
     const logging = { filter: makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' }), forward: {} };
     Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging } });
     const refuse = (error: unknown): never => {

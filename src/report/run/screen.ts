@@ -51,7 +51,7 @@ export function runAdvice({ id, status, approval, ref, verdict, temporal }: RunV
   const resume = `\`readback run --resume ${id}\``;
   const yes = approval && !approval.isApproved ? `\`readback approve ${approval.code}\`, then ${resume}` : resume;
   const kept = ref ? [`The work is kept: \`git show ${ref}\`. \`readback run --clean ${id}\` discards it.`] : [];
-  const byHand = `Nothing is lost. Bring it in yourself with \`git cherry-pick ${ref}\`, or run the contract again; then close this run with \`readback run --cancel ${id}\`. ${resume} tries the merge again.`;
+  const byHand = `Nothing is lost. Bring it in yourself with \`git cherry-pick ${ref}\`, or ${temporal ? '`git pull` and ' : ''}run the contract again; then close this run with \`readback run --cancel ${id}\`. ${resume} tries the merge again.`;
   const pinned = `A run keeps the settings and flags that it began with. If you change them, run the contract again, or take the work with \`git cherry-pick ${ref}\` and \`readback verify\` it.`;
   const isApprovable = verdict?.findings.some(({ severity }) => severity === 'block');
   return {
