@@ -7,6 +7,9 @@ export class RemoteError extends Error {
 
 const QUIET = ['--quiet', '--no-verify', '--no-follow-tags', '--recurse-submodules=no'];
 
+/** A step heartbeats while git waits, so a transfer that stalls would hold it, and the turn to merge, for days. */
+const GIVES_UP = { env: { GIT_HTTP_LOW_SPEED_LIMIT: '1', GIT_HTTP_LOW_SPEED_TIME: '300' } };
+
 /** A git remote, used without moving any of the clone's own refs, so that many steps can use one clone at once. */
 export class Remote {
   readonly #root: string;
@@ -54,7 +57,7 @@ export class Remote {
       this.name,
       `${to}:${ref}`,
     ];
-    const { ok, stdout, stderr } = await tryGit(this.#root, args);
+    const { ok, stdout, stderr } = await tryGit(this.#root, args, GIVES_UP);
     if (ok) return undefined;
     if (/^!/m.test(stdout.toString())) return `${/^!.*\t(.*)$/m.exec(stdout.toString())?.[1]}\n${this.#tidy(stderr)}`;
     throw new RemoteError(this.#tidy(stderr));
@@ -78,7 +81,7 @@ export class Remote {
   }
 
   async #git(args: string[]): Promise<string> {
-    const { ok, stdout, stderr } = await tryGit(this.#root, args);
+    const { ok, stdout, stderr } = await tryGit(this.#root, args, GIVES_UP);
     if (!ok) throw new RemoteError(`git ${args[0]} ${this.name} failed: ${this.#tidy(stderr)}`);
     return stdout.toString();
   }
