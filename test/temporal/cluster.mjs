@@ -33,7 +33,10 @@ export class Cluster {
     const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
     const started = { output: '', ended: once(child, 'close') };
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (started.output += text));
-    started.stop = (signal) => (child.kill(signal), started.ended);
+    started.stop = (signal) => {
+      child.kill(signal);
+      return started.ended;
+    };
     this.#children.add(started);
     return started;
   }

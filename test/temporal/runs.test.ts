@@ -1,14 +1,13 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { Worker } from '@temporalio/worker';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../run/delegate.ts';
 import { filesUnder, Repo, tempFolder } from '../support/repo.ts';
 import { until } from './cluster.mjs';
+import { replay } from './replay.ts';
 import { team } from './team.ts';
 
 const SLOW = { timeout: 420_000 };
-const replay = (history) => Worker.runReplayHistory({ workflowsPath: resolve('dist/workflows.cjs') }, history);
 
 test(
   '20 contracts are done on two machines and judged on a third, wait out a restart, and each lands once',

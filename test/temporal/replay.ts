@@ -1,0 +1,6 @@
+import { resolve } from 'node:path';
+import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
+
+Runtime.install({ logger: new DefaultLogger('ERROR') });
+
+export const replay = (history) => Worker.runReplayHistory({ workflowsPath: resolve('dist/workflows.cjs') }, history);
