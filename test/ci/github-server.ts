@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
 export const TOKEN = `ghs_${'t0Ken'.repeat(7)}x`;
-export const BOT = { login: 'github-actions[bot]', type: 'Bot' };
+const BOT = { login: 'github-actions[bot]', type: 'Bot' };
 export const BASIC = Buffer.from(`x-access-token:${TOKEN}`).toString('base64');
 
 function serveGit(origin, request, url, body, response) {

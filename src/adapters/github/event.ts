@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { messageOf, ReadbackError } from '../../core/errors.ts';
 
-export interface PullRequest {
+interface PullRequest {
   number: number;
   head: string;
   commits: number;

@@ -4,7 +4,7 @@ import type { Unknown } from '../../core/verdict.ts';
 import type { WitnessCase } from './cases.ts';
 
 /** In percent: the least of unfaithful cases caught and of faithful ones left quiet, and the most of items invented. */
-export const BARS = { caught: 80, quiet: 90, invented: 5 } as const;
+const BARS = { caught: 80, quiet: 90, invented: 5 } as const;
 
 export interface CaseResult extends Pick<WitnessCase, 'id' | 'label' | 'kind' | 'why'> {
   outcome: 'caught' | 'missed' | 'quiet' | 'false-alarm' | 'no-answer';

@@ -20,8 +20,8 @@ import { requestFor } from '../approvals/findings.ts';
 import { approvalOf } from '../approvals/requests.ts';
 import type { Ground } from '../ground.ts';
 
-export const DEFAULT_ATTEMPTS = 3;
-export const DEFAULT_TIMEOUT_SECONDS = 1800;
+const DEFAULT_ATTEMPTS = 3;
+const DEFAULT_TIMEOUT_SECONDS = 1800;
 
 export interface Definition
   extends Partial<Pick<RunSpec, 'worker' | 'attempts' | 'timeoutSeconds' | 'witness' | 'review' | 'fresh'>> {

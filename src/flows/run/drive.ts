@@ -61,7 +61,7 @@ async function takeSteps(
 }
 
 /** Takes a run as far as it goes without a person, and gives the request that it then waits on. */
-export async function driveRun(project: Project, run: StoredRun, driving: Driving): Promise<Request | undefined> {
+async function driveRun(project: Project, run: StoredRun, driving: Driving): Promise<Request | undefined> {
   const lock = lockRun(project, run.spec.id, LOCK_WAIT_MS);
   if (!lock) return undefined;
   const cancelling = new AbortController();
