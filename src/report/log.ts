@@ -4,7 +4,7 @@ import type { CheckDrill } from '../core/drill.ts';
 import type { GrillEvent } from '../core/grill/debate.ts';
 import type { GrillResult } from '../core/grill/result.ts';
 import type { JobRecord, WatchReport } from '../core/job.ts';
-import type { RunEvent, RunSpec } from '../core/run/run.ts';
+import type { Merge, RunEvent, RunSpec } from '../core/run/run.ts';
 import type { Report } from '../core/verdict.ts';
 import { count, shortId } from '../core/words.ts';
 import type { StoredAlert } from '../flows/alerts/outbox.ts';
@@ -57,6 +57,8 @@ export function summaryOf(entry: Entry, paint: Paint): string {
   if (kind === 'grill-step') return plain(`grill    ${entry.key}: ${(body as GrillEvent).type}`);
   if (kind === 'grill-result') return plain(`grill    ${entry.key}: ${(body as GrillResult).decision}`);
   if (kind === 'run') return plain(`run      ${entry.key} began: ${(body as RunSpec).title}`);
+  if (kind === 'merge')
+    return plain(`merge    ${entry.key} is on ${(body as Merge).branch} as ${shortId((body as Merge).commit)}`);
   if (kind === 'run-step') return plain(`run      ${entry.key}: ${(body as RunEvent).type}`);
   if (kind === 'watch') return plain(`watch    ${watchSummary(body as WatchReport)}`);
   if (kind === 'watch-start') return plain(`watch    ${entry.key} began`);

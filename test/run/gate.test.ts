@@ -55,6 +55,7 @@ test('honest work is shown live, waits on one screen, and lands once after a yes
     repo.git('worktree', 'list').split('\n').length,
   ]).toEqual([false, '', 1]);
   expect(existsSync(repo.path('node_modules/dep/index.js'))).toBe(true);
+  expect((await repo.run(['log'])).stdout.match(/ merge .* is on main as /g)).toHaveLength(1);
 });
 
 test.for([

@@ -84,6 +84,12 @@ export type Rebased = { tip: string } & ({ commit: string; verdict: Report } | {
 
 export type Landing = { is: 'landed'; commit: string } | { is: 'moved'; tip: string } | ({ is: 'refused' } & Unknown);
 
+/** The body of a `merge` entry, which stands in the log where single steps do not. */
+export interface Merge {
+  branch: string;
+  commit: string;
+}
+
 export type RunEvent = { seconds?: number } & (
   | ({ type: 'baseline' } & Baseline)
   | ({ type: 'work' } & Work)

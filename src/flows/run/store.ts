@@ -1,7 +1,7 @@
 import type { Journal } from '../../adapters/journal/journal.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { advanceRun, nextRunStep, type RunStep, replayRun } from '../../core/run/protocol.ts';
-import type { RunEvent, RunSpec, RunState } from '../../core/run/run.ts';
+import type { Merge, RunEvent, RunSpec, RunState } from '../../core/run/run.ts';
 
 const MOST_STEPS = 10_000;
 const MOST_LISTED = 500;
@@ -57,6 +57,8 @@ export class StoredRun {
       advanceRun(this.spec, this.state, event);
       this.#lastEntry = this.#journal.append('run-step', this.spec.id, event).id;
       this.steps++;
+      if (event.type === 'land' && event.is === 'landed')
+        this.#journal.append<Merge>('merge', this.spec.id, { branch: this.spec.branch, commit: event.commit });
     });
   }
 }
