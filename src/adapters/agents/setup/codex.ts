@@ -41,8 +41,11 @@ function statesFor(config: Config, file: string): Map<string, HookState> {
   return new Map(states);
 }
 
-/** Codex's hash of a definition: compact JSON, with sorted keys and its defaults filled in. */
-function hashOf({ event, matcher, command, timeout = 600 }: InstalledHook): string {
+const LONGEST_END_SECONDS = 3;
+
+/** Codex's hash of a definition: compact JSON, with sorted keys, and its defaults and limits applied. */
+function hashOf({ event, matcher, command, timeout: given = 600 }: InstalledHook): string {
+  const timeout = event === 'SessionEnd' ? Math.min(given, LONGEST_END_SECONDS) : given;
   const identity = {
     event_name: snakeCase(event),
     hooks: [{ async: false, command, timeout, type: 'command' }],
