@@ -1,7 +1,12 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fingerprint } from '../../core/fingerprint.ts';
 import type { HookEvent } from './payload.ts';
+
+/** Not `fingerprint`, whose import would load node:crypto for every tool call of every agent. */
+function nameFor(...parts: unknown[]): string {
+  const { createHash } = require('node:crypto') as typeof import('node:crypto');
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+}
 
 /** What the hooks in one worker tell each other, and the run that started it. */
 export class GuardLog {
@@ -38,7 +43,7 @@ export class GuardLog {
   claim(payload: Record<string, unknown>): boolean {
     if (!payload.tool_use_id && !payload.timestamp) return true;
     try {
-      writeFileSync(join(this.folder, fingerprint(JSON.stringify(payload))), '', { flag: 'wx' });
+      writeFileSync(join(this.folder, nameFor(payload)), '', { flag: 'wx' });
       return true;
     } catch (error) {
       return (error as NodeJS.ErrnoException).code !== 'EEXIST';
@@ -60,7 +65,7 @@ export class GuardLog {
   }
 
   #passFile({ command, paths }: HookEvent, isForRelay: boolean): string {
-    return join(this.folder, fingerprint('pass', isForRelay, command?.trim() ?? paths ?? null));
+    return join(this.folder, nameFor('pass', isForRelay, command?.trim() ?? paths ?? null));
   }
 
   addDenial(text: string): void {
