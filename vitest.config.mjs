@@ -1,10 +1,29 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+
+/** Those that drive agent CLIs, Temporal, a browser or compilers, or that run a project's tests many times over. */
+const SLOW = [
+  'test/{agents,temporal}/*.test.ts',
+  'test/{manual,ci/action,ci/recipes,drill/suites,review/reproduce,runners/maven,ui/browser}.test.ts',
+  'test/verify/{probe,toolchains}.test.ts',
+];
+const timeouts = { testTimeout: 180_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/build.ts',
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    // Tests mostly wait for the programs that they start.
+    maxWorkers: availableParallelism() + 1,
+    projects: [
+      {
+        test: {
+          ...timeouts,
+          name: 'everyday',
+          include: ['test/**/*.test.ts'],
+          exclude: ['**/node_modules/**', ...SLOW],
+        },
+      },
+      { test: { ...timeouts, name: 'slow', include: SLOW } },
+    ],
   },
 });

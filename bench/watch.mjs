@@ -34,8 +34,8 @@ export default function measure() {
   const started = performance.now();
   const peak = peakMegabytes(folder, readback('watch', 'rows', '--output', 'rows.jsonl', '--fields', 'id,title'));
   return [
-    ['added to a job, with flags', (flags - bare) / node, 3, 'Node start-ups'],
-    ['added to a job, with settings in a repository', (settings - bare) / node, 3, 'Node start-ups'],
+    ['added to a job, with flags', (flags - bare) / node, 3, 'start-ups'],
+    ['added to a job, with settings in a repository', (settings - bare) / node, 3, 'start-ups'],
     ['1 GB of JSON Lines, memory', peak, 150, 'MB'],
     ['1 GB of JSON Lines, time', (performance.now() - started) / 1000, undefined, 's'],
   ];
