@@ -70,6 +70,8 @@ export interface Seat {
 }
 
 export const UNKNOWN_FAMILY = 'unknown';
+/** What stands in where there is no seat at all. */
+export const NO_SEAT_NAME = 'none';
 
 export function isSameFamily(first: string | undefined, second: string | undefined): boolean {
   return first !== undefined && first !== UNKNOWN_FAMILY && first === second;

@@ -4,7 +4,7 @@ import { familyOf } from '../adapters/seats/family.ts';
 import { channelFor } from '../adapters/seats/index.ts';
 import { ModelSeat } from '../adapters/seats/model-seat.ts';
 import { ReadbackError } from '../core/errors.ts';
-import { isSameFamily, SEAT_AGENTS, type Seat, type SeatSettings, UNKNOWN_FAMILY } from '../core/seat.ts';
+import { isSameFamily, NO_SEAT_NAME, SEAT_AGENTS, type Seat, type SeatSettings, UNKNOWN_FAMILY } from '../core/seat.ts';
 import { findSeat, seatNames } from '../core/seat-names.ts';
 import { SETTINGS_FILE, type Settings } from '../core/settings.ts';
 
@@ -31,7 +31,7 @@ interface Candidate extends NamedSeat {
 }
 
 const NO_SEAT: Candidate = {
-  name: 'none',
+  name: NO_SEAT_NAME,
   family: UNKNOWN_FAMILY,
   settings: { command: [] },
   channel: blockedChannel('no model', {

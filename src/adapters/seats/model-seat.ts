@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod/mini';
 import { messageOf } from '../../core/errors.ts';
-import { type Answer, estimateTokens, type Prompt, type Seat } from '../../core/seat.ts';
+import { type Answer, estimateTokens, NO_SEAT_NAME, type Prompt, type Seat } from '../../core/seat.ts';
 import type { Usage } from '../../core/usage.ts';
 import { duration, wholeWords } from '../../core/words.ts';
 import { Masker } from '../secrets/masker.ts';
@@ -147,6 +147,7 @@ export class ModelSeat implements Seat {
 
   #fail({ reason, next, output }: Trouble): Answer<never> {
     const shown = output?.trim() ? { output: wholeWords(output.trim().split('\n').slice(-10).join('\n'), 2000) } : {};
-    return { failure: { reason: `The seat ${this.name} ${reason}.`, next, ...shown } };
+    const who = this.name === NO_SEAT_NAME ? 'Readback' : `The seat ${this.name}`;
+    return { failure: { reason: `${who} ${reason}.`, next, ...shown } };
   }
 }
