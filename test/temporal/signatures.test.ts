@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, test, vi } from 'vitest';
+import { replayRun } from '../../src/core/run/protocol.ts';
+import { signApproval } from '../../src/flows/approvals/signed.ts';
+import { withProject } from '../../src/flows/project.ts';
+import { activitiesOf } from '../../src/flows/temporal/activities.ts';
+import { SharedGit } from '../../src/flows/temporal/shared-git.ts';
+import { signable } from '../../src/flows/temporal/subjects.ts';
+import { Repo, tempFolder } from '../support/repo.ts';
+import { needs } from '../support/toolchains.ts';
+
+afterEach(() => vi.useRealTimers());
+
+test("the judge takes a merge's signature only fresh, for that run and commit, and by a key that is still listed", async (context) => {
+  needs(context, 'ssh');
+  const key = join(tempFolder(), 'key');
+  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', 'owner', '-f', key]);
+  const repo = Repo.create({
+    'readback.yaml': JSON.stringify({ approvals: { signers: { owner: readFileSync(`${key}.pub`, 'utf8') } } }),
+  });
+  repo.git('remote', 'add', 'origin', repo.root);
+  const spec = { id: 'one', branch: 'main', base: 'base', attempts: 1 };
+  const verified = (commit) =>
+    replayRun(spec, [
+      { type: 'baseline', proofs: [] },
+      { type: 'work', commit },
+      { type: 'judge', verdict: { verdict: 'pass', tree: 'tree', findings: [] }, unproposed: [] },
+    ]);
+  const signedAgo = (minutes) => {
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - minutes * 60_000 });
+    const text = signApproval({ finding: { message: 'Merge it.' } }, key, [...signable(spec, verified('a')).keys()][0]);
+    vi.useRealTimers();
+    return text;
+  };
+  await withProject({ cwd: repo.root, home: repo.home }, async (project) => {
+    const { checkApproval } = activitiesOf({ project, shared: await SharedGit.open(project, 'origin') }, 'judge');
+    const fresh = signedAgo(1);
+    expect(await checkApproval(spec, verified('a'), fresh)).toMatchObject({ event: { type: 'approve' } });
+    for (const minutes of [11, -11])
+      expect((await checkApproval(spec, verified('a'), signedAgo(minutes))).flaw).toContain('within the last');
+    expect((await checkApproval(spec, verified('b'), fresh)).flaw).toContain('not for what the run waits on');
+    expect((await checkApproval({ ...spec, id: 'two' }, verified('a'), fresh)).flaw).toContain(
+      'not for what the run waits on',
+    );
+    repo.write({ 'readback.yaml': 'tests: false\n' }).commit();
+    expect((await checkApproval(spec, verified('a'), fresh)).flaw).toContain('lists no approvals.signers');
+  });
+});
