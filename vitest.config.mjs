@@ -7,6 +7,7 @@ const SLOW = [
   'test/{manual,ci/action,ci/recipes,drill/suites,review/reproduce,runners/maven,ui/browser}.test.ts',
   'test/verify/{probe,toolchains}.test.ts',
 ];
+const CLUSTER = ['test/temporal/runs.test.ts'];
 const timeouts = { testTimeout: 180_000, hookTimeout: 180_000 };
 
 export default defineConfig({
@@ -23,7 +24,9 @@ export default defineConfig({
           exclude: ['**/node_modules/**', ...SLOW],
         },
       },
-      { test: { ...timeouts, name: 'slow', include: SLOW } },
+      { test: { ...timeouts, name: 'slow', include: SLOW, exclude: CLUSTER } },
+      // A server and four machines are a load of their own, so these run after the others.
+      { test: { ...timeouts, name: 'slow-cluster', include: CLUSTER, sequence: { groupOrder: 1 } } },
     ],
   },
 });

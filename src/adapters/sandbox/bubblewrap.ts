@@ -27,8 +27,8 @@ export type Bubblewrap = { program: string; canOverlay: boolean } | { program?: 
 /** Emptied, because they hold the sockets of agents, daemons and container engines, and other runs' files. */
 const PRIVATE_FOLDERS = ['/tmp', '/var/tmp', '/run'];
 /** On GitHub's runners, a checkout keeps its token in RUNNER_TEMP. */
-const privateFolders = ({ RUNNER_TEMP }: Record<string, string>): string[] =>
-  RUNNER_TEMP?.startsWith('/') ? [...PRIVATE_FOLDERS, RUNNER_TEMP] : PRIVATE_FOLDERS;
+const tokenFolders = ({ RUNNER_TEMP }: Record<string, string>): string[] =>
+  RUNNER_TEMP?.startsWith('/') ? [RUNNER_TEMP] : [];
 const ISOLATION = [
   '--unshare-all',
   '--die-with-parent',
@@ -75,7 +75,9 @@ function neededFromPrivateFolders(env: Record<string, string>, readable: readonl
     (home) => home ?? [],
   );
   return [...new Set([...programs, ...libraries, ...homes, ...readable])].filter(
-    (path) => privateFolders(env).some((folder) => path !== folder && isInside(path, folder)) && existsSync(path),
+    (path) =>
+      [...PRIVATE_FOLDERS, ...tokenFolders(env)].some((folder) => path !== folder && isInside(path, folder)) &&
+      existsSync(path),
   );
 }
 
@@ -88,14 +90,20 @@ export function enclose(
     (path) => !isInside(path, root) && !isInside(path, stateHome),
   );
   const isOwn = ({ target }: Mount): boolean => isInside(target, root) || isInside(target, stateHome);
+  const liesWithTokens = (path: string): boolean =>
+    tokenFolders(env).some((folder) => path !== folder && isInside(path, folder));
+  const emptied = (folders: string[]): string[] =>
+    folders.filter((path) => existsSync(path)).flatMap((path) => ['--tmpfs', path]);
+  const shown = (folders: string[]): string[] => folders.flatMap((path) => ['--ro-bind', path, path]);
   return [
     program,
     ...ISOLATION,
-    ...privateFolders(env)
-      .filter((path) => existsSync(path))
-      .flatMap((path) => ['--tmpfs', path]),
+    ...emptied(PRIVATE_FOLDERS),
     ...(network ? ['--share-net', '--ro-bind-try', '/run/systemd/resolve', '/run/systemd/resolve'] : []),
-    ...needed.flatMap((path) => ['--ro-bind', path, path]),
+    ...shown(needed.filter((path) => !liesWithTokens(path))),
+    // After those, since one of them may hold it.
+    ...emptied(tokenFolders(env)),
+    ...shown(needed.filter(liesWithTokens)),
     // First, so that a writable folder above the repository or the state opens neither.
     ...mounts.filter((mount) => !isOwn(mount)).flatMap(mountArguments),
     ...['--bind', copy, root, '--tmpfs', stateHome],

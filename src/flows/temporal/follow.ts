@@ -56,24 +56,22 @@ async function sync(
 }
 
 /** Hands over what the person has said since: signatures, a no, or that a step should be taken again. */
-async function deliver(project: Project, link: Link, run: StoredRun, options: Following): Promise<boolean> {
+async function deliver(project: Project, link: Link, run: StoredRun, options: Following): Promise<void> {
   const journal = project.journal();
   const { spec, state } = run;
-  const send = async (name: 'approve' | 'decline' | 'retry', ...args: string[]): Promise<boolean> => {
+  const send = async (name: 'approve' | 'decline' | 'retry', ...args: string[]): Promise<void> => {
     const flaw = await link.update(spec.id, name, ...args);
     if (flaw) options.onNotice?.(`${spec.id} did not take the ${name === 'approve' ? 'approval' : name}: ${flaw}.`);
-    return !flaw;
   };
   if (options.decline !== undefined) return send('decline', options.decline);
-  let hasSent = false;
   for (const subject of signable(spec, state).keys()) {
     const signed =
       approvalOf(journal, openRequest(journal, run)?.fingerprint ?? subject) && storedSignature(journal, subject);
     if (!signed && storedSignature(journal, subject))
       options.onNotice?.(`Your signature for ${spec.id} has expired or was revoked. Approve it again.`);
-    if (signed) hasSent = (await send('approve', signed)) || hasSent;
+    if (signed) await send('approve', signed);
   }
-  return isWorthRetrying(journal, run) ? send('retry') : hasSent;
+  if (isWorthRetrying(journal, run)) await send('retry');
 }
 
 async function follow(
@@ -107,7 +105,9 @@ async function follow(
     else if (run.next.type !== 'end') throw link.noSuchRun(id);
   } else {
     await until(() => true);
-    if ((await deliver(project, link, run, options)) || !isAtRest(run)) await until(() => isAtRest(run));
+    await deliver(project, link, run, options);
+    // Also when it was not taken, since someone else's answer may have come first.
+    await until(() => isAtRest(run));
   }
   await fetchWork(project, shared, run);
   if (!run.state.landed) return;

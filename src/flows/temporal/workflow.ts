@@ -51,7 +51,7 @@ async function takeTurn({ queue, spec }: Order): Promise<ChildWorkflowHandle<typ
       return await startChild(readbackMergeTurn, { workflowId: `${queue}-merge-${spec.branch}` });
     } catch (error) {
       if ((error as Error).name !== 'WorkflowExecutionAlreadyStartedError') throw error;
-      const pause = Math.ceil(Math.min(LONGEST_WAIT_FOR_TURN_MS, 500 + waited / 5) * (0.5 + Math.random()));
+      const pause = Math.ceil(Math.min(LONGEST_WAIT_FOR_TURN_MS, 500 + waited / 20) * (0.5 + Math.random()));
       waited += pause;
       await sleep(pause);
     }
