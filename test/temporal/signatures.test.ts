@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { replayRun } from '../../src/core/run/protocol.ts';
@@ -46,5 +46,21 @@ test("the judge takes a merge's signature only fresh, for that run and commit, a
     );
     repo.write({ 'readback.yaml': 'tests: false\n' }).commit();
     expect((await checkApproval(spec, verified('a'), fresh)).flaw).toContain('lists no approvals.signers');
+  });
+});
+
+test('settings that a machine cannot read are an error, and only absent ones are the defaults', async () => {
+  const repo = Repo.create({ 'a.txt': 'a' });
+  repo.git('remote', 'add', 'origin', repo.root);
+  repo.write({ 'readback.yaml': 'zones: { red: [a.txt] }\n' }).commit();
+  await withProject({ cwd: repo.root, home: repo.home }, async (project) => {
+    const shared = await SharedGit.open(project, 'origin');
+    expect([await shared.settingsAt('HEAD~'), await shared.settingsAt('HEAD')]).toEqual([
+      '',
+      'zones: { red: [a.txt] }',
+    ]);
+    const blob = repo.git('rev-parse', 'HEAD:readback.yaml');
+    rmSync(repo.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
+    await expect(shared.settingsAt('HEAD')).rejects.toThrow('git cat-file failed');
   });
 });

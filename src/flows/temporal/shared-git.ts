@@ -1,5 +1,5 @@
 import { isAncestor } from '../../adapters/git/commits.ts';
-import { askGit } from '../../adapters/git/git.ts';
+import { askGit, git } from '../../adapters/git/git.ts';
 import { Remote } from '../../adapters/git/remote.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import type { RunSpec } from '../../core/run/run.ts';
@@ -42,8 +42,10 @@ export class SharedGit {
     };
   }
 
+  /** Empty only if the commit has none. Settings that cannot be read must not turn into the defaults. */
   async settingsAt(commit: string): Promise<string> {
-    return (await askGit(this.#root, ['cat-file', 'blob', `${commit}:${SETTINGS_FILE}`])) ?? '';
+    const isThere = (await git(this.#root, ['ls-tree', commit, '--', SETTINGS_FILE])) !== '';
+    return isThere ? git(this.#root, ['cat-file', 'blob', `${commit}:${SETTINGS_FILE}`]) : '';
   }
 
   /** With the settings of its base, which must be on the shared branch: whoever submits a run cannot choose its judge. */
