@@ -2,6 +2,7 @@ import { ChangeReader } from '../adapters/change-reader.ts';
 import { ObjectStore } from '../adapters/git/objects.ts';
 import { WorkingTree } from '../adapters/git/snapshot.ts';
 import { ReadbackError } from '../core/errors.ts';
+import { SETTINGS_FILE } from '../core/settings.ts';
 import type { WorkbenchSetting } from './open-workbench.ts';
 import type { Project } from './project.ts';
 import { type Rules, readRules } from './rules.ts';
@@ -30,4 +31,11 @@ export async function withGround<T>(
     working.close();
     objects.close();
   }
+}
+
+/** What to tell a person who may expect an edit of the settings to count already. Empty if none waits. */
+export function pendingEditNotices({ rules }: Ground): string[] {
+  return rules.rulesEdits.some(({ isApproved }) => !isApproved)
+    ? [`An edit to ${SETTINGS_FILE} is not in force: \`readback verify\` gives the code to approve it by.`]
+    : [];
 }

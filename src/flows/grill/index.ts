@@ -5,13 +5,12 @@ import { type Question, readAnswer } from '../../core/grill/answers.ts';
 import type { Debate, GrillEvent } from '../../core/grill/debate.ts';
 import { nextStep } from '../../core/grill/protocol.ts';
 import { isSameFamily, type Seat } from '../../core/seat.ts';
-import { SETTINGS_FILE } from '../../core/settings.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { listOf } from '../../core/words.ts';
 import { readIdea } from '../dossier/idea.ts';
 import { buildDossier } from '../dossier/index.ts';
 import { lookUp } from '../dossier/look-up.ts';
-import { type Ground, withGround } from '../ground.ts';
+import { type Ground, pendingEditNotices, withGround } from '../ground.ts';
 import { withProject } from '../project.ts';
 import { Seating } from '../seating.ts';
 import type { VerifyOptions } from '../verify-options.ts';
@@ -85,10 +84,7 @@ function seatFor(seating: Seating, { settings: { roles } }: Ground, [first, seco
 
 function noticesOn(ground: Ground, { dossier }: Debate, seat: (role: Role) => Seat, hasSeat: boolean): string[] {
   const [proposer, advocate] = [seat('proposer'), seat('advocate')];
-  const isPending = ground.rules.rulesEdits.some(({ isApproved }) => !isApproved);
-  const pending = isPending
-    ? [`An edit to ${SETTINGS_FILE} is not in force: \`readback verify\` gives the code to approve it by.`]
-    : [];
+  const pending = pendingEditNotices(ground);
   if (!hasSeat) return pending;
   const isAlike = proposer.name === advocate.name || isSameFamily(proposer.family, advocate.family);
   return [

@@ -18,7 +18,7 @@ import { parseContract } from '../../core/settings-schema.ts';
 import { listOf, shorten, slugOf } from '../../core/words.ts';
 import { requestFor } from '../approvals/findings.ts';
 import { approvalOf } from '../approvals/requests.ts';
-import type { Ground } from '../ground.ts';
+import { type Ground, pendingEditNotices } from '../ground.ts';
 
 const DEFAULT_ATTEMPTS = 3;
 const DEFAULT_TIMEOUT_SECONDS = 1800;
@@ -133,7 +133,7 @@ export async function defineRuns(
   ground: Ground,
   definition: Definition,
 ): Promise<{ specs: RunSpec[]; notices: string[] }> {
-  const { project, objects, reader, settings, taken, rules } = ground;
+  const { project, objects, reader, settings, taken } = ground;
   const { root } = project.repository;
   const { change } = taken;
   const branch = await currentBranch(root);
@@ -148,8 +148,8 @@ export async function defineRuns(
   if (definition.task !== undefined)
     contracts.push(parseContract(stringify({ task: definition.task, allow }), '--task'));
   const worker = chooseWorker(ground, definition);
-  const isPending = rules.rulesEdits.some(({ isApproved }) => !isApproved);
-  const settingsText = (await (isPending ? reader.before : reader.after).read(SETTINGS_FILE)) ?? '';
+  const pending = pendingEditNotices(ground);
+  const settingsText = (await (pending.length > 0 ? reader.before : reader.after).read(SETTINGS_FILE)) ?? '';
   const specs: RunSpec[] = [];
   for (const { text, path, folder, task, criteria } of contracts) {
     const title = shorten(
@@ -178,9 +178,7 @@ export async function defineRuns(
     ...(change.baseTree === change.tree
       ? []
       : ['Uncommitted work is not part of the base, so the worker will not see it.']),
-    ...(isPending
-      ? [`An edit to ${SETTINGS_FILE} is not in force: \`readback verify\` gives the code to approve it by.`]
-      : []),
+    ...pending,
     ...(await overlaps(
       base,
       contracts,

@@ -1,3 +1,4 @@
+import { blocksOf } from '../../core/run/protocol.ts';
 import { isRunByAgent } from '../approvals/presence.ts';
 import { type Request, recordApproval } from '../approvals/requests.ts';
 import type { Project } from '../project.ts';
@@ -47,7 +48,7 @@ async function takeSteps(
     const event = await takeStep(site, spec, state, step);
     run.save(event);
     if (event.type === 'judge') {
-      const blocks = event.verdict.findings.filter(({ severity, sameAs }) => severity === 'block' && !sameAs);
+      const blocks = state.attempts.slice(-1).flatMap(blocksOf);
       const rules = [...new Set(blocks.map(({ rule }) => rule))].join(', ');
       site.onLive({
         kind: 'step',
