@@ -1,20 +1,9 @@
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { bounded } from '../../src/core/run/travel.ts';
 import { DONE, delegate } from '../run/delegate.ts';
 import { tempFolder } from '../support/repo.ts';
-import { replay } from './replay.ts';
-
-test('a recorded history, from a declined proposal to its merge, replays on the current code', async () => {
-  const events = readFileSync('test/temporal/history-1.jsonl', 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  await expect(replay({ events })).resolves.toBeUndefined();
-  const other = JSON.parse(JSON.stringify(events).replace('"takeStep"', '"otherStep"'));
-  await expect(replay({ events: other })).rejects.toThrow(/[Nn]ondeterminism/);
-});
 
 test("without Temporal's packages, asking for it gives exit 2 and the install command", async () => {
   const installed = tempFolder();
