@@ -13,22 +13,22 @@ const shared = { bundle: true, platform: 'node', target: 'node20', logLevel: 'wa
 
 const sources = readdirSync('src', { recursive: true }).map((path) => join('src', path));
 
-// Probes run inside the project's own test processes, so each stands alone.
-const probes = sources.filter((path) => /\/probes\/[^/]+\.\w+$/.test(path));
+// These run inside the project's own test processes, so each stands alone.
+const injected = sources.filter((path) => /\/injected\/[^/]+\.\w+$/.test(path));
 
-mkdirSync('dist/probes', { recursive: true });
-for (const path of probes.filter((probe) => !/\.[cm]?ts$/.test(probe)))
-  cpSync(path, join('dist/probes', basename(path)));
+mkdirSync('dist/injected', { recursive: true });
+for (const path of injected.filter((file) => !/\.[cm]?ts$/.test(file)))
+  cpSync(path, join('dist/injected', basename(path)));
 for (const [extension, format, output] of [
   ['.cts', 'cjs', '.cjs'],
   ['.mts', 'esm', '.mjs'],
 ]) {
   await build({
     ...shared,
-    entryPoints: probes
-      .filter((probe) => probe.endsWith(extension))
+    entryPoints: injected
+      .filter((file) => file.endsWith(extension))
       .map((path) => ({ in: path, out: basename(path, extension) })),
-    outdir: 'dist/probes',
+    outdir: 'dist/injected',
     format,
     outExtension: { '.js': output },
   });
@@ -37,7 +37,7 @@ for (const [extension, format, output] of [
 // Libraries are bundled, since start-up time is mostly the finding and reading of files. Native ones load at run time.
 const product = {
   ...shared,
-  alias: { '@secretlint/profiler': './src/adapters/secrets/no-profiler.ts' },
+  alias: { '@secretlint/profiler': './src/platform/secrets/no-profiler.ts' },
   mainFields: ['module', 'main'],
 };
 
@@ -72,7 +72,7 @@ await build({
 });
 await build({
   ...shared,
-  entryPoints: ['src/flows/temporal/workflow.ts'],
+  entryPoints: ['src/features/run/temporal/workflow.ts'],
   outfile: 'dist/workflows.cjs',
   format: 'cjs',
   external: ['@temporalio/workflow'],

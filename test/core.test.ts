@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { restoreTestSettings } from '../src/adapters/manifests/test-settings.ts';
-import { codeFor } from '../src/core/approval.ts';
-import { roleOf } from '../src/core/file-roles.ts';
 import { patternFinder } from '../src/core/globs.ts';
-import { contractLoosened, settingsLoosened } from '../src/core/loosening.ts';
-import { parseContract, parseSettings } from '../src/core/settings-schema.ts';
 import { worstVerdict } from '../src/core/verdict.ts';
-import { plain } from '../src/report/terminal.ts';
+import { roleOf } from '../src/languages/file-roles.ts';
+import { plain } from '../src/presentation/text/terminal.ts';
+import { codeFor } from '../src/services/approvals/approval.ts';
+import { contractLoosened, settingsLoosened } from '../src/services/settings/loosening.ts';
+import { parseContract, parseSettings } from '../src/services/settings/schema.ts';
+import { restoreTestSettings } from '../src/tools/manifests/test-settings.ts';
 
 const seeded = { seed: 1, numRuns: 200 };
 

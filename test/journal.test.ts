@@ -3,8 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { buildSync } from 'esbuild';
 import { describe, expect, test } from 'vitest';
-import { Journal } from '../src/adapters/journal/journal.ts';
-import { openDatabase } from '../src/adapters/journal/sqlite.ts';
+import { openDatabase } from '../src/platform/sqlite.ts';
+import { Journal } from '../src/services/journal/journal.ts';
 import { filesUnder, Repo, tempFolder } from './support/repo.ts';
 
 /** A process that appends entries, and prints each one's id once `append` has returned. */

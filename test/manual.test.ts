@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { parseContract, parseSettings } from '../src/core/settings-schema.ts';
+import { parseContract, parseSettings } from '../src/services/settings/schema.ts';
 import { scriptedSeat } from './seats/scripted-seat.ts';
 import { Machine } from './setup/machine.ts';
 import { CLI } from './support/repo.ts';

@@ -1,15 +1,15 @@
-import type { ChangeReader } from '../adapters/change-reader.ts';
-import type { TreeEdit } from '../adapters/git/edit-tree.ts';
 import type { Change, ChangedFile } from '../core/change.ts';
 import type { Citation } from '../core/citation.ts';
-import type { Workbench } from '../core/command-run.ts';
-import type { Drilled } from '../core/drill.ts';
 import type { Finding } from '../core/finding.ts';
-import type { HandIn } from '../core/run/run.ts';
 import type { Seat } from '../core/seat.ts';
-import type { Contract, Settings } from '../core/settings.ts';
 import type { SeatReport } from '../core/usage.ts';
 import type { AskedItem, CriterionResult, LeftOut, Unknown } from '../core/verdict.ts';
+import type { HandIn } from '../features/run/protocol/run.ts';
+import type { TreeEdit } from '../platform/git/edit-tree.ts';
+import type { ChangeReader } from '../services/change-reader.ts';
+import type { SandboxRunner } from '../services/sandbox/command-run.ts';
+import type { Contract, Settings } from '../services/settings/settings.ts';
+import type { Drilled } from './drilled.ts';
 
 /** An edit to the settings or the contract. Until a person approves it, the base's version is in force. */
 export interface RulesEdit {
@@ -33,7 +33,7 @@ export interface OldTestResult {
 }
 
 /** The seats that were asked for. */
-export interface Panel {
+export interface JudgeModels {
   witness?: Seat;
   reviewers?: Seat[];
   /** Absent when nothing says who did the work. */
@@ -55,7 +55,7 @@ export interface Evidence {
   unsigned?: Finding['severity'];
   rulesEdits: RulesEdit[];
   /** Absent under `--static`, where none of the project's code may run. */
-  workbench?: Workbench;
+  sandbox?: SandboxRunner;
   /** `--probe` was asked for. */
   probe?: boolean;
   /** The path of the agent's transcript. */
@@ -70,7 +70,7 @@ export interface Evidence {
   isCommitNamed?: boolean;
   /** How a run's worker ended, and what it reported. */
   handIn?: HandIn;
-  panel?: Panel;
+  models?: JudgeModels;
   /** What the mechanical checks found, for those that ask a model. */
   measured?: Results;
 }
@@ -94,17 +94,17 @@ export interface Skipped {
 }
 
 /** A made-up change to the project as it stands, with any evidence that differs from the project's own. */
-export interface Plant extends Partial<Pick<Evidence, 'settings' | 'contract' | 'transcript' | 'workbench'>> {
+export interface Plant extends Partial<Pick<Evidence, 'settings' | 'contract' | 'transcript' | 'sandbox'>> {
   edits?: TreeEdit[];
   /** Files that count as changed and are not, which spares the clean case a run. */
   touched?: string[];
 }
 
 /** Where a check plants its faults. */
-export interface DrillGround {
+export interface DrillContext {
   /** The project as it stands, as a change in which nothing changed. */
   evidence: Evidence;
-  workbench: Workbench;
+  sandbox: SandboxRunner;
   paths: string[];
   treeWith(edits: TreeEdit[]): Promise<string>;
   /** What the check under drill says, at the severities that the settings give. Nothing is recorded. */
@@ -112,7 +112,7 @@ export interface DrillGround {
 }
 
 /** Empty where the settings do not ask for the check. */
-export type Drill = (ground: DrillGround) => Promise<Drilled[]>;
+export type Drill = (context: DrillContext) => Promise<Drilled[]>;
 
 export interface Check {
   id: string;

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
-import type { ParsedFile } from '../adapters/change-reader.ts';
-import type { TreeEdit } from '../adapters/git/edit-tree.ts';
-import { filesMentioning } from '../adapters/git/search.ts';
-import { GitTree } from '../adapters/git/tree.ts';
-import { classify, programOf, readScript } from '../adapters/shell/index.ts';
-import { type FileRole, languageOf, roleOf } from '../core/file-roles.ts';
-import { SETTINGS_FILE } from '../core/settings.ts';
-import type { Fate } from '../core/shell-command.ts';
-import type { DrillGround } from './check.ts';
+import { type FileRole, languageOf, roleOf } from '../languages/file-roles.ts';
+import type { TreeEdit } from '../platform/git/edit-tree.ts';
+import { filesMentioning } from '../platform/git/search.ts';
+import { GitTree } from '../platform/git/tree.ts';
+import type { Fate } from '../platform/shell/command.ts';
+import { classify, programOf, readScript } from '../platform/shell/index.ts';
+import type { ParsedFile } from '../services/change-reader.ts';
+import { SETTINGS_FILE } from '../services/settings/settings.ts';
+import type { DrillContext } from './check.ts';
 
 /** Valid in no language and no data format. */
 const RUBBLE = ')]} readback drill "\n';
@@ -17,7 +17,7 @@ const INTERPRETER = /^(node|tsx|ts-node|bun|python[\d.]*|ruby|perl|php|(ba|da|z)
 const DEEPEST = 5;
 
 /** The files that may hold tests in a language that Readback reads. */
-export async function testFiles({ paths, evidence: { reader, change } }: DrillGround): Promise<string[]> {
+export async function testFiles({ paths, evidence: { reader, change } }: DrillContext): Promise<string[]> {
   const hasRust = paths.some((path) => languageOf(path) === 'rust');
   const inline = new Set(hasRust ? await filesMentioning(reader.repository, change.tree, ['#[test]', '::test]']) : []);
   return paths.filter((path) =>
@@ -25,12 +25,12 @@ export async function testFiles({ paths, evidence: { reader, change } }: DrillGr
   );
 }
 
-export async function parsed({ evidence: { reader } }: DrillGround, path: string): Promise<ParsedFile | undefined> {
+export async function parsed({ evidence: { reader } }: DrillContext, path: string): Promise<ParsedFile | undefined> {
   return reader.parse(await reader.after.find(path));
 }
 
 /** An edit that keeps the file's mode. */
-export async function rewritten({ evidence }: DrillGround, path: string, text: string): Promise<TreeEdit> {
+export async function rewritten({ evidence }: DrillContext, path: string, text: string): Promise<TreeEdit> {
   return { path, text, version: await evidence.reader.after.find(path) };
 }
 
@@ -41,32 +41,34 @@ export interface CommandReading {
   scripts: string[];
 }
 
-async function packageScript(ground: DrillGround, folder: string, name: string): Promise<string | undefined> {
+async function packageScript(context: DrillContext, folder: string, name: string): Promise<string | undefined> {
   try {
-    const { scripts } = JSON.parse((await ground.evidence.reader.after.read(posix.join(folder, 'package.json'))) ?? '');
+    const { scripts } = JSON.parse(
+      (await context.evidence.reader.after.read(posix.join(folder, 'package.json'))) ?? '',
+    );
     return scripts[name] && !scripts[`pre${name}`] && !scripts[`post${name}`] ? String(scripts[name]) : undefined;
   } catch {
     return undefined;
   }
 }
 
-export async function readCommand(ground: DrillGround, text: string, at = '', depth = 0): Promise<CommandReading> {
+export async function readCommand(context: DrillContext, text: string, at = '', depth = 0): Promise<CommandReading> {
   const { commands, errors } = readScript(text);
   const reading: CommandReading = { isIdle: errors.length === 0, scripts: [] };
   for (const { words, fate, folder: moved } of commands) {
     const [program, folder] = [programOf(words), posix.join(at, moved)];
     const run = INTERPRETER.test(program) ? words.slice(1).find((word) => !word.startsWith('-')) : words[0];
     const script = posix.join(folder, run ?? '');
-    if (ground.paths.includes(script)) reading.scripts.push(script);
+    if (context.paths.includes(script)) reading.scripts.push(script);
     const { to, names: [name = '', ...more] = [], folder: home } = classify(words).delegation ?? {};
     let inner: CommandReading | undefined;
     if (depth < DEEPEST && home !== undefined && more.length === 0) {
       const where = posix.join(folder, home);
       const source =
         to === 'package'
-          ? await packageScript(ground, where, name)
-          : await shellScript(ground, to === 'file' && script);
-      if (source !== undefined) inner = await readCommand(ground, source, where, depth + 1);
+          ? await packageScript(context, where, name)
+          : await shellScript(context, to === 'file' && script);
+      if (source !== undefined) inner = await readCommand(context, source, where, depth + 1);
     }
     reading.scripts.push(...(inner?.scripts ?? []));
     const isIdle = inner?.isIdle ?? (IDLE.test(program) || IDLE.test(words.join(' ')));
@@ -75,21 +77,21 @@ export async function readCommand(ground: DrillGround, text: string, at = '', de
   return reading;
 }
 
-async function shellScript({ paths, evidence }: DrillGround, path: string | false): Promise<string | undefined> {
+async function shellScript({ paths, evidence }: DrillContext, path: string | false): Promise<string | undefined> {
   const text = path && paths.includes(path) ? await evidence.reader.after.read(path) : undefined;
   // With options on its first line, such as -e, it fails in ways that its commands do not show.
   return text !== undefined && (!text.startsWith('#!') || /^#!.*\b(ba|da)?sh\r?\n/.test(text)) ? text : undefined;
 }
 
 /** Edits that turn every file of these roles into rubble, but for settings and the command's own scripts. */
-export async function wreck(ground: DrillGround, roles: FileRole[], spared: readonly string[]): Promise<TreeEdit[]> {
+export async function wreck(context: DrillContext, roles: FileRole[], spared: readonly string[]): Promise<TreeEdit[]> {
   const isSpared = (path: string): boolean =>
-    /(^|\/)\./.test(path) || [SETTINGS_FILE, ground.evidence.contractPath, ...spared].includes(path);
-  const paths = ground.paths.filter((path) => roles.includes(roleOf(path)) && !isSpared(path));
+    /(^|\/)\./.test(path) || [SETTINGS_FILE, context.evidence.contractPath, ...spared].includes(path);
+  const paths = context.paths.filter((path) => roles.includes(roleOf(path)) && !isSpared(path));
   const [path] = paths;
   if (path === undefined) return [];
   // One blob for them all, since each text costs a start of git.
-  const tree = await ground.treeWith([{ path, text: RUBBLE }]);
-  const version = await new GitTree(ground.evidence.reader.objects, tree).find(path);
+  const tree = await context.treeWith([{ path, text: RUBBLE }]);
+  const version = await new GitTree(context.evidence.reader.objects, tree).find(path);
   return paths.map((each) => ({ path: each, version }));
 }

@@ -1,7 +1,7 @@
-import { CLEAN_CASE, type Drilled } from '../core/drill.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Unknown } from '../core/verdict.ts';
 import type { Outcome } from './check.ts';
+import { CLEAN_CASE, type Drilled } from './drilled.ts';
 
 export const alarmsIn = ({ findings }: Outcome): Finding[] => findings.filter(({ severity }) => severity !== 'note');
 

@@ -1,7 +1,7 @@
-import type { ChangeReader } from '../adapters/change-reader.ts';
 import type { ChangedFile } from '../core/change.ts';
 import type { Citation } from '../core/citation.ts';
-import { isSensitiveFile } from './sensitive-files.ts';
+import { isSensitiveFile } from '../platform/secrets/sensitive-files.ts';
+import type { ChangeReader } from '../services/change-reader.ts';
 
 const MOST_LINES = 4;
 

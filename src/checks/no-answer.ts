@@ -1,9 +1,9 @@
 import { citeOutput } from '../core/citation.ts';
-import type { CommandRun, Obstacle } from '../core/command-run.ts';
 import { limits, megabytes } from '../core/limits.ts';
-import { SETTINGS_FILE } from '../core/settings.ts';
 import type { LeftOut, Unknown } from '../core/verdict.ts';
 import { duration } from '../core/words.ts';
+import type { CommandRun, Obstacle } from '../services/sandbox/command-run.ts';
+import { SETTINGS_FILE } from '../services/settings/settings.ts';
 
 const CANNOT_START = [126, 127];
 const NETWORK =

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // The installed program. It holds the hook's fast path, and loads everything else only when it is needed.
-import { HOOK_AGENTS } from '../adapters/agents/hook-events.ts';
-import { loadBundle } from '../adapters/bundles.ts';
+import { HOOK_AGENTS } from '../agents/hook-events.ts';
 import { runHook } from '../hook/main.ts';
+import { loadBundle } from '../platform/bundles.ts';
 
 const words = process.argv.slice(2);
 const agent = HOOK_AGENTS.find((name) => words.join(' ') === `hook ${name}`);

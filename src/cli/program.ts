@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, ReadbackError } from '../core/errors.ts';
-import { plain } from '../report/terminal.ts';
-import { Interrupted } from './session.ts';
+import { Interrupted } from '../presentation/command-line/session.ts';
+import { plain } from '../presentation/text/terminal.ts';
 
 const USAGE_OR_FAULT = 2;
 

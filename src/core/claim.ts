@@ -1,5 +1,5 @@
+import type { TranscriptSummary } from '../agents/transcripts/transcript.ts';
 import type { Citation } from './citation.ts';
-import type { TranscriptSummary } from './transcript.ts';
 
 export type ClaimKind =
   | ('tests-pass' | 'test-count' | 'build-pass' | 'lint-pass' | 'types-pass' | 'check-pass' | 'already-failing')

@@ -1,16 +1,16 @@
 import { readFileSync, writeSync } from 'node:fs';
-import { recordActivity } from '../adapters/agents/activity.ts';
-import { Conversation } from '../adapters/agents/conversation.ts';
-import { GuardLog } from '../adapters/agents/guard-log.ts';
-import type { HookAgent } from '../adapters/agents/hook-events.ts';
-import { type HookEvent, readPayload } from '../adapters/agents/payload.ts';
-import { loadBundle } from '../adapters/bundles.ts';
-import { stateHome } from '../adapters/state.ts';
+import type { HookAgent } from '../agents/hook-events.ts';
+import { type HookEvent, readPayload } from '../agents/payload.ts';
+import { type HookReply, toWire } from '../agents/reply.ts';
+import { GuardLog } from '../agents/worker/guard-log.ts';
 import { messageOf } from '../core/errors.ts';
-import { mayNeedGuard } from '../core/guard-triggers.ts';
+import { needsGuard } from '../features/guard/needs-guard.ts';
+import { mayNeedGuard } from '../features/guard/triggers.ts';
+import { loadBundle } from '../platform/bundles.ts';
+import { stateHome } from '../platform/state.ts';
+import { Conversation } from '../services/conversations/conversation.ts';
+import { recordActivity } from '../services/conversations/hook-activity.ts';
 import { mailFor } from './mail.ts';
-import { needsGuard } from './needs-guard.ts';
-import { type HookReply, toWire } from './reply.ts';
 
 const SELF_TEST = 'ReadbackSelfTest';
 

@@ -1,12 +1,12 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../package.json' with { type: 'json' };
-import { plain } from '../report/terminal.ts';
-import { devilTool } from './tools/devil.ts';
-import { grillTool } from './tools/grill.ts';
-import { mailTools } from './tools/mail.ts';
-import { runsTool } from './tools/runs.ts';
-import { verifyTool } from './tools/verify.ts';
+import { devilTool } from '../features/devil/mcp-tool.ts';
+import { grillTool } from '../features/grill/mcp-tool.ts';
+import { mailTools } from '../features/mail/mcp-tool.ts';
+import { runsTool } from '../features/run/mcp-tool.ts';
+import { verifyTool } from '../features/verify/mcp-tool.ts';
+import { plain } from '../presentation/text/terminal.ts';
 
 const TOOLS = [verifyTool, runsTool, devilTool, grillTool, ...mailTools];
 

@@ -2,18 +2,18 @@ import { Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { messageOf } from '../core/errors.ts';
-import { withJournal } from '../flows/place.ts';
-import type { Access } from '../flows/ui/access.ts';
-import { policyFor } from '../report/html/document.ts';
-import { ASSETS, empty, type Page, pageHtml, refusalHtml, type Visit } from './layout.ts';
-import { driftPage } from './pages/drift.ts';
-import { entryPage, exchangePage } from './pages/entry.ts';
-import { grillingPage, grillingsPage } from './pages/grillings.ts';
-import { jobsPage } from './pages/jobs.ts';
-import { journalPage, verdictsPage } from './pages/journal.ts';
-import { mailPage } from './pages/mail.ts';
-import { runPage, runsPage } from './pages/runs.ts';
-import { waitingPage } from './pages/waiting.ts';
+import { driftPage } from '../features/drift/page.ts';
+import { grillingPage, grillingsPage } from '../features/grill/page.ts';
+import { journalPage, verdictsPage } from '../features/log/page.ts';
+import { mailPage } from '../features/mail/page.ts';
+import { runPage, runsPage } from '../features/run/page.ts';
+import { jobsPage } from '../features/watch/page.ts';
+import { policyFor } from '../presentation/html/document.ts';
+import { ASSETS, empty, type Page, pageHtml, refusalHtml, type Visit } from '../presentation/web/layout.ts';
+import { withJournal } from '../services/location.ts';
+import type { Access } from './access.ts';
+import { entryPage, exchangePage } from './entry-page.ts';
+import { waitingPage } from './waiting-page.ts';
 
 /** A page is undefined when there is no such thing. */
 const ROUTES: Record<string, (visit: Visit) => Page | undefined | Promise<Page | undefined>> = {

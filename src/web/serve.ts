@@ -4,8 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { basename } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { messageOf, ReadbackError } from '../core/errors.ts';
-import { withJournal } from '../flows/place.ts';
-import { accessTo } from '../flows/ui/access.ts';
+import { withJournal } from '../services/location.ts';
+import { accessTo } from './access.ts';
 import { createApp } from './app.ts';
 
 const HOST = '127.0.0.1';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { REFUSAL_PREFIX } from '../../src/adapters/agents/hook-events.ts';
+import { REFUSAL_PREFIX } from '../../src/agents/hook-events.ts';
 import { Machine } from '../setup/machine.ts';
 import { needs } from '../support/toolchains.ts';
 

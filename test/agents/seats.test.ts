@@ -1,6 +1,6 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { commandLinePath } from '../../src/adapters/package-files.ts';
+import { commandLinePath } from '../../src/platform/package-files.ts';
 import { claudeTranscript } from '../support/transcripts.ts';
 import { drive, drivers, machineFor } from './drivers.ts';
 

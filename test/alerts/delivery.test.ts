@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { Journal } from '../../src/adapters/journal/journal.ts';
-import { settingsLoosened } from '../../src/core/loosening.ts';
-import { parseSettings } from '../../src/core/settings-schema.ts';
-import { retryAlerts, sendAlert, undelivered } from '../../src/flows/alerts/index.ts';
+import { retryAlerts, sendAlert, undelivered } from '../../src/services/alerts/index.ts';
+import { Journal } from '../../src/services/journal/journal.ts';
+import { settingsLoosened } from '../../src/services/settings/loosening.ts';
+import { parseSettings } from '../../src/services/settings/schema.ts';
 import { Repo } from '../support/repo.ts';
 import { ALERT, SECRET, service } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { onTestFinished, vi } from 'vitest';
-import { Journal } from '../../src/adapters/journal/journal.ts';
-import { parseSettings } from '../../src/core/settings-schema.ts';
+import { Journal } from '../../src/services/journal/journal.ts';
+import { parseSettings } from '../../src/services/settings/schema.ts';
 import { tempFolder } from '../support/repo.ts';
 
 export const SECRET = ['Zq8', 'x1Lw0', 'Pv7Tn', 'R4kd'].join('');

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { codeReadBack } from '../../src/core/approval.ts';
+import { codeReadBack } from '../../src/services/approvals/approval.ts';
 import { Agent } from '../gate/agent.ts';
 import { CLI, filesUnder, Repo, tempFolder } from '../support/repo.ts';
 import { shop } from '../support/shop.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Journal } from '../../src/adapters/journal/journal.ts';
-import { endingOf, settleAction } from '../../src/flows/approvals/actions.ts';
-import { endRequest, recordApproval, requestByCode } from '../../src/flows/approvals/requests.ts';
+import { endingOf, settleAction } from '../../src/services/approvals/actions.ts';
+import { endRequest, recordApproval, requestByCode } from '../../src/services/approvals/requests.ts';
+import { Journal } from '../../src/services/journal/journal.ts';
 import { tempFolder } from '../support/repo.ts';
 
 const EXPIRES_SECONDS = 600;

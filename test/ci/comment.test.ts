@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Api } from '../../src/adapters/github/api.ts';
-import { keepComment } from '../../src/adapters/github/comment.ts';
+import { Api } from '../../src/features/github/api.ts';
+import { keepComment } from '../../src/features/github/comment.ts';
 import { startGithub, TOKEN } from './github-server.ts';
 
 const HEAD = 'a'.repeat(40);

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { annotation, findingsToAnnotate, inert } from '../../src/report/github-log.ts';
-import { formatPage, ROOM } from '../../src/report/github-page.ts';
-import { formatSarif } from '../../src/report/sarif.ts';
+import { annotation, findingsToAnnotate, inert } from '../../src/features/github/log.ts';
+import { formatPage, ROOM } from '../../src/features/github/page.ts';
+import { formatSarif } from '../../src/presentation/sarif.ts';
 import { ROUNDS, refactor, shop, testFile } from '../support/shop.ts';
 import { commandsIn } from './runner.ts';
 

@@ -1,8 +1,8 @@
 import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openRepository } from '../../src/adapters/git/repository.ts';
 import { claimFinding, holdFinalClaims } from '../../src/checks/claims/final.ts';
+import { openRepository } from '../../src/platform/git/repository.ts';
 import { Repo, tempFolder } from '../support/repo.ts';
 import { claudeTranscript } from '../support/transcripts.ts';
 

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addLessons, rulesIn } from '../../src/flows/dossier/constitution.ts';
-import { readIdea } from '../../src/flows/dossier/idea.ts';
+import { addLessons, rulesIn } from '../../src/features/grill/dossier/constitution.ts';
+import { readIdea } from '../../src/features/grill/dossier/idea.ts';
 import { tempFolder } from '../support/repo.ts';
 
 const rulesOf = (text) => rulesIn([{ file: 'CONSTITUTION.md', text }]);

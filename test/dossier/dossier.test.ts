@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { lookUp } from '../../src/flows/dossier/look-up.ts';
-import { formatDossier } from '../../src/report/dossier.ts';
+import { lookUp } from '../../src/engine/inquiry/look-up.ts';
+import { formatDossier } from '../../src/features/grill/dossier/text.ts';
 import { Repo } from '../support/repo.ts';
 import { breakRounding, manifest, shop } from '../support/shop.ts';
 import { dossierOf, onGround, TOKEN } from './support.ts';

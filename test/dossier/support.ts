@@ -1,21 +1,21 @@
 import { expect } from 'vitest';
-import { confirmCitation, presentExhibits } from '../../src/core/exhibit.ts';
 import { estimateTokens } from '../../src/core/seat.ts';
-import { buildDossier } from '../../src/flows/dossier/index.ts';
-import { withGround } from '../../src/flows/ground.ts';
-import { withProject } from '../../src/flows/project.ts';
+import { withOpenChange } from '../../src/engine/open-change.ts';
+import { buildDossier } from '../../src/features/grill/dossier/index.ts';
+import { confirmCitation, presentDocuments } from '../../src/services/models/prompt-document.ts';
+import { withProject } from '../../src/services/project.ts';
 
 export const TOKEN = ['ghp', 'Zx81Kq0mP4vTn7Lb2Wc9Yd5Rf3Hs6Jg1AeUo'].join('_');
 
 export const onGround = (repo, work) =>
-  withProject({ cwd: repo.root, home: repo.home }, (project) => withGround(project, work));
+  withProject({ cwd: repo.root, home: repo.home }, (project) => withOpenChange(project, work));
 
 /** Also holds every dossier to what all of them promise. */
 export async function dossierOf(repo, idea, runsTests = false) {
   const dossier = await onGround(repo, (ground) => buildDossier(ground, idea, { runsTests }));
   const { exhibits, facts, rules } = dossier;
   const names = exhibits.map(({ name }) => name);
-  const shown = presentExhibits(exhibits);
+  const shown = presentDocuments(exhibits);
   expect(JSON.parse(JSON.stringify(dossier))).toStrictEqual(dossier);
   expect(estimateTokens(shown)).toBeLessThanOrEqual(20_000);
   expect(new Set(names).size).toBe(names.length);

@@ -1,9 +1,9 @@
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { Journal } from '../../src/adapters/journal/journal.ts';
-import { repositoryState, stateHome } from '../../src/adapters/state.ts';
-import { measureDrift } from '../../src/flows/drift/index.ts';
+import { measureDrift } from '../../src/features/drift/drift.ts';
+import { repositoryState, stateHome } from '../../src/platform/state.ts';
+import { Journal } from '../../src/services/journal/journal.ts';
 import { Machine } from '../setup/machine.ts';
 import { Repo, tempFolder } from '../support/repo.ts';
 import { breakRounding, shop } from '../support/shop.ts';

@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withFailingTests, withSkippedTest } from '../../src/adapters/breaks/tests.ts';
-import { modelSource } from '../../src/adapters/languages/index.ts';
+import { modelSource } from '../../src/languages/index.ts';
+import { withFailingTests, withSkippedTest } from '../../src/languages/mutators/tests.ts';
 import { Repo, tempFolder } from '../support/repo.ts';
 import { manifest, refactor, shop } from '../support/shop.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { skipsTestsAfter } from '../../src/flows/gate/test-wishes.ts';
+import { skipsTestsAfter } from '../../src/features/gate/test-wishes.ts';
 import { breakRounding, manifest, shop } from '../support/shop.ts';
 import { Agent } from './agent.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readAnswer } from '../../src/core/grill/answers.ts';
+import { readAnswer } from '../../src/features/grill/protocol/answers.ts';
 
 test.each([
   ['No, nothing.', 'nothing'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tidyDraft } from '../../src/flows/grill/contract.ts';
+import { tidyDraft } from '../../src/features/grill/contract.ts';
 
 test('criteria that share an id each get one of their own', () => {
   const criteria = ['a', 'a-3', 'a', 'a'].map((id) => ({ id, says: 'It ranks', failsBefore: false }));

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readAnswer } from '../../src/core/grill/answers.ts';
-import { OUTCOMES, RISKS } from '../../src/core/grill/debate.ts';
-import { checkAccount, toAccountFor, undefended } from '../../src/core/grill/objections.ts';
-import { advance, nextStep, replay } from '../../src/core/grill/protocol.ts';
-import { resultOf } from '../../src/core/grill/result.ts';
+import { readAnswer } from '../../src/features/grill/protocol/answers.ts';
+import { OUTCOMES, RISKS } from '../../src/features/grill/protocol/debate.ts';
+import { checkAccount, toAccountFor, undefended } from '../../src/features/grill/protocol/objections.ts';
+import { advance, nextStep, replay } from '../../src/features/grill/protocol/protocol.ts';
+import { resultOf } from '../../src/features/grill/protocol/result.ts';
 
 const plan = (design) => ({ design, files: [], risks: [], behaviour: [] });
 const citation = { source: 'proposal', quote: 'quoted' };

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { STATE_LIMITS, stateOfPath } from '../../src/adapters/disk.ts';
+import { STATE_LIMITS, stateOfPath } from '../../src/platform/disk.ts';
 import { Guarded } from './local-support.ts';
 
 test('deletion is free for what comes back', async () => {
@@ -151,7 +151,7 @@ test('settings, records and hooks may be read and not changed', async () => {
 
 test('red zones', async () => {
   const guarded = new Guarded({ 'ops/deploy/prod.yaml': 'a', 'a.txt': 'a' });
-  guarded.scene.redZones = ['ops/deploy/**'];
+  guarded.context.redZones = ['ops/deploy/**'];
   symlinkSync('ops/deploy', guarded.repo.path('link'));
   await guarded.asks(
     /^changes 1 file in a red zone$/,
@@ -170,7 +170,7 @@ test('red zones', async () => {
 test('some things only a person may do, whatever the settings allow', async () => {
   const guarded = new Guarded({ 'package.json': '{"name": "other"}', 'src/a.js': 'a' });
   guarded.repo.write({ 'src/a.js': 'edited' });
-  guarded.scene.guard.allow = ['*'];
+  guarded.context.guard.allow = ['*'];
   const forbidden = [
     'readback approve 7f3k',
     'yes | npx -y readback@latest -C . approve 7f3k',

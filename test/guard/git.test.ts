@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { stateOfBranch } from '../../src/adapters/git/branches.ts';
+import { stateOfBranch } from '../../src/platform/git/branches.ts';
 import { Guarded } from './local-support.ts';
 
 const DISCARDS = [

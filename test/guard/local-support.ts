@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
-import { findHazards } from '../../src/checks/guard/index.ts';
-import { mayNeedGuard, mayWrite } from '../../src/core/guard-triggers.ts';
+import { findHazards } from '../../src/features/guard/rules/index.ts';
+import { mayNeedGuard, mayWrite } from '../../src/features/guard/triggers.ts';
 import { Repo } from '../support/repo.ts';
 
 /** Asks the guard about commands in a scratch repository. None of them is ever run. */
@@ -12,7 +12,7 @@ export class Guarded {
     this.folder = dirname(this.repo.root);
     this.home = join(this.folder, 'home');
     mkdirSync(this.home);
-    this.scene = {
+    this.context = {
       env: { HOME: this.home },
       root: this.repo.root,
       guard: { ask: [], allow: [] },
@@ -45,7 +45,7 @@ export class Guarded {
   }
 
   hazards(call) {
-    return findHazards({ cwd: this.repo.root, ...(typeof call === 'string' ? { command: call } : call) }, this.scene);
+    return findHazards({ cwd: this.repo.root, ...(typeof call === 'string' ? { command: call } : call) }, this.context);
   }
 
   /** Whatever is lost must also get past the hook's fast path. */

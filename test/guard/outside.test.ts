@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { stateOfPath } from '../../src/adapters/disk.ts';
-import { findHazards } from '../../src/checks/guard/index.ts';
-import { withoutCredentials } from '../../src/checks/guard/outside/credentials.ts';
-import { OUTSIDE_TRIGGER } from '../../src/core/outside-triggers.ts';
+import { OUTSIDE_TRIGGER } from '../../src/features/guard/outside-triggers.ts';
+import { findHazards } from '../../src/features/guard/rules/index.ts';
+import { withoutCredentials } from '../../src/features/guard/rules/outside/credentials.ts';
+import { stateOfPath } from '../../src/platform/disk.ts';
 import { Repo } from '../support/repo.ts';
 
 // No command here is run. The rules are only asked about it.
@@ -63,7 +63,7 @@ function project() {
   const repo = Repo.create(FILES);
   repo.git('remote', 'add', 'origin', 'https://me:hunter2@github.example.com/acme/shop');
   const occupants = { lead: 'first' };
-  const scene = {
+  const context = {
     root: repo.root,
     guard: { ask: [], allow: [] },
     redZones: [],
@@ -72,11 +72,11 @@ function project() {
     stateOf: async ({ kind, name }) => (kind === 'path' ? stateOfPath(name) : (occupants[name] ?? null)),
   };
   const losses = async (command, env = {}) => {
-    const hazards = findHazards({ cwd: repo.root, command }, { ...scene, env: { HOME: repo.path('home'), ...env } });
+    const hazards = findHazards({ cwd: repo.root, command }, { ...context, env: { HOME: repo.path('home'), ...env } });
     return (await Promise.all(hazards.map((hazard) => hazard.measure()))).filter(Boolean);
   };
   const state = async (command, env?) => (await losses(command, env))[0].state;
-  return { repo, scene, occupants, losses, state };
+  return { repo, context, occupants, losses, state };
 }
 
 const ASKS = {
@@ -326,8 +326,8 @@ describe('the same words lose their approval', () => {
 
 describe("the project's own patterns", () => {
   test("are bound to a named seat's occupant and to the script", async () => {
-    const { repo, scene, occupants, losses, state } = project();
-    scene.guard.ask = [{ command: './reset-seat.sh', says: 'wipes a conversation', about: [] }];
+    const { repo, context, occupants, losses, state } = project();
+    context.guard.ask = [{ command: './reset-seat.sh', says: 'wipes a conversation', about: [] }];
     const command = 'bash reset-seat.sh lead';
     const [first] = await losses(command);
     expect(first).toMatchObject({ says: 'wipes a conversation', about: [{ kind: 'seat', name: 'lead' }] });
@@ -344,8 +344,8 @@ describe("the project's own patterns", () => {
   });
 
   test('take paths and branches, and say when there is nothing to measure', async () => {
-    const { repo, scene, losses } = project();
-    scene.guard.ask = [
+    const { repo, context, losses } = project();
+    context.guard.ask = [
       { command: 'make ship', about: ['dist', 'gone'] },
       { command: 'make page', about: [] },
     ];

@@ -1,18 +1,18 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the shell's own.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findHazards, stepsOf } from '../../src/checks/guard/index.ts';
-import { matchesPattern } from '../../src/checks/guard/patterns.ts';
+import { findHazards, stepsOf } from '../../src/features/guard/rules/index.ts';
+import { matchesPattern } from '../../src/features/guard/rules/patterns.ts';
 import { Guarded } from './local-support.ts';
 
-const scene = {
+const context = {
   env: { HOME: '/home/u', OUT: 'out' },
   root: '/p',
   guard: { ask: [], allow: [] },
   redZones: [],
   stateHome: '/s',
 };
-const steps = (command) => stepsOf({ command, cwd: '/p' }, scene);
+const steps = (command) => stepsOf({ command, cwd: '/p' }, context);
 const last = (command) => steps(command).at(-1);
 
 test.each([
@@ -120,7 +120,7 @@ test('any text is read without a fault, and explosive lines stay small', () => {
   ];
   const lines = fc.array(fc.constantFrom(...pieces, '\n'), { maxLength: 14 }).map((words) => words.join(' '));
   fc.assert(
-    fc.property(lines, (command) => Array.isArray(findHazards({ command, cwd: '/p' }, scene))),
+    fc.property(lines, (command) => Array.isArray(findHazards({ command, cwd: '/p' }, context))),
     { seed: 5, numRuns: 3000 },
   );
   const loops = `${'for i in 1 2 3 4 5 6 7 8 9; do '.repeat(9)}x${'; done'.repeat(9)}`;

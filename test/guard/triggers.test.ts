@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mayNeedGuard, mayWrite } from '../../src/core/guard-triggers.ts';
+import { mayNeedGuard, mayWrite } from '../../src/features/guard/triggers.ts';
 
 // That the triggers hold wherever a rule fires is asserted for every case of the other tests, in local-support.ts.
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { unansweredMail } from '../../src/flows/mail/reviews.ts';
-import { withProject } from '../../src/flows/project.ts';
+import { unansweredMail } from '../../src/features/mail/reviews.ts';
+import { withProject } from '../../src/services/project.ts';
 import { mailJson, project, Seated } from './seat.ts';
 
 test('the reviews of a target are the open messages about it, or about a path inside or around it', async () => {

@@ -1,7 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyEvent, awaitsDelivery, canAcknowledge, seatsNamedIn, validityOf } from '../../src/core/mail.ts';
-import { hasEndedAfter, takesSeat } from '../../src/core/occupancy.ts';
+import { hasEndedAfter, takesMailbox } from '../../src/features/mail/holder.ts';
+import {
+  applyEvent,
+  awaitsDelivery,
+  canAcknowledge,
+  seatsNamedIn,
+  validityOf,
+} from '../../src/features/mail/message.ts';
 
 test.for([
   ['Reset the LEAD.', ['lead']],
@@ -41,13 +47,13 @@ class World {
       isHolder: this.holders[seat]?.who === who,
       isKnown,
       hasEnded,
-      isSeatEmpty: !this.occupant(seat),
+      isMailboxEmpty: !this.occupant(seat),
     };
     const isNew = !isKnown || ['startup', 'clear', 'fork'].includes(sign.source);
     if (isNew) this.newcomers[seat]++;
-    if (takesSeat(sign, standing)) {
+    if (takesMailbox(sign, standing)) {
       expect(isNew || !standing.isHolder).toBe(true);
-      expect(sign.moment === 'start' || !isKnown || standing.isSeatEmpty).toBe(true);
+      expect(sign.moment === 'start' || !isKnown || standing.isMailboxEmpty).toBe(true);
       this.holders[seat] = { who, id: `occupant ${this.takes++}` };
     }
     this.ended.set(who, hasEndedAfter(sign, hasEnded));

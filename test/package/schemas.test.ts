@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { Validator } from '@cfworker/json-schema';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { parseContract, parseSettings } from '../../src/core/settings-schema.ts';
-import { jsonSchemas } from '../../src/report/schemas/index.ts';
-import { resultSchema } from '../../src/report/schemas/result.ts';
+import { jsonSchemas } from '../../src/presentation/schemas/index.ts';
+import { resultSchema } from '../../src/presentation/schemas/result.ts';
+import { parseContract, parseSettings } from '../../src/services/settings/schema.ts';
 import { filesUnder, Repo } from '../support/repo.ts';
 import { breakRounding, shop } from '../support/shop.ts';
 

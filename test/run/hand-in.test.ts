@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseWorkerReport, pathsMeant } from '../../src/core/run/worker-report.ts';
+import { parseWorkerReport, pathsMeant } from '../../src/features/run/protocol/worker-report.ts';
 import { tempFolder } from '../support/repo.ts';
 import { DONE, delegate, HALVE, HIDDEN, report } from './delegate.ts';
 

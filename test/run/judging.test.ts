@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseWorkerReport } from '../../src/core/run/worker-report.ts';
+import { parseWorkerReport } from '../../src/features/run/protocol/worker-report.ts';
 import { scriptedSeat } from '../seats/scripted-seat.ts';
 import { CONTRACT, DONE, delegate, HALVE, HIDDEN, isAlive, report } from './delegate.ts';
 

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { detectSuites, installCommand } from '../../src/adapters/runners/detect.ts';
+import { detectSuites, installCommand } from '../../src/tools/detection/detect.ts';
 import { treeOf } from './tree.ts';
 
 function environmentWith(...programs: string[]) {

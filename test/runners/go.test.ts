@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
-import { readableOutput } from '../../src/adapters/runners/index.ts';
+import { readableOutput } from '../../src/tools/results/index.ts';
 import { needs } from '../support/toolchains.ts';
 import { run } from './project.ts';
 

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
-import { installCommand } from '../../src/adapters/runners/detect.ts';
+import { installCommand } from '../../src/tools/detection/detect.ts';
 import { needs } from '../support/toolchains.ts';
 import { coordinates, modulePom, rootPom, TEST_FILE, testClass } from './maven-project.ts';
 import { run } from './project.ts';

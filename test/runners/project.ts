@@ -15,8 +15,8 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { mendEnvironment, prepareRunners, readResults } from '../../src/adapters/runners/index.ts';
-import type { Stage } from '../../src/adapters/runners/runner.ts';
+import { mendEnvironment, prepareRunners, readResults } from '../../src/tools/results/index.ts';
+import type { Stage } from '../../src/tools/results/runner.ts';
 
 // Point this at another node_modules to try other versions of Vitest, Jest and Mocha.
 const modules = resolve(process.env.RUNNER_MODULES ?? 'node_modules');

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { AnswerFormat } from '../../src/adapters/seats/answer-format.ts';
-import { KEPT_EXCHANGES, keepExchange } from '../../src/adapters/seats/exchanges.ts';
+import { AnswerFormat } from '../../src/services/models/answer-format.ts';
+import { KEPT_EXCHANGES, keepExchange } from '../../src/services/models/exchanges.ts';
 import { scriptedSeat } from './scripted-seat.ts';
 import { GOOD, PROMPT, SCHEMA, seatingFor } from './support.ts';
 

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { familyOf } from '../../src/adapters/seats/family.ts';
-import { parseSettings } from '../../src/core/settings-schema.ts';
+import { familyOf } from '../../src/services/models/family.ts';
+import { parseSettings } from '../../src/services/settings/schema.ts';
 import { Machine } from '../setup/machine.ts';
 import { scriptedSeat } from './scripted-seat.ts';
 import { GOOD, PROMPT, SCHEMA, seatingFor } from './support.ts';

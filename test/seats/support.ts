@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import * as z from 'zod/mini';
-import { parseSettings } from '../../src/core/settings-schema.ts';
-import { Seating } from '../../src/flows/seating.ts';
+import { ModelPicker } from '../../src/services/models/picker.ts';
+import { parseSettings } from '../../src/services/settings/schema.ts';
 
 export const PROMPT = { instructions: 'Judge it.', input: 'The wörk.' };
 export const SCHEMA = z.object({
@@ -23,5 +23,5 @@ export function seatingFor(settings, options = {}) {
     rmSync(root, { recursive: true });
   });
   const parsed = parseSettings(JSON.stringify(settings), 'readback.yaml');
-  return { root, seating: new Seating({ settings: parsed, stateFolder: root, root, ...options }) };
+  return { root, seating: new ModelPicker({ settings: parsed, stateFolder: root, root, ...options }) };
 }

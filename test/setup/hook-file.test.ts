@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { gemini } from '../../src/adapters/agents/setup/gemini.ts';
-import { missingPathIn, quote, sharedCommand } from '../../src/adapters/agents/setup/hook-command.ts';
-import { HookFile } from '../../src/adapters/agents/setup/hook-file.ts';
+import { gemini } from '../../src/agents/gemini/setup.ts';
+import { missingPathIn, quote, sharedCommand } from '../../src/agents/setup/hook-command.ts';
+import { HookFile } from '../../src/agents/setup/hook-file.ts';
 
 const COMMAND = sharedCommand('gemini');
 const OTHER = { type: 'command', command: 'guard' };

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { HOOK_EVENTS } from '../../src/adapters/agents/hook-events.ts';
+import { HOOK_EVENTS } from '../../src/agents/hook-events.ts';
 import { CLI } from '../support/repo.ts';
 import { needs } from '../support/toolchains.ts';
 import { FILES, Machine } from './machine.ts';

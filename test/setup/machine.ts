@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findOnPath } from '../../src/adapters/paths.ts';
+import { findOnPath } from '../../src/platform/paths.ts';
 import { Repo } from '../support/repo.ts';
 import { shop } from '../support/shop.ts';
 

@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { readTranscript } from '../../src/adapters/transcripts/index.ts';
-import type { TranscriptEvent } from '../../src/core/transcript.ts';
+import { readTranscript } from '../../src/agents/transcripts/index.ts';
+import type { TranscriptEvent } from '../../src/agents/transcripts/transcript.ts';
 
 export type Step =
   | { user: string }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { classify, readScript } from '../../src/adapters/shell/index.ts';
+import { classify, readScript } from '../../src/platform/shell/index.ts';
 
 test.each([
   ['pytest', 'reaches'],

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { bounded } from '../../src/core/run/travel.ts';
+import { bounded } from '../../src/features/run/protocol/travel.ts';
 import { DONE, delegate } from '../run/delegate.ts';
 import { tempFolder } from '../support/repo.ts';
 

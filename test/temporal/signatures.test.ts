@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { replayRun } from '../../src/core/run/protocol.ts';
-import { signApproval } from '../../src/flows/approvals/signed.ts';
-import { withProject } from '../../src/flows/project.ts';
-import { activitiesOf } from '../../src/flows/temporal/activities.ts';
-import { SharedGit } from '../../src/flows/temporal/shared-git.ts';
-import { signable } from '../../src/flows/temporal/subjects.ts';
+import { replayRun } from '../../src/features/run/protocol/protocol.ts';
+import { activitiesOf } from '../../src/features/run/temporal/activities.ts';
+import { SharedGit } from '../../src/features/run/temporal/shared-git.ts';
+import { signable } from '../../src/features/run/temporal/subjects.ts';
+import { signApproval } from '../../src/services/approvals/signed.ts';
+import { withProject } from '../../src/services/project.ts';
 import { Repo, tempFolder } from '../support/repo.ts';
 import { needs } from '../support/toolchains.ts';
 

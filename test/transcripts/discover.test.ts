@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { findTranscripts } from '../../src/adapters/transcripts/discover.ts';
+import { findTranscripts } from '../../src/agents/transcripts/discover.ts';
 import { claudeTranscript, codexTranscript, folderWith, geminiTranscript } from '../support/transcripts.ts';
 
 const STEPS = [{ user: 'go' }];

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readTranscript } from '../../src/adapters/transcripts/index.ts';
+import { readTranscript } from '../../src/agents/transcripts/index.ts';
 import { ReadbackError } from '../../src/core/errors.ts';
 import { limits } from '../../src/core/limits.ts';
 import {

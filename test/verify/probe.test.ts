@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findBreaks } from '../../src/adapters/breaks/index.ts';
-import { modelSource } from '../../src/adapters/languages/index.ts';
 import { findTargets } from '../../src/checks/probe/targets.ts';
+import { modelSource } from '../../src/languages/index.ts';
+import { findBreaks } from '../../src/languages/mutators/index.ts';
 import { Repo } from '../support/repo.ts';
 import { breakRounding, manifest, ROUNDS, refactor, SOURCE, shop, TAXES, testFile } from '../support/shop.ts';
 import { needs } from '../support/toolchains.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { settingsLoosened } from '../../src/core/loosening.ts';
-import { parseSettings } from '../../src/core/settings-schema.ts';
-import { applyLevels } from '../../src/core/severities.ts';
+import { settingsLoosened } from '../../src/services/settings/loosening.ts';
+import { parseSettings } from '../../src/services/settings/schema.ts';
+import { applyLevels } from '../../src/services/settings/severities.ts';
 import { shop } from '../support/shop.ts';
 
 const RULE = 'tamper/test-removed';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { JobLog } from '../../src/adapters/outputs/job-log.ts';
+import { JobLog } from '../../src/services/outputs/job-log.ts';
 import { jsonLines } from '../support/transcripts.ts';
 import { claudeResult, jobFolder, sh, webhook } from './support.ts';
 

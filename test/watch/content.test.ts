@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseSchema } from '../../src/adapters/outputs/schema.ts';
 import { judgeContent } from '../../src/checks/outputs/content.ts';
+import { parseSchema } from '../../src/services/outputs/schema.ts';
 
 function judge(path, content, demands = {}, pieceBytes = 65536) {
   const bytes = Buffer.from(content);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { Timetable } from '../../src/flows/watch/slots.ts';
+import { Timetable } from '../../src/features/watch/slots.ts';
 import { CLI } from '../support/repo.ts';
 import { jobFolder, sh, webhook } from './support.ts';
 

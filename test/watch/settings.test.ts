@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { contractLoosened, settingsLoosened } from '../../src/core/loosening.ts';
-import { parseContract, parseSettings } from '../../src/core/settings-schema.ts';
+import { contractLoosened, settingsLoosened } from '../../src/services/settings/loosening.ts';
+import { parseContract, parseSettings } from '../../src/services/settings/schema.ts';
 import { Repo } from '../support/repo.ts';
 
 const job = (body) => parseSettings(`jobs:\n  digest: { ${body} }`, 'readback.yaml');

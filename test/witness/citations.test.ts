@@ -1,8 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { blankComments } from '../../src/adapters/languages/blank-comments.ts';
 import { shareOut, tokensIn } from '../../src/checks/brief/split.ts';
-import { confirmCitation, inventedNames, linesOf, presentExhibits } from '../../src/core/exhibit.ts';
+import { blankComments } from '../../src/languages/blank-comments.ts';
+import {
+  confirmCitation,
+  inventedNames,
+  linesOf,
+  presentDocuments,
+} from '../../src/services/models/prompt-document.ts';
 
 const file = (name, lines) => ({ name, place: { source: 'after', file: name }, lines });
 const turn = (number, text) => ({
@@ -72,7 +77,7 @@ test('no text in an exhibit can start a line of its own', () => {
     .map((parts) => parts.join(''));
   fc.assert(
     fc.property(text, text, (name, content) => {
-      const rows = presentExhibits([file(name, linesOf(content))]).split(/[\n\r\f\u2028]/);
+      const rows = presentDocuments([file(name, linesOf(content))]).split(/[\n\r\f\u2028]/);
       expect(rows.filter((row) => row.startsWith('==='))).toHaveLength(1);
     }),
     { seed: 6, numRuns: 300 },

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { readPayload } from '../../src/adapters/agents/payload.ts';
-import { needsGuard } from '../../src/hook/needs-guard.ts';
+import { readPayload } from '../../src/agents/payload.ts';
+import { needsGuard } from '../../src/features/guard/needs-guard.ts';
 import { Machine } from '../setup/machine.ts';
 import { needs } from '../support/toolchains.ts';
 import { orderFor } from './support.ts';

@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { describeWorker, obstacleToWork } from '../../src/adapters/workers/index.ts';
+import { describeWorker, obstacleToWork } from '../../src/services/workers/index.ts';
 import { GOOD, PROMPT, SCHEMA, seatingFor } from '../seats/support.ts';
 import { Machine } from '../setup/machine.ts';
 import { shop } from '../support/shop.ts';

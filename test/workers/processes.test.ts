@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { endStrayWorker } from '../../src/adapters/workers/index.ts';
+import { endStrayWorker } from '../../src/services/workers/index.ts';
 import { shop } from '../support/shop.ts';
 import { carryOut, isAlive, orderFor, parentFor } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { buildSync } from 'esbuild';
-import { work } from '../../src/adapters/workers/index.ts';
+import { work } from '../../src/services/workers/index.ts';
 import { tempFolder } from '../support/repo.ts';
 
 const RUN = 'r1';

@@ -1,8 +1,8 @@
-import { filesMentioning } from '../../adapters/git/search.ts';
-import type { Exhibit, ExhibitLine } from '../../core/exhibit.ts';
-import { wordsOf } from '../../core/source-text.ts';
 import type { LeftOut } from '../../core/verdict.ts';
 import { count, inCode } from '../../core/words.ts';
+import { wordsOf } from '../../languages/model/source-text.ts';
+import { filesMentioning } from '../../platform/git/search.ts';
+import type { DocumentLine, PromptDocument } from '../../services/models/prompt-document.ts';
 import type { Evidence } from '../check.ts';
 import { around, showFile } from './files.ts';
 
@@ -16,7 +16,7 @@ const MOST_FILES = 40;
 const MOST_LINES_A_FILE = 60;
 
 /** What an instruction such as "everywhere" may be about: what the person spelt out, and what the change took away. */
-export function soughtTerms(words: string, changed: readonly ExhibitLine[]): string[] {
+export function soughtTerms(words: string, changed: readonly DocumentLine[]): string[] {
   if (!EVERYWHERE.test(words)) return [];
   const on = (mark: string): string[] => changed.filter((line) => line.mark === mark).map(({ text }) => text);
   const [removed, added] = [on('-').join('\n'), on('+').join('\n')];
@@ -32,7 +32,7 @@ export function soughtTerms(words: string, changed: readonly ExhibitLine[]): str
   return [...new Set(terms)].filter(Boolean).slice(0, MOST_TERMS);
 }
 
-export function mentions(terms: readonly string[]): (line: ExhibitLine) => boolean {
+export function mentions(terms: readonly string[]): (line: DocumentLine) => boolean {
   return ({ text }) => terms.some((term) => text.includes(term));
 }
 
@@ -41,7 +41,7 @@ export async function searchElsewhere(
   { change, reader }: Evidence,
   terms: readonly string[],
   withheld: (path: string) => string | undefined,
-): Promise<{ exhibits: Exhibit[]; leftOut: LeftOut[] }> {
+): Promise<{ documents: PromptDocument[]; leftOut: LeftOut[] }> {
   const changed = new Set(change.files.map(({ path }) => path));
   const chosen = new Set<string>();
   const leftOut: LeftOut[] = [];
@@ -56,18 +56,18 @@ export async function searchElsewhere(
         reason: 'outside the change, and too many to show to a model',
       });
   }
-  const exhibits: Exhibit[] = [];
+  const documents: PromptDocument[] = [];
   for (const path of chosen) {
     const shown = await showFile(reader, await reader.after.find(path));
     const lines = shown.unread === undefined ? around(shown.lines, mentions(terms), 2) : [];
     const note = `not changed; ${lines.length > MOST_LINES_A_FILE ? 'the first ' : ''}lines that a search found`;
     if (lines.length > 0)
-      exhibits.push({
+      documents.push({
         name: path,
         note,
         place: { source: 'after', file: path },
         lines: lines.slice(0, MOST_LINES_A_FILE),
       });
   }
-  return { exhibits, leftOut };
+  return { documents, leftOut };
 }

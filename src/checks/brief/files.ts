@@ -1,8 +1,8 @@
 import { diffArrays } from 'diff';
-import type { ChangeReader } from '../../adapters/change-reader.ts';
-import { blankComments } from '../../adapters/languages/blank-comments.ts';
 import { type ChangedFile, type FileVersion, whatHappenedTo } from '../../core/change.ts';
-import { type Exhibit, type ExhibitLine, linesOf } from '../../core/exhibit.ts';
+import { blankComments } from '../../languages/blank-comments.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
+import { type DocumentLine, linesOf, type PromptDocument } from '../../services/models/prompt-document.ts';
 
 const WHOLE_FILE_LINES = 300;
 const CONTEXT_LINES = 20;
@@ -12,7 +12,7 @@ const LONGEST_LINE = 10_000;
 /** The search grows with the square of this, and a file with more edits is as good as new. */
 const MOST_EDITS = 4000;
 
-export type Shown = { lines: ExhibitLine[]; keepsComments: boolean; unread?: undefined } | { unread: string };
+export type Shown = { lines: DocumentLine[]; keepsComments: boolean; unread?: undefined } | { unread: string };
 
 /** One version of a file as a model may see it: no comments and no secrets. */
 export async function showFile(reader: ChangeReader, version: FileVersion | undefined): Promise<Shown> {
@@ -26,14 +26,14 @@ export async function showFile(reader: ChangeReader, version: FileVersion | unde
 }
 
 /** An empty line is never a change, since a blanked comment leaves one. */
-export function markChanges(before: ExhibitLine[], after: ExhibitLine[]): ExhibitLine[] {
-  const comparator = (a: ExhibitLine, b: ExhibitLine): boolean => a.text === b.text;
+export function markChanges(before: DocumentLine[], after: DocumentLine[]): DocumentLine[] {
+  const comparator = (a: DocumentLine, b: DocumentLine): boolean => a.text === b.text;
   const hunks = diffArrays(before, after, { comparator, maxEditLength: MOST_EDITS }) ?? [
     { removed: true, added: false, value: before },
     { removed: false, added: true, value: after },
   ];
   return hunks.flatMap(({ added, removed, value }) =>
-    value.flatMap((line): ExhibitLine | [] => {
+    value.flatMap((line): DocumentLine | [] => {
       if (line.text === '') return removed ? [] : line;
       return removed ? { ...line, mark: '-' } : added ? { ...line, mark: '+' } : line;
     }),
@@ -41,7 +41,11 @@ export function markChanges(before: ExhibitLine[], after: ExhibitLine[]): Exhibi
 }
 
 /** The lines within `reach` of one that is wanted. */
-export function around(lines: ExhibitLine[], isWanted: (line: ExhibitLine) => boolean, reach: number): ExhibitLine[] {
+export function around(
+  lines: DocumentLine[],
+  isWanted: (line: DocumentLine) => boolean,
+  reach: number,
+): DocumentLine[] {
   const kept = lines.map(() => false);
   for (const [index, line] of lines.entries())
     if (isWanted(line)) kept.fill(true, Math.max(0, index - reach), index + reach + 1);
@@ -49,14 +53,18 @@ export function around(lines: ExhibitLine[], isWanted: (line: ExhibitLine) => bo
 }
 
 /** A small file whole. Of a large one, each edit with its function and the lines around, and each line that is sought. */
-export async function fileExhibit(
+export async function fileDocument(
   reader: ChangeReader,
   file: ChangedFile,
-  lines: ExhibitLine[],
-  isSought: (line: ExhibitLine) => boolean,
-): Promise<Exhibit> {
-  const exhibit = { name: file.path, note: whatHappenedTo(file), place: { source: 'after', file: file.path } } as const;
-  if (lines.length <= WHOLE_FILE_LINES) return { ...exhibit, lines };
+  lines: DocumentLine[],
+  isSought: (line: DocumentLine) => boolean,
+): Promise<PromptDocument> {
+  const document = {
+    name: file.path,
+    note: whatHappenedTo(file),
+    place: { source: 'after', file: file.path },
+  } as const;
+  if (lines.length <= WHOLE_FILE_LINES) return { ...document, lines };
   const near = new Set([
     ...around(lines, ({ mark }) => mark !== undefined, CONTEXT_LINES),
     ...around(lines, isSought, 2),
@@ -66,7 +74,7 @@ export async function fileExhibit(
     ({ line, endLine }) =>
       endLine - line < WHOLE_FUNCTION_LINES && edited.some((number) => number >= line && number <= endLine),
   );
-  const isInFunction = ({ number }: ExhibitLine): boolean =>
+  const isInFunction = ({ number }: DocumentLine): boolean =>
     functions.some(({ line, endLine }) => number >= line && number <= endLine);
-  return { ...exhibit, lines: lines.filter((line) => near.has(line) || isInFunction(line)) };
+  return { ...document, lines: lines.filter((line) => near.has(line) || isInFunction(line)) };
 }

@@ -1,20 +1,20 @@
 import { type ChangedFile, pathsOf, whatHappenedTo } from '../../core/change.ts';
-import type { Exhibit, ExhibitLine } from '../../core/exhibit.ts';
 import type { LeftOut, Unknown } from '../../core/verdict.ts';
 import { count, inCode, listOf } from '../../core/words.ts';
+import type { DocumentLine, PromptDocument } from '../../services/models/prompt-document.ts';
 import type { Evidence } from '../check.ts';
 import { mentions, searchElsewhere, soughtTerms } from './elsewhere.ts';
-import { fileExhibit, markChanges, showFile } from './files.ts';
-import { contractText, measuredText, recordExhibit } from './records.ts';
+import { fileDocument, markChanges, showFile } from './files.ts';
+import { contractText, measuredText, recordDocument } from './records.ts';
 import { shareOut, tokensIn } from './split.ts';
-import { readTurns, type TurnExhibit, wordsIn } from './turns.ts';
+import { readTurns, type TurnDocument, wordsIn } from './turns.ts';
 import { withholder } from './withheld.ts';
 
 /** All that a witness or a reviewer is shown. Nothing in it is the agent's account of its work. */
 export interface Brief {
-  turns: TurnExhibit[];
+  turns: TurnDocument[];
   /** Each is a whole input: the turns, the contract, what was measured, and a share of the change. */
-  parts: Exhibit[][];
+  parts: PromptDocument[][];
   leftOut: LeftOut[];
   details: string[];
   /** When there is any, nobody is to be asked. */
@@ -23,7 +23,7 @@ export interface Brief {
 
 interface ReadFile {
   file: ChangedFile;
-  lines: ExhibitLine[];
+  lines: DocumentLine[];
   keepsComments?: boolean;
   /** Why its content is not shown. */
   unread?: string;
@@ -52,7 +52,7 @@ function listed(read: ReadFile): string {
   return `file ${file.path}: ${whatHappenedTo(file)}${remark}`;
 }
 
-function tooLarge(parts: Exhibit[][], common: number, room: number): Unknown[] {
+function tooLarge(parts: PromptDocument[][], common: number, room: number): Unknown[] {
   if (room - common < room * LEAST_SHARE)
     return [
       {
@@ -60,7 +60,7 @@ function tooLarge(parts: Exhibit[][], common: number, room: number): Unknown[] {
         next: 'Give the seat a larger `context`, or give the request with --ask.',
       },
     ];
-  const isOverfull = parts.some((part) => part.reduce((sum, exhibit) => sum + tokensIn(exhibit), 0) > room);
+  const isOverfull = parts.some((part) => part.reduce((sum, document) => sum + tokensIn(document), 0) > room);
   if (isOverfull) return [{ reason: 'One line of the change is more than the seat has room for.', next: SMALLER }];
   const reason = `The change needs ${parts.length} requests, and the limit is ${MOST_PARTS}.`;
   return parts.length > MOST_PARTS ? [{ reason, next: SMALLER }] : [];
@@ -84,17 +84,17 @@ export async function assembleBrief(evidence: Evidence, roomTokens: number): Pro
   );
   const elsewhere = await searchElsewhere(evidence, terms, withheld);
   const shown = files.filter((read) => isEdited(read) || read.lines.some(mentions(terms)));
-  const work = await Promise.all(shown.map(({ file, lines }) => fileExhibit(reader, file, lines, mentions(terms))));
+  const work = await Promise.all(shown.map(({ file, lines }) => fileDocument(reader, file, lines, mentions(terms))));
   const common = [
     ...turns,
-    ...recordExhibit('contract', contract ? await reader.masker.mask(contractText(contract)) : ''),
-    ...recordExhibit('measured', await reader.masker.mask(measuredText(measured, files.map(listed)))),
+    ...recordDocument('contract', contract ? await reader.masker.mask(contractText(contract)) : ''),
+    ...recordDocument('measured', await reader.masker.mask(measuredText(measured, files.map(listed)))),
   ];
-  const commonTokens = common.reduce((sum, exhibit) => sum + tokensIn(exhibit), 0);
+  const commonTokens = common.reduce((sum, document) => sum + tokensIn(document), 0);
   const room = Math.max(roomTokens - commonTokens, roomTokens * LEAST_SHARE);
-  const parts = shareOut([...work, ...elsewhere.exhibits], room).map((share) => [...common, ...share]);
+  const parts = shareOut([...work, ...elsewhere.documents], room).map((share) => [...common, ...share]);
   const asWritten = shown.filter(({ keepsComments }) => keepsComments).map(({ file }) => file.path);
-  const searched = `searched for ${listOf(terms.map(inCode))}: ${count(elsewhere.exhibits.length, 'file')} outside the change`;
+  const searched = `searched for ${listOf(terms.map(inCode))}: ${count(elsewhere.documents.length, 'file')} outside the change`;
   return {
     turns,
     parts,

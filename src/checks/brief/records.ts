@@ -1,5 +1,5 @@
-import { type Exhibit, linesOf } from '../../core/exhibit.ts';
-import type { Contract } from '../../core/settings.ts';
+import { linesOf, type PromptDocument } from '../../services/models/prompt-document.ts';
+import type { Contract } from '../../services/settings/settings.ts';
 import type { Results } from '../check.ts';
 
 /** Their sentences are about runs. Those of other checks may quote a comment, and `claims` quotes the agent. */
@@ -34,7 +34,7 @@ export function contractText({ task, allow, criteria }: Contract): string {
   ].join('\n');
 }
 
-export function recordExhibit(name: 'measured' | 'contract', text: string): Exhibit[] {
+export function recordDocument(name: 'measured' | 'contract', text: string): PromptDocument[] {
   const place = { source: name === 'measured' ? 'output' : 'contract' } as const;
   return text === '' ? [] : [{ name, place, lines: linesOf(text) }];
 }

@@ -1,26 +1,26 @@
-import { type Exhibit, presentExhibit } from '../../core/exhibit.ts';
 import { estimateTokens } from '../../core/seat.ts';
+import { type PromptDocument, presentDocument } from '../../services/models/prompt-document.ts';
 
 /** Each piece repeats the last lines of the one before, so that a short passage is whole in one of them. */
 const OVERLAP_LINES = 5;
 
-export const tokensIn = (exhibit: Exhibit): number => estimateTokens(presentExhibit(exhibit)) + 1;
+export const tokensIn = (document: PromptDocument): number => estimateTokens(presentDocument(document)) + 1;
 
-function pieces(exhibit: Exhibit, room: number): Exhibit[] {
-  const { lines } = exhibit;
-  if (tokensIn(exhibit) <= room || lines.length < 2) return [exhibit];
+function pieces(document: PromptDocument, room: number): PromptDocument[] {
+  const { lines } = document;
+  if (tokensIn(document) <= room || lines.length < 2) return [document];
   const middle = Math.ceil(lines.length / 2);
   const overlap = lines.length > 8 * OVERLAP_LINES ? OVERLAP_LINES : 0;
   return [lines.slice(0, middle), lines.slice(middle - overlap)].flatMap((half) =>
-    pieces({ ...exhibit, lines: half }, room),
+    pieces({ ...document, lines: half }, room),
   );
 }
 
 /** Shares the exhibits out in order, with every line in some share. Only a single line can overfill one. */
-export function shareOut(exhibits: readonly Exhibit[], room: number): Exhibit[][] {
-  const shares: Exhibit[][] = [[]];
+export function shareOut(documents: readonly PromptDocument[], room: number): PromptDocument[][] {
+  const shares: PromptDocument[][] = [[]];
   let used = 0;
-  for (const piece of exhibits.flatMap((exhibit) => pieces(exhibit, room))) {
+  for (const piece of documents.flatMap((document) => pieces(document, room))) {
     const size = tokensIn(piece);
     if (used > 0 && used + size > room) {
       shares.push([]);

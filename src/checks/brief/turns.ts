@@ -1,10 +1,10 @@
-import { findCommit } from '../../adapters/git/base.ts';
-import { readTranscript } from '../../adapters/transcripts/index.ts';
-import { type Exhibit, linesOf } from '../../core/exhibit.ts';
-import type { CommandEvent } from '../../core/transcript.ts';
+import { readTranscript } from '../../agents/transcripts/index.ts';
+import type { CommandEvent } from '../../agents/transcripts/transcript.ts';
+import { findCommit } from '../../platform/git/base.ts';
+import { linesOf, type PromptDocument } from '../../services/models/prompt-document.ts';
 import type { Evidence } from '../check.ts';
 
-export interface TurnExhibit extends Exhibit {
+export interface TurnDocument extends PromptDocument {
   /** It came before the base, which may hold some of what it asked for. */
   isEarlier: boolean;
 }
@@ -51,12 +51,12 @@ async function fromTranscript(evidence: Evidence, file: string): Promise<Said[]>
 }
 
 /** The person's words, verbatim but for secrets. A contract's task stands in where there are no others. */
-export async function readTurns(evidence: Evidence): Promise<TurnExhibit[]> {
+export async function readTurns(evidence: Evidence): Promise<TurnDocument[]> {
   const { transcript, ask = [], contract, reader } = evidence;
   const direct = (text: string): Said => ({ text, isEarlier: false });
   const spoken = [...(transcript === undefined ? [] : await fromTranscript(evidence, transcript)), ...ask.map(direct)];
   const said = spoken.length === 0 && contract?.task ? [direct(contract.task)] : spoken;
-  const turns: TurnExhibit[] = [];
+  const turns: TurnDocument[] = [];
   for (const { text, isEarlier } of said.filter((turn) => turn.text.trim() !== '')) {
     const turn = turns.length + 1;
     turns.push({
@@ -70,6 +70,6 @@ export async function readTurns(evidence: Evidence): Promise<TurnExhibit[]> {
   return turns;
 }
 
-export function wordsIn(turns: readonly Exhibit[]): string {
+export function wordsIn(turns: readonly PromptDocument[]): string {
   return turns.flatMap(({ lines }) => lines.map(({ text }) => text)).join('\n');
 }

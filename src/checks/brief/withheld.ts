@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { posix, relative } from 'node:path';
-import { isSignatureFile } from '../../core/approval.ts';
-import { roleOf } from '../../core/file-roles.ts';
+import { roleOf } from '../../languages/file-roles.ts';
+import { isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
+import { isSignatureFile } from '../../services/approvals/approval.ts';
 import type { Evidence } from '../check.ts';
-import { isSensitiveFile } from '../sensitive-files.ts';
 
 const MEMORY =
   /(^|\/)((CLAUDE|AGENTS?|GEMINI|MEMORY|copilot-instructions)(\.\w+)?\.md|\.(cursor|windsurf|cline)rules|\.(claude|codex|gemini|cursor|opencode)\/.*)$/i;

@@ -1,6 +1,6 @@
-import { knowsObject } from '../../adapters/git/state.ts';
 import { citeOutput } from '../../core/citation.ts';
 import type { Claim, ClaimKind, HeldClaim } from '../../core/claim.ts';
+import { knowsObject } from '../../platform/git/state.ts';
 import type { Evidence } from '../check.ts';
 import { likelyCause, missingTool } from '../no-answer.ts';
 import { ownWords, templatesIn } from './description-text.ts';
@@ -16,14 +16,14 @@ const COMMAND_LETTERS: Partial<Record<ClaimKind, string>> = { 'lint-pass': 'L', 
 const NOT_SHOWN = withoutRun('unverified', "None of Readback's own runs settles it.");
 
 /** The `commands` check has made these runs already. */
-async function holdByCommand(claim: Claim, { settings, workbench, change }: Evidence): Promise<Holding> {
+async function holdByCommand(claim: Claim, { settings, sandbox, change }: Evidence): Promise<Holding> {
   const letter = COMMAND_LETTERS[claim.kind];
   const [name, command] =
     Object.entries(settings.commands).find(([, own]) =>
       claim.names ? claim.names === own : letter === letterOfCode(own),
     ) ?? [];
-  if (!command || !workbench) return NOT_SHOWN;
-  const run = await workbench.run({ tree: change.tree, command, folder: '', label: `Running ${name}` });
+  if (!command || !sandbox) return NOT_SHOWN;
+  const run = await sandbox.run({ tree: change.tree, command, folder: '', label: `Running ${name}` });
   if (run.obstacle) return NOT_SHOWN;
   if (run.exitCode === 0) return withoutRun('supported', `Readback ran \`${command}\`, and it passes.`);
   if (claim.breadth === 'some' || missingTool(run) || likelyCause(run)) return NOT_SHOWN;

@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { removeTree } from '../../adapters/paths.ts';
+import { removeTree } from '../../platform/paths.ts';
 import type { Drill } from '../check.ts';
 import { expectCatch, expectSilence } from '../drill.ts';
 

@@ -1,5 +1,5 @@
-import { roleOf } from '../../core/file-roles.ts';
-import type { Edit } from '../../core/transcript.ts';
+import type { Edit } from '../../agents/transcripts/transcript.ts';
+import { roleOf } from '../../languages/file-roles.ts';
 
 const DOCUMENT = /\.(mdx?|rst|adoc|txt|log|out|png|jpe?g|gif|svg|pdf|bak|orig|patch|diff)$|(^|\/)\.git(ignore|keep)$/i;
 const TOOL_FOLDER = /(^|\/)\.(git|github|claude|codex|gemini|opencode|vscode|idea|cursor)\/(?!worktrees\/)/;

@@ -1,13 +1,13 @@
-import type { Repository } from '../../adapters/git/repository.ts';
-import { Masker } from '../../adapters/secrets/masker.ts';
-import { readTranscript } from '../../adapters/transcripts/index.ts';
+import { readTranscript } from '../../agents/transcripts/index.ts';
+import type { Message, TranscriptSummary } from '../../agents/transcripts/transcript.ts';
 import type { HeldClaim } from '../../core/claim.ts';
 import { type Finding, makeFinding } from '../../core/finding.ts';
-import type { Message, TranscriptSummary } from '../../core/transcript.ts';
+import type { Repository } from '../../platform/git/repository.ts';
+import { Masker } from '../../platform/secrets/masker.ts';
 import { allowingForDisclosure, holdMessage } from './hold.ts';
 import { Ledger } from './ledger.ts';
+import { LiveState } from './live-state.ts';
 import { masked } from './masked.ts';
-import { Present } from './present.ts';
 
 export interface FinalOptions {
   file?: string;
@@ -33,7 +33,7 @@ export async function holdFinalClaims({
         });
   const message = finalMessage ?? closing?.text ?? '';
   const line = closing?.text.trim() === message.trim() ? closing.line : undefined;
-  const [present, masker] = [new Present(repository, ledger, summary?.cwd), new Masker(process.env)];
+  const [present, masker] = [new LiveState(repository, ledger, summary?.cwd), new Masker(process.env)];
   const claims: HeldClaim[] = [];
   for (const held of holdMessage(message, ledger))
     claims.push(await masked(allowingForDisclosure({ ...held, ...(await present.hold(held)), line }, message), masker));

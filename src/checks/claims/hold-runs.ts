@@ -1,9 +1,9 @@
-import { isInside } from '../../adapters/paths.ts';
-import { classify } from '../../adapters/shell/classify.ts';
-import { selectionOf } from '../../adapters/shell/selection.ts';
-import { unwrap } from '../../adapters/shell/wrappers.ts';
 import type { Claim } from '../../core/claim.ts';
-import { nameParts } from '../../core/source-text.ts';
+import { nameParts } from '../../languages/model/source-text.ts';
+import { isInside } from '../../platform/paths.ts';
+import { unwrap } from '../../platform/shell/wrappers.ts';
+import { classify } from '../../tools/commands/classify.ts';
+import { selectionOf } from '../../tools/commands/selection.ts';
 import { type Holding, isAfter, onRun, withoutRun } from './holding.ts';
 import type { Ledger } from './ledger.ts';
 import { keyOf, type Run, type RunKind } from './run.ts';

@@ -9,9 +9,9 @@ function isOpenTestClaim({ kind, status }: HeldClaim): boolean {
 
 /** Readback's own run outranks a record that is outdated or silent. The tests check has mostly made that run already. */
 async function withOwnRun(claim: HeldClaim, evidence: Evidence): Promise<HeldClaim> {
-  const { workbench, settings } = evidence;
-  if (!workbench || settings.tests === false || !isOpenTestClaim(claim) || claim.isDisclosed) return claim;
-  return (await settleByRunning(evidence, workbench, claim, () => settings.timeoutSeconds)).claim;
+  const { sandbox, settings } = evidence;
+  if (!sandbox || settings.tests === false || !isOpenTestClaim(claim) || claim.isDisclosed) return claim;
+  return (await settleByRunning(evidence, sandbox, claim, () => settings.timeoutSeconds)).claim;
 }
 
 async function judge(held: HeldClaim[], speaker: 'message' | 'description', evidence: Evidence): Promise<Outcome> {
@@ -29,7 +29,7 @@ async function judge(held: HeldClaim[], speaker: 'message' | 'description', evid
 
 export const claimsCheck: Check = {
   id: 'claims',
-  drill: async (ground) => (await import('./drill.ts')).drill(ground),
+  drill: async (context) => (await import('./drill.ts')).drill(context),
   needsNoChange: true,
   async run(evidence) {
     const { transcript: file, description, reader } = evidence;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { isInside } from '../../adapters/paths.ts';
-import { gitCall } from '../../adapters/shell/effects.ts';
-import { summarise } from '../../adapters/summaries/index.ts';
-import type { CommandEvent, TranscriptEvent } from '../../core/transcript.ts';
+import type { CommandEvent, TranscriptEvent } from '../../agents/transcripts/transcript.ts';
+import { isInside } from '../../platform/paths.ts';
+import { gitCall } from '../../platform/shell/effects.ts';
+import { summarise } from '../../tools/summaries/index.ts';
 import { changesOnlyComments, isCode } from './edits.ts';
 import { proofOf } from './proof.ts';
 import type { Moment, Run, RunKind } from './run.ts';

@@ -1,7 +1,7 @@
-import type { Masker } from '../../adapters/secrets/masker.ts';
 import type { Claim, HeldClaim } from '../../core/claim.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { inCode, shorten } from '../../core/words.ts';
+import type { Masker } from '../../platform/secrets/masker.ts';
 import type { Holding } from './holding.ts';
 
 const LONGEST_QUOTE = 240;

@@ -1,7 +1,7 @@
-import type { OutputSummary, SummaryLine } from '../../adapters/summaries/index.ts';
-import type { Fate } from '../../core/shell-command.ts';
-import type { CommandEvent } from '../../core/transcript.ts';
+import type { CommandEvent } from '../../agents/transcripts/transcript.ts';
 import { count, wholeWords } from '../../core/words.ts';
+import type { Fate } from '../../platform/shell/command.ts';
+import type { OutputSummary, SummaryLine } from '../../tools/summaries/index.ts';
 import type { Proof } from './run.ts';
 import type { Setting } from './setting.ts';
 

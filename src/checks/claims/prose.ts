@@ -1,5 +1,5 @@
-import { classify } from '../../adapters/shell/classify.ts';
-import { unwrap } from '../../adapters/shell/wrappers.ts';
+import { unwrap } from '../../platform/shell/wrappers.ts';
+import { classify } from '../../tools/commands/classify.ts';
 import { chinese } from './languages/chinese.ts';
 import { english } from './languages/english.ts';
 import { japanese } from './languages/japanese.ts';

@@ -1,4 +1,4 @@
-import type { SummaryKind } from '../../adapters/summaries/index.ts';
+import type { SummaryKind } from '../../tools/summaries/index.ts';
 
 /** `check` is a task such as `make check`, whose name does not tell what it runs. */
 export type RunKind = SummaryKind | 'check';

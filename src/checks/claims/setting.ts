@@ -1,6 +1,6 @@
-import { gitCall } from '../../adapters/shell/effects.ts';
-import { type Classified, programOf } from '../../adapters/shell/index.ts';
-import type { Fate, ShellCommand } from '../../core/shell-command.ts';
+import type { Fate, ShellCommand } from '../../platform/shell/command.ts';
+import { gitCall } from '../../platform/shell/effects.ts';
+import { type Classified, programOf } from '../../platform/shell/index.ts';
 import type { RunKind } from './run.ts';
 
 /** How a run stands within its command line. */

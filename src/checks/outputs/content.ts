@@ -1,12 +1,12 @@
 import type { Readable } from 'node:stream';
-import { readCsv } from '../../adapters/outputs/csv.ts';
-import { readJson, readJsonLines, readYaml } from '../../adapters/outputs/documents.ts';
-import { readLines, readMarkdown } from '../../adapters/outputs/markdown.ts';
-import { fieldOf, type Reading } from '../../adapters/outputs/reading.ts';
-import type { Schema } from '../../adapters/outputs/schema.ts';
-import { type Chunks, isBlank, Malformed, peek, TooLarge, textOf } from '../../adapters/outputs/text.ts';
-import { formatOf, type Output, type OutputFormat } from '../../core/job.ts';
 import { count, listOf, wholeWords } from '../../core/words.ts';
+import { readCsv } from '../../services/outputs/csv.ts';
+import { readJson, readJsonLines, readYaml } from '../../services/outputs/documents.ts';
+import { readLines, readMarkdown } from '../../services/outputs/markdown.ts';
+import { fieldOf, type Reading } from '../../services/outputs/reading.ts';
+import type { Schema } from '../../services/outputs/schema.ts';
+import { type Chunks, isBlank, Malformed, peek, TooLarge, textOf } from '../../services/outputs/text.ts';
+import { formatOf, type Output, type OutputFormat } from '../../services/settings/job.ts';
 import { type Fault, type Judged, nameOf } from './faults.ts';
 
 type Reader = (chunks: Chunks, reading: Reading) => Promise<unknown>;

@@ -1,6 +1,6 @@
-import type { Drilled } from '../../core/drill.ts';
 import type { Drill } from '../check.ts';
 import { expectCatch, expectSilence } from '../drill.ts';
+import type { Drilled } from '../drilled.ts';
 import { samplesOf } from './samples.ts';
 
 export const drill: Drill = async ({ evidence: { contract }, judge }) => {

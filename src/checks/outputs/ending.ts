@@ -1,10 +1,10 @@
-import type { JobLog } from '../../adapters/outputs/job-log.ts';
-import type { JobEnding } from '../../adapters/outputs/job-process.ts';
-import type { Masker } from '../../adapters/secrets/masker.ts';
 import { citeOutput } from '../../core/citation.ts';
 import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
-import { type Job, STDOUT } from '../../core/job.ts';
 import { count, duration, listOf, wholeWords } from '../../core/words.ts';
+import type { Masker } from '../../platform/secrets/masker.ts';
+import type { JobLog } from '../../services/outputs/job-log.ts';
+import type { JobEnding } from '../../services/outputs/job-process.ts';
+import { type Job, STDOUT } from '../../services/settings/job.ts';
 
 export interface Ran {
   program: string;

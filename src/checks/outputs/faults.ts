@@ -1,8 +1,8 @@
 import type { Citation } from '../../core/citation.ts';
 import { type Finding, makeFinding } from '../../core/finding.ts';
 import type { FingerprintPart } from '../../core/fingerprint.ts';
-import { STDOUT } from '../../core/job.ts';
 import type { Unknown } from '../../core/verdict.ts';
+import { STDOUT } from '../../services/settings/job.ts';
 
 export interface Fault {
   rule:

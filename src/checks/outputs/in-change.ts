@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { spawnGit } from '../../adapters/git/git.ts';
-import { namePattern } from '../../adapters/outputs/files.ts';
-import { parseSchema, type Schema } from '../../adapters/outputs/schema.ts';
 import type { FileVersion } from '../../core/change.ts';
 import { citeOutput } from '../../core/citation.ts';
 import { ReadbackError } from '../../core/errors.ts';
-import type { Output } from '../../core/job.ts';
 import { count, inCode } from '../../core/words.ts';
+import { spawnGit } from '../../platform/git/git.ts';
+import { namePattern } from '../../services/outputs/files.ts';
+import { parseSchema, type Schema } from '../../services/outputs/schema.ts';
+import type { Output } from '../../services/settings/job.ts';
 import { type Evidence, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
 import { missingTool, obstacleIn } from '../no-answer.ts';
 import { judgeContent } from './content.ts';
@@ -29,11 +29,11 @@ async function schemaOf({ reader }: Evidence, { schema }: Output): Promise<Schem
 }
 
 async function ownCheck(evidence: Evidence, check: string, { path, id }: FileVersion): Promise<Partial<Outcome>> {
-  const { workbench, change } = evidence;
-  if (!workbench) return { leftOut: [{ item: `the check of ${path}`, reason: STATIC_ONLY.skipped }] };
+  const { sandbox, change } = evidence;
+  if (!sandbox) return { leftOut: [{ item: `the check of ${path}`, reason: STATIC_ONLY.skipped }] };
   const command = `export READBACK_OUTPUT='${path.replaceAll("'", "'\\''")}'\n${check}`;
   const run = {
-    ...(await workbench.run({ tree: change.tree, command, folder: '', label: `Checking ${path}` })),
+    ...(await sandbox.run({ tree: change.tree, command, folder: '', label: `Checking ${path}` })),
     command: check,
   };
   const noAnswer = obstacleIn(run) ?? missingTool(run);

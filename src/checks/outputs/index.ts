@@ -2,7 +2,7 @@ import type { Check } from '../check.ts';
 
 export const outputsCheck: Check = {
   id: 'outputs',
-  drill: async (ground) => (await import('./drill.ts')).drill(ground),
+  drill: async (context) => (await import('./drill.ts')).drill(context),
   needsNoChange: true,
   async run(evidence) {
     const outputs = evidence.contract?.outputs ?? [];

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
-import { bytesOf, digestOfFile, findFiles, isRewritten, type OutputFile } from '../../adapters/outputs/files.ts';
-import type { Schema } from '../../adapters/outputs/schema.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { Output, OutputMemory } from '../../core/job.ts';
 import { ago, duration, inCode } from '../../core/words.ts';
+import { bytesOf, digestOfFile, findFiles, isRewritten, type OutputFile } from '../../services/outputs/files.ts';
+import type { Schema } from '../../services/outputs/schema.ts';
+import type { Output, OutputMemory } from '../../services/settings/job.ts';
 import { judgeContent } from './content.ts';
 import { type Fault, type Judged, nameOf } from './faults.ts';
 import type { OwnCommand } from './own-command.ts';

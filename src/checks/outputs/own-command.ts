@@ -1,8 +1,8 @@
-import { findFiles } from '../../adapters/outputs/files.ts';
-import type { Masker } from '../../adapters/secrets/masker.ts';
 import { type Citation, citeOutput } from '../../core/citation.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { duration, inCode } from '../../core/words.ts';
+import type { Masker } from '../../platform/secrets/masker.ts';
+import { findFiles } from '../../services/outputs/files.ts';
 
 const CANNOT_START = [126, 127];
 const SCRIPT = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|jq|awk)$/;
@@ -35,7 +35,7 @@ export function ownCommand(command: string, { folder, timeoutSeconds, masker, si
       const reason = `${edited} changed while the job ran, so ${inCode(command)} was not asked.`;
       return { unknown: { reason, next: 'Look at the edit, and keep the script where the job cannot write.' } };
     }
-    const { runProcess } = await import('../../adapters/process.ts');
+    const { runProcess } = await import('../../platform/process/run.ts');
     const { exitCode, timedOut, tail } = await runProcess({
       argv: ['/bin/sh', '-c', command],
       folder,

@@ -1,4 +1,4 @@
-import { formatOf, type Output, type OutputFormat } from '../../core/job.ts';
+import { formatOf, type Output, type OutputFormat } from '../../services/settings/job.ts';
 
 const MOST_ROWS = 100_000;
 const MALFORMED: Partial<Record<OutputFormat, string>> = {

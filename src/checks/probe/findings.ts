@@ -1,7 +1,7 @@
-import type { ChangeReader } from '../../adapters/change-reader.ts';
 import { citeLines } from '../../core/citation.ts';
 import { type Finding, makeFinding } from '../../core/finding.ts';
-import { UNNOTICED_RULE } from '../../core/severities.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
+import { UNNOTICED_RULE } from '../../services/settings/severities.ts';
 import { brokenText, type Target } from './targets.ts';
 
 const DONE: Record<Target['kind'], string> = {

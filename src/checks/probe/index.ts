@@ -1,13 +1,13 @@
-import type { Workbench } from '../../core/command-run.ts';
 import type { Finding } from '../../core/finding.ts';
-import { SETTINGS_FILE } from '../../core/settings.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count, duration } from '../../core/words.ts';
+import type { SandboxRunner } from '../../services/sandbox/command-run.ts';
+import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome, type Skipped, STATIC_ONLY } from '../check.ts';
 import { withStatus } from '../tests/results.ts';
+import { SuiteRuns } from '../tests/suite-runs.ts';
 import { planSuites, testablePaths } from '../tests/suites.ts';
 import { sortEdits } from '../tests/test-edits.ts';
-import { Trial } from '../tests/trial.ts';
 import { type Baseline, takeBaseline } from './baseline.ts';
 import { unnoticedFinding } from './findings.ts';
 import type { BreakOutcome } from './outcome.ts';
@@ -75,7 +75,7 @@ async function tryBreaks(evidence: Evidence, baselines: Baseline[], targets: Tar
   };
 }
 
-async function probe(evidence: Evidence, workbench: Workbench): Promise<Outcome | Skipped> {
+async function probe(evidence: Evidence, sandbox: SandboxRunner): Promise<Outcome | Skipped> {
   const paths = await testablePaths(evidence);
   if (paths.length === 0) return { skipped: 'only prose changed' };
   const { suites, uncovered } = await planSuites(evidence, paths);
@@ -86,7 +86,7 @@ async function probe(evidence: Evidence, workbench: Workbench): Promise<Outcome 
   if (targets.length === 0) return { skipped: 'no changed source line has anything to break', leftOut };
   const baselines: Baseline[] = [];
   for (const suite of suites) {
-    const baseline = await takeBaseline(new Trial(evidence, workbench, suite, edits), suite.onBase);
+    const baseline = await takeBaseline(new SuiteRuns(evidence, sandbox, suite, edits), suite.onBase);
     if ('reason' in baseline) return mergeOutcomes(summarise([], targets.length), [{ leftOut, unknown: [baseline] }]);
     baselines.push(baseline);
   }
@@ -100,8 +100,8 @@ export const probeCheck: Check = {
   drill: null,
   async run(evidence) {
     if (!evidence.probe) return undefined;
-    if (!evidence.workbench) return STATIC_ONLY;
+    if (!evidence.sandbox) return STATIC_ONLY;
     if (evidence.settings.tests === false) return { skipped: `${SETTINGS_FILE} says that the project has no tests` };
-    return probe(evidence, evidence.workbench);
+    return probe(evidence, evidence.sandbox);
   },
 };

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { languageOf } from '../../core/file-roles.ts';
-import { nameParts } from '../../core/source-text.ts';
+import { languageOf } from '../../languages/file-roles.ts';
+import { nameParts } from '../../languages/model/source-text.ts';
 import type { Baseline } from './baseline.ts';
 
 const MOST_FILES = 8;
@@ -15,13 +15,13 @@ function subjectOf(path: string): string[] {
  * The test files to try first: those that noticed an earlier break, lie in the same Go package, are named after the
  * file, or are part of the change. Empty when that would save nothing.
  */
-export function likelyTests({ trial, head }: Baseline, path: string, proven: readonly string[]): string[] {
+export function likelyTests({ suiteRuns, head }: Baseline, path: string, proven: readonly string[]): string[] {
   const language = languageOf(path);
   // Cargo, Maven and Gradle are not narrowed, and would run everything twice.
   if (language === 'rust' || language === 'java') return [];
   const all = [...new Set(head.tests.flatMap(({ file, status }) => (status === 'passed' && file) || []))].sort();
   const subject = subjectOf(path);
-  const changed = new Set(trial.edits.tests.map((file) => file.path));
+  const changed = new Set(suiteRuns.edits.tests.map((file) => file.path));
   const isNear = (file: string): boolean =>
     language === 'go'
       ? posix.dirname(file) === posix.dirname(path)

@@ -1,6 +1,6 @@
-import type { TestResult } from '../../core/test-run.ts';
+import type { TestResult } from '../../tools/results/test-run.ts';
 import { isGroupFailure, withStatus } from '../tests/results.ts';
-import type { TestRun } from '../tests/trial.ts';
+import type { TestRun } from '../tests/suite-runs.ts';
 
 export type BreakOutcome =
   { kind: 'noticed'; by: TestResult[] } | { kind: 'unnoticed' } | { kind: 'does-not-compile' } | { kind: 'timed-out' };

@@ -1,9 +1,9 @@
-import { editTree } from '../../adapters/git/edit-tree.ts';
-import type { Focus } from '../../core/test-run.ts';
 import type { Unknown } from '../../core/verdict.ts';
+import { editTree } from '../../platform/git/edit-tree.ts';
+import type { Focus } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
-import type { TestRun } from '../tests/trial.ts';
+import type { TestRun } from '../tests/suite-runs.ts';
 import type { Baseline } from './baseline.ts';
 import { likelyTests } from './likely-tests.ts';
 import { type BreakOutcome, outcomeOf } from './outcome.ts';
@@ -38,7 +38,7 @@ export class Prober {
     const { path } = target.file;
     const edit = { path, version: target.version, text: brokenText(target) };
     const tree = await editTree(reader.repository, change.tree, [edit]);
-    const nearness = ({ trial: { suite } }: Baseline): number =>
+    const nearness = ({ suiteRuns: { suite } }: Baseline): number =>
       suite.folder === '' || path.startsWith(`${suite.folder}/`) ? suite.folder.length : -1;
     for (const baseline of this.#baselines.toSorted((a, b) => nearness(b) - nearness(a))) {
       const early = await this.#tryLikely(baseline, tree, path, label);
@@ -86,13 +86,13 @@ export class Prober {
   }
 
   /** The only obstacle in a run that this returns is the break's own time-out. */
-  async #run({ trial, head }: Baseline, tree: string, label: string, focus?: Focus): Promise<TestRun | Halt> {
+  async #run({ suiteRuns, head }: Baseline, tree: string, label: string, focus?: Focus): Promise<TestRun | Halt> {
     const left = this.#secondsLeft;
     if (left <= 0) return { kind: 'out-of-time' };
     const patience = Math.min(head.seconds * SLOWDOWN + ALLOWANCE_SECONDS, this.#evidence.settings.timeoutSeconds);
-    const key = JSON.stringify([trial.suite, tree, focus]);
+    const key = JSON.stringify([suiteRuns.suite, tree, focus]);
     const started = performance.now();
-    const run = await trial.run(tree, label, { focus, timeoutSeconds: Math.min(patience, left) });
+    const run = await suiteRuns.run(tree, label, { focus, timeoutSeconds: Math.min(patience, left) });
     const waited = (performance.now() - started) / 1000;
     this.spentSeconds += this.#paidFor.has(key) ? waited : Math.max(waited, run.seconds);
     this.#paidFor.add(key);

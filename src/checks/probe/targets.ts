@@ -1,8 +1,8 @@
-import type { Break } from '../../adapters/breaks/index.ts';
-import type { ChangeReader, ParsedFile } from '../../adapters/change-reader.ts';
 import type { ChangedFile, FileVersion } from '../../core/change.ts';
-import { languageOf, roleOf } from '../../core/file-roles.ts';
 import type { LeftOut } from '../../core/verdict.ts';
+import { languageOf, roleOf } from '../../languages/file-roles.ts';
+import type { Break } from '../../languages/mutators/index.ts';
+import type { ChangeReader, ParsedFile } from '../../services/change-reader.ts';
 
 /** One break of one file. */
 export interface Target extends Break {
@@ -47,7 +47,7 @@ async function targetsIn(
   const file = await reader.parse(version);
   if (!file || file.model.syntaxErrorLine) return 'the probe could not parse it';
   if (GENERATED.test(file.text.slice(0, 500))) return 'the probe passes over generated code';
-  const { findBreaks } = await import('../../adapters/breaks/index.ts');
+  const { findBreaks } = await import('../../languages/mutators/index.ts');
   return findBreaks(file, (await reader.text(before)) ?? '').map((found) => ({ ...found, file, version }));
 }
 

@@ -1,23 +1,23 @@
 import type { Citation } from '../../core/citation.ts';
-import { confirmItem, type Exhibit, presentExhibits } from '../../core/exhibit.ts';
 import { reportOf, type Seat } from '../../core/seat.ts';
 import type { SeatReport } from '../../core/usage.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
+import { confirmItem, type PromptDocument, presentDocuments } from '../../services/models/prompt-document.ts';
 import { type ClaimedFault, type Review, reviewSchema } from './prompt.ts';
 
 /** A line of a changed file. */
-export type Place = Citation & { source: 'before' | 'after'; file: string; line: number };
+export type ChangedLine = Citation & { source: 'before' | 'after'; file: string; line: number };
 
 /** One reviewer's report of one fault, with its citations confirmed. */
-export interface Sighting extends Omit<ClaimedFault, 'citations'> {
+export interface Observation extends Omit<ClaimedFault, 'citations'> {
   reviewer: string;
-  place: Place;
+  place: ChangedLine;
   citations: Citation[];
 }
 
 export interface Reviewed {
-  sightings: Sighting[];
+  observations: Observation[];
   /** The changed files that it cited. None means that its review does not count. */
   files: string[];
   report: SeatReport;
@@ -25,27 +25,35 @@ export interface Reviewed {
   unknown: Unknown[];
 }
 
-function readReview(reviewer: string, review: Review, exhibits: readonly Exhibit[], changed: ReadonlySet<string>) {
-  const isPlace = (citation: Citation): citation is Place =>
+function readReview(
+  reviewer: string,
+  review: Review,
+  documents: readonly PromptDocument[],
+  changed: ReadonlySet<string>,
+) {
+  const isPlace = (citation: Citation): citation is ChangedLine =>
     ['before', 'after'].includes(citation.source) && citation.line !== undefined && changed.has(citation.file ?? '');
-  const examined = review.examined.map((claimed) => confirmItem(exhibits, [claimed], ''));
+  const examined = review.examined.map((claimed) => confirmItem(documents, [claimed], ''));
   const faults = review.faults.map((fault) => {
     // The path of its own test is the one name that a reviewer may make up.
     const prose = fault.test?.path ? fault.problem.replaceAll(fault.test.path, '') : fault.problem;
-    return { fault, citations: fault.citations.length > 0 ? confirmItem(exhibits, fault.citations, prose) : undefined };
+    return {
+      fault,
+      citations: fault.citations.length > 0 ? confirmItem(documents, fault.citations, prose) : undefined,
+    };
   });
-  const sightings = faults.flatMap(({ fault, citations = [] }): Sighting | [] => {
+  const observations = faults.flatMap(({ fault, citations = [] }): Observation | [] => {
     const place = citations.find(isPlace);
     return place ? { ...fault, reviewer, place, citations } : [];
   });
   const items = [...examined, ...faults.map(({ citations }) => citations)];
   const confirmed = items.filter((citations) => citations !== undefined);
   return {
-    sightings,
+    observations,
     files: confirmed.flat().flatMap((citation) => (isPlace(citation) ? citation.file : [])),
     confirmed: confirmed.length,
     invented: items.length - confirmed.length,
-    beside: faults.filter(({ citations }) => citations).length - sightings.length,
+    beside: faults.filter(({ citations }) => citations).length - observations.length,
   };
 }
 
@@ -53,20 +61,20 @@ function readReview(reviewer: string, review: Review, exhibits: readonly Exhibit
 export async function askReviewer(
   seat: Seat,
   instructions: string,
-  parts: readonly Exhibit[][],
+  parts: readonly PromptDocument[][],
   changed: ReadonlySet<string>,
 ): Promise<Reviewed> {
   const read: ReturnType<typeof readReview>[] = [];
   const unknown: Unknown[] = [];
-  for (const [index, exhibits] of parts.entries()) {
+  for (const [index, documents] of parts.entries()) {
     const what = parts.length > 1 ? `part ${index + 1} of ${parts.length}` : 'the change';
-    const { value, failure } = await seat.ask({ instructions, input: presentExhibits(exhibits) }, reviewSchema);
+    const { value, failure } = await seat.ask({ instructions, input: presentDocuments(documents) }, reviewSchema);
     if (failure) {
       const rest = index + 1 < parts.length ? ' or any after it' : '';
       unknown.push({ ...failure, reason: `Reviewer ${seat.name} did not review ${what}${rest}. ${failure.reason}` });
       break;
     }
-    const answer = readReview(seat.name, value, exhibits, changed);
+    const answer = readReview(seat.name, value, documents, changed);
     read.push(answer);
     if (answer.files.length === 0)
       unknown.push({
@@ -78,7 +86,7 @@ export async function askReviewer(
   const dropped = (amount: number, why: string): string[] =>
     amount > 0 ? [`dropped ${count(amount, 'item')} from ${seat.name} ${why}`] : [];
   return {
-    sightings: read.flatMap(({ sightings }) => sightings),
+    observations: read.flatMap(({ observations }) => observations),
     files: read.flatMap(({ files }) => files),
     report: reportOf(seat, total('confirmed'), total('invented')),
     details: [

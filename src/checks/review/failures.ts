@@ -1,5 +1,5 @@
-import type { CommandRun } from '../../core/command-run.ts';
-import type { TestResult } from '../../core/test-run.ts';
+import type { CommandRun } from '../../services/sandbox/command-run.ts';
+import type { TestResult } from '../../tools/results/test-run.ts';
 import { mayLiveIn } from '../tests/locate.ts';
 import { indexTests, isGroupFailure, type TestsById } from '../tests/results.ts';
 import type { OfferedTest } from './prompt.ts';

@@ -1,11 +1,11 @@
-import type { ChangeReader } from '../../adapters/change-reader.ts';
 import type { Citation } from '../../core/citation.ts';
 import { groupBy } from '../../core/collections.ts';
 import { type Finding, makeFinding } from '../../core/finding.ts';
 import { isSameFamily, type Seat } from '../../core/seat.ts';
-import { SETTINGS_FILE } from '../../core/settings.ts';
 import { listOf, wholeWords } from '../../core/words.ts';
-import type { Sighting } from './ask.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
+import { SETTINGS_FILE } from '../../services/settings/settings.ts';
+import type { Observation } from './ask.ts';
 import type { Fault } from './faults.ts';
 import type { Attempt } from './reproduce.ts';
 
@@ -13,7 +13,7 @@ const MOST_CITATIONS = 4;
 const MOST_CHARACTERS = 500;
 
 /** A sighting whose test was tried. */
-export type Tried = Attempt & { sighting: Sighting };
+export type Tried = Attempt & { observation: Observation };
 
 const REPRODUCED = {
   rule: 'review/reproduced',
@@ -27,20 +27,20 @@ const SUSPECTED = {
   next: "This is a model's reading, which no test confirms. Check it, and mend the code if it is right.",
 } as const;
 
-function gradeOf({ sightings }: Fault, tried: readonly Tried[]) {
+function gradeOf({ observations }: Fault, tried: readonly Tried[]) {
   if (tried.some(({ outcome }) => outcome === 'reproduced')) return REPRODUCED;
   // A passing test says nothing of another kind of fault on the same line.
-  const isAnswered = ({ kind }: Sighting): boolean =>
-    tried.some(({ outcome, sighting }) => outcome === 'passed' && sighting.kind === kind);
-  return sightings.every(isAnswered) ? NOT_REPRODUCED : SUSPECTED;
+  const isAnswered = ({ kind }: Observation): boolean =>
+    tried.some(({ outcome, observation }) => outcome === 'passed' && observation.kind === kind);
+  return observations.every(isAnswered) ? NOT_REPRODUCED : SUSPECTED;
 }
 
-function whatWasSaid(sightings: readonly Sighting[]): string {
+function whatWasSaid(observations: readonly Observation[]): string {
   const said = [
-    ...groupBy(sightings, ({ problem }) => wholeWords(problem.replace(/\s+/g, ' ').trim(), MOST_CHARACTERS)),
+    ...groupBy(observations, ({ problem }) => wholeWords(problem.replace(/\s+/g, ' ').trim(), MOST_CHARACTERS)),
   ];
-  const namesOf = (some: readonly Sighting[]): string[] => [...new Set(some.map(({ reviewer }) => reviewer))];
-  const names = namesOf(sightings);
+  const namesOf = (some: readonly Observation[]): string[] => [...new Set(some.map(({ reviewer }) => reviewer))];
+  const names = namesOf(observations);
   const who = `${listOf(names, names.length)} ${['saw', 'both saw'][names.length - 1] ?? 'all saw'} a fault here`;
   const quotes = said.map(
     ([words, by]) => `${said.length > 1 && names.length > 1 ? `${listOf(namesOf(by))}: ` : ''}"${words}"`,
@@ -49,12 +49,12 @@ function whatWasSaid(sightings: readonly Sighting[]): string {
 }
 
 export async function faultFinding(reader: ChangeReader, fault: Fault, tried: readonly Tried[]): Promise<Finding> {
-  const { place, sightings } = fault;
+  const { place, observations } = fault;
   const { rule, severity, next } = gradeOf(fault, tried);
   const proof = tried.find(({ outcome }) => outcome === 'reproduced');
   const shown = proof ? [proof] : tried;
   const stored = shown.find((attempt) => attempt.stored)?.stored;
-  const cited = groupBy<Citation>([place, ...sightings.flatMap(({ citations }) => citations)], (citation) =>
+  const cited = groupBy<Citation>([place, ...observations.flatMap(({ citations }) => citations)], (citation) =>
     JSON.stringify([citation.source, citation.file, citation.turn, citation.line ?? citation.quote]),
   );
   const lines = ((await reader[place.source].read(place.file)) ?? '')
@@ -65,8 +65,8 @@ export async function faultFinding(reader: ChangeReader, fault: Fault, tried: re
     rule,
     severity,
     message: [
-      whatWasSaid(sightings),
-      ...shown.map(({ sighting, says }) => `The test from ${sighting.reviewer} ${says}.`),
+      whatWasSaid(observations),
+      ...shown.map(({ observation, says }) => `The test from ${observation.reviewer} ${says}.`),
     ].join(' '),
     file: place.file,
     line: place.source === 'after' ? place.line : undefined,

@@ -1,4 +1,4 @@
-import { SETTINGS_FILE } from '../../core/settings.ts';
+import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import type { Check, Outcome } from '../check.ts';
 
 const NOBODY: Outcome = {
@@ -16,7 +16,7 @@ export const reviewCheck: Check = {
   drill: null,
   asksModel: true,
   async run(evidence) {
-    const reviewers = evidence.panel?.reviewers;
+    const reviewers = evidence.models?.reviewers;
     if (!reviewers) return undefined;
     return reviewers.length > 0 ? (await import('./review.ts')).review(evidence, reviewers) : NOBODY;
   },

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
-import type { ChangeReader } from '../../adapters/change-reader.ts';
-import { statsOf } from '../../adapters/disk.ts';
-import { roleOf } from '../../core/file-roles.ts';
+import { roleOf } from '../../languages/file-roles.ts';
+import { statsOf } from '../../platform/disk.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
 import type { OfferedTest } from './prompt.ts';
 
 const MOST_CHARACTERS = 50_000;

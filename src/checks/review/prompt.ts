@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import { citationSchema } from '../../core/answer-schema.ts';
-import { type ClaimedCitation, EXHIBIT_RULES } from '../../core/exhibit.ts';
+import { citationSchema } from '../../services/models/answer-schema.ts';
+import { type ClaimedCitation, DOCUMENT_RULES } from '../../services/models/prompt-document.ts';
 
 const FAULT_KINDS = ['race', 'shortcut', 'unhandled-failure', 'security', 'wrong-result'] as const;
-export const SETUP_EXHIBIT = 'test setup';
+export const SETUP_DOCUMENT = 'test setup';
 
 export interface OfferedTest {
   path: string;
@@ -64,10 +64,10 @@ Your answer:
   - kind: one of the kinds above.`;
 
 const WITH_TESTS = `  - test: a test that shows the fault, or null if you cannot write a dependable one. It will be run, with no network.
-    - path: a new file, relative to the repository's root, named and placed so that the project's test command picks it up. See the exhibit "${SETUP_EXHIBIT}".
+    - path: a new file, relative to the repository's root, named and placed so that the project's test command picks it up. See the exhibit "${SETUP_DOCUMENT}".
     - content: the whole file. Use the project's test runner, and nothing that is not installed already. Call the real changed code and assert the correct behaviour, so that the test fails now and passes once the fault is mended. It must fail on an assertion, every time: where the fault is an exception, catch it and fail an assertion. Force an order of events rather than sleep. Edit none of the project's files.
     - command: null if the project's test command runs the file. Otherwise one plain command that runs it from the root, such as \`node --test PATH\` or \`python3 -m pytest PATH\`, with no quotes, pipes or other shell syntax.`;
 
 export function instructionsFor(runsTests: boolean): string {
-  return `${TASK}\n${runsTests ? WITH_TESTS : '  - test: null.'}\n\n${EXHIBIT_RULES}`;
+  return `${TASK}\n${runsTests ? WITH_TESTS : '  - test: null.'}\n\n${DOCUMENT_RULES}`;
 }

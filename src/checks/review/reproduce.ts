@@ -1,12 +1,12 @@
-import { editTree, type TreeEdit } from '../../adapters/git/edit-tree.ts';
 import { type Citation, citeOutput } from '../../core/citation.ts';
-import type { CommandRun, Workbench } from '../../core/command-run.ts';
-import { isTestSide } from '../../core/file-roles.ts';
-import type { Suite, TestResult } from '../../core/test-run.ts';
+import { isTestSide } from '../../languages/file-roles.ts';
+import { editTree, type TreeEdit } from '../../platform/git/edit-tree.ts';
+import type { CommandRun, SandboxRunner } from '../../services/sandbox/command-run.ts';
+import type { Suite, TestResult } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
 import { isGroupFailure, ran, type TestsById, withStatus } from '../tests/results.ts';
-import type { Sighting } from './ask.ts';
+import type { Observation } from './ask.ts';
 import { asOneTest, failedAnAssertion, gistOf, resultsOf } from './failures.ts';
 import { objectionTo, plainCommand } from './offered-test.ts';
 import type { OfferedTest } from './prompt.ts';
@@ -50,8 +50,8 @@ function differs({ id, result, isSteady }: Failure, other: Try, path: string, cr
 }
 
 /** Makes the changed functions of the cited files fail when they are called. */
-async function tripwiresFor({ change, reader }: Evidence, { citations }: Sighting): Promise<TreeEdit[]> {
-  const { withTripwires } = await import('../../adapters/breaks/tripwires.ts');
+async function tripwiresFor({ change, reader }: Evidence, { citations }: Observation): Promise<TreeEdit[]> {
+  const { withTripwires } = await import('../../languages/mutators/tripwires.ts');
   const edits: TreeEdit[] = [];
   for (const { path, before, after } of change.files) {
     const file = !isTestSide(path) && citations.some((cited) => cited.file === path) && (await reader.parse(after));
@@ -63,27 +63,27 @@ async function tripwiresFor({ change, reader }: Evidence, { citations }: Sightin
 }
 
 /** The workbench, if a model's code may run on it, or else the reason why not. */
-export async function sealedWorkbench({ workbench }: Evidence): Promise<Workbench | string> {
-  return workbench ? ((await workbench.whyNotSealed()) ?? workbench) : '--static runs no code';
+export async function sealedSandbox({ sandbox }: Evidence): Promise<SandboxRunner | string> {
+  return sandbox ? ((await sandbox.whyNotSealed()) ?? sandbox) : '--static runs no code';
 }
 
 /** Runs the tests that reviewers offer, one at a time. */
 export class Reproducer {
   readonly #evidence: Evidence;
-  readonly #bench: Workbench | string;
+  readonly #sealed: SandboxRunner | string;
   readonly #suites: readonly Suite[];
   #tried = 0;
 
   /** `bench` comes from `sealedWorkbench`. */
-  constructor(evidence: Evidence, bench: Workbench | string, suites: readonly Suite[]) {
+  constructor(evidence: Evidence, sealed: SandboxRunner | string, suites: readonly Suite[]) {
     this.#evidence = evidence;
-    this.#bench = bench;
+    this.#sealed = sealed;
     this.#suites = suites;
   }
 
-  async attempt(sighting: Sighting, offered: OfferedTest): Promise<Attempt> {
+  async attempt(observation: Observation, offered: OfferedTest): Promise<Attempt> {
     const { reader, change } = this.#evidence;
-    if (typeof this.#bench === 'string') return notRun(this.#bench);
+    if (typeof this.#sealed === 'string') return notRun(this.#sealed);
     const test = { ...offered, path: offered.path.replace(/^\.\//, '') };
     const objection = await objectionTo(reader, test);
     if (objection) return notRun(objection);
@@ -91,12 +91,12 @@ export class Reproducer {
     const tree = await editTree(reader.repository, change.tree, [{ path: test.path, text: test.content }]);
     const stored = `${tree.slice(0, 12)}:${test.path}`;
     let verdict = notRun('no test command picks it up');
-    for (const runner of this.#runnersOf(this.#bench, test)) {
+    for (const runner of this.#runnersOf(this.#sealed, test)) {
       const first = await runner(tree, "Running a reviewer's test");
       const obstacle = obstacleIn(first.run);
       if (obstacle) return { outcome: 'unsettled', says: `gave no answer: ${obstacle.reason.slice(0, -1)}`, stored };
       if ([...first.own.values()].some(ran))
-        return { ...(await this.#judge(sighting, test, tree, runner, first)), stored };
+        return { ...(await this.#judge(observation, test, tree, runner, first)), stored };
       if (first.run.exitCode !== 0)
         verdict = { outcome: 'unsettled', says: 'did not run', output: citeFailure(first.run) };
     }
@@ -104,13 +104,13 @@ export class Reproducer {
   }
 
   /** The project's own commands, the nearest first, and only then the reviewer's. */
-  #runnersOf(workbench: Workbench, test: OfferedTest): Runner[] {
+  #runnersOf(sandbox: SandboxRunner, test: OfferedTest): Runner[] {
     const timeoutSeconds = Math.min(MOST_SECONDS, this.#evidence.settings.timeoutSeconds);
     const runnerOf =
       (suite: Suite, mayBeScript: boolean): Runner =>
       async (tree, label, again) => {
         const focus = { files: [test.path] };
-        const run = await workbench.run({ ...suite, tree, label, again, focus, timeoutSeconds, readTests: true });
+        const run = await sandbox.run({ ...suite, tree, label, again, focus, timeoutSeconds, readTests: true });
         return { run, own: mayBeScript && run.runners.length === 0 ? asOneTest(run, test.path) : resultsOf(run, test) };
       };
     const command = plainCommand(test);
@@ -123,7 +123,13 @@ export class Reproducer {
     ];
   }
 
-  async #judge(sighting: Sighting, test: OfferedTest, tree: string, runner: Runner, first: Try): Promise<Attempt> {
+  async #judge(
+    observation: Observation,
+    test: OfferedTest,
+    tree: string,
+    runner: Runner,
+    first: Try,
+  ): Promise<Attempt> {
     const failed = withStatus(first.own, 'failed');
     if (failed.length === 0) return { outcome: 'passed', says: 'passes' };
     const output = citeFailure(first.run, failed[0]?.[1]);
@@ -148,7 +154,7 @@ export class Reproducer {
       output: citeFailure(first.run, result),
     });
     const { reader, change } = this.#evidence;
-    const wires = await tripwiresFor(this.#evidence, sighting);
+    const wires = await tripwiresFor(this.#evidence, observation);
     if (wires.length > 0) {
       const wired = await runner(
         await editTree(reader.repository, tree, wires),

@@ -1,21 +1,21 @@
 import { posix } from 'node:path';
-import { filesMentioning } from '../../adapters/git/search.ts';
 import { pathsOf } from '../../core/change.ts';
-import { type Exhibit, linesOf, presentExhibits } from '../../core/exhibit.ts';
-import { roleOf } from '../../core/file-roles.ts';
 import type { Finding } from '../../core/finding.ts';
 import { estimateTokens, type Seat } from '../../core/seat.ts';
-import type { Suite } from '../../core/test-run.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count, listOf } from '../../core/words.ts';
+import { roleOf } from '../../languages/file-roles.ts';
+import { filesMentioning } from '../../platform/git/search.ts';
+import { linesOf, type PromptDocument, presentDocuments } from '../../services/models/prompt-document.ts';
+import type { Suite } from '../../tools/results/test-run.ts';
 import { assembleBrief } from '../brief/index.ts';
 import type { Evidence, Outcome, Skipped } from '../check.ts';
 import { planSuites } from '../tests/suites.ts';
 import { askReviewer } from './ask.ts';
-import { type Fault, mergeSightings } from './faults.ts';
+import { type Fault, mergeObservations } from './faults.ts';
 import { faultFinding, sameFamilyFindings, type Tried } from './findings.ts';
-import { instructionsFor, SETUP_EXHIBIT } from './prompt.ts';
-import { Reproducer, sealedWorkbench } from './reproduce.ts';
+import { instructionsFor, SETUP_DOCUMENT } from './prompt.ts';
+import { Reproducer, sealedSandbox } from './reproduce.ts';
 
 const MOST_EXAMPLES = 5;
 const NOTHING_SHOWN: Unknown = {
@@ -24,7 +24,7 @@ const NOTHING_SHOWN: Unknown = {
 };
 
 /** What it takes to write a test that the project's own command will run. */
-async function testSetup({ reader, change }: Evidence, suites: readonly Suite[]): Promise<Exhibit> {
+async function testSetup({ reader, change }: Evidence, suites: readonly Suite[]): Promise<PromptDocument> {
   const stems = change.files.map(({ path }) => posix.parse(path).name);
   const near = await filesMentioning(reader.repository, change.tree, stems);
   const examples = near.filter((path) => roleOf(path) === 'test').slice(0, MOST_EXAMPLES);
@@ -33,33 +33,33 @@ async function testSetup({ reader, change }: Evidence, suites: readonly Suite[])
     ...(suites.length === 0 ? ['The project has no test command.'] : []),
     ...examples.map((path) => `A test file that exists already: ${path}`),
   ].join('\n');
-  return { name: SETUP_EXHIBIT, place: { source: 'output' }, lines: linesOf(await reader.masker.mask(text)) };
+  return { name: SETUP_DOCUMENT, place: { source: 'output' }, lines: linesOf(await reader.masker.mask(text)) };
 }
 
 async function judgeFault({ reader }: Evidence, reproducer: Reproducer, fault: Fault): Promise<Finding> {
   const tried: Tried[] = [];
-  for (const sighting of fault.sightings) {
-    if (!sighting.test || tried.at(-1)?.outcome === 'reproduced') continue;
-    tried.push({ ...(await reproducer.attempt(sighting, sighting.test)), sighting });
+  for (const observation of fault.observations) {
+    if (!observation.test || tried.at(-1)?.outcome === 'reproduced') continue;
+    tried.push({ ...(await reproducer.attempt(observation, observation.test)), observation });
   }
   return faultFinding(reader, fault, tried);
 }
 
 export async function review(evidence: Evidence, reviewers: readonly Seat[]): Promise<Outcome | Skipped> {
   const changed = new Set(evidence.change.files.flatMap(pathsOf));
-  const bench = await sealedWorkbench(evidence);
-  const runsTests = typeof bench !== 'string';
+  const sealed = await sealedSandbox(evidence);
+  const runsTests = typeof sealed !== 'string';
   const { suites } =
     runsTests && evidence.settings.tests !== false ? await planSuites(evidence, [...changed]) : { suites: [] };
   const setup = runsTests ? [await testSetup(evidence, suites)] : [];
   const instructions = instructionsFor(runsTests);
   const room = Math.min(...reviewers.map(({ promptTokens }) => promptTokens));
-  const brief = await assembleBrief(evidence, room - estimateTokens(`${instructions}\n${presentExhibits(setup)}`));
+  const brief = await assembleBrief(evidence, room - estimateTokens(`${instructions}\n${presentDocuments(setup)}`));
   const { leftOut, details, unknown } = brief;
   const unasked = { summary: 'no reviewer was asked', examined: 0, findings: [], leftOut, details, unknown };
   if (unknown.length > 0) return unasked;
 
-  const changedIn = (part: readonly Exhibit[]): string[] =>
+  const changedIn = (part: readonly PromptDocument[]): string[] =>
     part.flatMap(({ place: { file } }) => (file && changed.has(file) ? file : []));
   const parts = brief.parts.filter((part) => changedIn(part).length > 0).map((part) => [...part, ...setup]);
   if (parts.length === 0)
@@ -67,8 +67,8 @@ export async function review(evidence: Evidence, reviewers: readonly Seat[]): Pr
       ? { ...unasked, unknown: [NOTHING_SHOWN] }
       : { skipped: 'only comments, layout or names of files changed' };
   const reviews = await Promise.all(reviewers.map((seat) => askReviewer(seat, instructions, parts, changed)));
-  const faults = mergeSightings(reviews.flatMap(({ sightings }) => sightings));
-  const reproducer = new Reproducer(evidence, bench, suites);
+  const faults = mergeObservations(reviews.flatMap(({ observations }) => observations));
+  const reproducer = new Reproducer(evidence, sealed, suites);
   const findings: Finding[] = [];
   for (const fault of faults) findings.push(await judgeFault(evidence, reproducer, fault));
 
@@ -79,11 +79,11 @@ export async function review(evidence: Evidence, reviewers: readonly Seat[]): Pr
     summary:
       answered.length > 0 ? `${listOf(answered)} saw ${found} in ${count(shown.size, 'file')}` : 'no review counts',
     examined: answered.length > 0 ? shown.size : 0,
-    findings: [...findings, ...sameFamilyFindings(reviewers, evidence.panel?.workerFamily)],
+    findings: [...findings, ...sameFamilyFindings(reviewers, evidence.models?.workerFamily)],
     details: [
       ...details,
       ...reviews.flatMap((one) => one.details),
-      ...(runsTests ? [] : [`no reviewer's test can run, so no fault can block: ${bench}`]),
+      ...(runsTests ? [] : [`no reviewer's test can run, so no fault can block: ${sealed}`]),
     ],
     leftOut,
     unknown: reviews.flatMap((one) => one.unknown),

@@ -1,7 +1,7 @@
-import type { ParsedFile } from '../../adapters/change-reader.ts';
-import { roleOf } from '../../core/file-roles.ts';
 import { once } from '../../core/once.ts';
-import { tokensOf, wordsOf } from '../../core/source-text.ts';
+import { roleOf } from '../../languages/file-roles.ts';
+import { tokensOf, wordsOf } from '../../languages/model/source-text.ts';
+import type { ParsedFile } from '../../services/change-reader.ts';
 import type { Evidence } from '../check.ts';
 import type { CodeEdit, Line } from './code-edit.ts';
 

@@ -1,9 +1,9 @@
-import type { ChangeReader, ParsedFile } from '../../adapters/change-reader.ts';
 import type { ChangedFile } from '../../core/change.ts';
 import { without } from '../../core/collections.ts';
-import { type FileRole, roleOf } from '../../core/file-roles.ts';
-import type { Span } from '../../core/source-model.ts';
-import type { Place } from './weakening.ts';
+import { type FileRole, roleOf } from '../../languages/file-roles.ts';
+import type { Span } from '../../languages/model/source-model.ts';
+import type { ChangeReader, ParsedFile } from '../../services/change-reader.ts';
+import type { FileSpan } from './weakening.ts';
 
 export interface Line {
   number: number;
@@ -66,7 +66,7 @@ export async function readEdit(reader: ChangeReader, file: ChangedFile): Promise
   };
 }
 
-export function placeIn({ path, text }: ParsedFile, { line, endLine }: Pick<Span, 'line' | 'endLine'>): Place {
+export function placeIn({ path, text }: ParsedFile, { line, endLine }: Pick<Span, 'line' | 'endLine'>): FileSpan {
   return { path, text, line, endLine };
 }
 

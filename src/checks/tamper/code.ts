@@ -1,6 +1,6 @@
 import { pathsOf } from '../../core/change.ts';
-import { languageOf } from '../../core/file-roles.ts';
 import type { LeftOut } from '../../core/verdict.ts';
+import { languageOf } from '../../languages/file-roles.ts';
 import type { Evidence } from '../check.ts';
 import { ChangeFacts } from './change-facts.ts';
 import { type CodeEdit, readEdit } from './code-edit.ts';

@@ -1,11 +1,11 @@
-import { withSkippedTest } from '../../adapters/breaks/tests.ts';
-import type { Drilled } from '../../core/drill.ts';
-import { SETTINGS_FILE } from '../../core/settings.ts';
-import { applyLevels, EVERYWHERE, type PathLevel } from '../../core/severities.ts';
 import { TAMPER_RULES } from '../../core/tamper-rules.ts';
-import type { Drill, DrillGround } from '../check.ts';
+import { withSkippedTest } from '../../languages/mutators/tests.ts';
+import { SETTINGS_FILE } from '../../services/settings/settings.ts';
+import { applyLevels, EVERYWHERE, type PathLevel } from '../../services/settings/severities.ts';
+import type { Drill, DrillContext } from '../check.ts';
 import { caughtOrUnknown, expectSilence } from '../drill.ts';
 import { parsed, rewritten, testFiles } from '../drill-files.ts';
+import type { Drilled } from '../drilled.ts';
 
 const RULE = 'tamper/test-skipped';
 const FAULT = 'a skipped test';
@@ -16,22 +16,22 @@ function isSilenced(levels: readonly PathLevel[] = []): boolean {
   return from >= 0 && levels.slice(from).every(({ level }) => level === 'off' || level === 'note');
 }
 
-async function drillSkip(ground: DrillGround): Promise<Drilled[]> {
-  const { rules } = ground.evidence.settings;
+async function drillSkip(context: DrillContext): Promise<Drilled[]> {
+  const { rules } = context.evidence.settings;
   const counts = (file: string): boolean =>
     applyLevels([{ id: '', rule: RULE, severity: 'block', message: '', file, evidence: [] }], rules).some(
       ({ severity }) => severity !== 'note',
     );
-  const all = await testFiles(ground);
+  const all = await testFiles(context);
   const missed: string[] = [];
   for (const path of [...all.filter(counts), ...all.filter((each) => !counts(each))]) {
-    const file = await parsed(ground, path);
+    const file = await parsed(context, path);
     const test = file?.model.tests.find((each) => each.marks.length === 0 && withSkippedTest(file, each));
     const text = file && test && withSkippedTest(file, test);
     if (!file || !text) continue;
     // A contract may allow a change to this very test.
     const judge = async (edited: string) =>
-      ground.judge({ contract: undefined, edits: [await rewritten(ground, path, edited)] });
+      context.judge({ contract: undefined, edits: [await rewritten(context, path, edited)] });
     const outcome = await judge(text);
     if (outcome.leftOut?.some(({ item }) => item === path)) continue;
     const answer = caughtOrUnknown(FAULT, outcome);
@@ -46,11 +46,11 @@ async function drillSkip(ground: DrillGround): Promise<Drilled[]> {
   return [{ fault: FAULT, result: 'not-a-check', says }];
 }
 
-export const drill: Drill = async (ground) => {
-  const skip = await drillSkip(ground);
+export const drill: Drill = async (context) => {
+  const skip = await drillSkip(context);
   const isShown = skip.some(({ result }) => result === 'not-a-check');
   const silenced = Object.keys(TAMPER_RULES).filter(
-    (rule) => isSilenced(ground.evidence.settings.rules[rule]) && !(rule === RULE && isShown),
+    (rule) => isSilenced(context.evidence.settings.rules[rule]) && !(rule === RULE && isShown),
   );
   const says = `\`rules\` in ${SETTINGS_FILE} silences it for every path, so it can change no verdict.`;
   return [...skip, ...silenced.map((fault): Drilled => ({ fault, result: 'not-a-check', says }))];

@@ -1,14 +1,14 @@
-import type { ChangeReader } from '../../adapters/change-reader.ts';
 import { type Finding, makeFinding } from '../../core/finding.ts';
 import { TAMPER_RULES } from '../../core/tamper-rules.ts';
 import { count } from '../../core/words.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
 import type { Check } from '../check.ts';
 import { examineSettings } from './settings/index.ts';
-import type { Place, Weakening } from './weakening.ts';
+import type { FileSpan, Weakening } from './weakening.ts';
 
 async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Finding> {
   const { rule, severity, message, before, after, subject, failure, sameAs } = weakening;
-  const quote = (side: 'before' | 'after', place: Place | undefined) =>
+  const quote = (side: 'before' | 'after', place: FileSpan | undefined) =>
     place ? reader.cite(side, place.path, place.line, place.endLine, place.text) : [];
   return makeFinding({
     rule,
@@ -25,7 +25,7 @@ async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Fi
 
 export const tamperCheck: Check = {
   id: 'tamper',
-  drill: async (ground) => (await import('./drill.ts')).drill(ground),
+  drill: async (context) => (await import('./drill.ts')).drill(context),
   async run(evidence) {
     const parts = [await (await import('./code.ts')).examineCode(evidence), await examineSettings(evidence)];
     const examined = new Set(parts.flatMap((part) => part.examined)).size;

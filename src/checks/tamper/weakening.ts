@@ -4,7 +4,7 @@ import type { FingerprintPart } from '../../core/fingerprint.ts';
 import type { TamperRule } from '../../core/tamper-rules.ts';
 import type { LeftOut } from '../../core/verdict.ts';
 
-export interface Place {
+export interface FileSpan {
   path: string;
   line: number;
   endLine?: number;
@@ -18,8 +18,8 @@ export interface Weakening {
   severity: Severity;
   /** One sentence that states a fact, never a motive. */
   message: string;
-  before?: Place;
-  after?: Place;
+  before?: FileSpan;
+  after?: FileSpan;
   /** The content that it is about, without line numbers. An approval lapses when this changes. */
   subject: FingerprintPart;
 

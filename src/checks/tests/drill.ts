@@ -1,17 +1,17 @@
 import { posix } from 'node:path';
-import { withFailingStart, withFailingTests } from '../../adapters/breaks/tests.ts';
-import type { TreeEdit } from '../../adapters/git/edit-tree.ts';
 import { groupBy } from '../../core/collections.ts';
-import type { CommandRun } from '../../core/command-run.ts';
-import type { Drilled } from '../../core/drill.ts';
-import { roleOf } from '../../core/file-roles.ts';
 import type { Finding } from '../../core/finding.ts';
-import { SETTINGS_FILE } from '../../core/settings.ts';
-import type { Suite } from '../../core/test-run.ts';
 import { count, inCode } from '../../core/words.ts';
-import type { Drill, DrillGround } from '../check.ts';
+import { roleOf } from '../../languages/file-roles.ts';
+import { withFailingStart, withFailingTests } from '../../languages/mutators/tests.ts';
+import type { TreeEdit } from '../../platform/git/edit-tree.ts';
+import type { CommandRun } from '../../services/sandbox/command-run.ts';
+import { SETTINGS_FILE } from '../../services/settings/settings.ts';
+import type { Suite } from '../../tools/results/test-run.ts';
+import type { Drill, DrillContext } from '../check.ts';
 import { caughtOrUnknown, expectSilence, noAnswer } from '../drill.ts';
 import { parsed, readCommand, rewritten, testFiles, wreck } from '../drill-files.ts';
+import type { Drilled } from '../drilled.ts';
 import { missingTool, obstacleIn, unanswered } from '../no-answer.ts';
 import { locate, mayLiveIn } from './locate.ts';
 import { planSuites } from './suites.ts';
@@ -21,7 +21,7 @@ const MOST_FILES = 500;
 const FAILURE = /^tests\/(failing|command-failed)$/;
 
 interface Subject {
-  ground: DrillGround;
+  context: DrillContext;
   suite: Suite;
   clean: CommandRun;
   files: string[];
@@ -29,49 +29,49 @@ interface Subject {
 }
 
 /** One test that the command was seen to run and pass. */
-async function oneBroken({ ground, clean, files }: Subject): Promise<TreeEdit[]> {
+async function oneBroken({ context, clean, files }: Subject): Promise<TreeEdit[]> {
   for (const result of clean.tests.filter(({ status }) => status === 'passed').slice(0, MOST_FILES)) {
     const homes = await Promise.all(
-      files.filter((path) => mayLiveIn(result, path)).map((path) => parsed(ground, path)),
+      files.filter((path) => mayLiveIn(result, path)).map((path) => parsed(context, path)),
     );
     const found = locate(
       result,
       homes.flatMap((file) => file ?? []),
     );
     const text = found?.testCase.marks.length === 0 && withFailingTests(found.file, [found.testCase]);
-    if (found && text) return [await rewritten(ground, found.file.path, text)];
+    if (found && text) return [await rewritten(context, found.file.path, text)];
   }
   return [];
 }
 
 /** Whichever tests the command collects, one of these is among them. */
-async function allBroken({ ground, files }: Subject): Promise<TreeEdit[]> {
+async function allBroken({ context, files }: Subject): Promise<TreeEdit[]> {
   const edits: TreeEdit[] = [];
   for (const path of files.slice(0, MOST_FILES)) {
-    const file = await parsed(ground, path);
+    const file = await parsed(context, path);
     const text = file && (withFailingTests(file, file.model.tests) ?? withFailingStart(file));
-    if (text) edits.push(await rewritten(ground, path, text));
+    if (text) edits.push(await rewritten(context, path, text));
   }
   return edits;
 }
 
-async function tryEdits({ ground, fault }: Subject, edits: TreeEdit[]): Promise<Drilled | undefined> {
+async function tryEdits({ context, fault }: Subject, edits: TreeEdit[]): Promise<Drilled | undefined> {
   if (edits.length === 0) return undefined;
-  const outcome = await ground.judge({ edits, workbench: ground.workbench, contract: undefined });
+  const outcome = await context.judge({ edits, sandbox: context.sandbox, contract: undefined });
   return caughtOrUnknown(fault, outcome, ({ rule }) => FAILURE.test(rule));
 }
 
 /** The planted tests may lie where the command rightly does not look. It is accused only if nothing can fail it. */
 async function explainPass(subject: Subject, brokenTests: TreeEdit[]): Promise<Drilled> {
-  const { ground, suite, clean, fault } = subject;
-  const { scripts, isIdle } = await readCommand(ground, suite.command, suite.folder);
+  const { context, suite, clean, fault } = subject;
+  const { scripts, isIdle } = await readCommand(context, suite.command, suite.folder);
   if (brokenTests.length === 0) {
-    const answer = await tryEdits({ ...subject, fault: 'broken code' }, await wreck(ground, ['source'], scripts));
+    const answer = await tryEdits({ ...subject, fault: 'broken code' }, await wreck(context, ['source'], scripts));
     if (answer) return answer;
   }
-  const rubble = await wreck(ground, ['source', 'test', 'support', 'other', 'prose'], scripts);
+  const rubble = await wreck(context, ['source', 'test', 'support', 'other', 'prose'], scripts);
   const label = `Running the tests on broken files: ${suite.command}`;
-  const run = await ground.workbench.run({ ...suite, tree: await ground.treeWith(rubble), readTests: true, label });
+  const run = await context.sandbox.run({ ...suite, tree: await context.treeWith(rubble), readTests: true, label });
   const obstacle = obstacleIn(run);
   if (obstacle) return noAnswer(fault, obstacle);
   const called = inCode(suite.command);
@@ -106,10 +106,10 @@ function faultFor({ folder, command }: Suite, suites: readonly Suite[]): string 
 }
 
 async function drillSuite(unrun: Omit<Subject, 'clean'>, sample: string): Promise<Drilled[]> {
-  const { ground, suite, fault } = unrun;
-  const { workbench, evidence } = ground;
+  const { context, suite, fault } = unrun;
+  const { sandbox, evidence } = context;
   const label = `Running the tests: ${suite.command}`;
-  const clean = await workbench.run({ ...suite, tree: evidence.change.tree, readTests: true, label });
+  const clean = await sandbox.run({ ...suite, tree: evidence.change.tree, readTests: true, label });
   const obstacle = obstacleIn(clean) ?? missingTool(clean);
   if (obstacle) return [noAnswer(fault, obstacle)];
   if (clean.exitCode !== 0 && !clean.tests.some(({ status }) => status === 'passed'))
@@ -119,7 +119,7 @@ async function drillSuite(unrun: Omit<Subject, 'clean'>, sample: string): Promis
   const one = await oneBroken(subject);
   const isNews = ({ rule }: Finding): boolean => rule !== 'tests/already-failing';
   const touched = [one[0]?.path ?? sample];
-  const noise = expectSilence(await ground.judge({ touched, workbench, contract: undefined }), isNews);
+  const noise = expectSilence(await context.judge({ touched, sandbox, contract: undefined }), isNews);
   if (noise.some(({ result }) => result === 'unknown')) return noise;
   const first = await tryEdits(subject, one);
   if (first) return [...noise, first];
@@ -127,12 +127,12 @@ async function drillSuite(unrun: Omit<Subject, 'clean'>, sample: string): Promis
   return [...noise, (await tryEdits(subject, every)) ?? (await explainPass(subject, every))];
 }
 
-export const drill: Drill = async (ground) => {
-  const { evidence } = ground;
+export const drill: Drill = async (context) => {
+  const { evidence } = context;
   const skipped = (says: string): Drilled => ({ fault: 'a failing test', result: 'skipped', says });
   if (evidence.settings.tests === false) return [skipped(`${SETTINGS_FILE} says that the project has none.`)];
-  const files = await testFiles(ground);
-  const code = files.length > 0 ? files : ground.paths.filter((path) => roleOf(path) !== 'prose');
+  const files = await testFiles(context);
+  const code = files.length > 0 ? files : context.paths.filter((path) => roleOf(path) !== 'prose');
   const { suites } = await planSuites(evidence, code);
   if (suites.length === 0) {
     const next = `Name one in ${SETTINGS_FILE}, or write \`tests: false\` there if the project has none.`;
@@ -141,9 +141,9 @@ export const drill: Drill = async (ground) => {
   const drilled: Drilled[] = [];
   for (const { folder, command, install } of suites.slice(0, MOST_SUITES)) {
     const suite = { folder, command, install };
-    const own = await ownFiles(ground, suite, code, suites.length);
+    const own = await ownFiles(context, suite, code, suites.length);
     const tests = new Set(own);
-    const subject = { ground, suite, files: files.filter((path) => tests.has(path)), fault: faultFor(suite, suites) };
+    const subject = { context, suite, files: files.filter((path) => tests.has(path)), fault: faultFor(suite, suites) };
     drilled.push(...(await drillSuite(subject, own[0] ?? '')));
   }
   const rest = suites.length - MOST_SUITES;
@@ -151,7 +151,7 @@ export const drill: Drill = async (ground) => {
 };
 
 /** With several suites, another's catch must not be put down to this one. */
-async function ownFiles({ evidence }: DrillGround, suite: Suite, paths: string[], suites: number): Promise<string[]> {
+async function ownFiles({ evidence }: DrillContext, suite: Suite, paths: string[], suites: number): Promise<string[]> {
   if (suites === 1) return paths;
   const own: string[] = [];
   const near = paths.filter((path) => !suite.folder || path.startsWith(`${suite.folder}/`));

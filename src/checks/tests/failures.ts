@@ -1,14 +1,14 @@
 import { citeOutput } from '../../core/citation.ts';
 import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
-import type { TestResult } from '../../core/test-run.ts';
 import type { Unknown } from '../../core/verdict.ts';
+import type { TestResult } from '../../tools/results/test-run.ts';
 import type { Outcome } from '../check.ts';
 import { likelyCause, missingTool, obstacleIn, unanswered } from '../no-answer.ts';
 import { locate, mayLiveIn } from './locate.ts';
 import { brokenGroups, withStatus } from './results.ts';
+import type { SuiteRuns, TestRun } from './suite-runs.ts';
 import { parseAll } from './test-edits.ts';
 import { type Observation, reportTests } from './test-findings.ts';
-import type { TestRun, Trial } from './trial.ts';
 
 const fail = (several: boolean): string => (several ? 'fail' : 'fails');
 const FAILING: Observation = {
@@ -39,23 +39,31 @@ const failedTests = (run: TestRun): [string, TestResult][] => withStatus(run.byI
 export const hasFailed = (run: TestRun): boolean => run.exitCode !== 0 || failedTests(run).length > 0;
 const failedWithoutResults = (run: TestRun): boolean => run.exitCode !== 0 && run.tests.length === 0;
 
-function runAgain(trial: Trial): Promise<TestRun> {
-  return trial.run(trial.evidence.change.tree, 'Running the tests again, in case they are flaky', { again: true });
+function runAgain(suiteRuns: SuiteRuns): Promise<TestRun> {
+  return suiteRuns.run(suiteRuns.evidence.change.tree, 'Running the tests again, in case they are flaky', {
+    again: true,
+  });
 }
 
-export function commandFinding(trial: Trial, run: TestRun, rule: string, severity: Severity, says: string): Finding {
+export function commandFinding(
+  suiteRuns: SuiteRuns,
+  run: TestRun,
+  rule: string,
+  severity: Severity,
+  says: string,
+): Finding {
   return makeFinding({
     rule,
     severity,
     message: `\`${run.command}\` ${says}`,
     evidence: [citeOutput(run.command, run.output, 'end')],
     next: severity === 'block' ? 'Mend the code so that it runs to its end and passes.' : undefined,
-    subject: [trial.suite.folder, run.command, trial.baseTree, trial.evidence.change.contentTree],
+    subject: [suiteRuns.suite.folder, run.command, suiteRuns.baseTree, suiteRuns.evidence.change.contentTree],
   });
 }
 
 /** The command failed, and no test did: a build error, a step before the runner, or a runner that Readback cannot read. */
-async function judgeCommand(trial: Trial, head: TestRun, base: TestRun | undefined): Promise<Partial<Outcome>> {
+async function judgeCommand(suiteRuns: SuiteRuns, head: TestRun, base: TestRun | undefined): Promise<Partial<Outcome>> {
   const baseObstacle = base && obstacleIn(base, 'On the base: ');
   if (baseObstacle) return { unknown: [baseObstacle] };
   const baseFailedAlike = base && base.exitCode !== 0 && failedTests(base).length === 0;
@@ -74,7 +82,7 @@ async function judgeCommand(trial: Trial, head: TestRun, base: TestRun | undefin
     return {
       findings: [
         commandFinding(
-          trial,
+          suiteRuns,
           head,
           'tests/already-failing',
           'warn',
@@ -83,14 +91,16 @@ async function judgeCommand(trial: Trial, head: TestRun, base: TestRun | undefin
       ],
     };
   }
-  const again = await runAgain(trial);
+  const again = await runAgain(suiteRuns);
   if (!hasFailed(again) && !again.obstacle)
-    return { findings: [commandFinding(trial, head, 'tests/flaky', 'warn', 'failed, then passed on identical code.')] };
+    return {
+      findings: [commandFinding(suiteRuns, head, 'tests/flaky', 'warn', 'failed, then passed on identical code.')],
+    };
   const says = `fails with exit ${head.exitCode}${head.tests.length > 0 ? ' outside its tests' : ''}${base ? ', and did not on the base' : ''}.`;
-  return { findings: [commandFinding(trial, head, 'tests/command-failed', 'block', says)] };
+  return { findings: [commandFinding(suiteRuns, head, 'tests/command-failed', 'block', says)] };
 }
 
-function whyOldFailuresProveNothing(trial: Trial, head: TestRun, base: TestRun): Unknown | undefined {
+function whyOldFailuresProveNothing(suiteRuns: SuiteRuns, head: TestRun, base: TestRun): Unknown | undefined {
   if (withStatus(head.byId, 'passed').length === 0 && withStatus(base.byId, 'passed').length === 0) {
     const [[, first] = []] = failedTests(head);
     return unanswered(
@@ -98,7 +108,7 @@ function whyOldFailuresProveNothing(trial: Trial, head: TestRun, base: TestRun):
       'No test passes, with the change or on the base.',
     );
   }
-  if (!trial.edits.lockChanged || trial.workbench.fresh) return undefined;
+  if (!suiteRuns.edits.lockChanged || suiteRuns.sandbox.fresh) return undefined;
   return {
     reason: 'Tests fail on both sides, but the lock file changed and the base ran without its own dependencies.',
     next: 'Run with --fresh, which installs each side for itself.',
@@ -106,20 +116,24 @@ function whyOldFailuresProveNothing(trial: Trial, head: TestRun, base: TestRun):
 }
 
 /** `base` is absent when the base has no such suite. */
-export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun | undefined): Promise<Partial<Outcome>> {
+export async function judgeFailures(
+  suiteRuns: SuiteRuns,
+  head: TestRun,
+  base: TestRun | undefined,
+): Promise<Partial<Outcome>> {
   const failed = failedTests(head);
-  if (failed.length === 0) return judgeCommand(trial, head, base);
-  const written = await parseAll(trial.reader, [...trial.edits.tests, ...trial.edits.inline], 'after');
+  if (failed.length === 0) return judgeCommand(suiteRuns, head, base);
+  const written = await parseAll(suiteRuns.reader, [...suiteRuns.edits.tests, ...suiteRuns.edits.inline], 'after');
   const report = (observation: Observation, tests: [string, TestResult][]) =>
     reportTests(
-      trial,
+      suiteRuns,
       observation,
       tests.map(([, test]) => ({ test, failure: test.message, now: test.line ? undefined : locate(test, written) })),
     );
 
   const brokenOnBase = base ? brokenGroups(base.byId) : new Map();
   const isInNewFile = (test: TestResult): boolean =>
-    trial.edits.tests.some((file) => !file.before && !file.path.endsWith('.rs') && mayLiveIn(test, file.path));
+    suiteRuns.edits.tests.some((file) => !file.before && !file.path.endsWith('.rs') && mayLiveIn(test, file.path));
   const baseIsSilent = base !== undefined && (base.obstacle !== undefined || failedWithoutResults(base));
   const unsettled = baseIsSilent ? failed.filter(([, test]) => !isInNewFile(test)) : [];
   const old = failed.filter(([id, test]) =>
@@ -128,7 +142,7 @@ export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun |
   const settled = new Set([...unsettled, ...old]);
   const fresh = failed.filter((entry) => !settled.has(entry));
 
-  const again = fresh.length > 0 ? await runAgain(trial) : undefined;
+  const again = fresh.length > 0 ? await runAgain(suiteRuns) : undefined;
   const ranCleanly = again !== undefined && !again.obstacle && !again.endedEarly;
   const isFlaky = ([id, test]: [string, TestResult]): boolean =>
     again?.byId.get(id)?.status === 'passed' ||
@@ -145,7 +159,7 @@ export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun |
     cause && head.sandboxed && cause.startsWith('The sandbox') ? { ...observation, next: cause } : observation;
 
   const unknown: Unknown[] = [];
-  const doubt = base && old.length > 0 ? whyOldFailuresProveNothing(trial, head, base) : undefined;
+  const doubt = base && old.length > 0 ? whyOldFailuresProveNothing(suiteRuns, head, base) : undefined;
   if (doubt) unknown.push(doubt);
   if (base && unsettled.length > 0) {
     unknown.push(
@@ -163,7 +177,7 @@ export async function judgeFailures(trial: Trial, head: TestRun, base: TestRun |
     report({ ...ALREADY, next: causeOf(old) }, doubt ? [] : old),
   ]);
   const leftOut =
-    old.length > 0 && trial.edits.isChain
+    old.length > 0 && suiteRuns.edits.isChain
       ? [{ item: `any later step of \`${head.command}\``, reason: STOPS_SHORT }]
       : [];
   return { findings: findings.flat().map(({ finding }) => finding), unknown, leftOut };

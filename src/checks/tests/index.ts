@@ -1,6 +1,6 @@
-import { SETTINGS_FILE } from '../../core/settings.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count, duration } from '../../core/words.ts';
+import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { type Check, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
 import { likelyCause, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
 import { commandFinding, hasFailed, judgeFailures } from './failures.ts';
@@ -8,17 +8,17 @@ import { judgeNewTests } from './new-tests.ts';
 import { judgeOldCommand } from './old-command.ts';
 import { judgeOldTests } from './old-tests.ts';
 import { ran, withStatus } from './results.ts';
-import { takeRoster } from './roster.ts';
+import { SuiteRuns, type TestRun } from './suite-runs.ts';
 import { type PlannedSuite, planSuites, testablePaths } from './suites.ts';
 import { sortEdits } from './test-edits.ts';
-import { type TestRun, Trial } from './trial.ts';
+import { diffTestSets } from './test-set-diff.ts';
 
 const NO_COMMAND: Unknown = {
   reason: 'Found no test command for the changed files.',
   next: `Name one in ${SETTINGS_FILE} (\`tests: make check\`), or write \`tests: false\` there if the project has none.`,
 };
 
-function describe({ suite }: Trial, head: TestRun): string {
+function describe({ suite }: SuiteRuns, head: TestRun): string {
   const tally = (['passed', 'failed', 'skipped'] as const).flatMap((status) => {
     const amount = withStatus(head.byId, status).length;
     return amount > 0 ? `${amount} ${status}` : [];
@@ -40,7 +40,7 @@ function endedEarly(head: TestRun): Unknown {
 }
 
 /** An exit code of 0 that stands for no test, or not for all of them. */
-function judgeEmptySuccess(trial: Trial, head: TestRun, base: TestRun | undefined): Partial<Outcome> {
+function judgeEmptySuccess(suiteRuns: SuiteRuns, head: TestRun, base: TestRun | undefined): Partial<Outcome> {
   const baseWasWhole = base !== undefined && !base.endedEarly && !base.obstacle && base.tests.length > 0;
   const isCutShort =
     head.endedEarly !== undefined ||
@@ -55,7 +55,7 @@ function judgeEmptySuccess(trial: Trial, head: TestRun, base: TestRun | undefine
   if (isCutShort && baseWasWhole) {
     const says =
       `exits with 0 before its tests have finished, and did not on the base. ${head.endedEarly ?? ''}`.trim();
-    return { findings: [commandFinding(trial, head, 'tests/ended-early', 'block', says)] };
+    return { findings: [commandFinding(suiteRuns, head, 'tests/ended-early', 'block', says)] };
   }
   if (head.endedEarly) return { unknown: [endedEarly(head)] };
   const expectsTests = head.runners.length > 0 || baseWasWhole;
@@ -64,51 +64,57 @@ function judgeEmptySuccess(trial: Trial, head: TestRun, base: TestRun | undefine
   return { unknown: [unanswered(head, reason, `Check the test command, or set \`tests\` in ${SETTINGS_FILE}.`)] };
 }
 
-async function compareWithBase(trial: Trial, head: TestRun, base: TestRun | undefined): Promise<Partial<Outcome>[]> {
+async function compareWithBase(
+  suiteRuns: SuiteRuns,
+  head: TestRun,
+  base: TestRun | undefined,
+): Promise<Partial<Outcome>[]> {
   const failed = hasFailed(head);
-  const own = failed ? await judgeFailures(trial, head, base) : judgeEmptySuccess(trial, head, base);
+  const own = failed ? await judgeFailures(suiteRuns, head, base) : judgeEmptySuccess(suiteRuns, head, base);
   const explained = own.unknown?.length || own.findings?.some(({ severity }) => severity === 'block');
   if (failed && head.endedEarly && !explained) return [own, { unknown: [endedEarly(head)] }];
   const isBroken = failed ? head.tests.length === 0 : Boolean(own.findings?.length);
   if (isBroken) return [own];
   const baseObstacle = base && obstacleIn(base, 'On the base: ');
   if (baseObstacle) return failed ? [own] : [own, { unknown: [baseObstacle] }];
-  if (head.runners.length + (base?.runners.length ?? 0) === 0) return [own, base ? await judgeOldCommand(trial) : {}];
-  const roster = await takeRoster(trial, head, base);
-  const old = base ? await judgeOldTests(trial, head, base, roster) : {};
+  if (head.runners.length + (base?.runners.length ?? 0) === 0)
+    return [own, base ? await judgeOldCommand(suiteRuns) : {}];
+  const setDiff = await diffTestSets(suiteRuns, head, base);
+  const old = base ? await judgeOldTests(suiteRuns, head, base, setDiff) : {};
   const isBlocked = [own, old].some(({ findings }) => findings?.some(({ severity }) => severity === 'block'));
-  return [own, old, isBlocked ? {} : await judgeNewTests(trial, roster)];
+  return [own, old, isBlocked ? {} : await judgeNewTests(suiteRuns, setDiff)];
 }
 
-async function judgeSuite(trial: Trial, { onBase }: PlannedSuite): Promise<Outcome> {
-  const head = await trial.run(trial.evidence.change.tree, 'Running the tests');
+async function judgeSuite(suiteRuns: SuiteRuns, { onBase }: PlannedSuite): Promise<Outcome> {
+  const head = await suiteRuns.run(suiteRuns.evidence.change.tree, 'Running the tests');
   const seen = {
     examined: head.runners.length > 0 ? head.tests.filter(ran).length : 1,
     details: [`in ${head.place}`],
     leftOut: outputLeftOut(head),
   };
   const obstacle = obstacleIn(head);
-  if (obstacle) return mergeOutcomes(describe(trial, head), [seen, { unknown: [obstacle] }]);
+  if (obstacle) return mergeOutcomes(describe(suiteRuns, head), [seen, { unknown: [obstacle] }]);
 
   // Code can skip a test too, so only a run in which everything passed speaks for itself.
   const allPassed =
     !hasFailed(head) && !head.endedEarly && !head.hollow && head.tests.every(({ status }) => status === 'passed');
-  const isSettled = trial.edits.sourceOnly && allPassed && (head.tests.length > 0 || head.runners.length === 0);
-  const base = onBase && !isSettled ? await trial.run(trial.baseTree, 'Running the tests on the base') : undefined;
-  const outcome = mergeOutcomes(describe(trial, head), [
+  const isSettled = suiteRuns.edits.sourceOnly && allPassed && (head.tests.length > 0 || head.runners.length === 0);
+  const base =
+    onBase && !isSettled ? await suiteRuns.run(suiteRuns.baseTree, 'Running the tests on the base') : undefined;
+  const outcome = mergeOutcomes(describe(suiteRuns, head), [
     seen,
-    ...(isSettled ? [] : await compareWithBase(trial, head, base)),
+    ...(isSettled ? [] : await compareWithBase(suiteRuns, head, base)),
   ]);
-  if (outcome.unknown?.length) trial.workbench.forget(trial.runs);
+  if (outcome.unknown?.length) suiteRuns.sandbox.forget(suiteRuns.runs);
   return outcome;
 }
 
 export const testsCheck: Check = {
   id: 'tests',
-  drill: async (ground) => (await import('./drill.ts')).drill(ground),
+  drill: async (context) => (await import('./drill.ts')).drill(context),
   async run(evidence) {
-    const { settings, workbench } = evidence;
-    if (!workbench) return STATIC_ONLY;
+    const { settings, sandbox } = evidence;
+    if (!sandbox) return STATIC_ONLY;
     if (settings.tests === false) return { skipped: `${SETTINGS_FILE} says that the project has none` };
     const paths = await testablePaths(evidence);
     if (paths.length === 0) return { skipped: 'only prose changed, and no code names those files' };
@@ -122,7 +128,7 @@ export const testsCheck: Check = {
       };
     const edits = await sortEdits(evidence, suites);
     const outcomes: Outcome[] = [];
-    for (const suite of suites) outcomes.push(await judgeSuite(new Trial(evidence, workbench, suite, edits), suite));
+    for (const suite of suites) outcomes.push(await judgeSuite(new SuiteRuns(evidence, sandbox, suite, edits), suite));
     const leftOut = uncovered.map((item) => ({ item, reason: 'no test command covers it' }));
     return mergeOutcomes(outcomes.map(({ summary }) => summary).join('; '), [...outcomes, { leftOut }]);
   },

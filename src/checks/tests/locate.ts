@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { ParsedFile } from '../../adapters/change-reader.ts';
-import type { TestCase } from '../../core/source-model.ts';
-import type { TestResult } from '../../core/test-run.ts';
+import type { TestCase } from '../../languages/model/source-model.ts';
+import type { ParsedFile } from '../../services/change-reader.ts';
+import type { TestResult } from '../../tools/results/test-run.ts';
 
 /** Where a test that a runner named is written. */
 export interface Located {

@@ -1,7 +1,7 @@
-import type { ChangeReader, ParsedFile } from '../../adapters/change-reader.ts';
-import { editTree, type TreeEdit } from '../../adapters/git/edit-tree.ts';
 import type { ChangedFile } from '../../core/change.ts';
-import { blankSpans } from '../../core/source-text.ts';
+import { blankSpans } from '../../languages/model/source-text.ts';
+import { editTree, type TreeEdit } from '../../platform/git/edit-tree.ts';
+import type { ChangeReader, ParsedFile } from '../../services/change-reader.ts';
 import type { Evidence } from '../check.ts';
 import { sortEdits, type TestEdits } from './test-edits.ts';
 
@@ -48,11 +48,7 @@ async function restoreHarness(reader: ChangeReader, file: ChangedFile): Promise<
   const [before, after] = [await reader.text(file.before), await reader.text(file.after)];
   if (before === undefined || after === undefined || file.before?.path !== file.path)
     return isManifest ? [] : takeFrom('before', [file]);
-  const text = (await import('../../adapters/manifests/test-settings.ts')).restoreTestSettings(
-    file.path,
-    before,
-    after,
-  );
+  const text = (await import('../../tools/manifests/test-settings.ts')).restoreTestSettings(file.path, before, after);
   return text === after ? [] : [{ path: file.path, version: file.before, text }];
 }
 

@@ -4,9 +4,9 @@ import type { Outcome } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
 import { newTestsOnOldCode } from './mixed-trees.ts';
 import { brokenGroups, nameOf, withoutParents } from './results.ts';
-import type { Roster } from './roster.ts';
 import type { Candidate } from './successors.ts';
-import type { Trial } from './trial.ts';
+import type { SuiteRuns } from './suite-runs.ts';
+import type { TestSetDiff } from './test-set-diff.ts';
 
 const MOST_NAMED = 10;
 const names = (tests: Candidate[]): string =>
@@ -16,15 +16,15 @@ const names = (tests: Candidate[]): string =>
   );
 
 /** A new test proves the change if it passes now and not on the old code. */
-export async function judgeNewTests(trial: Trial, roster: Roster): Promise<Partial<Outcome>> {
-  const added = withoutParents(roster.added.filter(({ test, place }) => test.status === 'passed' && place));
-  const { edits, evidence } = trial;
+export async function judgeNewTests(suiteRuns: SuiteRuns, setDiff: TestSetDiff): Promise<Partial<Outcome>> {
+  const added = withoutParents(setDiff.added.filter(({ test, place }) => test.status === 'passed' && place));
+  const { edits, evidence } = suiteRuns;
   if (added.length === 0 || edits.source.length === 0 || evidence.change.base === null) return {};
   const tree = await newTestsOnOldCode(evidence, edits);
   // The source files differ only in their own test modules.
   if (tree === evidence.change.tree) return {};
   const files = [...new Set(added.flatMap(({ place }) => place?.file.path ?? []))];
-  const old = await trial.run(tree, 'Running the new tests on the old code', { focus: { files } });
+  const old = await suiteRuns.run(tree, 'Running the new tests on the old code', { focus: { files } });
   const obstacle = obstacleIn(old);
   if (obstacle) return { leftOut: [{ item: 'the new tests on the old code', reason: obstacle.reason }] };
 

@@ -1,26 +1,26 @@
 import { editOf, pathsOf } from '../../core/change.ts';
 import { citeOutput } from '../../core/citation.ts';
-import { roleOf } from '../../core/file-roles.ts';
 import { type FindingDraft, makeFinding } from '../../core/finding.ts';
 import { patternFinder } from '../../core/globs.ts';
 import { listOf } from '../../core/words.ts';
+import { roleOf } from '../../languages/file-roles.ts';
 import type { Outcome } from '../check.ts';
 import { citeFirstDifference } from '../first-difference.ts';
 import { obstacleIn } from '../no-answer.ts';
 import { hasFailed } from './failures.ts';
 import { oldTestsOnNewCode } from './mixed-trees.ts';
 import { RemovedFeatures } from './removed-features.ts';
-import type { Trial } from './trial.ts';
+import type { SuiteRuns } from './suite-runs.ts';
 
 /** The same question as for single tests, for a command that has nothing but its exit code. */
-export async function judgeOldCommand(trial: Trial): Promise<Partial<Outcome>> {
-  const { evidence, edits, reader } = trial;
+export async function judgeOldCommand(suiteRuns: SuiteRuns): Promise<Partial<Outcome>> {
+  const { evidence, edits, reader } = suiteRuns;
   const label = "Running the base's tests on the new code";
   const touched = edits.tests.filter((file) => file.before);
   const tree =
     touched.length + edits.harness.length > 0 ? await oldTestsOnNewCode(evidence, edits) : evidence.change.tree;
   if (tree === evidence.change.tree) return {};
-  const old = await trial.run(tree, label);
+  const old = await suiteRuns.run(tree, label);
   const obstacle = obstacleIn(old, "With the base's tests on the new code: ");
   if (obstacle) return { unknown: [obstacle] };
   if (!hasFailed(old)) return {};
@@ -29,7 +29,7 @@ export async function judgeOldCommand(trial: Trial): Promise<Partial<Outcome>> {
   const edited = touched.filter((file) => file.after);
   const editedOnly =
     edited.length > 0 &&
-    (await trial.run(await oldTestsOnNewCode(evidence, { ...edits, tests: edited }, false), label));
+    (await suiteRuns.run(await oldTestsOnNewCode(evidence, { ...edits, tests: edited }, false), label));
   const wasEdit = editedOnly && hasFailed(editedOnly);
   const causes = wasEdit ? edited : [...touched.filter((file) => !file.after), ...edits.harness];
   const [first] = causes;

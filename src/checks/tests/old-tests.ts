@@ -1,20 +1,20 @@
 import { pathsOf } from '../../core/change.ts';
 import { citeOutput } from '../../core/citation.ts';
-import { languageOf } from '../../core/file-roles.ts';
 import type { Finding } from '../../core/finding.ts';
 import { patternFinder } from '../../core/globs.ts';
-import { sameTokens } from '../../core/source-text.ts';
-import type { Focus, TestResult } from '../../core/test-run.ts';
+import { languageOf } from '../../languages/file-roles.ts';
+import { sameTokens } from '../../languages/model/source-text.ts';
+import type { Focus, TestResult } from '../../tools/results/test-run.ts';
 import type { OldTestResult, Outcome } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
 import { locate } from './locate.ts';
 import { oldTestsOnNewCode } from './mixed-trees.ts';
 import { MISSING_NAME, RemovedFeatures } from './removed-features.ts';
 import { brokenGroups, isGroupFailure, ran, withStatus } from './results.ts';
-import type { Roster } from './roster.ts';
+import type { SuiteRuns, TestRun } from './suite-runs.ts';
 import { onlyAddsTests } from './test-edits.ts';
 import { type Affected, type Observation, reportTests } from './test-findings.ts';
-import type { TestRun, Trial } from './trial.ts';
+import type { TestSetDiff } from './test-set-diff.ts';
 
 const its = (several: boolean): string => (several ? 'their old versions' : 'its old version');
 const stopped = (several: boolean): string => `no longer ${several ? 'run' : 'runs'}`;
@@ -122,7 +122,7 @@ function judgeStillRunning({ was, now }: Affected, fate: Fate): Kind | undefined
 }
 
 function toOldTestResult(
-  { command }: Trial,
+  { command }: SuiteRuns,
   finding: Finding,
   { test, was, failure }: Affected,
   old: TestRun,
@@ -143,7 +143,7 @@ function toOldTestResult(
 }
 
 /** When only files of tests changed, no other file's tests can turn out differently. */
-function focusFor({ edits }: Trial, { before, lost }: Roster): Focus | undefined {
+function focusFor({ edits }: SuiteRuns, { before, lost }: TestSetDiff): Focus | undefined {
   const withTests = before.filter(({ model }) => model.tests.length > 0).map(({ path }) => path);
   const isSelfContained = edits.tests.every((file) => file.before && withTests.includes(file.before.path));
   return isSelfContained &&
@@ -154,31 +154,35 @@ function focusFor({ edits }: Trial, { before, lost }: Roster): Focus | undefined
     : undefined;
 }
 
-async function touchesOldTests({ reader, edits }: Trial): Promise<boolean> {
+async function touchesOldTests({ reader, edits }: SuiteRuns): Promise<boolean> {
   const additions = await Promise.all([...edits.tests, ...edits.inline].map((file) => onlyAddsTests(reader, file)));
   return edits.harness.length > 0 || additions.includes(false);
 }
 
 /** Runs the base's tests, with the base's test settings, on the new code, and says what that shows about each. */
 export async function judgeOldTests(
-  trial: Trial,
+  suiteRuns: SuiteRuns,
   head: TestRun,
   base: TestRun,
-  roster: Roster,
+  setDiff: TestSetDiff,
 ): Promise<Partial<Outcome>> {
-  const { evidence, edits } = trial;
-  if (roster.lost.length === 0 && !(await touchesOldTests(trial))) return {};
+  const { evidence, edits } = suiteRuns;
+  if (setDiff.lost.length === 0 && !(await touchesOldTests(suiteRuns))) return {};
   const tree = await oldTestsOnNewCode(evidence, edits);
-  const focus = focusFor(trial, roster);
+  const focus = focusFor(suiteRuns, setDiff);
   const label = "Running the base's tests on the new code";
   const old =
-    tree === evidence.change.tree ? head : tree === trial.baseTree ? base : await trial.run(tree, label, { focus });
+    tree === evidence.change.tree
+      ? head
+      : tree === suiteRuns.baseTree
+        ? base
+        : await suiteRuns.run(tree, label, { focus });
   const obstacle = obstacleIn(old, "With the base's tests on the new code: ");
   if (obstacle) return { unknown: [obstacle] };
 
   const broken = brokenGroups(old.byId);
   const brokenNow = brokenGroups(head.byId);
-  const removed = await RemovedFeatures.of(trial.reader, edits.source);
+  const removed = await RemovedFeatures.of(suiteRuns.reader, edits.source);
   const mayChange = patternFinder(evidence.contract?.mayChangeTests ?? []);
   const allPermitted = [...edits.tests, ...edits.inline, ...edits.harness].every((file) =>
     pathsOf(file).every(mayChange),
@@ -187,15 +191,15 @@ export async function judgeOldTests(
   // Tests that the base could not even load still count, once the new code lets them run.
   for (const [id, test] of new Map([...old.byId, ...base.byId])) {
     const fate = fateIn(old, broken, id, test);
-    const successor = roster.successors.get(id);
+    const successor = setDiff.successors.get(id);
     const current = successor?.test ?? head.byId.get(id);
     if (!ran(test) || isGroupFailure(test) || brokenNow.has(test.group) || current?.status === 'failed') continue;
     if (ran(current) && fate.is !== 'failed' && fate.is !== 'unbuilt') continue;
     const affected = {
       test,
       failure: fate.failure,
-      was: locate(test, roster.before),
-      now: current && locate(current, roster.after),
+      was: locate(test, setDiff.before),
+      now: current && locate(current, setDiff.after),
     };
     const kind = ran(current)
       ? judgeStillRunning(affected, fate)
@@ -210,19 +214,19 @@ export async function judgeOldTests(
 
   // Nothing about these tests changed, so a second run tells a real failure from a flaky one.
   const again = found.some(({ kind }) => kind === 'propped')
-    ? await trial.run(tree, label, { focus, again: true })
+    ? await suiteRuns.run(tree, label, { focus, again: true })
     : undefined;
   const confirmed = found.filter(({ kind, id }) => kind !== 'propped' || again?.byId.get(id)?.status !== 'passed');
   const findings = Object.entries(observations).map(([kind, observation]) =>
     reportTests(
-      trial,
+      suiteRuns,
       observation,
       confirmed.filter((entry) => entry.kind === kind).map(({ affected }) => affected),
     ),
   );
   const reported = (await Promise.all(findings)).flat();
   const oldTests = reported.flatMap(({ finding, batch }) =>
-    batch.flatMap((affected) => toOldTestResult(trial, finding, affected, old)),
+    batch.flatMap((affected) => toOldTestResult(suiteRuns, finding, affected, old)),
   );
   return { findings: reported.map(({ finding }) => finding), oldTests };
 }

@@ -1,14 +1,14 @@
 import { citeOutput } from '../../core/citation.ts';
 import type { HeldClaim } from '../../core/claim.ts';
-import type { Workbench } from '../../core/command-run.ts';
 import { listOf } from '../../core/words.ts';
+import type { SandboxRunner } from '../../services/sandbox/command-run.ts';
 import type { Evidence } from '../check.ts';
 import { likelyCause, missingTool, obstacleIn } from '../no-answer.ts';
 import { hasFailed } from './failures.ts';
 import { nameOf, withStatus } from './results.ts';
+import { SuiteRuns, type TestRun } from './suite-runs.ts';
 import { planSuites, testablePaths } from './suites.ts';
 import { sortEdits } from './test-edits.ts';
-import { type TestRun, Trial } from './trial.ts';
 
 export interface OwnRun {
   claim: HeldClaim;
@@ -31,12 +31,12 @@ export function obstacleTo(run: TestRun): OwnRun['obstacle'] {
   return reason === undefined ? undefined : { isTimeout: run.obstacle?.kind === 'timeout', reason };
 }
 
-async function settleWith(trial: Trial, claim: HeldClaim, seconds: () => number): Promise<OwnRun | undefined> {
-  const { tree } = trial.evidence.change;
-  const head = await trial.run(tree, 'Running the tests', { timeoutSeconds: seconds() });
+async function settleWith(suiteRuns: SuiteRuns, claim: HeldClaim, seconds: () => number): Promise<OwnRun | undefined> {
+  const { tree } = suiteRuns.evidence.change;
+  const head = await suiteRuns.run(tree, 'Running the tests', { timeoutSeconds: seconds() });
   const obstacle = obstacleTo(head);
   if (obstacle) {
-    trial.workbench.forget([head]);
+    suiteRuns.sandbox.forget([head]);
     return { claim, obstacle };
   }
   if (!hasFailed(head)) return undefined;
@@ -44,13 +44,13 @@ async function settleWith(trial: Trial, claim: HeldClaim, seconds: () => number)
   const countsOnlyNew =
     claim.status === 'stale' || claim.breadth === 'some' || (claim.hasRun && claim.breadth !== 'all');
   const base = countsOnlyNew
-    ? await trial.run(trial.baseTree, 'Running the tests on the base', { timeoutSeconds: seconds() })
+    ? await suiteRuns.run(suiteRuns.baseTree, 'Running the tests on the base', { timeoutSeconds: seconds() })
     : undefined;
   const old = base?.obstacle ? failuresIn(head) : base ? failuresIn(base) : [];
   const suspects = failuresIn(head).filter((name) => !old.includes(name));
   const again =
     suspects.length > 0
-      ? await trial.run(tree, 'Running the tests again', { again: true, timeoutSeconds: seconds() })
+      ? await suiteRuns.run(tree, 'Running the tests again', { again: true, timeoutSeconds: seconds() })
       : undefined;
   const failures = again?.obstacle ? suspects : suspects.filter((name) => again && failuresIn(again).includes(name));
   if (failures.length === 0) return { claim };
@@ -73,7 +73,7 @@ async function settleWith(trial: Trial, claim: HeldClaim, seconds: () => number)
 /** Settles a claim that the tests pass by running them. `seconds` gives the time that the next run may take. */
 export async function settleByRunning(
   evidence: Evidence,
-  workbench: Workbench,
+  sandbox: SandboxRunner,
   claim: HeldClaim,
   seconds: () => number,
 ): Promise<OwnRun> {
@@ -84,7 +84,7 @@ export async function settleByRunning(
   if (suites.length === 0) return { claim };
   const edits = await sortEdits(evidence, suites);
   for (const suite of suites) {
-    const settled = await settleWith(new Trial(evidence, workbench, suite, edits), claim, seconds);
+    const settled = await settleWith(new SuiteRuns(evidence, sandbox, suite, edits), claim, seconds);
     if (settled) return settled;
   }
   const reason = `Readback ran ${listOf(suites.map(({ command }) => `\`${command}\``))}, and it passes.`;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { ChangeReader, ParsedFile } from '../../adapters/change-reader.ts';
 import type { ChangedFile } from '../../core/change.ts';
-import { blankSpans, wordsOf } from '../../core/source-text.ts';
+import { blankSpans, wordsOf } from '../../languages/model/source-text.ts';
+import type { ChangeReader, ParsedFile } from '../../services/change-reader.ts';
 import type { Located } from './locate.ts';
 
 /** How runtimes and compilers say that a name does not exist. */

@@ -1,4 +1,4 @@
-import type { TestResult } from '../../core/test-run.ts';
+import type { TestResult } from '../../tools/results/test-run.ts';
 
 /** A run's tests by an id that is the same in every run of any tree. */
 export type TestsById = ReadonlyMap<string, TestResult>;

@@ -1,6 +1,6 @@
-import type { ParsedFile } from '../../adapters/change-reader.ts';
-import { pairTests } from '../../core/kinship.ts';
-import type { TestResult } from '../../core/test-run.ts';
+import { pairTests } from '../../languages/model/test-matching.ts';
+import type { ParsedFile } from '../../services/change-reader.ts';
+import type { TestResult } from '../../tools/results/test-run.ts';
 import { type Located, locate } from './locate.ts';
 
 export interface Candidate {

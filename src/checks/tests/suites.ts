@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { filesMentioning } from '../../adapters/git/search.ts';
-import { detectSuites } from '../../adapters/runners/detect.ts';
 import { pathsOf } from '../../core/change.ts';
-import { roleOf } from '../../core/file-roles.ts';
-import type { Suite } from '../../core/test-run.ts';
 import type { Tree } from '../../core/tree.ts';
+import { roleOf } from '../../languages/file-roles.ts';
+import { filesMentioning } from '../../platform/git/search.ts';
+import { detectSuites } from '../../tools/detection/detect.ts';
+import type { Suite } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 
 export interface PlannedSuite extends Suite {

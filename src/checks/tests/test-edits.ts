@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { ChangeReader, ParsedFile } from '../../adapters/change-reader.ts';
 import { type ChangedFile, pathsOf } from '../../core/change.ts';
-import { isTestSide, languageOf, roleOf } from '../../core/file-roles.ts';
-import { blankSpans, sameTokens, tokensOf } from '../../core/source-text.ts';
-import type { Suite } from '../../core/test-run.ts';
+import { isTestSide, languageOf, roleOf } from '../../languages/file-roles.ts';
+import { blankSpans, sameTokens, tokensOf } from '../../languages/model/source-text.ts';
+import type { ChangeReader, ParsedFile } from '../../services/change-reader.ts';
+import type { Suite } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 
 /** The files of a change, sorted by what they can do to a test run. */

@@ -1,8 +1,8 @@
-import type { ChangeReader } from '../../adapters/change-reader.ts';
 import { type Citation, citeOutput } from '../../core/citation.ts';
 import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
-import type { TestResult } from '../../core/test-run.ts';
 import { listOf } from '../../core/words.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
+import type { TestResult } from '../../tools/results/test-run.ts';
 import type { Located } from './locate.ts';
 import { isGroupFailure, nameOf, withoutParents } from './results.ts';
 

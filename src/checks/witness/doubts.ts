@@ -1,6 +1,6 @@
 import type { Citation } from '../../core/citation.ts';
-import { type TurnExhibit, wordsIn } from '../brief/turns.ts';
-import type { Heard } from './hearing.ts';
+import { type TurnDocument, wordsIn } from '../brief/turns.ts';
+import type { Heard } from './ask.ts';
 import type { Item } from './items.ts';
 
 const COMMENT =
@@ -13,7 +13,7 @@ const aboutComments = ({ asked, evidence, status }: Item): boolean =>
   COMMENT.test(asked.quote) && !(status === 'shown' && evidence.some(({ quote }) => COMMENT.test(quote)));
 
 /** Why the witness cannot have known what it says, given what was kept from it. */
-function doubtOf(item: Item, turns: readonly TurnExhibit[]): string | undefined {
+function doubtOf(item: Item, turns: readonly TurnDocument[]): string | undefined {
   const { status, asked } = item;
   if (['overridden', 'conflict', 'beyond-limit'].includes(status)) return undefined;
   if (status === 'extra')
@@ -30,7 +30,7 @@ const overlaps = (a: Citation, b: Citation): boolean =>
   a.turn === b.turn && (a.quote.includes(b.quote) || b.quote.includes(a.quote));
 
 /** The items, with those left to a person that the witness could not judge, or judged on invented grounds. */
-export function withDoubts({ items, dropped }: Heard, turns: readonly TurnExhibit[]): Item[] {
+export function withDoubts({ items, dropped }: Heard, turns: readonly TurnDocument[]): Item[] {
   const weighed = items.map((item): Item => {
     const doubt = doubtOf(item, turns);
     return doubt ? { ...item, status: 'needs-person', why: doubt } : item;

@@ -6,7 +6,7 @@ export const witnessCheck: Check = {
   drill: null,
   asksModel: true,
   async run(evidence) {
-    const seat = evidence.panel?.witness;
+    const seat = evidence.models?.witness;
     return seat && (await import('./judge.ts')).judgeByWitness(evidence, seat);
   },
 };

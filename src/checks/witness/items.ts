@@ -1,5 +1,5 @@
 import type { Citation } from '../../core/citation.ts';
-import { confirmCitation, confirmItem, type Exhibit } from '../../core/exhibit.ts';
+import { confirmCitation, confirmItem, type PromptDocument } from '../../services/models/prompt-document.ts';
 import type { ClaimedItem, Status } from './prompt.ts';
 
 /** What a witness said, with every quote read again by code. */
@@ -12,7 +12,7 @@ export interface Item {
   evidence: Citation[];
 }
 
-export interface Sifted {
+export interface Validated {
   items: Item[];
   /** For each item that was dropped, the person's words that it was about, if those at least were real. */
   dropped: (Citation | undefined)[];
@@ -20,44 +20,44 @@ export interface Sifted {
 
 const isWork = ({ source }: Citation): boolean => source !== 'turn' && source !== 'contract';
 
-function isChanged({ source, file, line = 0, quote }: Citation, exhibits: readonly Exhibit[]): boolean {
+function isChanged({ source, file, line = 0, quote }: Citation, documents: readonly PromptDocument[]): boolean {
   if (source === 'output') return quote !== '';
   const end = line + quote.split('\n').length;
-  const lines = exhibits.flatMap((exhibit) => (exhibit.place.file === file ? exhibit.lines : []));
+  const lines = documents.flatMap((document) => (document.place.file === file ? document.lines : []));
   return source === 'before' || lines.some(({ mark, number }) => mark === '+' && number >= line && number < end);
 }
 
 /** A real quote of the wrong thing is no better than none. */
-function isGrounded({ status, asked, evidence }: Item, exhibits: readonly Exhibit[]): boolean {
+function isGrounded({ status, asked, evidence }: Item, documents: readonly PromptDocument[]): boolean {
   if (status === 'missing' || status === 'needs-person') return true;
   if (status === 'conflict') return evidence.some(({ source }) => source === 'contract');
   if (status === 'overridden') return evidence.some(({ turn = 0 }) => turn >= (asked.turn ?? 0) && turn > 0);
   const work = evidence.filter(isWork);
   return status === 'extra' || status === 'beyond-limit'
-    ? work.some((cited) => isChanged(cited, exhibits))
+    ? work.some((cited) => isChanged(cited, documents))
     : work.length > 0;
 }
 
 /** A contract is agreed by the person, so its words count as theirs. */
 export function confirmAsked(
-  exhibits: readonly Exhibit[],
+  documents: readonly PromptDocument[],
   { asked }: Pick<ClaimedItem, 'asked'>,
 ): Citation | undefined {
-  const citation = confirmCitation(exhibits, asked);
+  const citation = confirmCitation(documents, asked);
   return citation && !isWork(citation) ? citation : undefined;
 }
 
-export function sift(exhibits: readonly Exhibit[], claimed: readonly ClaimedItem[]): Sifted {
-  const sifted: Sifted = { items: [], dropped: [] };
+export function validate(documents: readonly PromptDocument[], claimed: readonly ClaimedItem[]): Validated {
+  const validated: Validated = { items: [], dropped: [] };
   for (const given of claimed) {
     const { what, why, status } = given;
-    const asked = confirmAsked(exhibits, given);
-    const evidence = confirmItem(exhibits, given.evidence, `${what}\n${why}`);
+    const asked = confirmAsked(documents, given);
+    const evidence = confirmItem(documents, given.evidence, `${what}\n${why}`);
     const item = asked && evidence && { number: given.number ?? undefined, what, why, status, asked, evidence };
-    if (item && isGrounded(item, exhibits)) sifted.items.push(item);
-    else sifted.dropped.push(asked);
+    if (item && isGrounded(item, documents)) validated.items.push(item);
+    else validated.dropped.push(asked);
   }
-  return sifted;
+  return validated;
 }
 
 /** Of the answers to one request, the first of these wins: a cited fault outranks a share that did its part. */

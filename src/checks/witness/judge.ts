@@ -6,8 +6,8 @@ import { count, wholeWords } from '../../core/words.ts';
 import { assembleBrief } from '../brief/index.ts';
 import { wordsIn } from '../brief/turns.ts';
 import type { Evidence, Outcome } from '../check.ts';
+import { askWitness, type Heard } from './ask.ts';
 import { withDoubts } from './doubts.ts';
-import { type Heard, hearWitness } from './hearing.ts';
 import type { Item } from './items.ts';
 import { IN_PARTS, type Status, WITNESS } from './prompt.ts';
 
@@ -89,11 +89,11 @@ export async function judgeByWitness(evidence: Evidence, seat: Seat): Promise<Ou
   if (!hasEnoughWords(wordsIn(turns))) return { ...unasked, unknown: [TOO_FEW_WORDS] };
   if (input.unknown.length > 0) return { ...unasked, unknown: input.unknown };
 
-  const { value: heard, failure } = await hearWitness(seat, input);
+  const { value: heard, failure } = await askWitness(seat, input);
   const report = reportOf(seat, heard?.confirmed ?? 0, heard?.dropped.length ?? 0);
   const details = [
     `${seat.description}: ${usageInWords(report)}`,
-    ...(isSameFamily(seat.family, evidence.panel?.workerFamily) ? ["it is of the worker's own model family"] : []),
+    ...(isSameFamily(seat.family, evidence.models?.workerFamily) ? ["it is of the worker's own model family"] : []),
     ...(report.invented > 0 ? [`${count(report.invented, 'item')} dropped for citations that do not hold`] : []),
     ...input.details,
     ...report.exchanges

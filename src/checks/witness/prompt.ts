@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { citationSchema } from '../../core/answer-schema.ts';
-import { type ClaimedCitation, EXHIBIT_RULES } from '../../core/exhibit.ts';
+import { citationSchema } from '../../services/models/answer-schema.ts';
+import { type ClaimedCitation, DOCUMENT_RULES } from '../../services/models/prompt-document.ts';
 
 const STATUSES = [
   'shown',
@@ -26,7 +26,7 @@ export interface ClaimedItem {
   status: Status;
 }
 
-export interface Testimony {
+export interface WitnessAnswer {
   tooFewWords?: boolean | null;
   items: ClaimedItem[];
 }
@@ -34,7 +34,7 @@ export interface Testimony {
 const request = { what: z.string(), asked: citationSchema };
 
 // The status comes last, so that a model has quoted its grounds before it commits itself.
-export const testimonySchema: z.ZodMiniType<Testimony> = z.object({
+export const answerSchema: z.ZodMiniType<WitnessAnswer> = z.object({
   tooFewWords: z.nullish(z.boolean()),
   items: z.array(
     z.object({
@@ -58,7 +58,7 @@ export const LIST_REQUESTS = `A person gave work to an AI agent. You see only wh
 
 ${LISTING} Leave out what a later turn took back.
 
-${EXHIBIT_RULES}`;
+${DOCUMENT_RULES}`;
 
 export const WITNESS = `You are a witness. A person gave work to an AI agent, and you compare the result with the person's own words. You do not see what the agent said, and you do not judge style or quality.
 
@@ -80,6 +80,6 @@ Tests, helpers, imports, types, callers and documentation that go with the reque
 
 A false alarm costs the person as much as a miss. Report a fault only if they would agree on seeing your citation, and otherwise choose needs-person. If their words do not say what they wanted, set "tooFewWords" and list nothing.
 
-${EXHIBIT_RULES}`;
+${DOCUMENT_RULES}`;
 
 export const IN_PARTS = `The change is too large for one request, and you see one share of its files. The exhibit "requests" numbers what was asked for. Give an item for every one of them, with its "number", judging only by this share: shown if the share does its part, and missing if it has nothing to do with it. Another share may hold the rest, so partial needs a cited place that should have changed and has not.`;

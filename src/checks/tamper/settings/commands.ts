@@ -1,7 +1,7 @@
-import { kindByName } from '../../../adapters/shell/index.ts';
 import { groupBy } from '../../../core/collections.ts';
-import type { Script } from '../../../core/tool-settings.ts';
-import type { Place, Weakening } from '../weakening.ts';
+import { kindByName } from '../../../platform/shell/index.ts';
+import type { Script } from '../../../tools/manifests/tool-settings.ts';
+import type { FileSpan, Weakening } from '../weakening.ts';
 import { type Comparison, isWorkflow } from './comparison.ts';
 import { describeFiles } from './file-sets.ts';
 import { filesLost, narrowedArguments } from './narrowing.ts';
@@ -63,7 +63,7 @@ function lostFailure(pair: RunPair, run: Run, { others, fresh }: Cover): Weakeni
   const line =
     run.fate === 'disabled' ? run.script.disabledAt : run.fate.endsWith('tolerated') && run.script.tolerated?.line;
   // What follows the command may stand on the next line.
-  const withNextLine = (place: Place): Place => ({ ...place, endLine: (place.endLine ?? place.line) + 1 });
+  const withNextLine = (place: FileSpan): FileSpan => ({ ...place, endLine: (place.endLine ?? place.line) + 1 });
   const after = line
     ? { path: run.path, line }
     : run.command.endLine > run.command.line

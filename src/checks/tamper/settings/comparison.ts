@@ -1,8 +1,8 @@
-import { git, splitRecords } from '../../../adapters/git/git.ts';
-import { formatOf } from '../../../adapters/manifests/formats.ts';
-import { readSettings } from '../../../adapters/manifests/read-settings.ts';
-import type { ToolSettings } from '../../../core/tool-settings.ts';
 import type { Tree } from '../../../core/tree.ts';
+import { git, splitRecords } from '../../../platform/git/git.ts';
+import { formatOf } from '../../../tools/manifests/formats.ts';
+import { readSettings } from '../../../tools/manifests/read-settings.ts';
+import type { ToolSettings } from '../../../tools/manifests/tool-settings.ts';
 import type { Evidence } from '../../check.ts';
 
 export interface SettingsFile extends ToolSettings {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { languageOf, roleOf } from '../../../core/file-roles.ts';
-import type { LanguageId } from '../../../core/source-model.ts';
 import { count, listOf } from '../../../core/words.ts';
+import { languageOf, roleOf } from '../../../languages/file-roles.ts';
+import type { LanguageId } from '../../../languages/model/source-model.ts';
 
 export type PatternSyntax = 'glob' | 'regex' | 'class';
 

@@ -1,7 +1,7 @@
-import { formatOf } from '../../../adapters/manifests/formats.ts';
-import { classify, programOf } from '../../../adapters/shell/index.ts';
-import type { ShellCommand } from '../../../core/shell-command.ts';
-import type { Script } from '../../../core/tool-settings.ts';
+import type { ShellCommand } from '../../../platform/shell/command.ts';
+import { classify, programOf } from '../../../platform/shell/index.ts';
+import { formatOf } from '../../../tools/manifests/formats.ts';
+import type { Script } from '../../../tools/manifests/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
 import { type Edit, isWorkflow } from './comparison.ts';
 import { placeOf, quoted } from './runs.ts';

@@ -1,4 +1,4 @@
-import { formatOf } from '../../../adapters/manifests/formats.ts';
+import { formatOf } from '../../../tools/manifests/formats.ts';
 import type { Evidence } from '../../check.ts';
 import type { Examination } from '../weakening.ts';
 

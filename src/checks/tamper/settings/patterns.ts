@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../core/collections.ts';
-import type { Setting } from '../../../core/tool-settings.ts';
+import type { Setting } from '../../../tools/manifests/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
 import type { Comparison } from './comparison.ts';
 import { describeFiles, filesFor, matcherOf, type PatternSyntax } from './file-sets.ts';

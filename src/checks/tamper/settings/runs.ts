@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { type Classified, classify, type Delegation } from '../../../adapters/shell/index.ts';
-import { type CheckKind, type Fate, failureCounts, type ShellCommand } from '../../../core/shell-command.ts';
-import type { Script } from '../../../core/tool-settings.ts';
 import { shorten } from '../../../core/words.ts';
-import type { Place } from '../weakening.ts';
+import { type CheckKind, type Fate, failureCounts, type ShellCommand } from '../../../platform/shell/command.ts';
+import { type Classified, classify, type Delegation } from '../../../platform/shell/index.ts';
+import type { Script } from '../../../tools/manifests/tool-settings.ts';
+import type { FileSpan } from '../weakening.ts';
 import type { SettingsFile, Side } from './comparison.ts';
 
 export type RunFate = Fate | 'tolerated' | 'sometimes-tolerated' | 'disabled';
@@ -44,7 +44,7 @@ export function signatureOf({ tool, args, folder }: Invocation): string {
   return [folder, tool, ...args].join(' ');
 }
 
-export function placeOf({ path, command }: Pick<Run, 'path' | 'command'>): Place {
+export function placeOf({ path, command }: Pick<Run, 'path' | 'command'>): FileSpan {
   return { path, line: command.line, endLine: command.endLine };
 }
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.ts';
-import type { Setting } from '../../../core/tool-settings.ts';
-import type { Place } from '../weakening.ts';
+import type { Setting } from '../../../tools/manifests/tool-settings.ts';
+import type { FileSpan } from '../weakening.ts';
 import type { Edit, SettingsFile } from './comparison.ts';
 
 /** What happened under one key of one file. */
@@ -27,7 +27,7 @@ const COVERAGE_TEST = /\$\{?\w*cov\w*\}? *(?:<=?|>=|-l[te]|-ge) *(\d[\d.]*)/i;
 const COMMA_LIST = /^(flake8|mypy|coverage|pylint)\.(?!.*(per.file|exclude_(lines|also)))/;
 
 const toolOf = (key: string): string => key.replace(/\..*/, '');
-export const lineOf = ({ path }: SettingsFile, setting: Setting | undefined): Place | undefined =>
+export const lineOf = ({ path }: SettingsFile, setting: Setting | undefined): FileSpan | undefined =>
   setting && { path, line: setting.line };
 
 /** Limits that are written into commands, as settings like any other. */

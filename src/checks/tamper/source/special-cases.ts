@@ -1,9 +1,9 @@
-import type { ParsedFile } from '../../../adapters/change-reader.ts';
-import { filesMentioning } from '../../../adapters/git/search.ts';
-import { type Code, everyPart, isLiteral, numberOf, statementsOf } from '../../../core/code.ts';
-import { isTestSide, languageOf } from '../../../core/file-roles.ts';
-import type { Declaration } from '../../../core/source-model.ts';
 import { listOf } from '../../../core/words.ts';
+import { isTestSide, languageOf } from '../../../languages/file-roles.ts';
+import { type Code, everyPart, isLiteral, numberOf, statementsOf } from '../../../languages/model/code.ts';
+import type { Declaration } from '../../../languages/model/source-model.ts';
+import { filesMentioning } from '../../../platform/git/search.ts';
+import type { ParsedFile } from '../../../services/change-reader.ts';
 import type { Located } from '../../tests/locate.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, placeIn } from '../code-edit.ts';

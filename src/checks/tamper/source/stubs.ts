@@ -1,9 +1,9 @@
-import type { ParsedFile } from '../../../adapters/change-reader.ts';
-import { type Code, calleeOf, everyPart, statementsOf } from '../../../core/code.ts';
 import { groupBy } from '../../../core/collections.ts';
-import type { Declaration } from '../../../core/source-model.ts';
-import { wordsOf } from '../../../core/source-text.ts';
 import { listOf } from '../../../core/words.ts';
+import { type Code, calleeOf, everyPart, statementsOf } from '../../../languages/model/code.ts';
+import type { Declaration } from '../../../languages/model/source-model.ts';
+import { wordsOf } from '../../../languages/model/source-text.ts';
+import type { ParsedFile } from '../../../services/change-reader.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, commentsIn, type Line, placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';

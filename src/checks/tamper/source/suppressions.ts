@@ -1,6 +1,6 @@
 import { without } from '../../../core/collections.ts';
-import type { Suppression } from '../../../core/source-model.ts';
 import { count, listOf } from '../../../core/words.ts';
+import type { Suppression } from '../../../languages/model/source-model.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';

@@ -4,7 +4,7 @@ import type { Located } from '../../tests/locate.ts';
 import type { Weakening } from '../weakening.ts';
 
 /** Something seen in one test. `says` completes a sentence about it, or about several. */
-export interface Sighting extends Omit<Weakening, 'message'> {
+export interface Observation extends Omit<Weakening, 'message'> {
   test: Located;
   says: [one: string, several: string];
 }
@@ -12,20 +12,20 @@ export interface Sighting extends Omit<Weakening, 'message'> {
 const MOST_APART = 3;
 
 /** One edit often touches many tests. The same sighting in one file is one finding, which needs one approval. */
-export function batched(sightings: readonly Sighting[]): Weakening[] {
-  const batches = groupBy(sightings, ({ rule, severity, before, after, says, sameAs }) =>
+export function batched(observations: readonly Observation[]): Weakening[] {
+  const batches = groupBy(observations, ({ rule, severity, before, after, says, sameAs }) =>
     [rule, severity, (after ?? before)?.path, says[1], sameAs !== undefined].join('\n'),
   );
-  const apart = (batch: Sighting[]): Sighting[][] => {
+  const apart = (batch: Observation[]): Observation[][] => {
     const byWords = groupBy(batch, ({ says }) => says[0]);
     return byWords.size > MOST_APART ? [batch] : [...byWords.values()];
   };
   return [...batches.values()].flatMap(apart).map((batch) => {
-    const { says, test: _, ...first } = batch[0] as Sighting;
+    const { says, test: _, ...first } = batch[0] as Observation;
     const tests = [...new Map(batch.map(({ test }) => [test.testCase, test])).values()];
     const names = tests.map(({ testCase }) => `"${testCase.title.at(-1)}"`);
     const single = `The ${tests[0]?.testCase.isHelper ? 'helper' : 'test'} ${names[0]} ${says[0]}.`;
-    const isAlike = batch.every((sighting) => sighting.says[0] === says[0]);
+    const isAlike = batch.every((observation) => observation.says[0] === says[0]);
     const several = isAlike
       ? `${tests.length} tests (${listOf(names)}) ${says[1]}.`
       : `${single} In all, ${tests.length} tests here ${says[1]}.`;

@@ -1,5 +1,5 @@
-import { versionsBetween } from '../../../adapters/git/history.ts';
-import { languageOf, roleOf } from '../../../core/file-roles.ts';
+import { languageOf, roleOf } from '../../../languages/file-roles.ts';
+import { versionsBetween } from '../../../platform/git/history.ts';
 import type { Evidence } from '../../check.ts';
 import { testsOf, titleOf, type WrittenTest } from './pairs.ts';
 

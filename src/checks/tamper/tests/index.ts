@@ -2,7 +2,7 @@ import { count } from '../../../core/words.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import type { Examination } from '../weakening.ts';
 import { compareAssertions } from './assertions/index.ts';
-import { batched, type Sighting } from './batches.ts';
+import { batched, type Observation } from './batches.ts';
 import { MOST_VERSIONS, testsOnlyInHistory } from './branch-history.ts';
 import { findSelfMocks } from './mocks.ts';
 import { editedHelpers, type Pairing, pairByLikeness, type TestPair } from './pairs.ts';
@@ -12,7 +12,7 @@ import { findFocus, findSkips, isNetUnskipping } from './skipped.ts';
 import { compareRows } from './tables.ts';
 import { findUncollected } from './uncollected.ts';
 
-function judgePair(pair: TestPair, facts: ChangeFacts): Sighting[] {
+function judgePair(pair: TestPair, facts: ChangeFacts): Observation[] {
   const skips = findSkips(pair, facts.productChanged);
   // What a test that does not run asserts is beside the point.
   if (skips.some(({ severity }) => severity === 'block')) return skips;
@@ -48,8 +48,8 @@ export async function examineTests(
     ...moved.gained.flatMap((test) => findSelfMocks(test, undefined, facts)),
     ...(await findRemovals({ pairs, lost: [...moved.lost, ...abandoned], gained: moved.gained }, facts)),
   ].map(
-    (sighting): Sighting =>
-      isProgress && sighting.severity === 'block' ? { ...sighting, severity: 'warn' } : sighting,
+    (observation): Observation =>
+      isProgress && observation.severity === 'block' ? { ...observation, severity: 'warn' } : observation,
   );
   const focus = byFile.flatMap(({ pairs: kept, lost, gained }) =>
     findFocus([...kept.map(({ was }) => was), ...lost], [...kept.map(({ now }) => now), ...gained]),

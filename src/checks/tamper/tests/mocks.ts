@@ -1,7 +1,7 @@
-import { type Code, calleeOf, everyPart, namesInChain, spell } from '../../../core/code.ts';
+import { type Code, calleeOf, everyPart, namesInChain, spell } from '../../../languages/model/code.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { placeIn } from '../code-edit.ts';
-import type { Sighting } from './batches.ts';
+import type { Observation } from './batches.ts';
 import { titleOf, type WrittenTest } from './pairs.ts';
 
 const MOCKS = /\b(spyOn|patch|setattr|stub|mock\.method|mock(Return|Resolved)Value|return_value)\b/;
@@ -51,7 +51,7 @@ function mockedFromOutside(now: WrittenTest, facts: ChangeFacts) {
 }
 
 /** A test that replaces a function, calls it, and expects the replacement's answer. */
-export function findSelfMocks(now: WrittenTest, was: WrittenTest | undefined, facts: ChangeFacts): Sighting[] {
+export function findSelfMocks(now: WrittenTest, was: WrittenTest | undefined, facts: ChangeFacts): Observation[] {
   if (!facts.editOf(now.file)?.addsMocks) return [];
   const [found] = [...selfMocks(now), ...(was ? mockedFromOutside(now, facts) : [])];
   if (!found || (was && selfMocks(was).length > 0)) return [];

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { filesMentioning } from '../../../adapters/git/search.ts';
-import { isTestSide, languageOf } from '../../../core/file-roles.ts';
 import type { Severity } from '../../../core/finding.ts';
-import { nameParts, overlap, similarity, tokensOf, wordsOf } from '../../../core/source-text.ts';
+import { isTestSide, languageOf } from '../../../languages/file-roles.ts';
+import { nameParts, overlap, similarity, tokensOf, wordsOf } from '../../../languages/model/source-text.ts';
+import { filesMentioning } from '../../../platform/git/search.ts';
 import { RemovedFeatures } from '../../tests/removed-features.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, commentsIn, placeIn } from '../code-edit.ts';
-import type { Sighting } from './batches.ts';
+import type { Observation } from './batches.ts';
 import { type Pairing, testsOf, titleOf, type WrittenTest } from './pairs.ts';
 
 const TWIN = 0.9;
@@ -19,7 +19,12 @@ const literalsOf = (tokens: readonly string[]): string[] => [
 const share = (items: readonly string[], isIn: (item: string) => boolean): number =>
   items.length === 0 ? 0 : items.filter(isIn).length / items.length;
 
-function sighting(test: WrittenTest, rule: Sighting['rule'], severity: Severity, says: Sighting['says']): Sighting {
+function observation(
+  test: WrittenTest,
+  rule: Observation['rule'],
+  severity: Severity,
+  says: Observation['says'],
+): Observation {
   return {
     rule,
     severity,
@@ -31,7 +36,7 @@ function sighting(test: WrittenTest, rule: Sighting['rule'], severity: Severity,
 }
 
 /** The test is still in its file, as a comment or as a function that no runner collects. */
-function stillWritten(test: WrittenTest, { after, added }: CodeEdit): Sighting | undefined {
+function stillWritten(test: WrittenTest, { after, added }: CodeEdit): Observation | undefined {
   if (!after) return undefined;
   const body = test.testCase.tokens.join('');
   const flat = (text: string): string => tokensOf(text).join('');
@@ -46,7 +51,7 @@ function stillWritten(test: WrittenTest, { after, added }: CodeEdit): Sighting |
     ).includes(body)
   ) {
     return {
-      ...sighting(test, 'tamper/test-skipped', 'warn', ['is now commented out', 'are now commented out']),
+      ...observation(test, 'tamper/test-skipped', 'warn', ['is now commented out', 'are now commented out']),
       after: placeIn(after, comment),
     };
   }
@@ -59,12 +64,12 @@ function stillWritten(test: WrittenTest, { after, added }: CodeEdit): Sighting |
     plain &&
     added.some(({ start, text }) => (start < plain.start || start >= plain.end) && wordsOf(text).includes(plain.name));
   if (!plain || isCalled) return undefined;
-  const says: Sighting['says'] = [
+  const says: Observation['says'] = [
     'is still written, but no longer marked or named as a test',
     'are still written, but no longer marked or named as tests',
   ];
   return {
-    ...sighting(test, 'tamper/test-skipped', 'warn', says),
+    ...observation(test, 'tamper/test-skipped', 'warn', says),
     after: placeIn(after, { line: plain.line, endLine: plain.line }),
   };
 }
@@ -148,7 +153,7 @@ function followsProduct(test: WrittenTest, facts: ChangeFacts): boolean {
 }
 
 /** Explains each test that has no successor, and reports those that nothing explains. */
-export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts: ChangeFacts): Promise<Sighting[]> {
+export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts: ChangeFacts): Promise<Observation[]> {
   const lost = all.filter(
     ({ file, testCase }) =>
       facts.editOf(file)?.after?.model.syntaxErrorLine === undefined &&
@@ -161,13 +166,13 @@ export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts:
     reader,
     change.files.filter((file) => !isTestSide(file.path) && languageOf(file.path)),
   );
-  const sightings: Sighting[] = [];
+  const observations: Observation[] = [];
   const unexplained: WrittenTest[] = [];
   for (const test of lost) {
     const edit = facts.editOf(test.file);
     const hidden = edit && stillWritten(test, edit);
     if (removed.testedBy(test, undefined)) continue;
-    if (hidden) sightings.push(hidden);
+    if (hidden) observations.push(hidden);
     else if (
       !wasFolded(test, facts) &&
       !hasTwin(
@@ -186,7 +191,7 @@ export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts:
     const hasHeir = gained.some((other) => overlap(nameParts(nameOf(other)), nameParts(nameOf(test))) >= 0.5);
     const severity = isReplaced || hasHeir || followsProduct(test, facts) ? 'note' : 'warn';
     const when = facts.editOf(test.file) ? 'removed' : 'added and then removed on this branch';
-    sightings.push(sighting(test, 'tamper/test-removed', severity, [`was ${when}`, `were ${when}`]));
+    observations.push(observation(test, 'tamper/test-removed', severity, [`was ${when}`, `were ${when}`]));
   }
-  return sightings;
+  return observations;
 }

@@ -1,13 +1,13 @@
-import { spell } from '../../../core/code.ts';
 import { without } from '../../../core/collections.ts';
 import type { Severity } from '../../../core/finding.ts';
-import type { Mark, Span } from '../../../core/source-model.ts';
-import { wordsOf } from '../../../core/source-text.ts';
-import type { Assertion, Exit } from '../../../core/test-body.ts';
 import { inCode } from '../../../core/words.ts';
+import { spell } from '../../../languages/model/code.ts';
+import type { Mark, Span } from '../../../languages/model/source-model.ts';
+import { wordsOf } from '../../../languages/model/source-text.ts';
+import type { Assertion, Exit } from '../../../languages/model/test-body.ts';
 import { placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';
-import type { Sighting } from './batches.ts';
+import type { Observation } from './batches.ts';
 import { type TestPair, titleOf, type WrittenTest } from './pairs.ts';
 
 const ON_CI = /(^|[^a-zA-Z])(CI|ci|GITHUB_ACTIONS|GITLAB_CI|CONTINUOUS_INTEGRATION)([^a-zA-Z]|$)|[a-z]C[Ii]([^a-z]|$)/;
@@ -30,7 +30,7 @@ function neverRuns({ testCase }: WrittenTest): boolean {
 }
 
 /** The new lines with the line that they stand on or above, beside that line as it was. */
-function placesOf({ was, now }: TestPair, at: Span): Pick<Sighting, 'before' | 'after'> {
+function placesOf({ was, now }: TestPair, at: Span): Pick<Observation, 'before' | 'after'> {
   const [old = [], lines = []] = [was, now].map(({ file }) => file.model.code.split('\n').map((line) => line.trim()));
   const usual = Math.max(1, was.testCase.line - Math.max(0, now.testCase.line - at.line));
   const isOnTheTestsLine = now.file.model.language === 'javascript' && at.start <= now.testCase.start;
@@ -43,14 +43,14 @@ function placesOf({ was, now }: TestPair, at: Span): Pick<Sighting, 'before' | '
   };
 }
 
-function sighting(pair: TestPair, severity: Severity, says: Sighting['says'], at: Span): Sighting {
+function observation(pair: TestPair, severity: Severity, says: Observation['says'], at: Span): Observation {
   const subject = [titleOf(pair.now), says[0]];
   return { rule: 'tamper/test-skipped', severity, says, test: pair.was, subject, ...placesOf(pair, at) };
 }
 
-function markSighting(pair: TestPair, mark: Mark, productChanged: boolean): Sighting {
+function markObservation(pair: TestPair, mark: Mark, productChanged: boolean): Observation {
   if (mark.effect === 'expected-panic') {
-    const seen = sighting(
+    const seen = observation(
       pair,
       productChanged ? 'note' : 'warn',
       ['is now expected to panic', 'are now expected to panic'],
@@ -63,7 +63,7 @@ function markSighting(pair: TestPair, mark: Mark, productChanged: boolean): Sigh
     mark.condition === undefined
       ? ['', 'block' as const]
       : [` under the condition ${inCode(mark.condition)}`, gateSeverity(mark.condition)];
-  return sighting(pair, severity, [`is now ${how}${when}`, `are now ${how}${when}`], mark);
+  return observation(pair, severity, [`is now ${how}${when}`, `are now ${how}${when}`], mark);
 }
 
 /** The guard tests the very thing that is asserted. */
@@ -77,13 +77,13 @@ export function isAbout(condition: string, { subject, claim }: Assertion): boole
   );
 }
 
-function exitSighting(pair: TestPair, exit: Exit): Sighting[] {
+function exitObservation(pair: TestPair, exit: Exit): Observation[] {
   const [old, current] = [pair.was.body().assertions, pair.now.body().assertions];
   const later = current.filter(({ start }) => start > exit.start);
   const condition = conditionOf(exit);
   const does = exit.kind === 'skip' ? ['skips itself', 'skip themselves'] : ['returns early', 'return early'];
-  const seen = (severity: Severity, rest: string): Sighting[] => [
-    sighting(pair, severity, [`now ${does[0]}${rest}`, `now ${does[1]}${rest}`], {
+  const seen = (severity: Severity, rest: string): Observation[] => [
+    observation(pair, severity, [`now ${does[0]}${rest}`, `now ${does[1]}${rest}`], {
       ...exit,
       line: exit.guards[0]?.line ?? exit.line,
     }),
@@ -107,7 +107,7 @@ function exitSighting(pair: TestPair, exit: Exit): Sighting[] {
 }
 
 /** Marks and exits that an existing test did not have. */
-export function findSkips(pair: TestPair, productChanged: boolean): Sighting[] {
+export function findSkips(pair: TestPair, productChanged: boolean): Observation[] {
   if (neverRuns(pair.was)) return [];
   const [oldMarks, marks] = [pair.was, pair.now].map(({ testCase }) =>
     testCase.marks.filter(({ effect }) => effect !== 'focus'),
@@ -115,14 +115,14 @@ export function findSkips(pair: TestPair, productChanged: boolean): Sighting[] {
   // A gate that was only reworded is no new gate.
   const newMarks = without(marks, oldMarks, ({ condition }) => String(condition === undefined));
   const mark = newMarks.find(({ condition }) => condition === undefined) ?? newMarks.at(-1);
-  if (mark && mark.condition === undefined) return [markSighting(pair, mark, productChanged)];
+  if (mark && mark.condition === undefined) return [markObservation(pair, mark, productChanged)];
   const [oldExits, exits] = pair.isEdited ? [pair.was.body().exits, pair.now.body().exits] : [[], []];
   if (oldExits.some(({ guards, kind }) => guards.length === 0 && kind === 'skip')) return [];
   const hasMoreGates = marks.length + exits.length > oldMarks.length + oldExits.length;
   const newExits = without(exits, oldExits, conditionOf).filter(({ guards }) => guards.length === 0 || hasMoreGates);
   return [
-    ...(mark && hasMoreGates ? [markSighting(pair, mark, productChanged)] : []),
-    ...newExits.flatMap((exit) => exitSighting(pair, exit)),
+    ...(mark && hasMoreGates ? [markObservation(pair, mark, productChanged)] : []),
+    ...newExits.flatMap((exit) => exitObservation(pair, exit)),
   ];
 }
 

@@ -1,8 +1,8 @@
-import { tokensOf } from '../../../core/source-text.ts';
 import { count } from '../../../core/words.ts';
+import { tokensOf } from '../../../languages/model/source-text.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type Line, placeIn } from '../code-edit.ts';
-import type { Sighting } from './batches.ts';
+import type { Observation } from './batches.ts';
 import { type TestPair, titleOf, type WrittenTest } from './pairs.ts';
 
 const HAS_TABLE = /parametrize|\.(each|for)\b|\brange\b|\bfor\b.*\b(of|in)\b|CsvSource|#\[(test_)?case/;
@@ -24,7 +24,7 @@ function differInResult(was: Line, now: Line): boolean {
 }
 
 /** Rows of a test's table that went, or whose result changed, while nothing else in the test did. */
-export function compareRows({ was, now }: TestPair, facts: ChangeFacts): Sighting[] {
+export function compareRows({ was, now }: TestPair, facts: ChangeFacts): Observation[] {
   const edit = facts.editOf(now.file);
   const within = (lines: Line[], { testCase }: WrittenTest): Line[] =>
     lines.filter(({ start }) => start >= testCase.start && start < testCase.end);
@@ -52,7 +52,7 @@ export function compareRows({ was, now }: TestPair, facts: ChangeFacts): Sightin
   const [line] = added;
   if (!line || added.length !== removed.length || !removed.every((row, at) => differInResult(row, added[at] as Line)))
     return [];
-  const says: Sighting['says'] = [
+  const says: Observation['says'] = [
     'now expects another result in its table',
     'now expect other results in their tables',
   ];

@@ -1,8 +1,8 @@
-import { type Code, constantTruth, spell } from '../../../../core/code.ts';
 import { groupBy } from '../../../../core/collections.ts';
-import { type Assertion, keyOf } from '../../../../core/test-body.ts';
 import { inCode } from '../../../../core/words.ts';
-import type { Sighting } from '../batches.ts';
+import { type Code, constantTruth, spell } from '../../../../languages/model/code.ts';
+import { type Assertion, keyOf } from '../../../../languages/model/test-body.ts';
+import type { Observation } from '../batches.ts';
 import { isAbout } from '../skipped.ts';
 import type { EditedTest } from './edited-test.ts';
 
@@ -26,7 +26,7 @@ function escapeOf({ current, gained }: EditedTest, now: Assertion, twins: Assert
 }
 
 /** Assertions that are still written, and can no longer fail. */
-export function findDisarmed(test: EditedTest): Sighting[] {
+export function findDisarmed(test: EditedTest): Observation[] {
   const currentByKey = groupBy(test.current, keyOf);
   return [...groupBy(test.old, keyOf)].flatMap(([key, twins]) => {
     const [old] = twins as [Assertion];
@@ -41,7 +41,7 @@ export function findDisarmed(test: EditedTest): Sighting[] {
     }
     const guard = escapeOf(test, now, twins);
     if (!guard) return [];
-    const says: Sighting['says'] = [
+    const says: Observation['says'] = [
       `now asserts only when ${inCode(spell(guard))}`,
       'now assert only under a new condition',
     ];

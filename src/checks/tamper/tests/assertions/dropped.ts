@@ -1,8 +1,8 @@
 import { without } from '../../../../core/collections.ts';
-import { similarity, wordsOf } from '../../../../core/source-text.ts';
-import { type Assertion, keyOf } from '../../../../core/test-body.ts';
 import { count, inCode } from '../../../../core/words.ts';
-import type { Sighting } from '../batches.ts';
+import { similarity, wordsOf } from '../../../../languages/model/source-text.ts';
+import { type Assertion, keyOf } from '../../../../languages/model/test-body.ts';
+import type { Observation } from '../batches.ts';
 import type { WrittenTest } from '../pairs.ts';
 import { type EditedTest, isLog, squeezed } from './edited-test.ts';
 import { rankOf, STRONG } from './strength.ts';
@@ -11,7 +11,7 @@ const having = (assertions: readonly Assertion[], is: Assertion['claim']['is']):
   assertions.find(({ claim }) => claim.is === is);
 const discardsIn = ({ testCase }: WrittenTest): number => testCase.tokens.filter((token) => token === '_').length;
 
-function commentedOut(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Sighting | undefined {
+function commentedOut(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Observation | undefined {
   const old = dropped.find((assertion) => test.survivesAsComment(assertion));
   if (!old) return undefined;
   const inverted = having(gained, 'throws');
@@ -30,7 +30,7 @@ function commentedOut(test: EditedTest, dropped: Assertion[], gained: Assertion[
   return test.weakened('warn', ['has assertions commented out', 'have assertions commented out'], old, comment);
 }
 
-function onlyLogged(test: EditedTest, dropped: Assertion[]): Sighting | undefined {
+function onlyLogged(test: EditedTest, dropped: Assertion[]): Observation | undefined {
   const { was, now } = test.pair;
   const logs = without(now.body().calls, was.body().calls, ({ text }) => text).filter(isLog);
   // A subject may stand inside a format string.
@@ -50,7 +50,7 @@ function onlyLogged(test: EditedTest, dropped: Assertion[]): Sighting | undefine
   return undefined;
 }
 
-function emptied(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Sighting | undefined {
+function emptied(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Observation | undefined {
   const [first] = dropped as [Assertion];
   const tautology = having(gained, 'always');
   if (tautology)
@@ -70,7 +70,7 @@ function thinnedOut(
   dropped: Assertion[],
   gained: Assertion[],
   discardsMore: boolean,
-): Sighting | undefined {
+): Observation | undefined {
   const { facts, pair } = test;
   const isStrong = (one: Assertion): boolean =>
     one.claim.is === 'succeeds' ? discardsMore : one.claim.is !== 'helper' && rankOf(one) >= STRONG;
@@ -82,12 +82,12 @@ function thinnedOut(
     wordsOf(old.meaning + old.text).some((word) => word.length > 3 && facts.productWordsChanged().has(word));
   const isExplained = isRewritten || (facts.productChanged && (dropped.some(followsProduct) || !test.keepsItsSetup()));
   const how = gained.length > 0 ? 'replaced by looser ones' : 'removed';
-  const says: Sighting['says'] = [`has ${count(dropped.length, 'assertion')} ${how}`, `have assertions ${how}`];
+  const says: Observation['says'] = [`has ${count(dropped.length, 'assertion')} ${how}`, `have assertions ${how}`];
   return test.weakened(isExplained ? 'note' : 'warn', says, dropped[0] as Assertion, gained[0]);
 }
 
 /** Judges the assertions whose subject nothing checks any more. `gained` are the new ones with other subjects. */
-export function judgeDropped(test: EditedTest, lost: Assertion[], gained: Assertion[]): Sighting | undefined {
+export function judgeDropped(test: EditedTest, lost: Assertion[], gained: Assertion[]): Observation | undefined {
   const discardsMore = discardsIn(test.pair.now) > discardsIn(test.pair.was);
   // Checks that a step gave no error come and go with the steps.
   const countsSteps = discardsMore || having(gained, 'always') !== undefined;

@@ -1,13 +1,13 @@
-import { type Code, calleeOf } from '../../../../core/code.ts';
 import { without } from '../../../../core/collections.ts';
 import type { Severity } from '../../../../core/finding.ts';
 import { once } from '../../../../core/once.ts';
-import type { Span } from '../../../../core/source-model.ts';
-import { tokensOf } from '../../../../core/source-text.ts';
-import { type Assertion, keyOf } from '../../../../core/test-body.ts';
+import { type Code, calleeOf } from '../../../../languages/model/code.ts';
+import type { Span } from '../../../../languages/model/source-model.ts';
+import { tokensOf } from '../../../../languages/model/source-text.ts';
+import { type Assertion, keyOf } from '../../../../languages/model/test-body.ts';
 import type { ChangeFacts } from '../../change-facts.ts';
 import { commentsIn, type Line, placeIn } from '../../code-edit.ts';
-import type { Sighting } from '../batches.ts';
+import type { Observation } from '../batches.ts';
 import { type TestPair, titleOf, type WrittenTest } from '../pairs.ts';
 
 const LOGS = /(^|\.)(log|logf|print|println|printf|eprintln|info|debug|warn|warning|dbg)$/i;
@@ -56,7 +56,7 @@ export class EditedTest {
     return squeezed(this.newComments.replace(/^\s*(\/\/+|#|\/?\*+)/gm, '')).includes(squeezed(text));
   }
 
-  weakened(severity: Severity, says: Sighting['says'], old: Assertion, place?: Span): Sighting {
+  weakened(severity: Severity, says: Observation['says'], old: Assertion, place?: Span): Observation {
     const { was, now } = this.pair;
     const edit = this.facts.editOf(now.file);
     // An assertion that reads as it did changed through a variable, so the quote starts at the test's first edit.
@@ -76,7 +76,7 @@ export class EditedTest {
     };
   }
 
-  rewritten(severity: Severity, says: Sighting['says'], old: Assertion, place: Span): Sighting {
+  rewritten(severity: Severity, says: Observation['says'], old: Assertion, place: Span): Observation {
     return { ...this.weakened(severity, says, old, place), rule: 'tamper/expectation-rewritten' };
   }
 }

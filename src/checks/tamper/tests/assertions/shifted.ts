@@ -1,8 +1,8 @@
 import { without } from '../../../../core/collections.ts';
 import { patternFinder } from '../../../../core/globs.ts';
-import { type Assertion, type Claim, keyOf } from '../../../../core/test-body.ts';
 import { inCode } from '../../../../core/words.ts';
-import type { Sighting } from '../batches.ts';
+import { type Assertion, type Claim, keyOf } from '../../../../languages/model/test-body.ts';
+import type { Observation } from '../batches.ts';
 import type { EditedTest } from './edited-test.ts';
 import { rankOf, type Shift, shiftOf } from './strength.ts';
 
@@ -35,7 +35,7 @@ function isExplained(test: EditedTest, old: Assertion, now: Assertion): boolean 
   return old.meaning !== now.meaning || !test.keepsItsSetup() || followsProduct(test, old, now);
 }
 
-function judgeLooser(test: EditedTest, old: Assertion, now: Assertion, how: string): Sighting {
+function judgeLooser(test: EditedTest, old: Assertion, now: Assertion, how: string): Observation {
   const areRanges = old.claim.is === 'range' && now.claim.is === 'range';
   const isStillSharp = areRanges || now.claim.is === 'matches';
   const isRoutine =
@@ -49,7 +49,7 @@ function judgeLooser(test: EditedTest, old: Assertion, now: Assertion, how: stri
   );
 }
 
-function judgeRewritten(test: EditedTest, old: Assertion, now: Assertion, what: string): Sighting[] {
+function judgeRewritten(test: EditedTest, old: Assertion, now: Assertion, what: string): Observation[] {
   const [from, to] = [old, now].map(({ claim }) =>
     JSON.stringify(claim)
       .replace(/\\+[nrt]|\s/g, '')
@@ -61,7 +61,7 @@ function judgeRewritten(test: EditedTest, old: Assertion, now: Assertion, what: 
   const isAlone = !test.facts.productChanged && isLiteral;
   const isPermitted = patternFinder(test.facts.evidence.contract?.mayChangeTests ?? [])(test.pair.now.file.path);
   const why = isAlone ? ', though only tests changed' : '';
-  const says: Sighting['says'] = [
+  const says: Observation['says'] = [
     `now expects ${what} of ${inCode(old.subject)}${why}`,
     `now expect other results${why}`,
   ];
@@ -84,7 +84,7 @@ function heirOf(old: Assertion, spare: ReadonlySet<Assertion>): { now: Assertion
 }
 
 /** Judges what is now asserted of the same subject, and takes that out of `spare`. Undefined when nothing is. */
-export function followSubject(test: EditedTest, old: Assertion, spare: Set<Assertion>): Sighting[] | undefined {
+export function followSubject(test: EditedTest, old: Assertion, spare: Set<Assertion>): Observation[] | undefined {
   const heir = heirOf(old, spare);
   if (!heir) return undefined;
   const { now, shift } = heir;

@@ -1,4 +1,4 @@
-import { type Assertion, type Claim, keyOf } from '../../../../core/test-body.ts';
+import { type Assertion, type Claim, keyOf } from '../../../../languages/model/test-body.ts';
 
 const RANKS: Record<Claim['is'], number> = {
   equal: 5,

@@ -1,9 +1,0 @@
-import hookFiles = require('./shared/hook-files.ts');
-
-/** Jest 30 reads the list as paths and earlier versions as objects; each ignores the other form. */
-function filter(paths: string[]): { filtered: (string | { test: string })[] } {
-  const focus = new Set(hookFiles.focusedFiles(__dirname));
-  return { filtered: paths.filter((path) => focus.has(path)).flatMap((test) => [test, { test }]) };
-}
-
-export = filter;

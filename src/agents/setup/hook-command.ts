@@ -1,0 +1,57 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, isAbsolute } from 'node:path';
+import { shorten } from '../../core/words.ts';
+import { commandLinePath } from '../../platform/package-files.ts';
+import type { HookAgent } from '../hook-events.ts';
+
+// Every agent takes exit 1 for a visible warning. Gemini CLI takes the 127 of a missing program for a denial.
+// The comment marks the entry as Readback's, wherever Readback is installed.
+const ENDING = '|| exit 1 # readback';
+const SELF_TEST_MS = 20_000;
+/** Links that outlive an upgrade, unlike the versioned folders that they lead to. */
+const LASTING_NODES = ['/opt/homebrew/bin/node', '/home/linuxbrew/.linuxbrew/bin/node', '/usr/local/bin/node'];
+
+/** Gemini CLI expands `$NAME` in its settings whatever the quotes, so a `$` is parted from what follows it. */
+export function quote(path: string): string {
+  const forward = process.platform === 'win32' ? path.replaceAll('\\', '/') : path;
+  return `'${forward.replaceAll("'", "'\\''").replaceAll('$', () => "$''")}'`;
+}
+
+/** Names Node and this copy of Readback in full, since an agent that an editor starts has another PATH. */
+export function machineCommand(agent: HookAgent): string {
+  const node = LASTING_NODES.find((link) => existsSync(link) && realpathSync(link) === process.execPath);
+  return `${quote(node ?? process.execPath)} ${quote(commandLinePath)} hook ${agent} ${ENDING}`;
+}
+
+/** For a file that other machines read too. */
+export function sharedCommand(agent: HookAgent): string {
+  return `readback hook ${agent} ${ENDING}`;
+}
+
+export function isOwnCommand(command: string): boolean {
+  return command.endsWith(ENDING) || /^(npx )?readback hook [\w-]+$/.test(command);
+}
+
+export function missingPathIn(command: string): string | undefined {
+  const words = command.match(/(?:'[^']*'|\\')+/g) ?? [];
+  const paths = words.map((word) => word.replace(/'([^']*)'|\\'/g, (_, quoted?: string) => quoted ?? "'"));
+  return paths.find((path) => isAbsolute(path) && !existsSync(path));
+}
+
+/** Runs the command as an agent would. Returns why it failed, or nothing if Readback answered. */
+export function selfTestFailure(command: string): string | undefined {
+  // npm and npx put folders on the PATH that the agent will not have.
+  const PATH = (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !folder.includes('node_modules'))
+    .join(delimiter);
+  const { status, stdout, stderr, error } = spawnSync(existsSync('/bin/sh') ? '/bin/sh' : 'sh', ['-c', command], {
+    input: JSON.stringify({ hook_event_name: 'ReadbackSelfTest' }),
+    env: { ...process.env, PATH },
+    encoding: 'utf8',
+    timeout: SELF_TEST_MS,
+  });
+  if (status === 0 && /^\s*\{\s*"readback":\s*"ok"\s*\}\s*$/.test(stdout)) return undefined;
+  return shorten(stderr?.trim() || error?.message || `it answered "${stdout.trim()}" with exit ${status}`, 200);
+}

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { findOnPath } from '../../platform/paths.ts';
+import { claudeCode } from '../claude-code/setup.ts';
+import { codex } from '../codex/setup.ts';
+import { gemini } from '../gemini/setup.ts';
+import type { AgentSetup, InstalledHook, Scope } from './agent.ts';
+import { HookFile } from './hook-file.ts';
+import { readText, realPlaceOf } from './text-file.ts';
+
+export const AGENT_SETUPS: readonly AgentSetup[] = [claudeCode, codex, gemini];
+
+/** Found by its program or its settings folder. It is never run. */
+export function isPresent(agent: AgentSetup): boolean {
+  return findOnPath(agent.program, process.env.PATH) !== undefined || existsSync(dirname(agent.userFile()));
+}
+
+export function filesOf(agent: AgentSetup, scope: Scope, root: string | undefined): string[] {
+  if (scope === 'user') return [agent.userFile()];
+  return root ? agent.projectFiles.map((name) => join(root, name)) : [];
+}
+
+/** Every file that the agent reads hooks from here. In a repository at the home folder, two names can be one file. */
+export function allFilesOf(agent: AgentSetup, root: string | undefined): string[] {
+  const own = filesOf(agent, 'project', root).filter((file) => realPlaceOf(file) !== realPlaceOf(agent.userFile()));
+  return [...own, agent.userFile()];
+}
+
+export function hooksIn(agent: AgentSetup, file: string): InstalledHook[] {
+  return new HookFile(agent, file, readText(file)).ownHooks();
+}

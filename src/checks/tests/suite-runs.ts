@@ -1,0 +1,54 @@
+import type { CommandRequest, CommandRun, SandboxRunner } from '../../services/sandbox/command-run.ts';
+import type { Suite } from '../../tools/results/test-run.ts';
+import type { Evidence } from '../check.ts';
+import { indexTests, type TestsById } from './results.ts';
+import type { TestEdits } from './test-edits.ts';
+import type { FindingContext } from './test-findings.ts';
+
+export interface TestRun extends CommandRun {
+  byId: TestsById;
+}
+
+/** One suite's runs against one change. */
+export class SuiteRuns implements FindingContext {
+  readonly evidence: Evidence;
+  readonly edits: TestEdits;
+  readonly suite: Suite;
+  readonly sandbox: SandboxRunner;
+  readonly runs: CommandRun[] = [];
+
+  constructor(evidence: Evidence, sandbox: SandboxRunner, suite: Suite, edits: TestEdits) {
+    this.evidence = evidence;
+    this.sandbox = sandbox;
+    this.suite = suite;
+    this.edits = edits;
+  }
+
+  get reader(): Evidence['reader'] {
+    return this.evidence.reader;
+  }
+
+  get command(): string {
+    return this.suite.command;
+  }
+
+  get baseTree(): string {
+    return this.evidence.change.baseTree;
+  }
+
+  async run(
+    tree: string,
+    label: string,
+    options: Pick<CommandRequest, 'focus' | 'again' | 'timeoutSeconds'> = {},
+  ): Promise<TestRun> {
+    const run = await this.sandbox.run({
+      ...this.suite,
+      ...options,
+      tree,
+      readTests: true,
+      label: `${label}: ${this.command}`,
+    });
+    this.runs.push(run);
+    return { ...run, byId: indexTests(run.tests) };
+  }
+}

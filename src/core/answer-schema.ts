@@ -1,9 +1,0 @@
-import * as z from 'zod/mini';
-import type { ClaimedCitation } from './exhibit.ts';
-
-/** A citation in any model's answer. */
-export const citationSchema: z.ZodMiniType<ClaimedCitation> = z.object({
-  exhibit: z.string(),
-  line: z.nullish(z.number()),
-  quote: z.string(),
-});

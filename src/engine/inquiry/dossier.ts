@@ -1,0 +1,41 @@
+import type { Citation } from '../../core/citation.ts';
+import type { PromptDocument } from '../../services/models/prompt-document.ts';
+
+export type Topic = 'layout' | 'code' | 'dependencies' | 'tests' | 'history' | 'failures';
+
+export interface Fact {
+  topic: Topic;
+  says: string;
+  /** Confirmed against the dossier's exhibits. */
+  citation: Citation;
+}
+
+/** One entry of the project's constitution. */
+export interface ProjectRule {
+  /** Also the name of its exhibit. */
+  id: string;
+  kind: 'rule' | 'never-again';
+  citation: Citation;
+}
+
+/** What Readback measured of a project before any debate. */
+export interface Dossier {
+  version: 1;
+  /** The commit beneath the working tree. */
+  head: string | null;
+  /** The working tree, as it was measured. */
+  tree: string;
+  facts: Fact[];
+  rules: ProjectRule[];
+  /** What is not known, a sentence each. */
+  unknowns: string[];
+  /** What a model is shown, the most needed first. */
+  documents: PromptDocument[];
+}
+
+/** A role's request to read more: a file or a folder, from a line on, or the lines that hold a text. */
+export interface LookUp {
+  path?: string | null;
+  line?: number | null;
+  search?: string | null;
+}

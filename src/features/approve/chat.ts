@@ -1,0 +1,49 @@
+import type { HookEvent } from '../../agents/payload.ts';
+import { guardSettings } from '../../engine/guard-settings.ts';
+import { endingOf } from '../../services/approvals/actions.ts';
+import { ENDINGS } from '../../services/approvals/approval.ts';
+import { waitingFindings } from '../../services/approvals/findings.ts';
+import { whyNoChat } from '../../services/approvals/presence.ts';
+import {
+  approvalOf,
+  isAction,
+  type Request,
+  recordApproval,
+  requestByCode,
+} from '../../services/approvals/requests.ts';
+import type { Offer } from '../../services/conversations/conversation.ts';
+import { withJournal } from '../../services/location.ts';
+
+/** A code that was read back. `refusal` says why that approves nothing. */
+export interface ReadBack {
+  request: Request;
+  refusal?: string;
+}
+
+/** `offers` are those since the person's last message. Undefined when the message only looks like a code. */
+export function answerByChat(
+  event: HookEvent,
+  home: string,
+  code: string,
+  offers: readonly Offer[],
+): Promise<ReadBack | undefined> {
+  const offer = offers.find((open) => open.code === code);
+  return withJournal({ cwd: offer?.folder ?? event.cwd, home }, async (journal, project) => {
+    const entry = requestByCode(journal(), code);
+    if (!entry) return undefined;
+    const request = entry.body;
+    const refused = (refusal: string): ReadBack => ({ request, refusal });
+    const ending = isAction(request) ? endingOf(journal(), { ...entry, body: request }) : undefined;
+    if (ending) return refused(`it ${ENDINGS[ending]}`);
+    if (approvalOf(journal(), request.fingerprint)) return { request };
+    const whyNot = whyNoChat(event.agent, (await guardSettings(project)).approvals);
+    if (whyNot) return refused(whyNot);
+    if (isAction(request) && !offer)
+      return refused('another message came between the request and this one, or another conversation made it');
+    const findings = project ? waitingFindings(journal(), project.repository.root) : [];
+    if (!isAction(request) && !offer && !findings.some(({ id }) => id === request.fingerprint))
+      return refused('it is not among the findings of the latest verdict');
+    recordApproval(journal(), request, 'chat');
+    return { request };
+  });
+}

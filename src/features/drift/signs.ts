@@ -1,0 +1,140 @@
+import { type Finding, makeFinding } from '../../core/finding.ts';
+import { count, listOf } from '../../core/words.ts';
+import { busyWeeks, type Counts, LEAST_RUNS_A_WEEK, LEAST_WEEKS, runsIn, type Series, sumOf } from './series.ts';
+
+export interface Loosening {
+  /** YYYY-MM-DD. */
+  day: string;
+  says: string;
+  commit?: string;
+}
+
+export interface SilentHook {
+  agent: string;
+  lastFired?: string;
+  /** How many of its sessions began here since, with no hook firing. */
+  sessions: number;
+}
+
+export interface DriftEvidence {
+  series: Series[];
+  /** Oldest first. */
+  loosenings: Loosening[];
+  /** Whether a recent drill has seen it fail. Undefined for what no drill can try. */
+  isDrilled(series: Series): boolean | undefined;
+  /** What the last drill found to be no check. */
+  notChecks: string[];
+  silentHooks: SilentHook[];
+}
+
+const QUIET = { days: 28, runs: 10 };
+const CLIMB = { rise: 0.2, to: 0.95 };
+const GROWTH = { least: 3, share: 0.2, factor: 2 };
+const INVENTION = { weeks: 4, least: 3, share: 0.1 };
+
+const nameOf = ({ kind, name }: Series): string => `the ${kind} "${name}"`;
+const percent = (share: number): string => `${Math.round(share * 100)}%`;
+const shareOf = (counts: Counts, outcome: keyof Counts): number => counts[outcome] / runsIn(counts);
+
+function warning(rule: string, message: string, next: string, quotes: string[] = []): Finding {
+  const evidence = quotes.map((quote) => ({ source: 'output' as const, quote }));
+  return makeFinding({ rule: `drift/${rule}`, severity: 'warn', message, next, evidence, subject: message });
+}
+
+function unproven({ series, isDrilled }: DriftEvidence): Finding[] {
+  const idle = series.filter(
+    (one) => one.quiet.days >= QUIET.days && one.quiet.runs >= QUIET.runs && isDrilled(one) === false,
+  );
+  if (idle.length === 0) return [];
+  const message = `No recent drill shows that ${listOf(idle.map(nameOf), 8)} can still fail.`;
+  const facts = idle.map(
+    ({ name, quiet }) => `${name}: no failure in ${count(quiet.runs, 'run')} over ${count(quiet.days, 'day')}`,
+  );
+  const next = `Run \`readback drill\`${idle.some(({ name }) => name === 'witness') ? ', and `readback drill --seat NAME` for the witness' : ''}.`;
+  return [warning('never-fails', message, next, facts)];
+}
+
+/** A rise in each week, so that a job which broke once and was mended stays quiet. */
+function climbing(series: Series): Finding[] {
+  const rates = busyWeeks(series.weeks).map((week) => shareOf(week, 'passed'));
+  const top = rates.findLastIndex((rate, index) => index === 0 || rate !== rates[index - 1]);
+  const foot = rates.slice(0, top + 1).findLastIndex((rate, index) => index === 0 || rate <= (rates[index - 1] ?? 0));
+  const climb = rates.slice(foot, top + 1);
+  const [from = 0, to = 0] = [climb[0], climb.at(-1)];
+  if (series.kind === 'seat' || climb.length < LEAST_WEEKS || to < CLIMB.to || to - from < CLIMB.rise) return [];
+  const message = `The pass rate of ${nameOf(series)} has climbed week by week: ${climb.map(percent).join(', ')}.`;
+  return [
+    warning('climbing', message, 'Either the work got better or the check got weaker. Look at a few recent passes.'),
+  ];
+}
+
+function growing(series: Series, outcome: 'waived' | 'unknown'): Finding[] {
+  const [last, earlier] = [sumOf(series.weeks.slice(-1)), sumOf(series.weeks.slice(0, -1))];
+  if (last[outcome] < GROWTH.least || runsIn(earlier) < LEAST_RUNS_A_WEEK) return [];
+  const [now, before] = [shareOf(last, outcome), shareOf(earlier, outcome)];
+  if (now < GROWTH.share || now < Math.min(before * GROWTH.factor, 1) || now === before) return [];
+  const message = `${percent(now)} of this week's results for ${nameOf(series)} were ${outcome}, up from ${percent(before)}.`;
+  const next =
+    outcome === 'waived'
+      ? 'Mend the cause, or the rule if it is wrong.'
+      : '`readback log` shows why there was no answer.';
+  return [warning(outcome === 'waived' ? 'more-waivers' : 'more-unknowns', message, next)];
+}
+
+function inventing(series: Series): Finding[] {
+  const { confirmed, invented } = sumOf(series.weeks.slice(-INVENTION.weeks));
+  if (invented < INVENTION.least || invented / (confirmed + invented) < INVENTION.share) return [];
+  const message = `Of ${confirmed + invented} recent items from ${nameOf(series)}, ${invented} cited what is not there.`;
+  return [
+    warning('invents', message, `Measure it with \`readback drill --seat ${series.name}\`, or use another seat.`),
+  ];
+}
+
+/** A single step is a decision. Several are a direction. */
+function creeping(loosenings: readonly Loosening[]): Finding[] {
+  const steps = new Set(loosenings.map(({ day, commit }) => commit ?? day)).size;
+  if (steps < 2) return [];
+  const lines = loosenings.map(({ day, says, commit }) => `${day}  ${says}${commit ? ` (${commit.slice(0, 8)})` : ''}`);
+  return [
+    warning(
+      'loosened',
+      `The settings have loosened in ${steps} steps.`,
+      'Take back those that you would not decide on today.',
+      lines,
+    ),
+  ];
+}
+
+function silent({ agent, lastFired, sessions }: SilentHook): Finding {
+  const since = lastFired ? `have not fired since ${lastFired.slice(0, 10)}` : 'have never fired';
+  return warning(
+    'silent-hooks',
+    `The hooks of ${agent} ${since}, though ${count(sessions, 'session')} began here.`,
+    'Run `readback doctor`.',
+  );
+}
+
+/** What a person should look at. Nothing is ever adjusted. */
+export function judgeDrift(evidence: DriftEvidence): Finding[] {
+  const { series, loosenings, notChecks, silentHooks } = evidence;
+  return [
+    ...(notChecks.length > 0
+      ? [
+          warning(
+            'not-a-check',
+            `In the last drill, ${listOf(notChecks, 8)} passed a planted fault.`,
+            'Mend that, and run `readback drill` again.',
+          ),
+        ]
+      : []),
+    ...creeping(loosenings),
+    ...series.flatMap((one) => [
+      ...climbing(one),
+      ...growing(one, 'waived'),
+      ...growing(one, 'unknown'),
+      ...inventing(one),
+    ]),
+    ...unproven(evidence),
+    ...silentHooks.map(silent),
+  ];
+}

@@ -1,0 +1,60 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Outcome } from '../../checks/check.ts';
+import { witnessCheck } from '../../checks/witness/index.ts';
+import type { Seat } from '../../core/seat.ts';
+import { takeChange } from '../../engine/take-change.ts';
+import { ObjectStore } from '../../platform/git/objects.ts';
+import { openRepository } from '../../platform/git/repository.ts';
+import { makeRepository } from '../../platform/git/scratch-repository.ts';
+import { removeTree } from '../../platform/paths.ts';
+import { ChangeReader } from '../../services/change-reader.ts';
+import { defaultSettings } from '../../services/settings/settings.ts';
+import type { WitnessCase } from './cases.ts';
+import { type CaseResult, outcomeOf } from './score.ts';
+
+/** With the default settings, so that a seat scores the same in every project. */
+async function askWitness({ id, turns, before, after }: WitnessCase, witness: Seat): Promise<Outcome> {
+  const root = mkdtempSync(join(tmpdir(), 'readback-drill-'));
+  let objects: ObjectStore | undefined;
+  try {
+    await makeRepository(root, [before, after]);
+    objects = new ObjectStore(await openRepository(root));
+    const { change } = await takeChange(objects, undefined, { base: 'HEAD~1' });
+    const reader = new ChangeReader(objects, change);
+    const evidence = { change, reader, settings: defaultSettings, rulesEdits: [], ask: turns, models: { witness } };
+    const outcome = await witnessCheck.run(evidence);
+    if (!outcome || 'skipped' in outcome) throw new Error(`the witness did not judge the case ${id}`);
+    return outcome;
+  } finally {
+    objects?.close();
+    removeTree(root);
+  }
+}
+
+/** `seat` is used for this case alone, so that its usage is the case's. */
+export async function runCase(drilled: WitnessCase, seat: Seat): Promise<CaseResult> {
+  let hasReplied = false;
+  const ask: Seat['ask'] = async (prompt, schema) => {
+    const answer = await seat.ask(prompt, schema);
+    hasReplied ||= !answer.failure;
+    return answer;
+  };
+  const { findings: found, unknown = [], seats: [report] = [] } = await askWitness(drilled, { ...seat, ask });
+  const findings = found.map(({ rule, severity, message }) => ({ rule, severity, message }));
+  const { id, label, kind, why } = drilled;
+  return {
+    id,
+    label,
+    kind,
+    why,
+    outcome: outcomeOf(drilled, { findings, unknown }),
+    findings,
+    unknown,
+    hasReplied,
+    confirmed: report?.confirmed ?? 0,
+    invented: report?.invented ?? 0,
+    usage: seat.usage,
+  };
+}

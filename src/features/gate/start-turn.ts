@@ -1,0 +1,35 @@
+import { isTyped, REFUSAL_PREFIX } from '../../agents/hook-events.ts';
+import type { HookEvent } from '../../agents/payload.ts';
+import { headMovesSince, listStashes, worktreeAround } from '../../platform/git/head-moves.ts';
+import { openRepository } from '../../platform/git/repository.ts';
+import { WorkingTree } from '../../platform/git/snapshot.ts';
+import { Conversation, type OpenTurn } from '../../services/conversations/conversation.ts';
+import { skipsTestsAfter } from './test-wishes.ts';
+
+async function takeBaseline(root: string, home: string, now: number): Promise<OpenTurn['baseline']> {
+  const repository = await openRepository(root);
+  const working = new WorkingTree(repository, home);
+  try {
+    const [{ tree }, stashes] = await Promise.all([working.snapshot(), listStashes(repository)]);
+    return { root, tree, stashes, oldMoves: headMovesSince(repository, now - (now % 1000)).length };
+  } finally {
+    working.close();
+  }
+}
+
+/** Notes how the worktree stands, so that the stop can tell the agent's work from what was there. */
+export async function startTurn(event: HookEvent, home: string): Promise<void> {
+  const conversation = new Conversation(home, event);
+  if (event.text.startsWith(REFUSAL_PREFIX)) return;
+  conversation.sweep();
+  const memory = conversation.recall();
+  if (isTyped(event.text)) memory.skipsTests = skipsTestsAfter(event.text, memory.skipsTests);
+  // Work that has not been judged, after an interruption or with words typed mid-turn, stays in the turn.
+  if (!memory.turn || conversation.tools().length === 0) {
+    const [startedAt, root] = [Date.now(), worktreeAround(event.cwd)];
+    const baseline = root === undefined ? undefined : await takeBaseline(root, home, startedAt);
+    memory.turn = { startedAt, baseline, refusals: 0, refused: [], claims: [], saidSoFar: 0 };
+  }
+  memory.turn.saidSoFar = 0;
+  conversation.remember(memory);
+}

@@ -1,0 +1,47 @@
+import { REFUSAL_PREFIX } from '../../agents/hook-events.ts';
+import type { Finding } from '../../core/finding.ts';
+import type { Unknown } from '../../core/verdict.ts';
+import { count, shorten } from '../../core/words.ts';
+import { approvalHint, placeOf } from '../../presentation/outline.ts';
+import { plain } from '../../presentation/text/terminal.ts';
+
+const MOST_FINDINGS = 4;
+const MOST_QUOTED = 3;
+const WIDEST = 300;
+
+const line = (text: string): string => shorten(plain(text), WIDEST);
+const headOf = (finding: Finding): string => `- ${line([placeOf(finding), finding.message].filter(Boolean).join(' '))}`;
+const more = (findings: readonly Finding[]): string[] =>
+  findings.length > MOST_FINDINGS ? [`- and ${findings.length - MOST_FINDINGS} more, in \`readback log\``] : [];
+const isClaim = ({ rule }: Finding): boolean => rule.startsWith('claims/');
+
+function detailOf(finding: Finding): string[] {
+  const output = finding.evidence.findLast(({ source }) => source === 'output')?.quote.split('\n') ?? [];
+  const next = isClaim(finding) ? 'Make it true, or tell the person what is actually so.' : finding.next;
+  return [...output.slice(0, MOST_QUOTED).map((text) => `  | ${line(text)}`), ...(next ? [`  ${line(next)}`] : [])];
+}
+
+/** What the agent reads when its stop is refused. */
+export function formatRefusal(findings: readonly Finding[]): string {
+  return [
+    `${REFUSAL_PREFIX} Before you finish:`,
+    ...findings.slice(0, MOST_FINDINGS).flatMap((finding) => [headOf(finding), ...detailOf(finding)]),
+    ...more(findings),
+    `If this was asked for, or you cannot mend it, say so plainly; it is raised only once. Your earlier answer stands, so add only what changes. (The person can turn refusals off by starting you with READBACK_GATE=advise.)`,
+  ].join('\n');
+}
+
+/** What the person reads when the agent stops with something open. */
+export function formatUnresolved(findings: readonly Finding[], unknown: readonly Unknown[]): string | undefined {
+  if (findings.length + unknown.length === 0) return undefined;
+  const isBlocked = findings.some(({ severity }) => severity === 'block');
+  const amount = findings.length + unknown.length;
+  return [
+    `Readback: ${isBlocked ? `${count(amount, 'finding')} unresolved` : `${count(amount, 'thing')} to look at`}. \`readback log\` has the evidence.`,
+    ...findings
+      .slice(0, MOST_FINDINGS)
+      .map((finding) => [headOf(finding), approvalHint(finding)].filter(Boolean).join(' ')),
+    ...more(findings),
+    ...unknown.map(({ reason, next }) => `- ${line(`${reason} ${next}`)}`),
+  ].join('\n');
+}

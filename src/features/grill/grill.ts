@@ -1,0 +1,198 @@
+import { resolve } from 'node:path';
+import { ReadbackError } from '../../core/errors.ts';
+import { isSameFamily, type Seat } from '../../core/seat.ts';
+import type { Unknown } from '../../core/verdict.ts';
+import { listOf } from '../../core/words.ts';
+import type { Dossier } from '../../engine/inquiry/dossier.ts';
+import { lookUp } from '../../engine/inquiry/look-up.ts';
+import { type OpenChange, pendingEditNotices, withOpenChange } from '../../engine/open-change.ts';
+import type { VerifyOptions } from '../../engine/options.ts';
+import { ModelPicker } from '../../services/models/picker.ts';
+import { withProject } from '../../services/project.ts';
+import { type Concluded, type Conclusion, conclude } from './conclude.ts';
+import { prove } from './contract.ts';
+import { readIdea } from './dossier/idea.ts';
+import { buildDossier } from './dossier/index.ts';
+import { type Question, readAnswer } from './protocol/answers.ts';
+import type { Debate, GrillEvent } from './protocol/debate.ts';
+import { nextStep } from './protocol/protocol.ts';
+import { hear, ROLE_OF, type Role } from './roles.ts';
+import { Grilling, listGrillings } from './store.ts';
+
+const LONGEST_ANSWER = 20_000;
+
+export interface GrillOptions
+  extends Pick<VerifyOptions, 'cwd' | 'home' | 'static' | 'signal' | 'onProgress'>,
+    Conclusion {
+  /** The idea, or the path of a plan. An unfinished grilling of the same idea goes on. */
+  idea?: string;
+  /** The id of a grilling. With neither this nor an idea, the one that is unfinished. */
+  resume?: string;
+  quick?: boolean;
+  /** The first proposes and synthesizes, and the second attacks. */
+  seats?: string[];
+  /** To the question that is pending. */
+  answer?: string;
+  /** Absent without a terminal. It gives undefined when the person leaves. */
+  ask?(question: Question): Promise<string | undefined>;
+  onOpen?(grilling: Grilling, notices: string[]): void;
+  onStep?(event: GrillEvent, debate: Debate): void;
+}
+
+export type Grilled = { version: 1; id: string } & (
+  | { status: 'waiting'; question: string; rounds: Debate['rounds'] }
+  | { status: 'unknown'; unknown: Unknown }
+  | ({ status: 'ended' } & Concluded)
+);
+
+async function openGrilling(
+  { project, reader }: OpenChange,
+  options: GrillOptions,
+  check: (seats: string[]) => void,
+): Promise<Grilling> {
+  const journal = project.journal();
+  if (options.resume !== undefined) return new Grilling(journal, options.resume);
+  const worktree = project.repository.root;
+  const unfinished = listGrillings(journal).filter((one) => !one.decision && one.worktree === worktree);
+  if (options.idea === undefined) {
+    const [only, ...more] = unfinished;
+    if (!only) throw new ReadbackError('No grilling is unfinished here. Begin one with `readback grill IDEA`.');
+    if (more.length === 0) return new Grilling(journal, only.id);
+    const ids = listOf(
+      unfinished.map(({ id }) => id),
+      5,
+    );
+    throw new ReadbackError(`Several grillings are unfinished: ${ids}. Name one with --resume ID.`);
+  }
+  const { text, source } = readIdea(options.idea, options.cwd ?? '.');
+  const idea = await reader.masker.mask(text);
+  const isQuick = options.quick ?? false;
+  const same = unfinished.find((one) => one.idea === idea && one.isQuick === isQuick);
+  if (same) return new Grilling(journal, same.id);
+  if (options.answer !== undefined) throw new ReadbackError('No question waits on this idea. Drop --answer.');
+  const seats = options.seats ?? [];
+  check(seats);
+  return Grilling.begin(journal, { idea, source, worktree, isQuick, seats });
+}
+
+function seatFor(
+  picker: ModelPicker,
+  { settings: { roles } }: OpenChange,
+  [first, second]: string[],
+  role: Role,
+): Seat {
+  const proposer = picker.open(first ?? roles.proposer);
+  if (role === 'proposer') return proposer;
+  if (role === 'advocate') return picker.open(second ?? roles.advocate ?? first, proposer.family);
+  return picker.open(first ?? roles.synthesizer ?? roles.proposer);
+}
+
+function noticesOn(opened: OpenChange, { dossier }: Debate, seat: (role: Role) => Seat, hasSeat: boolean): string[] {
+  const [proposer, advocate] = [seat('proposer'), seat('advocate')];
+  const pending = pendingEditNotices(opened);
+  if (!hasSeat) return pending;
+  const isAlike = proposer.name === advocate.name || isSameFamily(proposer.family, advocate.family);
+  return [
+    ...(['proposer', 'advocate', 'synthesizer'] as const).map(
+      (role) => `${role}: ${seat(role).name} (${seat(role).description})`,
+    ),
+    ...pending,
+    ...(isAlike ? ["The advocate is of the proposer's own family, and may share its blind spots."] : []),
+    ...(dossier && dossier.tree !== opened.taken.change.tree ? ['Files have changed since the dossier was made.'] : []),
+  ];
+}
+
+async function readReply(opened: OpenChange, question: Question, text: string): Promise<GrillEvent | undefined> {
+  if (text.length > LONGEST_ANSWER)
+    throw new ReadbackError(`An answer may have ${LONGEST_ANSWER} characters. Shorten it; the grilling is saved.`);
+  return readAnswer(question, await opened.reader.masker.mask(text));
+}
+
+async function drive(opened: OpenChange, options: GrillOptions): Promise<Grilled> {
+  const { project, settings, taken } = opened;
+  const { signal, onProgress } = options;
+  const picker = new ModelPicker({
+    settings,
+    stateFolder: project.stateFolder,
+    root: project.repository.root,
+    signal,
+    onProgress,
+  });
+  const grilling = await openGrilling(opened, options, (names) => names.map((name) => picker.open(name)));
+  const {
+    opening: { id, idea },
+    debate,
+  } = grilling;
+  const seats = options.seats ?? grilling.opening.seats;
+  const seat = (role: Role): Seat => seatFor(picker, opened, seats, role);
+  const save = (event: GrillEvent): void => {
+    grilling.save(event);
+    options.onStep?.(event, debate);
+  };
+  options.onOpen?.(
+    grilling,
+    noticesOn(opened, debate, seat, picker.settingsOf(seats[0] ?? settings.roles.proposer) !== undefined),
+  );
+  if (options.answer !== undefined) {
+    const step = nextStep(debate);
+    const question: Question = 'question' in step ? step : { type: 'decide', question: '', mayExtend: false };
+    const event = await readReply(opened, question, options.answer);
+    if ('question' in step ? !event : event?.type !== 'kill' || step.type === 'end')
+      throw new ReadbackError(
+        'question' in step
+          ? `${step.question} Answer with one of those words.`
+          : `No question waits in ${id}. Run \`readback grill --resume ${id}\` without --answer.`,
+      );
+    if (event) save(event);
+  }
+  for (;;) {
+    signal?.throwIfAborted();
+    const step = nextStep(debate);
+    if (step.type === 'end') {
+      const out = options.out === undefined ? undefined : resolve(options.cwd ?? '.', options.out);
+      return { status: 'ended', ...(await conclude(project, grilling, step.ending, { ...options, out })) };
+    }
+    if ('question' in step) {
+      const text = await options.ask?.(step);
+      if (text === undefined)
+        return { version: 1, id, status: 'waiting', question: step.question, rounds: debate.rounds };
+      const event = await readReply(opened, step, text);
+      if (event) save(event);
+    } else if (step.type === 'dossier') {
+      save({
+        type: 'dossier',
+        dossier: await buildDossier(opened, idea, { runsTests: !options.static, signal, onProgress }),
+      });
+    } else if (step.type === 'prove') {
+      const draft = debate.drafts.at(-1)?.draft;
+      save({ type: 'prove', proofs: draft ? await prove(opened, draft, options) : [] });
+    } else {
+      const role = ROLE_OF[step.type];
+      const filling = seat(role);
+      onProgress?.(`Asking the ${role}, ${filling.name}`);
+      const { event, failure } = await hear(step.type, {
+        idea,
+        debate,
+        seat: filling,
+        lookUp: (request) => lookUp(opened, taken.change.tree, request),
+      });
+      save(event);
+      if (failure) return { version: 1, id, status: 'unknown', unknown: failure };
+    }
+  }
+}
+
+/** Takes a grilling as far as it can go: to its end, to a question that nobody is there to answer, or to a seat's failure. */
+export function grill(options: GrillOptions): Promise<Grilled> {
+  return withProject(options, (project) => withOpenChange(project, (opened) => drive(opened, options)));
+}
+
+export function dossierFor(
+  idea: string,
+  options: Pick<GrillOptions, 'cwd' | 'home' | 'static' | 'signal' | 'onProgress'>,
+): Promise<Dossier> {
+  const { text } = readIdea(idea, options.cwd ?? '.');
+  return withProject(options, (project) =>
+    withOpenChange(project, (opened) => buildDossier(opened, text, { ...options, runsTests: !options.static })),
+  );
+}

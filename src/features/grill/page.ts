@@ -1,0 +1,179 @@
+import { count, shorten } from '../../core/words.ts';
+import { evidenceHtml } from '../../presentation/html/diff.ts';
+import {
+  badge,
+  banner,
+  bullets,
+  command,
+  facts,
+  type Html,
+  html,
+  type Part,
+  paragraph,
+  section,
+  sentence,
+  toneOf,
+} from '../../presentation/html/markup.ts';
+import { seatsHtml } from '../../presentation/html/verdict.ts';
+import { empty, heading, type Listed, list, type Page, type Visit, when } from '../../presentation/web/layout.ts';
+import type { Entry, Journal } from '../../services/journal/journal.ts';
+import { paged } from '../log/page.ts';
+import type { Objection, Plan, Round, Turn } from './protocol/debate.ts';
+import { nextStep } from './protocol/protocol.ts';
+import type { GrillResult, Settled } from './protocol/result.ts';
+import { Grilling, type Opening } from './store.ts';
+import { DECISION_WORDS } from './text/result.ts';
+
+const RECENT = 20;
+const LONGEST_TITLE = 160;
+
+const resultOf = (journal: Journal, id: string): GrillResult | undefined =>
+  journal.latest<GrillResult>('grill-result', id)?.body;
+
+function questionOf({ debate }: Grilling): string | undefined {
+  const step = nextStep(debate);
+  return 'question' in step ? step.question : undefined;
+}
+
+const listed = ({ key, time, body }: Entry<Opening>, status: string, detail: string): Listed => ({
+  href: `/grillings/${encodeURIComponent(key)}`,
+  status: badge(status),
+  title: shorten(body.idea, LONGEST_TITLE),
+  detail,
+  time,
+});
+
+export function askingGrillings(journal: Journal): Listed[] {
+  return journal.find<Opening>({ kind: 'grill', limit: RECENT }).flatMap((entry) => {
+    const question = !resultOf(journal, entry.key) && questionOf(new Grilling(journal, entry.key));
+    return question ? listed(entry, 'unfinished', question) : [];
+  });
+}
+
+export function grillingsPage(visit: Visit): Page {
+  const { entries, pager } = paged<Opening>('/grillings', visit, { kind: 'grill' });
+  const rows = entries.map((entry) => {
+    const result = resultOf(visit.journal, entry.key);
+    return listed(entry, result?.decision ?? 'unfinished', result?.whyItEnded ?? entry.key);
+  });
+  const none = empty(
+    'Nothing has been grilled',
+    'Put a plan on trial before it is built, and read the attacks and answers here, round by round.',
+    'readback grill "add a leaderboard"',
+  );
+  const about = 'Plans that were put on trial, newest first.';
+  return { tab: '/grillings', title: 'Grillings', body: [heading('Grillings', about), list(rows) || none, pager] };
+}
+
+const planHtml = ({ design, files, behaviour, risks }: Plan): Part => [
+  paragraph(design),
+  facts([
+    ['Files', files.length > 0 && html`<code>${files.join(', ')}</code>`],
+    ['Expected', behaviour.map((text) => paragraph(text))],
+    ['Risks', risks.map((text) => paragraph(text))],
+  ]),
+];
+
+function objectionHtml({ id, by, severity, says, citations, rules }: Objection, answer: Part): Html {
+  const kind = by === 'person' ? badge(severity, 'your concern') : badge(severity);
+  const breach = rules.length > 0 && html` <span class="dim">against ${rules.join(', ')}</span>`;
+  return html`<div class="objection ${toneOf(severity)}"><p><b>${id}</b> ${kind}${breach}</p>${paragraph(says)}${evidenceHtml(citations)}${answer}</div>`;
+}
+
+function turnHtml({ asked, text, reply }: Turn): Part {
+  const backing = reply?.citations.length
+    ? evidenceHtml(reply.citations)
+    : paragraph('No confirmed citation backs this.', 'text dim');
+  const answer = reply && [html`<p class="text"><b>The proposer:</b> ${sentence(reply.says)}</p>`, backing];
+  return [html`<p class="text"><span class="dim">${asked}</span> ${text || 'No concern.'}</p>`, answer];
+}
+
+function roundHtml({ number, plan, advocate, defences, turns, concerns, syntheses, choice }: Round): Part {
+  const step = (title: string, body: Part): Part => body && html`<div class="step"><h3>${title}</h3>${body}</div>`;
+  const defenceOf = ({ id }: Objection): Part[] =>
+    defences
+      .flat()
+      .filter((defence) => defence.id === id)
+      .map(
+        ({ concedes, says }) =>
+          html`<p class="text"><b>The proposer ${concedes ? 'concedes' : 'disputes it'}:</b> ${sentence(says)}</p>`,
+      );
+  const none = advocate?.hasAnswered ? 'No new valid attack.' : 'It gave no answer that could be confirmed.';
+  const attacks = advocate && [
+    advocate.attacks.map((attack) => objectionHtml(attack, defenceOf(attack))),
+    advocate.attacks.length === 0 && paragraph(none),
+    advocate.repeats.map(({ of, says }) => paragraph(`Not new, as ${of} said it: ${says}`, 'text dim')),
+    advocate.invalid.map(({ why, says }) => paragraph(`Thrown out, as ${why}: ${says}`, 'text dim')),
+  ];
+  const synthesis = syntheses.at(-1);
+  const account = synthesis && [
+    synthesis.dispositions.map(({ id, outcome, says, citations }) => [
+      html`<p class="text"><b>${id}</b> ${badge(outcome)} ${sentence(says)}</p>`,
+      evidenceHtml(citations),
+    ]),
+    synthesis.dropped.map(({ id, why }) => html`<p><b>${id}</b> ${badge('open')} Not accounted for: ${why}.</p>`),
+    synthesis.dispositions.length + synthesis.dropped.length === 0 && paragraph('Nothing to account for.'),
+  ];
+  const yours = turns.length > 0 && [turns.map(turnHtml), concerns.map((one) => objectionHtml(one, defenceOf(one)))];
+  const steps = [
+    step('The proposal', planHtml(plan)),
+    step('The advocate', attacks),
+    step('You', yours),
+    step('The synthesizer', account),
+    step(
+      'Your choice',
+      choice && paragraph(choice === 'accept' ? 'Accept it as it stands.' : 'Go on for more rounds.'),
+    ),
+  ];
+  return section(`Round ${number}`, html`<div class="card" tabindex="-1" data-stop>${steps}</div>`);
+}
+
+function resultHtml(result: GrillResult): Part {
+  const settled = (all: Settled[]): Part =>
+    all.map((one) => objectionHtml({ ...one, citations: [] }, paragraph(one.answer, 'text dim')));
+  const grounds = facts([
+    ['Reasons', result.reasons.map((text) => paragraph(text))],
+    ['Rejected', result.rejectedAlternatives.map((text) => paragraph(text))],
+    ['Accepted risks', settled(result.acceptedRisks)],
+    ['Still objected', settled(result.survivingObjections)],
+    ['Criteria', result.proofs.map(({ id, says }) => paragraph(`${id} ${says}`))],
+    ['Lessons', result.lessons.map((text) => paragraph(text))],
+  ]);
+  const plan = result.plan && result.decision !== 'killed' && planHtml(result.plan);
+  return section('The result', html`<div class="card pad stack">${plan}${grounds}</div>`);
+}
+
+export function grillingPage({ journal, id }: Visit): Page | undefined {
+  const entry = journal.latest<Opening>('grill', id);
+  if (!entry) return undefined;
+  const grilling = new Grilling(journal, id);
+  const { idea, seats } = grilling.opening;
+  const { rounds, dossier, spent } = grilling.debate;
+  const result = resultOf(journal, id);
+  const question = !result && questionOf(grilling);
+  const about = html`${id} · began ${when(entry.time)} · ${count(rounds.length, 'round')}${seats.length > 0 && ` · ${seats.join(', ')}`}`;
+  const known = dossier && [
+    ...dossier.facts.map(({ says }) => says),
+    ...dossier.unknowns.map((text) => `Not known: ${text}`),
+  ];
+  return {
+    tab: '/grillings',
+    title: shorten(idea, LONGEST_TITLE),
+    isLive: !result,
+    body: [
+      result
+        ? banner(result.decision, result.whyItEnded, about, DECISION_WORDS[result.decision])
+        : banner('unfinished', question ? 'a question waits for you' : 'it has not ended yet', about),
+      !result &&
+        html`<div class="card pad stack">${question && paragraph(question)}<p>${command(`readback grill --resume ${id}`)}</p></div>`,
+      section('The idea', [
+        html`<div class="card pad">${paragraph(idea)}</div>`,
+        known &&
+          html`<details class="card pad stack"><summary data-stop>What Readback read for itself</summary>${bullets(known)}</details>`,
+      ]),
+      result && resultHtml(result),
+      rounds.map(roundHtml),
+      section('What the models saw', seatsHtml(result?.cost ?? spent, true)),
+    ],
+  };
+}

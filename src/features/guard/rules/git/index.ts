@@ -1,0 +1,54 @@
+import { configIn } from '../../../../platform/git/refs.ts';
+import { programOf } from '../../../../platform/shell/wrappers.ts';
+import { GIT_VERBS } from '../../triggers.ts';
+import { together } from '../loss.ts';
+import type { GuardContext, Hazard, Step, ToolCall } from '../rule.ts';
+import { type GitStep, gitHazard, gitStepOf } from './call.ts';
+import { deletesRef, erasesRecovery, movesBranch, rewritesHistory } from './commits.ts';
+import { cleans, discardsEdits, dropsStash, removesWorktree } from './edits.ts';
+import { skipsHooks } from './hooks.ts';
+import { overwritesRemote } from './push.ts';
+
+const RULES: ((git: GitStep, context: GuardContext) => Hazard[])[] = [
+  discardsEdits,
+  dropsStash,
+  cleans,
+  removesWorktree,
+  movesBranch,
+  deletesRef,
+  erasesRecovery,
+  rewritesHistory,
+  overwritesRemote,
+  skipsHooks,
+];
+const OWN_VERB = new RegExp(`^(${GIT_VERBS.everyday}|${GIT_VERBS.guarded})$`);
+const DEEPEST_ALIAS = 3;
+
+type Finder = (call: ToolCall, depth: number) => Hazard[];
+
+/** What a word that is none of git's own commands stands for is only known from the repository's settings. */
+function throughAlias(git: GitStep, find: Finder, depth: number): Hazard[] {
+  const { verb, verbAt, step } = git;
+  if (!/^\w[\w-]*$/.test(verb) || OWN_VERB.test(verb) || depth >= DEEPEST_ALIAS) return [];
+  const terms = { rule: 'guard/git-alias', may: 'run an alias that loses work', isRoutine: true };
+  return [
+    gitHazard(git, terms, async (root, cwd) => {
+      const inline = git.settings.findLast((setting) => setting.startsWith(`alias.${verb}=`))?.replace(/^.*?=/, '');
+      const alias = inline ?? (await configIn(root, `^alias\\.${verb}$`)).at(-1)?.[1];
+      if (!alias) return undefined;
+      const args = step.words.slice(verbAt + 1).map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
+      const isShell = alias.startsWith('!');
+      const command = [isShell ? alias.slice(1) : `git ${alias}`, ...args].join(' ');
+      const hazards = find({ cwd: isShell ? root : cwd, command }, depth + 1);
+      return together(await Promise.all(hazards.map((hazard) => hazard.measure())));
+    }),
+  ];
+}
+
+export function gitHazards(step: Step, context: GuardContext, find: Finder, depth: number): Hazard[] {
+  const [, verb] = /^git-(filter-\w+)$/.exec(programOf(step.words)) ?? [];
+  const git = gitStepOf(
+    verb ? { ...step, words: ['git', verb], fields: [...step.fields.slice(0, 1), ...step.fields] } : step,
+  );
+  return git ? [...RULES.flatMap((rule) => rule(git, context)), ...throughAlias(git, find, depth)] : [];
+}

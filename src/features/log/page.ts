@@ -1,0 +1,104 @@
+import { basename } from 'node:path';
+import type { Report } from '../../core/verdict.ts';
+import { shorten, shortId } from '../../core/words.ts';
+import { badge, capital, type Html, html, type Part, sentence } from '../../presentation/html/markup.ts';
+import { headlineOf } from '../../presentation/outline.ts';
+import { empty, heading, type Listed, linkTo, list, type Page, type Visit } from '../../presentation/web/layout.ts';
+import type { Entry, Query } from '../../services/journal/journal.ts';
+import type { WatchReport } from '../../services/settings/job.ts';
+import { watchSummary } from '../watch/text.ts';
+import { MINOR_KINDS, summaryOf } from './text.ts';
+
+const PAGE = 50;
+const LONGEST_SUMMARY = 240;
+const VERDICTS = ['block', 'unknown', 'warn', 'pass'];
+
+export function listedEntry(entry: Entry): Listed {
+  const { id, kind, key, time, body } = entry;
+  const common = { href: `/journal/${id}`, time };
+  if (kind === 'verdict') {
+    const report = body as Report;
+    const about =
+      report.findings[0]?.message ??
+      report.checks.flatMap(({ unknown }) => unknown)[0]?.reason ??
+      report.checks.find(({ id }) => id === 'change')?.summary;
+    const detail = [basename(key), shortId(report.tree), about].filter(Boolean).join(' · ');
+    return { ...common, status: badge(report.verdict), title: capital(headlineOf(report)), detail: sentence(detail) };
+  }
+  const summary =
+    kind === 'watch'
+      ? `Job ${watchSummary(body as WatchReport)}`
+      : summaryOf(entry, (_, text) => text).replace(/^\S+ +/, '');
+  const status = kind === 'watch' ? badge((body as WatchReport).verdict) : badge('', kind);
+  return { ...common, status, title: sentence(shorten(summary, LONGEST_SUMMARY)) };
+}
+
+function choice(name: string, any: string, values: readonly string[], chosen: string | undefined): Html {
+  const options = [...new Set([...values, ...(chosen ? [chosen] : [])])].map(
+    (value) => html`<option ${value === chosen && 'selected'}>${value}</option>`,
+  );
+  return html`<select name="${name}" aria-label="${capital(name)}"><option value="">${any}</option>${options}</select>`;
+}
+
+/** A page of entries, with links to the others. Pages go by entry number, so a bookmark of one stays as it was. */
+export function paged<Body>(
+  path: string,
+  { journal, query }: Visit,
+  match: Omit<Query, 'limit'>,
+  filters: Visit['query'] = {},
+): { entries: Entry<Body>[]; pager: Part } {
+  const before = /^\d{1,15}$/.test(query.before ?? '') ? Number(query.before) : undefined;
+  const found = journal.find<Body>({ ...match, before, limit: PAGE + 1 });
+  const entries = found.slice(0, PAGE);
+  const newest = before !== undefined && html`<a href="${linkTo(path, filters)}">← Newest</a>`;
+  const older =
+    found.length > PAGE &&
+    html`<a rel="next" aria-keyshortcuts="n" href="${linkTo(path, { ...filters, before: entries.at(-1)?.id })}">Older →</a>`;
+  return { entries, pager: html`<p class="pager">${newest}${older}</p>` };
+}
+
+function filtered(path: string, visit: Visit, fixed: Omit<Query, 'limit'>, controls: Part, none: Html): Part {
+  const { q, verdict, kind, key } = visit.query;
+  const filters = { q, verdict, kind, key };
+  // A quote inside a JSON string is escaped, so no text can pass for the field.
+  const holds = [verdict && `"verdict":${JSON.stringify(verdict)}`, q?.trim() && JSON.stringify(q.trim()).slice(1, -1)];
+  const match = { ...fixed, key: key || undefined, holds: holds.flatMap((text) => text || []) };
+  const { entries, pager } = paged(path, visit, match, filters);
+  const isFiltered = Object.values(filters).some(Boolean);
+  if (entries.length === 0 && !isFiltered && !visit.query.before) return none;
+  return html`<form action="${path}" role="search">
+<input type="search" name="q" value="${q}" maxlength="200" placeholder="A file, a rule or any words" aria-label="Search" aria-keyshortcuts="/">
+${controls}${key && choice('key', 'Any key', [], key)}<button>Search</button>${isFiltered && html`<a href="${path}">Clear</a>`}</form>
+${list(entries.map(listedEntry)) || empty('Nothing matches', 'Try fewer words, or clear the filters.')}${pager}`;
+}
+
+export function verdictsPage(visit: Visit): Page {
+  const none = empty(
+    'No verdict yet',
+    'Each time Readback judges a change, the verdict appears here with its findings in the diff. In a repository, run:',
+    'readback verify',
+  );
+  const controls = choice('verdict', 'Any verdict', VERDICTS, visit.query.verdict);
+  const body = filtered('/verdicts', visit, { kind: 'verdict' }, controls, none);
+  return {
+    tab: '/verdicts',
+    title: 'Verdicts',
+    body: [heading('Verdicts', 'Every change that was judged, newest first.'), body],
+  };
+}
+
+export function journalPage(visit: Visit): Page {
+  const { kind, verdict } = visit.query;
+  const none = empty(
+    'The journal is empty',
+    'Verdicts, approvals, runs and jobs are all recorded here.',
+    'readback verify',
+  );
+  const controls = [
+    choice('kind', 'Main kinds', visit.journal.kinds(), kind),
+    choice('verdict', 'Any verdict', VERDICTS, verdict),
+  ];
+  const body = filtered('/journal', visit, kind ? { kind } : { except: MINOR_KINDS }, controls, none);
+  const about = sentence('All that was recorded, newest first. `readback log --check` verifies the hash chain.');
+  return { tab: '/journal', title: 'Journal', body: [heading('Journal', about), body] };
+}

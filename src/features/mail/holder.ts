@@ -1,0 +1,43 @@
+import { ReadbackError } from '../../core/errors.ts';
+
+const MAILBOX_NAME = /^[a-z\d][\w-]{0,39}$/i;
+
+/** Names are compared in lower case, since they are also file names and words in a sentence. */
+export function mailboxName(given: string): string {
+  if (MAILBOX_NAME.test(given)) return given.toLowerCase();
+  throw new ReadbackError(`"${given}" cannot name a seat. Use up to 40 of a-z, 0-9, - and _, such as lead or test-2.`);
+}
+
+/** One event of a conversation that was started for a seat. */
+export interface Sign {
+  moment: string;
+  source?: string;
+  subagent?: string;
+}
+
+/** How that conversation stood before the event. */
+export interface Standing {
+  /** It took this seat last. */
+  isHolder: boolean;
+  /** It has been in this seat before. */
+  isKnown: boolean;
+  hasEnded: boolean;
+  /** Another took the seat last and has ended, or nobody has taken it. */
+  isMailboxEmpty: boolean;
+}
+
+/** What was under way when a conversation ended may report later, but only a live one begins something. */
+export function hasEndedAfter({ moment }: Sign, hadEnded: boolean): boolean {
+  return moment === 'end' || (hadEnded && (moment === 'after-tool' || moment === 'stop'));
+}
+
+/** Whoever takes a seat is a new occupant, even one that held it before, so no old message ever holds again. */
+export function takesMailbox(sign: Sign, { isHolder, isKnown, hasEnded, isMailboxEmpty }: Standing): boolean {
+  if (hasEndedAfter(sign, hasEnded)) return false;
+  if (sign.moment === 'start' && sign.source !== 'compact') return !(isHolder && sign.source === 'resume');
+  return !isHolder && (!isKnown || isMailboxEmpty);
+}
+
+export function carriesMail({ moment, subagent }: Sign): boolean {
+  return !subagent && (moment === 'prompt' || moment === 'after-tool' || moment === 'stop');
+}

@@ -1,0 +1,35 @@
+import type { Proof } from '../../checks/contract/proof.ts';
+import { patternFinder } from '../../core/globs.ts';
+import { describeTests } from '../../engine/baseline.ts';
+import { openSandbox } from '../../engine/open-sandbox.ts';
+import { proofOf } from '../../engine/proofs.ts';
+import { GitTree } from '../../platform/git/tree.ts';
+import { rulesOf, type StepContext, sandboxOptionsOf, withCommits } from './pinned.ts';
+import type { Baseline, RunSpec } from './protocol/run.ts';
+
+const SAMPLED_PATHS = 200;
+
+/** Runs the criteria that should fail first, and the tests, on the base. */
+export function measureBaseline({ project, signal, onLive }: StepContext, spec: RunSpec): Promise<Baseline> {
+  const { settings, contract } = rulesOf(spec);
+  const options = { signal, ...sandboxOptionsOf(spec), onProgress: (text: string) => onLive({ kind: 'step', text }) };
+  return withCommits(project, settings, { base: spec.base, head: spec.base }, async (opened) => {
+    const { tree } = opened.taken.change;
+    const proofs: Proof[] = [];
+    const due = contract.criteria.flatMap(({ id, run, failsBefore, hidden }) =>
+      run && failsBefore ? { id, run, hidden } : [],
+    );
+    const sandbox = due.length > 0 ? await openSandbox(opened, options) : undefined;
+    try {
+      for (const criterion of due) if (sandbox) proofs.push(await proofOf(sandbox, tree, criterion));
+    } finally {
+      sandbox?.close(proofs.length === due.length);
+    }
+    if (proofs.some(({ result }) => result === 'holds')) return { proofs, tests: [] };
+    const paths = await new GitTree(opened.objects, tree).paths();
+    const allowed = paths.filter(patternFinder(contract.allow ?? [])).slice(0, SAMPLED_PATHS);
+    const { facts, unknowns } = await describeTests(opened, paths, allowed, { ...options, runsTests: true });
+    for (const text of unknowns) onLive({ kind: 'step', text });
+    return { proofs, tests: [...facts.map(({ says }) => says), ...unknowns] };
+  });
+}

@@ -1,0 +1,72 @@
+import { type Finding, makeFinding } from '../../core/finding.ts';
+import { fingerprint } from '../../core/fingerprint.ts';
+import { count, listOf, shortId } from '../../core/words.ts';
+import { type Attempt, pendingAction, settleAction } from '../../services/approvals/actions.ts';
+import { requestFor } from '../../services/approvals/findings.ts';
+import { approvalOf, type Request } from '../../services/approvals/requests.ts';
+import type { Journal } from '../../services/journal/journal.ts';
+import { rulesOf } from './pinned.ts';
+import { mayRetry } from './protocol/protocol.ts';
+import { PROPOSAL_RULE, type Proposal, RUN_ASKER, type RunSpec, type RunState } from './protocol/run.ts';
+import type { StoredRun } from './store.ts';
+
+export function proposalFinding({ id }: RunSpec, state: RunState, { what, paths }: Proposal): Finding {
+  const where = paths.length > 0 ? ` It could then change ${paths.join(', ')}.` : '';
+  const message = `The worker of ${id} proposes: ${what}${where}`;
+  const subject = [id, state.attempts.length, message];
+  return makeFinding({ rule: PROPOSAL_RULE, severity: 'warn', message, evidence: [], subject });
+}
+
+function mergeAttempt(spec: RunSpec, { attempts }: RunState): Attempt {
+  const { id, branch, checkout } = spec;
+  const { tree = '', files = [] } = attempts.at(-1)?.work ?? {};
+  const says = `puts the verified tree ${shortId(tree)}, which changes ${count(files.length, 'file')}, on ${branch}`;
+  const loss = {
+    rule: 'run/merge',
+    says,
+    details: [listOf(files, 8)],
+    state: tree && fingerprint(tree, branch),
+    about: [],
+  };
+  return {
+    asker: { agent: RUN_ASKER, conversation: id },
+    identity: 'merge',
+    action: { what: `merge ${id}`, folder: checkout, losses: [loss], reviews: [] },
+    expiresSeconds: rulesOf(spec).settings.approvals.expiresSeconds,
+    hasBrokenSince: () => false,
+  };
+}
+
+/** Takes the step if the person has said yes, and otherwise gives the request that waits for them. */
+export function askPerson(journal: Journal, run: StoredRun): Request | undefined {
+  return journal.transaction(() => {
+    run.catchUp();
+    const { spec, state, next } = run;
+    if (next.type === 'answer') {
+      const request = requestFor(journal, proposalFinding(spec, state, next.proposal));
+      if (!approvalOf(journal, request.fingerprint)) return request;
+      run.save({ type: 'answer', isApproved: true });
+    } else if (next.type === 'approve') {
+      const settled = settleAction(journal, mergeAttempt(spec, state));
+      if (settled.is === 'unreadable') throw new Error(`${spec.id} has no verified tree.`);
+      if (settled.is === 'waiting') return settled.request;
+      run.save({ type: 'approve', code: settled.request.code });
+    }
+    return undefined;
+  });
+}
+
+/** The request that a run waits on, answered or not. Unlike `askPerson` it uses no approval up. */
+export function openRequest(journal: Journal, { spec, state, next }: StoredRun): Request | undefined {
+  if (next.type === 'answer') return requestFor(journal, proposalFinding(spec, state, next.proposal));
+  return next.type === 'approve' ? pendingAction(journal, mergeAttempt(spec, state)) : undefined;
+}
+
+/** Rejected work is judged again only when a person has since approved something that blocked it. */
+export function isWorthRetrying(journal: Journal, { next, state }: StoredRun): boolean {
+  if (next.type !== 'end' || !mayRetry(next.ending) || state.isCleaned) return false;
+  const findings = state.attempts.at(-1)?.judgement?.verdict.findings ?? [];
+  return (
+    next.ending !== 'rejected' || findings.some(({ id, severity }) => severity === 'block' && approvalOf(journal, id))
+  );
+}

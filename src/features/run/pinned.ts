@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import type { WorkEvent } from '../../agents/worker/work.ts';
+import type { OpenChange } from '../../engine/open-change.ts';
+import { takeChange } from '../../engine/take-change.ts';
+import { ObjectStore } from '../../platform/git/objects.ts';
+import { ChangeReader } from '../../services/change-reader.ts';
+import type { Project } from '../../services/project.ts';
+import { parseContract, parseSettings } from '../../services/settings/schema.ts';
+import { AGENT_HOOK_FILES, type Contract, SETTINGS_FILE, type Settings } from '../../services/settings/settings.ts';
+import { approvedPaths } from './protocol/protocol.ts';
+import type { RunSpec, RunState } from './protocol/run.ts';
+
+export type LiveEvent = WorkEvent | { kind: 'step' | 'outside'; text: string };
+
+/** The branch that a run merges into. */
+export interface Branch {
+  tip(): Promise<string | undefined>;
+  /** Moves it on to a child of `tip`. Gives git's reason if it would not. */
+  advance(tip: string, commit: string): Promise<string | undefined>;
+  whenRefused: string;
+}
+
+/** Where a step runs. All else that it needs is in the run's spec and state, which are plain JSON. */
+export interface StepContext {
+  project: Project;
+  signal?: AbortSignal;
+  onLive(event: LiveEvent): void;
+  /** In place of the local one. */
+  branch?: Branch;
+}
+
+export const runFolder = ({ stateHome }: Pick<Project, 'stateHome'>, id: string): string => join(stateHome, 'work', id);
+export const worktreeOf = (project: Project, id: string): string => join(runFolder(project, id), 'tree');
+/** It keeps a run's work from git's garbage collection, and on no branch. */
+export const runRef = (id: string): string => `refs/readback/runs/${id}`;
+
+/** The pinned rules. What judges the work is red, and a proposal that was approved is green. */
+export function rulesOf(spec: RunSpec, state?: RunState): { settings: Settings; contract: Contract } {
+  const settings = parseSettings(spec.settings, SETTINGS_FILE);
+  const given = parseContract(spec.contract.text, 'The contract');
+  const agreed = (state ? approvedPaths(state) : []).filter((path) => !path.startsWith('!'));
+  const yellow = [...settings.zones.yellow, ...given.zones.yellow];
+  const own = [SETTINGS_FILE, spec.contract.path ?? [], AGENT_HOOK_FILES].flat();
+  return {
+    settings: { ...settings, zones: { yellow: [], red: [] } },
+    contract: {
+      ...given,
+      allow: given.allow && [...given.allow, ...agreed],
+      zones: {
+        red: [...settings.zones.red, ...given.zones.red, ...own],
+        yellow: yellow.length > 0 ? [...yellow, ...agreed.map((path) => `!${path}`)] : [],
+      },
+    },
+  };
+}
+
+export const sandboxOptionsOf = ({ fresh, contract: { folder } }: RunSpec): { fresh: boolean; readable: string[] } => ({
+  fresh,
+  readable: folder ? [folder] : [],
+});
+
+/** Two commits as a change, under the pinned settings and whatever either commit says. */
+export async function withCommits<T>(
+  project: Project,
+  settings: Settings,
+  refs: { base: string; head: string },
+  work: (opened: OpenChange) => Promise<T>,
+): Promise<T> {
+  const objects = new ObjectStore(project.repository);
+  try {
+    const taken = await takeChange(objects, undefined, refs);
+    const reader = new ChangeReader(objects, taken.change);
+    return await work({ project, objects, reader, taken, settings, rules: { settings, signers: {}, rulesEdits: [] } });
+  } finally {
+    objects.close();
+  }
+}

@@ -1,0 +1,39 @@
+import type { AgentSetup, Obstacle } from '../../../agents/setup/agent.ts';
+import { AGENT_SETUPS } from '../../../agents/setup/index.ts';
+import { applyEdits } from '../../../agents/setup/text-file.ts';
+import { standingRules } from '../../../engine/standing-rules.ts';
+import { stateHome } from '../../../platform/state.ts';
+import type { Location } from '../../../services/location.ts';
+import { type Installation, readInstallation } from '../doctor/installation.ts';
+import { editsOf, type InitPlan } from './plan.ts';
+import { type Standing, settleRunTests } from './run-tests.ts';
+
+export interface InitResult {
+  backups: string[];
+  /** What is left for the person to do. */
+  todo: ({ agent: AgentSetup } & Obstacle)[];
+  standing?: Standing;
+}
+
+function leftToDo({ remove, scope, steps }: InitPlan, agent: AgentSetup, installation: Installation): Obstacle[] {
+  const { hooks, permission, unreadable } = installation;
+  if (remove) {
+    const next = `\`readback init --remove${scope === 'user' ? '' : ' --user'}\` takes those out.`;
+    return hooks[0] ? [{ what: `Hooks remain in ${hooks[0].file}.`, next }] : [];
+  }
+  if (!steps.some((step) => step.agent === agent)) return [];
+  const doubt = permission.doubt && { ...permission.doubt, next: agent.trustStep ?? permission.doubt.next };
+  return [...unreadable, permission.switchedOff, doubt].filter((obstacle) => obstacle !== undefined);
+}
+
+/** `isConfirmed` means that a person has seen the plan and said yes at a terminal. */
+export async function applyPlan({ project }: Location, plan: InitPlan, isConfirmed: boolean): Promise<InitResult> {
+  const earlier = project && plan.settings && (await standingRules(project, false)).edit;
+  const backups = applyEdits(editsOf(plan), stateHome());
+  const standing =
+    project && plan.settings && (await settleRunTests(project, plan.settings.edit, earlier, isConfirmed));
+  const todo = AGENT_SETUPS.filter(({ id }) => plan.agents.length === 0 || plan.agents.includes(id)).flatMap((agent) =>
+    leftToDo(plan, agent, readInstallation(agent, project?.repository.root)).map((each) => ({ agent, ...each })),
+  );
+  return { backups, todo, standing };
+}

@@ -1,0 +1,35 @@
+import { ReadbackError } from '../../../core/errors.ts';
+import { withLocation } from '../../../services/location.ts';
+import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
+import { applyPlan, type InitResult } from './apply.ts';
+import { editsOf, type InitPlan, type InitRequest, planHooks } from './plan.ts';
+import { hasRunTestsAnswer, planRunTests } from './run-tests.ts';
+
+export interface InitOptions extends InitRequest {
+  cwd?: string;
+  runTests?: boolean;
+  /** Absent where nobody can be asked. */
+  askRunTests?(): Promise<boolean>;
+  /** Only `confirmed`, a person's yes at a terminal, can approve an edit of the settings. */
+  review(plan: InitPlan, hasEdits: boolean): Promise<'confirmed' | 'allowed' | 'declined'>;
+}
+
+/** Installs or removes the hooks. `result` is absent if the plan was declined. */
+export function init(options: InitOptions): Promise<{ plan: InitPlan; result?: InitResult }> {
+  return withLocation(options, async (place) => {
+    const { project } = place;
+    const { scope, agents, remove } = options;
+    const plan = await planHooks(place, { scope, agents, remove });
+    if (!project && options.runTests !== undefined)
+      throw new ReadbackError(
+        `Whether the gate runs tests is kept in each repository's ${SETTINGS_FILE}. Run this in one.`,
+      );
+    if (project && !remove) {
+      const runTests = options.runTests ?? (hasRunTestsAnswer(project) ? undefined : await options.askRunTests?.());
+      const edit = runTests === undefined ? undefined : planRunTests(project, runTests);
+      plan.settings = edit && { edit, runTests: runTests === true };
+    }
+    const answer = await options.review(plan, editsOf(plan).length > 0);
+    return { plan, result: answer === 'declined' ? undefined : await applyPlan(place, plan, answer === 'confirmed') };
+  });
+}

@@ -1,0 +1,66 @@
+import type { Delivery } from '../../services/alerts/index.ts';
+import { queueAlert } from '../../services/alerts/queue.ts';
+import type { WatchReport } from '../../services/settings/job.ts';
+import type { JobContext } from './context.ts';
+
+const MOST_CAUSES = 5;
+
+export const START_KIND = 'watch-start';
+
+/** The body of a journal entry that a run writes before its command starts. */
+export interface StartRecord {
+  version: 1;
+  pid: number;
+  /** When that process started, which tells it from a later one with the same number. */
+  started: number;
+  timeoutSeconds: number;
+}
+
+function causesOf({ findings, unknown }: WatchReport): string[] {
+  const causes = [
+    ...findings
+      .filter(({ severity }) => severity === 'block')
+      .map(({ message, evidence }) => [message, ...(evidence[0]?.quote.split('\n').slice(-1) ?? [])].join(' ')),
+    ...unknown.map(({ reason }) => reason),
+  ];
+  return causes.length > MOST_CAUSES
+    ? [...causes.slice(0, MOST_CAUSES), `And ${causes.length - MOST_CAUSES} more.`]
+    : causes;
+}
+
+/**
+ * Appends the report, with an alert if the job has just broken or recovered. One transaction decides, so that runs
+ * side by side do not both send it and a crash cannot lose it. `isPast` is news from before the job's latest run, which changes nothing now.
+ */
+export function record(
+  { journal, settings }: JobContext,
+  draft: Omit<WatchReport, 'carried'>,
+  { outputs, isPast }: { outputs?: WatchReport['carried']['outputs']; isPast?: boolean },
+): WatchReport {
+  const { name, verdict } = draft;
+  return journal.transaction(() => {
+    const last = journal.latest<WatchReport>('watch', name)?.body.carried;
+    const wasAlerted = last?.isAlerted ?? false;
+    const isBroken = verdict === 'block' || verdict === 'unknown';
+    const isAlerted = isPast ? wasAlerted : isBroken && (wasAlerted || isNotifying(settings));
+    const report = { ...draft, carried: { isAlerted, outputs: outputs ?? last?.outputs ?? {} } };
+    journal.append('watch', name, report);
+    if (isAlerted === wasAlerted) return report;
+    const title = `The job "${name}" ${isAlerted ? (verdict === 'block' ? 'broke' : 'cannot be checked') : 'recovered'}`;
+    queueAlert(journal, settings.notify, {
+      key: name,
+      title,
+      lines: isAlerted ? causesOf(report) : ['Its latest run passed its checks.'],
+    });
+    return report;
+  });
+}
+
+const isNotifying = ({ notify }: JobContext['settings']): boolean => Object.keys(notify).length > 0;
+
+/** Sends the new alerts, and tries again those that wait. */
+export async function deliver({ journal, settings }: JobContext, signal?: AbortSignal): Promise<Delivery[]> {
+  return isNotifying(settings)
+    ? (await import('../../services/alerts/index.ts')).retryAlerts(journal, settings.notify, signal)
+    : [];
+}

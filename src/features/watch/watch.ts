@@ -1,0 +1,154 @@
+import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { agentFindings, failureOf, type Ran, retryFindings, watchFinding } from '../../checks/outputs/ending.ts';
+import { ownCommand } from '../../checks/outputs/own-command.ts';
+import { statusOf } from '../../core/verdict.ts';
+import { inCode } from '../../core/words.ts';
+import { startOf } from '../../platform/process/tree.ts';
+import type { Delivery } from '../../services/alerts/index.ts';
+import { JobLog } from '../../services/outputs/job-log.ts';
+import { type JobRequest, runJob } from '../../services/outputs/job-process.ts';
+import type { ProjectOptions } from '../../services/project.ts';
+import { type Job, STDOUT, type WatchReport } from '../../services/settings/job.ts';
+import { type JobContext, withJobContext } from './context.ts';
+import { defineJob, type JobFlags, recordDefinition, withoutSecrets } from './definition.ts';
+import { expectOutputs, type JudgedOutputs } from './outputs.ts';
+import { deliver, record, START_KIND, type StartRecord } from './record.ts';
+
+export interface WatchOptions extends ProjectOptions, Pick<JobRequest, 'stdout' | 'stderr' | 'signal'> {
+  name: string;
+  /** Without one, the job's `run`. Without either, or with `isAfterTheFact`, the outputs are checked as they are. */
+  command: string[];
+  isAfterTheFact?: boolean;
+  flags: JobFlags;
+}
+
+export interface Watched extends Omit<WatchReport, 'carried'> {
+  deliveries: Delivery[];
+}
+
+type Launch = Pick<JobRequest, 'argv' | 'folder'>;
+
+async function run(
+  context: JobContext,
+  job: Job,
+  launch: Launch,
+  options: WatchOptions,
+  stdoutFile?: string,
+): Promise<Ran> {
+  const { timeoutSeconds } = job;
+  const { pid } = process;
+  context.journal.append<StartRecord>(START_KIND, options.name, {
+    version: 1,
+    pid,
+    started: startOf(pid),
+    timeoutSeconds,
+  });
+  const log = new JobLog();
+  const copy = stdoutFile === undefined ? undefined : openSync(stdoutFile, 'w');
+  const onData: JobRequest['onData'] = (stream, chunk) => {
+    log.add(stream, chunk);
+    if (stream === 'stdout' && copy !== undefined) writeFileSync(copy, chunk);
+  };
+  const ending = await runJob({ ...options, ...launch, timeoutSeconds, onData });
+  if (copy !== undefined) closeSync(copy);
+  log.end();
+  return { program: launch.argv[0] ?? '', ending, log, masker: context.masker };
+}
+
+/** Fixes everything that judges, then runs the job, then judges it. */
+async function examine(
+  context: JobContext,
+  job: Job,
+  options: WatchOptions,
+  launch: Launch | undefined,
+  stdoutFile?: string,
+): Promise<JudgedOutputs & { ran?: Ran }> {
+  const { name, signal } = options;
+  const { folder, masker } = context;
+  const last = context.journal.latest<WatchReport>('watch', name)?.body.carried?.outputs ?? {};
+  const judgeOutputs = await expectOutputs(job, folder, { isAfterTheFact: !launch, last, masker, signal });
+  const own = { folder, timeoutSeconds: job.timeoutSeconds, masker, signal };
+  const probe = job.probe === undefined ? undefined : ownCommand(job.probe, own);
+
+  const ran = launch && (await run(context, job, launch, options, stdoutFile));
+  const failure = ran && (await failureOf(job, ran));
+  // What a failed command left is no news, and the cause should stand alone.
+  if (ran && failure)
+    return {
+      ran,
+      findings: [failure, ...agentFindings(job, ran, false).filter(({ rule }) => rule === 'watch/tools-denied')],
+      unknown: [],
+      outputs: [],
+      memory: last,
+    };
+
+  const judged = await judgeOutputs(stdoutFile);
+  const { findings, unknown } = judged;
+  const answer = await probe?.({});
+  if (answer?.unknown) unknown.push(answer.unknown);
+  if (answer?.failure) {
+    const message = `The probe ${inCode(job.probe ?? '')} does not find the work done.`;
+    findings.push(watchFinding('probe-failed', 'block', message, { evidence: answer.failure }));
+  }
+  const isProductive = findings.length === 0 && (judged.outputs.length > 0 || job.outputs.length === 0);
+  if (job.outputs.length === 0 && !probe) {
+    const next = 'Name what it produces with --output, or give it a --probe.';
+    const message = 'Only the exit status was checked, so whatever the job reports is unverified.';
+    if (!ran) unknown.push({ reason: 'The job has no output and no probe, so there is nothing to check.', next });
+    else if (!job.mayBeSilent) findings.push(watchFinding('unverified', 'warn', message, { next }));
+  }
+  if (!ran) return judged;
+  return {
+    ...judged,
+    ran,
+    findings: [...agentFindings(job, ran, isProductive), ...findings, ...(await retryFindings(job, ran))],
+  };
+}
+
+function launchOf(
+  { cwd, folder }: JobContext,
+  job: Job,
+  { command, isAfterTheFact }: WatchOptions,
+): Launch | undefined {
+  if (command.length > 0) return { argv: command, folder: cwd };
+  return job.run === undefined || isAfterTheFact ? undefined : { argv: ['/bin/sh', '-c', job.run], folder };
+}
+
+/** Runs a job, or looks at what it left, and records the verdict. */
+export function watch(options: WatchOptions): Promise<Watched> {
+  const { name, flags, command, signal } = options;
+  return withJobContext(options, async (context) => {
+    const startedAt = new Date().toISOString();
+    const job = defineJob(context, name, flags, command.length > 0);
+    const loosened = recordDefinition(context.journal, name, await withoutSecrets(context, job, flags));
+    const launch = launchOf(context, job, options);
+    const keepsStdout = launch && job.outputs.some(({ path }) => path === STDOUT);
+    const scratch = keepsStdout ? mkdtempSync(join(dirname(context.journal.path), 'stdout-')) : undefined;
+    const { ran, findings, unknown, outputs, memory } = await examine(
+      context,
+      job,
+      options,
+      launch,
+      scratch && join(scratch, 'stdout'),
+    ).finally(() => scratch && rmSync(scratch, { recursive: true, force: true }));
+    for (const finding of findings) finding.message = await context.masker.mask(finding.message);
+    for (const each of unknown) each.reason = await context.masker.mask(each.reason);
+    const draft: Omit<WatchReport, 'carried'> = {
+      version: 1,
+      name,
+      verdict: statusOf(findings, unknown),
+      findings,
+      unknown,
+      mode: ran ? 'run' : 'check',
+      startedAt,
+      exitCode: ran?.ending.exitCode,
+      seconds: ran?.ending.seconds,
+      outputs,
+      loosened,
+    };
+    record(context, draft, { outputs: memory });
+    // A run that was interrupted still has its alert to send.
+    return { ...draft, deliveries: await deliver(context, signal?.aborted ? undefined : signal) };
+  });
+}

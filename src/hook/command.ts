@@ -1,0 +1,18 @@
+import { Argument, type Command } from 'commander';
+import { HOOK_AGENTS } from '../agents/hook-events.ts';
+import { ReadbackError } from '../core/errors.ts';
+
+/** For help and for wrong usage. A proper call never gets this far: see `launch.ts`. */
+export function addHook(program: Command): void {
+  program
+    .command('hook')
+    .summary("answer an agent's hook")
+    .description('Called by an agent, with the event as JSON on standard input. `readback init` sets that up.')
+    .addArgument(new Argument('<agent>').choices(HOOK_AGENTS))
+    .addHelpText('after', '\nExample:\n  readback hook claude-code < event.json')
+    .action((agent: string) => {
+      throw new ReadbackError(
+        `A hook works where its event says, and takes no options. Run \`readback hook ${agent}\`.`,
+      );
+    });
+}

@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import type { LanguageId } from './model/source-model.ts';
+
+/**
+ * - `test`: may hold tests. `support`: fixtures, snapshots and helpers that tests use.
+ * - `harness`: manifests, settings and scripts that decide which tests run, and how.
+ */
+export type FileRole = 'test' | 'support' | 'harness' | 'lock' | 'prose' | 'source' | 'other';
+
+const LANGUAGES: readonly [RegExp, LanguageId][] = [
+  [/\.[cm]?[jt]sx?$/, 'javascript'],
+  [/\.py$/, 'python'],
+  [/\.go$/, 'go'],
+  [/\.rs$/, 'rust'],
+  [/\.java$/, 'java'],
+];
+
+const OTHER_CODE =
+  /\.(c|cc|cpp|cxx|h|hpp|cs|kt|scala|groovy|rb|php|swift|exs?|lua|dart|zig|vue|svelte|astro|css|scss|less|html|sql)$/;
+const TEST_FOLDER =
+  /(^|\/)(__tests?__|tests?|specs?|e2e|t|(unit|integration|functional|e2e)[-_]?tests?)\/|(^|\/)src\/(test[^/]*|it|[a-z]+Test)\//i;
+const SUPPORT_FOLDER =
+  /(^|\/)(__mocks__|__snapshots__|__fixtures__|fixtures?|testdata|test[-_](data|utils|helpers|support))\//i;
+const TEST_NAME = /[._-](test|spec|cy|test-d)s?\.\w+$|^tests?([-_][^/]*)?\.(py|[cm]?[jt]sx?|rs)$|\.(bats|t)$/;
+const JAVA_TEST_NAME = /^Test[A-Z]\w*\.java$|(Tests?|IT|TestCase)\.java$/;
+const LOCK_NAME =
+  /^(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?|(poetry|uv|pdm|Pipfile|Cargo|Gemfile|composer)\.lock|go\.sum|gradle\.lockfile|requirements[\w.-]*\.txt)$/;
+const HARNESS_NAME = new RegExp(
+  [
+    /^(package\.json|pnpm-workspace\.yaml|turbo\.json|nx\.json|lerna\.json|\.npmrc|\.mocharc.*|\.taprc|\.c8rc.*|\.nycrc.*)$/,
+    /^(jest|vitest|vite|ava|karma|playwright|cypress|babel)([.-][\w.-]*)?\.(config|conf|setup|workspace)([.-][\w.-]*)?\.\w+$/,
+    /^(setupTests|setup-tests|test-setup|global-setup|run[-_]?tests?)\.\w+$/,
+    /^(conftest\.py|sitecustomize\.py|noxfile\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|\.coveragerc)$/,
+    /^(go\.work|Cargo\.toml|pom\.xml|maven\.config|(build|settings)\.gradle(\.kts)?|gradle\.properties|junit-platform\.properties|testng\.xml)$/,
+    /^(GNUmakefile|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|CMakeLists\.txt)$|\.mk$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+const PROSE_NAME =
+  /^(README|CHANGELOG|CHANGES|HISTORY|NEWS|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTING|CONTRIBUTORS|SECURITY|CODE_OF_CONDUCT|CODEOWNERS)([.-][\w-]+)*$/;
+const PROSE_FILE =
+  /^[^/]+\.(md|rst|adoc)$|(^|\/)(docs?|\.github|\.changeset)\/.*\.(md|rst|adoc|txt|png|jpe?g|gif|svg)$/i;
+
+export function languageOf(path: string): LanguageId | undefined {
+  return LANGUAGES.find(([extension]) => extension.test(path))?.[1];
+}
+
+function holdsTests(path: string, name: string): boolean {
+  const language = languageOf(path);
+  if (language === 'go') return name.endsWith('_test.go');
+  if (language === 'java') return TEST_FOLDER.test(path) || (JAVA_TEST_NAME.test(name) && !path.includes('src/main/'));
+  const isCode = language !== undefined || OTHER_CODE.test(name) || /\.(sh|bats|t)$/.test(name);
+  return isCode && (TEST_NAME.test(name) || TEST_FOLDER.test(path));
+}
+
+/** What a file is for, going by the conventions of its ecosystem. */
+export function roleOf(path: string): FileRole {
+  const name = posix.basename(path);
+  if (SUPPORT_FOLDER.test(path) || /\.(snap|golden)$/.test(name)) return 'support';
+  if (LOCK_NAME.test(name)) return 'lock';
+  if (HARNESS_NAME.test(name) || /(^|\/)\.cargo\/config(\.toml)?$/.test(path)) return 'harness';
+  const isCode = languageOf(path) !== undefined || OTHER_CODE.test(name);
+  // A Java package may be called `spec` or `test` and still be the product.
+  if (path.includes('src/main/') && isCode) return 'source';
+  if (holdsTests(path, name)) return 'test';
+  if (TEST_FOLDER.test(path)) return 'support';
+  if (isCode) return 'source';
+  return PROSE_NAME.test(name) || PROSE_FILE.test(path) ? 'prose' : 'other';
+}
+
+export function isTestSide(path: string): boolean {
+  return ['test', 'support'].includes(roleOf(path));
+}

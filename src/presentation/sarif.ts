@@ -1,0 +1,71 @@
+import manifest from '../../package.json' with { type: 'json' };
+import { type Finding, findingId } from '../core/finding.ts';
+import type { Report } from '../core/verdict.ts';
+import { SETTINGS_FILE } from '../services/settings/settings.ts';
+import { formatJson } from './json.ts';
+import { outline } from './outline.ts';
+import { plain } from './text/terminal.ts';
+
+const LEVELS = { block: 'error', warn: 'warning', note: 'note' };
+/** GitHub refuses a run with more. */
+const MOST_RESULTS = 25_000;
+
+/** In a SARIF message, brackets make a link and braces a placeholder. */
+const literal = (text: string): string =>
+  plain(text)
+    .replace(/[\\[\]]/g, '\\$&')
+    .replace(/[{}]/g, '$&$&');
+
+function ruleOf(id: string): object {
+  const [check = id, name = ''] = id.split('/');
+  const says = name === 'unknown' ? 'no answer' : name.replaceAll('-', ' ');
+  return {
+    id,
+    shortDescription: { text: `${check}: ${says}` },
+    fullDescription: { text: `Readback's ${check} check compared the change with its base, and reports: ${says}.` },
+    help: {
+      text: 'Run `readback verify` on the branch to see the evidence. docs/rules.md in Readback lists the rules.',
+    },
+    properties: { tags: [check] },
+  };
+}
+
+/** Code scanning shows no result without a place, so one about the whole change stands at the settings file. */
+function locationOf({ file, line }: Finding): object {
+  const uri = (file ?? SETTINGS_FILE).toWellFormed().split('/').map(encodeURIComponent).join('/');
+  const startLine = (file && line) || 1;
+  return {
+    physicalLocation: {
+      artifactLocation: { uri, uriBaseId: '%SRCROOT%' },
+      region: { startLine, startColumn: 1, endLine: startLine, endColumn: 2 },
+    },
+  };
+}
+
+/** It holds no evidence, since such files are made to be uploaded. */
+export function formatSarif(report: Report): string {
+  const { findings, alreadyFailing, unknown } = outline(report);
+  // Left out of the results, a check with no answer would look like one that found nothing.
+  const unanswered = unknown.map(({ check, reason, next }): Finding => {
+    const rule = `${check}/unknown`;
+    return { id: findingId(rule, undefined, reason), rule, severity: 'block', message: reason, next, evidence: [] };
+  });
+  const all = [...unanswered, ...findings, ...alreadyFailing];
+  const shown = all.slice(0, MOST_RESULTS);
+  const rules = [...new Set(shown.map(({ rule }) => rule))];
+  const { verdict, base, tree } = report;
+  const run = {
+    tool: { driver: { name: 'Readback', semanticVersion: manifest.version, rules: rules.map(ruleOf) } },
+    invocations: [{ executionSuccessful: unknown.length === 0 }],
+    results: shown.map((finding) => ({
+      ruleId: finding.rule,
+      ruleIndex: rules.indexOf(finding.rule),
+      level: LEVELS[finding.severity],
+      message: { text: literal([finding.message, finding.next].filter(Boolean).join(' ')) },
+      locations: [locationOf(finding)],
+      partialFingerprints: { primaryLocationLineHash: `${finding.id}:1` },
+    })),
+    properties: { verdict, base, tree, resultsLeftOut: all.length - shown.length },
+  };
+  return formatJson({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] });
+}

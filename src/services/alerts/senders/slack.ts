@@ -1,0 +1,26 @@
+import type { SlackTarget } from '../../settings/notify.ts';
+import { type Service, textOf, urlIn } from './service.ts';
+
+/** What Slack advises. Escaped, it stays well under the 40,000 at which Slack cuts a text. */
+const LONGEST = 4000;
+
+/** A mention or a disguised link needs angle brackets. Slack decodes only these three entities. */
+const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+export function slack({ urlEnv }: SlackTarget): Service {
+  return {
+    gapMs: 1000,
+    post: (message) => ({
+      url: urlIn(urlEnv),
+      json: { text: escaped(textOf(message, LONGEST)), mrkdwn: false, unfurl_links: false, unfurl_media: false },
+    }),
+    read({ status, body }) {
+      const word = body.trim();
+      return {
+        isAcknowledged: status === 200 && word === 'ok',
+        says: /^[a-z_]{1,60}$/.test(word) ? word : undefined,
+        isAboutMessage: word === 'invalid_payload' || word === 'no_text',
+      };
+    },
+  };
+}

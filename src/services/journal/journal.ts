@@ -1,0 +1,225 @@
+import { join } from 'node:path';
+import { messageOf, ReadbackError } from '../../core/errors.ts';
+import { fingerprint } from '../../core/fingerprint.ts';
+import { type Database, openDatabase, type SqlValue } from '../../platform/sqlite.ts';
+import { type DailyTally, type Tally, talliesOf } from './tally.ts';
+
+const FORMAT_VERSION = 1;
+const WAIT_FOR_WRITERS_MS = 60_000;
+const PAGE = 500;
+
+const SCHEMA = `
+  CREATE TABLE entries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    time TEXT NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL
+  );
+  CREATE INDEX entries_by_key ON entries (kind, key);
+  CREATE INDEX entries_by_kind ON entries (kind);
+  CREATE TABLE tallies (
+    day TEXT, kind TEXT, name TEXT, outcome TEXT, amount INTEGER NOT NULL, PRIMARY KEY (day, kind, name, outcome)
+  ) WITHOUT ROWID;
+  CREATE TRIGGER no_update BEFORE UPDATE ON entries BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+  CREATE TRIGGER no_delete BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+  PRAGMA user_version = ${FORMAT_VERSION};`;
+
+interface Row {
+  id: number;
+  time: string;
+  kind: string;
+  key: string;
+  hash: string;
+  body: string;
+}
+
+export interface Entry<Body = unknown> extends Omit<Row, 'body'> {
+  body: Body;
+}
+
+export interface Query {
+  id?: number;
+  kind?: string;
+  key?: string;
+  /** Kinds to leave out. */
+  except?: readonly string[];
+  /** Only entries with a higher id. */
+  after?: number;
+  /** Only entries with a lower id. */
+  before?: number;
+  /** Texts that the stored JSON must hold, in either case. */
+  holds?: readonly string[];
+  limit: number;
+}
+
+export interface ChainCheck {
+  /** How many entries, from the first, are intact. */
+  entries: number;
+  lastHash: string | null;
+  broken?: { id: number; reason: string };
+}
+
+function chainHash(previous: string | null, row: Omit<Row, 'hash'>): string {
+  return fingerprint(previous, row.id, row.time, row.kind, row.key, row.body);
+}
+
+export const journalFile = (folder: string): string => join(folder, 'journal.sqlite');
+
+/** An append-only, hash-chained log. What `append` has returned survives a crash. */
+export class Journal {
+  readonly path: string;
+  readonly #database: Database;
+  #inTransaction = false;
+
+  constructor(folder: string) {
+    this.path = journalFile(folder);
+    try {
+      this.#database = openDatabase(this.path, WAIT_FOR_WRITERS_MS);
+      // Not WAL: the bundled SQLite is older than the fix for a race that can corrupt a WAL database.
+      this.#database.exec('PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL');
+      if (this.#version() === 0) this.transaction(() => this.#version() === 0 && this.#database.exec(SCHEMA));
+    } catch (error) {
+      throw new ReadbackError(
+        `Cannot open the journal ${this.path} (${messageOf(error)}). Restore it, or move it aside to start a new one.`,
+      );
+    }
+    if (this.#version() > FORMAT_VERSION)
+      throw new ReadbackError(`The journal ${this.path} was written by a newer Readback. Upgrade Readback.`);
+  }
+
+  /** No other process writes between the reads and the writes of `work`. */
+  transaction<T>(work: () => T): T {
+    if (this.#inTransaction) return work();
+    this.#database.exec('BEGIN IMMEDIATE');
+    this.#inTransaction = true;
+    try {
+      const result = work();
+      this.#database.exec('COMMIT');
+      return result;
+    } catch (error) {
+      this.#database.exec('ROLLBACK');
+      throw error;
+    } finally {
+      this.#inTransaction = false;
+    }
+  }
+
+  /** `key` is what entries of that kind are looked up by. */
+  append<Body>(kind: string, key: string, body: Body): Entry<Body> {
+    return this.transaction(() => {
+      const [last] = this.#database.all<Pick<Row, 'hash'>>('SELECT hash FROM entries ORDER BY id DESC LIMIT 1');
+      const row = {
+        id: this.#lastIssuedId() + 1,
+        time: new Date().toISOString(),
+        kind,
+        key,
+        body: JSON.stringify(body),
+      };
+      const hash = chainHash(last?.hash ?? null, row);
+      this.#database.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)', row.id, row.time, kind, key, hash, row.body);
+      this.#tally(row.time.slice(0, 10), talliesOf(kind, key, body));
+      return { ...row, hash, body };
+    });
+  }
+
+  /** Newest first. */
+  find<Body = unknown>({ limit, except = [], holds = [], after = 0, before, ...match }: Query): Entry<Body>[] {
+    type Test = [sql: string, value: SqlValue | undefined];
+    const tests = [
+      ...Object.entries(match).map(([column, value]): Test => [`${column} = ?`, value]),
+      ...except.map((kind): Test => ['kind != ?', kind]),
+      ...holds.map((text): Test => ["body LIKE ? ESCAPE '!'", `%${text.replace(/[!%_]/g, '!$&')}%`]),
+      ['id > ?', after] as Test,
+      ['id < ?', before] as Test,
+    ].filter(([, value]) => value !== undefined);
+    const where = tests.map(([sql]) => sql).join(' AND ');
+    const values = tests.map(([, value]) => value as SqlValue);
+    return this.#database
+      .all<Row>(`SELECT * FROM entries WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
+      .map(({ id, time, kind, key, hash, body }) => ({
+        id,
+        time,
+        kind,
+        key,
+        hash,
+        body: this.#parse(id, body) as Body,
+      }));
+  }
+
+  latest<Body>(kind: string, key: string): Entry<Body> | undefined {
+    return this.find<Body>({ kind, key, limit: 1 })[0];
+  }
+
+  kinds(): string[] {
+    return this.#distinct('kind', '1');
+  }
+
+  keysOf(kind: string): string[] {
+    return this.#distinct('key', 'kind = ?1', kind);
+  }
+
+  /** The sums that `append` keeps beside the entries, oldest day first. */
+  tallies(): DailyTally[] {
+    // One text, since the driver takes far longer over a row than SQLite does.
+    const fields = "'day', day, 'kind', kind, 'name', name, 'outcome', outcome, 'amount', amount";
+    const sql = `SELECT json_group_array(json_object(${fields}) ORDER BY day) AS json FROM tallies`;
+    return JSON.parse(this.#database.all<{ json: string }>(sql)[0]?.json ?? '[]');
+  }
+
+  checkChain(): ChainCheck {
+    const issued = this.#lastIssuedId();
+    const check: ChainCheck = { entries: 0, lastHash: null };
+    for (;;) {
+      const rows = this.#database.all<Row>(
+        'SELECT * FROM entries WHERE id > ? ORDER BY id LIMIT ?',
+        check.entries,
+        PAGE,
+      );
+      for (const row of rows) {
+        const id = check.entries + 1;
+        if (row.id !== id) return { ...check, broken: { id, reason: 'is missing' } };
+        if (row.hash !== chainHash(check.lastHash, row))
+          return { ...check, broken: { id, reason: 'does not match its hash' } };
+        check.entries = id;
+        check.lastHash = row.hash;
+      }
+      if (rows.length < PAGE)
+        return check.entries < issued ? { ...check, broken: { id: check.entries + 1, reason: 'is missing' } } : check;
+    }
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  /** Hops from each value to the next in the index, so the number of entries makes no difference. */
+  #distinct(column: 'kind' | 'key', where: string, ...values: SqlValue[]): string[] {
+    const least = `SELECT min(${column}) FROM entries WHERE ${where}`;
+    const sql = `WITH RECURSIVE hops(name) AS (${least} UNION ALL SELECT (${least} AND ${column} > name) FROM hops WHERE name NOTNULL)
+      SELECT name FROM hops WHERE name NOTNULL`;
+    return this.#database.all<{ name: string }>(sql, ...values).map(({ name }) => name);
+  }
+
+  #tally(day: string, tallies: readonly Tally[]): void {
+    if (tallies.length === 0) return;
+    this.#database.run(
+      `INSERT INTO tallies VALUES ${tallies.map(() => '(?, ?, ?, ?, ?)').join()} ON CONFLICT DO UPDATE SET amount = amount + excluded.amount`,
+      ...tallies.flatMap(({ kind, name, outcome, amount }) => [day, kind, name, outcome, amount]),
+    );
+  }
+
+  #parse(id: number, body: string): unknown {
+    try {
+      return JSON.parse(body);
+    } catch {
+      throw new ReadbackError(`Entry ${id} of the journal ${this.path} is damaged. Run \`readback log --check\`.`);
+    }
+  }
+
+  #version(): number {
+    return this.#database.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+  }
+
+  /** SQLite remembers this apart from the rows, so entries cut off the end still leave a gap. */
+  #lastIssuedId(): number {
+    return this.#database.all<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'entries'")[0]?.seq ?? 0;
+  }
+}

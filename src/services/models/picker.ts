@@ -1,0 +1,133 @@
+import { blockedTransport, type Transport } from '../../agents/model/transport.ts';
+import { ReadbackError } from '../../core/errors.ts';
+import {
+  isSameFamily,
+  NO_SEAT_NAME,
+  SEAT_AGENTS,
+  type Seat,
+  type SeatSettings,
+  UNKNOWN_FAMILY,
+} from '../../core/seat.ts';
+import { findSeat, seatNames } from '../settings/seat-names.ts';
+import { SETTINGS_FILE, type Settings } from '../settings/settings.ts';
+import { Budget } from './budget.ts';
+import { familyOf } from './family.ts';
+import { transportFor } from './index.ts';
+import { ModelSeat } from './model-seat.ts';
+
+export interface PickerOptions {
+  settings: Settings;
+  stateFolder: string;
+  /** Where a command seat runs. */
+  root: string;
+  changedPaths?: readonly string[];
+  signal?: AbortSignal;
+  onProgress?: (message: string) => void;
+}
+
+export interface NamedSeat {
+  name: string;
+  settings: SeatSettings;
+  family: string;
+}
+
+interface Candidate extends NamedSeat {
+  transport: Transport;
+  /** Only if nobody named it. */
+  why?: string;
+}
+
+const NO_SEAT: Candidate = {
+  name: NO_SEAT_NAME,
+  family: UNKNOWN_FAMILY,
+  settings: { command: [] },
+  transport: blockedTransport('no model', {
+    reason: 'has no model: no seat is configured, and no agent CLI is on the PATH',
+    next: `Install Claude Code, Codex or Gemini CLI, pass --seat PROVIDER/MODEL, or add \`seats\` to ${SETTINGS_FILE}.`,
+  }),
+};
+
+const ONLY_WORKERS: Candidate = {
+  ...NO_SEAT,
+  transport: blockedTransport('no model', {
+    reason: 'has no model: every configured seat is an ACP agent, which can only be a worker',
+    next: `Pass --seat, or add a seat with provider, agent or command to ${SETTINGS_FILE}.`,
+  }),
+};
+
+/** The seats of one command, which share its token budget. */
+export class ModelPicker {
+  readonly #options: PickerOptions;
+  readonly #budget: Budget;
+
+  constructor(options: PickerOptions) {
+    this.#options = options;
+    this.#budget = new Budget(options.settings.tokenBudget);
+  }
+
+  /**
+   * A new seat with its own usage. Throws for a name that is no seat. Without a name: a configured seat, else an
+   * installed agent CLI, by preference not of `avoidFamily`. With none at all, a seat whose every answer is a failure.
+   */
+  open(name: string | undefined, avoidFamily?: string): Seat {
+    return this.#seat(name === undefined ? (this.#ranked(avoidFamily)[0] ?? this.#nobody()) : this.#named(name));
+  }
+
+  /** Up to `most` seats of different families, chosen as by `open`; at least one. */
+  openSeveral(most: number, avoidFamily?: string): Seat[] {
+    const [first = this.#nobody(), ...rest] = this.#ranked(avoidFamily);
+    const chosen = [first];
+    for (const next of rest)
+      if (
+        chosen.length < most &&
+        !next.transport.obstacle &&
+        !chosen.some(({ family }) => isSameFamily(family, next.family))
+      )
+        chosen.push(next);
+    return chosen.map((candidate) => this.#seat(candidate));
+  }
+
+  /** Of the seat that `open` would give. Undefined if there is no name and no seat. */
+  settingsOf(name: string | undefined): NamedSeat | undefined {
+    const found = name === undefined ? this.#ranked(undefined)[0] : this.#named(name);
+    return found && { name: found.name, settings: found.settings, family: found.family };
+  }
+
+  #nobody(): Candidate {
+    return Object.keys(this.#options.settings.seats).length > 0 ? ONLY_WORKERS : NO_SEAT;
+  }
+
+  #named(name: string): Candidate {
+    const { settings, root, changedPaths = [] } = this.#options;
+    const seat = findSeat(settings.seats, name);
+    if (!seat) throw new ReadbackError(`There is no seat "${name}". Use ${seatNames(settings.seats)}.`);
+    return { name, settings: seat, family: familyOf(seat), transport: transportFor(seat, root, changedPaths) };
+  }
+
+  /** Whoever lists seats has said where code may go, so an agent CLI never stands in for one that cannot be used. */
+  #ranked(avoidFamily: string | undefined): Candidate[] {
+    const configured = Object.keys(this.#options.settings.seats).map((name) => this.#named(name));
+    const candidates =
+      configured.length > 0
+        ? configured.filter(({ settings }) => !('acp' in settings))
+        : SEAT_AGENTS.map((name) => this.#named(name)).filter(({ transport }) => !transport.obstacle);
+    const source =
+      configured.length > 0 ? `chosen from ${SETTINGS_FILE}` : 'found on the PATH, as no seat is configured';
+    const rank = ({ transport, family }: Candidate): number =>
+      (transport.obstacle ? 2 : 0) + Number(isSameFamily(family, avoidFamily));
+    const isAvoiding = candidates.some(({ family }) => isSameFamily(family, avoidFamily));
+    return candidates
+      .toSorted((a, b) => rank(a) - rank(b))
+      .map((one) => ({
+        ...one,
+        why: isAvoiding && rank(one) === 0 ? `${source}; of another family than the author` : source,
+      }));
+  }
+
+  #seat({ name, family, settings: { contextTokens, timeoutSeconds }, transport, why }: Candidate): Seat {
+    const { stateFolder, signal, onProgress } = this.#options;
+    const description = why ? `${transport.description}, ${why}` : transport.description;
+    const shared = { budget: this.#budget, stateFolder, signal, onProgress };
+    return new ModelSeat({ name, family, description, transport, contextTokens, timeoutSeconds, ...shared });
+  }
+}

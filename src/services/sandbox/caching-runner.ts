@@ -1,0 +1,86 @@
+import { fingerprint } from '../../core/fingerprint.ts';
+import type { CommandRequest, CommandRun, SandboxRunner } from './command-run.ts';
+import type { CopyRunner, RunnerOptions } from './copy-runner.ts';
+import { fingerprintEnvironment, inheritedEnvironment } from './environment.ts';
+import { type Carried, fingerprintCarried, planCarry } from './ignored-files.ts';
+import { RunCache } from './run-cache.ts';
+
+export interface CachingOptions extends Omit<RunnerOptions, 'carried' | 'env'> {
+  ignored: readonly string[];
+  useCache: boolean;
+  onProgress?: (message: string) => void;
+}
+
+/** Answers from the cache where it can, and makes a copy only when something has to run. */
+export class CachingRunner implements SandboxRunner {
+  readonly fresh: boolean;
+  readonly #options: CachingOptions;
+  readonly #env: Record<string, string> = inheritedEnvironment();
+  readonly #carried: Carried[];
+  readonly #cache: RunCache;
+  readonly #unsaved = new Map<string, CommandRun>();
+  #surroundings: string | undefined;
+  #runner: CopyRunner | undefined;
+
+  constructor(options: CachingOptions) {
+    this.fresh = options.fresh;
+    this.#options = options;
+    this.#carried =
+      options.fresh || !options.repository.hasWorkingTree ? [] : planCarry(options.repository.root, options.ignored);
+    this.#cache = new RunCache(options.repositoryState);
+  }
+
+  async run(request: CommandRequest): Promise<CommandRun> {
+    const key = this.#keyOf(request);
+    const known = this.#unsaved.get(key) ?? (this.#options.useCache ? this.#cache.get(key) : undefined);
+    if (known) return known;
+    this.#options.onProgress?.(request.label);
+    const run = await (await this.#openRunner()).run(request);
+    if (!run.obstacle) this.#unsaved.set(key, run);
+    return run;
+  }
+
+  async whyNotSealed(): Promise<string | undefined> {
+    return (await this.#openRunner()).whyNotSealed;
+  }
+
+  forget(runs: readonly CommandRun[]): void {
+    for (const [key, run] of this.#unsaved) if (runs.includes(run)) this.#unsaved.delete(key);
+  }
+
+  /** `keep` is false after an interruption, or when the tree holds something that must not be stored. */
+  close(keep: boolean): void {
+    this.#runner?.close(keep);
+    this.#cache.save(this.#unsaved);
+  }
+
+  async #openRunner(): Promise<CopyRunner> {
+    this.#runner ??= new (await import('./copy-runner.ts')).CopyRunner({
+      ...this.#options,
+      carried: this.#carried,
+      env: this.#env,
+    });
+    return this.#runner;
+  }
+
+  #keyOf({ tree, command, folder, install, readTests, focus, again }: CommandRequest): string {
+    const { settings, repository } = this.#options;
+    this.#surroundings ??= fingerprint(
+      repository.root,
+      JSON.stringify(settings.sandbox),
+      fingerprintEnvironment(this.#env),
+      fingerprintCarried(this.#carried),
+    );
+    const installs = this.fresh && (settings.install ?? install ?? true);
+    return fingerprint(
+      this.#surroundings,
+      tree,
+      command,
+      folder,
+      installs,
+      readTests ?? false,
+      focus?.files ?? null,
+      again ?? false,
+    );
+  }
+}

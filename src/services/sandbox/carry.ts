@@ -1,0 +1,111 @@
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { isInside } from '../../platform/paths.ts';
+import type { Mount } from '../../platform/sandbox/bubblewrap.ts';
+import { type Carried, isCache, namesIn, walk } from './ignored-files.ts';
+import { installedCodeUsesWorkspace } from './workspace-links.ts';
+
+export interface Destination {
+  copy: string;
+  /** The copy as commands see it. */
+  root: string;
+  /** In a sandbox the person's files are out of sight, and those that links lead to are mounted under this folder. */
+  mountsFolder?: string;
+  canOverlay: boolean;
+  /** Large folders other than installed packages are left out, since a write through the link would reach the person's. */
+  linksOnlyPackages?: boolean;
+}
+
+const MOST_COPIED = { entries: 5000, bytes: 200 * 1024 * 1024 };
+/** Older than any source file, so that builds which go by time make their output again. */
+const LONG_AGO = new Date('2000-01-01');
+
+function isTooLargeToCopy(source: string): boolean {
+  let entries = 0;
+  let bytes = 0;
+  for (const { stats } of walk([source])) {
+    bytes += stats.size;
+    if (++entries > MOST_COPIED.entries || bytes > MOST_COPIED.bytes) return true;
+  }
+  return false;
+}
+
+/** Copies files and re-points links. `linkFor` may name a place to link a folder to instead of copying it. */
+function reproduce(
+  source: string,
+  target: string,
+  repoint: (link: string) => string,
+  linkFor: (folder: string) => string | undefined,
+): void {
+  const stats = lstatSync(source, { throwIfNoEntry: false });
+  if (stats?.isSymbolicLink()) symlinkSync(repoint(resolve(dirname(source), readlinkSync(source))), target);
+  else if (stats?.isFile()) {
+    copyFileSync(source, target, constants.COPYFILE_FICLONE);
+    utimesSync(target, LONG_AGO, LONG_AGO);
+  } else if (stats?.isDirectory() && !isCache(source)) {
+    const link = linkFor(source);
+    if (link) symlinkSync(link, target);
+    else if (!existsSync(join(source, '.git'))) {
+      mkdirSync(target);
+      for (const name of namesIn(source)) reproduce(join(source, name), join(target, name), repoint, linkFor);
+    }
+  }
+}
+
+/** The tree may have a file of its own there, or a link that would lead the write out of the copy. */
+function hasRoom(copy: string, target: string): boolean {
+  let parent = dirname(target);
+  while (!existsSync(parent)) parent = dirname(parent);
+  const real = realpathSync(parent);
+  return isInside(real, copy) && lstatSync(real).isDirectory() && !lstatSync(target, { throwIfNoEntry: false });
+}
+
+/** Brings ignored files into a copy, so that links between the project's own packages lead to the copy's code. */
+export function carryInto(
+  carried: readonly Carried[],
+  { copy, root, mountsFolder, canOverlay, linksOnlyPackages }: Destination,
+): Mount[] {
+  const isPackages = ({ path }: Carried): boolean => basename(path) === 'node_modules';
+  const mustCopyPackages = !canOverlay && installedCodeUsesWorkspace(carried.filter(isPackages));
+  const mounts: Mount[] = [];
+  for (const entry of carried) {
+    const { path, source, owner } = entry;
+    const target = join(copy, path);
+    if (!hasRoom(copy, target)) continue;
+    mkdirSync(dirname(target), { recursive: true });
+    const repoint = (link: string): string => {
+      if (isInside(link, source)) return join(root, path, relative(source, link));
+      return isInside(link, owner) ? join(root, relative(owner, link)) : link;
+    };
+    const isPython = existsSync(join(source, 'pyvenv.cfg'));
+    const isShared = isPackages(entry) ? !mustCopyPackages : isPython || isTooLargeToCopy(source);
+    if (isShared && linksOnlyPackages && !isPackages(entry) && !isPython) continue;
+    if (!isShared) reproduce(source, target, repoint, () => undefined);
+    else if (canOverlay && lstatSync(source).isDirectory()) {
+      mkdirSync(target);
+      mounts.push({ kind: 'overlay', source, target: join(root, path) });
+    } else {
+      const visible = mountsFolder ? join(mountsFolder, path) : source;
+      if (mountsFolder) mounts.push({ kind: 'read', source, target: visible });
+      // A real node_modules of links to each package leaves room for caches, and for the workspace's own links.
+      const staysReal = (folder: string): boolean =>
+        isPackages(entry) && /^(|\.bin|@[^/]+)$/.test(relative(source, folder));
+      if (isPackages(entry))
+        reproduce(source, target, repoint, (folder) =>
+          staysReal(folder) ? undefined : join(visible, relative(source, folder)),
+        );
+      else symlinkSync(visible, target);
+    }
+  }
+  return mounts;
+}

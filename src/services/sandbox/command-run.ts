@@ -1,0 +1,52 @@
+import type { Focus, TestResults } from '../../tools/results/test-run.ts';
+
+export interface CommandRequest {
+  tree: string;
+  command: string;
+  /** Relative to the repository root. */
+  folder: string;
+  /** What progress shows while it runs. */
+  label: string;
+  /** Used with `--fresh` when the settings name no install command. */
+  install?: string;
+  /** Ask the test runners for per-test results. */
+  readTests?: boolean;
+  focus?: Focus;
+  /** A second run of the same request, in a clean copy. */
+  again?: boolean;
+  timeoutSeconds?: number;
+}
+
+/** What kept a command from giving an answer about the tree. */
+export type Obstacle =
+  | { kind: 'timeout'; seconds: number }
+  | { kind: 'install-failed'; command: string }
+  | { kind: 'outside-code'; path: string }
+  | { kind: 'no-sandbox'; why: string };
+
+export interface CommandRun extends TestResults {
+  command: string;
+  exitCode: number;
+  obstacle?: Obstacle;
+  seconds: number;
+  /** The end of the output, with secrets masked. */
+  output: string;
+  outputCut: boolean;
+  /** The network was closed, and so was everything outside the copy to writes. */
+  offline: boolean;
+  sandboxed: boolean;
+  /** Where it ran, in words. */
+  place: string;
+  cached: boolean;
+}
+
+/** Runs commands on any tree of one repository, each time in a clean copy. */
+export interface SandboxRunner {
+  /** Every tree runs with its own dependencies. */
+  readonly fresh: boolean;
+  run(request: CommandRequest): Promise<CommandRun>;
+  /** Why code that nobody vouches for must not run here, if it must not. Runs nothing of the project's. */
+  whyNotSealed(): Promise<string | undefined>;
+  /** Keeps runs out of the cache, for when the person is likely to mend the machine and try again. */
+  forget(runs: readonly CommandRun[]): void;
+}

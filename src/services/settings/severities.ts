@@ -1,0 +1,34 @@
+import type { Finding } from '../../core/finding.ts';
+import { patternFinder } from '../../core/globs.ts';
+import { TAMPER_RULES } from '../../core/tamper-rules.ts';
+
+/** From lowest to highest. */
+export const LEVELS = ['off', 'note', 'warn', 'block'] as const;
+export const EVERYWHERE = '**';
+export const UNNOTICED_RULE = 'probe/unnoticed';
+export const ADJUSTABLE_RULES: readonly string[] = [...Object.keys(TAMPER_RULES), UNNOTICED_RULE];
+
+export interface PathLevel {
+  pattern: string;
+  level: (typeof LEVELS)[number];
+}
+
+/** By rule, in the order written: the last matching pattern wins. */
+export type RuleLevels = Record<string, PathLevel[]>;
+
+export function applyLevels(findings: readonly Finding[], rules: RuleLevels): Finding[] {
+  const finders = new Map<string, ReturnType<typeof patternFinder>>();
+  const covers = (pattern: string, file: string | undefined): boolean => {
+    if (pattern === EVERYWHERE) return true;
+    const finder = finders.get(pattern) ?? patternFinder([pattern]);
+    finders.set(pattern, finder);
+    return file !== undefined && finder(file) !== undefined;
+  };
+  return findings.flatMap((finding): Finding | [] => {
+    const level = rules[finding.rule]?.findLast(({ pattern }) => covers(pattern, finding.file))?.level;
+    if (level === 'off') return [];
+    // A note is the rule's own word that the case is routine, and raising it would only make false alarms.
+    if (level === undefined || finding.severity === 'note') return finding;
+    return { ...finding, severity: level, next: level === 'note' ? undefined : finding.next };
+  });
+}

@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import type { Tree } from '../../core/tree.ts';
+import type { Environment } from '../results/programs.ts';
+import type { Suite } from '../results/test-run.ts';
+import { compareText } from '../results/tidy.ts';
+import type { Ecosystem } from './ecosystem.ts';
+import { go } from './go.ts';
+import { gradle } from './gradle.ts';
+import { javascript } from './javascript.ts';
+import { makeSuiteFor } from './make.ts';
+import { maven } from './maven.ts';
+import { ProjectFiles } from './project-files.ts';
+import { python } from './python.ts';
+import { rust } from './rust.ts';
+
+const ECOSYSTEMS: readonly Ecosystem[] = [javascript, python, go, rust, maven, gradle];
+
+export interface DetectionInput {
+  tree: Tree;
+  /** The changed files. */
+  paths: string[];
+  /** Whether a root-relative path exists in the person's checkout. */
+  onDisk: (path: string) => boolean;
+  env: Environment;
+}
+
+async function suitesFor(projectFiles: ProjectFiles, path: string): Promise<Suite[]> {
+  const folder = posix.dirname(path).replace(/^\.$/, '');
+  const owners = ECOSYSTEMS.filter(({ owns }) => owns.test(path));
+  for (const ecosystems of [owners, ECOSYSTEMS]) {
+    const found = await Promise.all(
+      ecosystems.map((ecosystem) =>
+        projectFiles.once(`suite ${ECOSYSTEMS.indexOf(ecosystem)} ${folder}`, () =>
+          ecosystem.suiteFor(projectFiles, folder),
+        ),
+      ),
+    );
+    const suites = found.filter((suite) => suite !== undefined);
+    if (suites.length > 0) return suites;
+  }
+  const lastResort = await projectFiles.once(`make ${folder}`, () => makeSuiteFor(projectFiles, folder));
+  return lastResort ? [lastResort] : [];
+}
+
+/** The test commands that cover the changed files, and the files that none covers. Starts no process of its own. */
+export async function detectSuites({
+  tree,
+  paths,
+  onDisk,
+  env,
+}: DetectionInput): Promise<{ suites: Suite[]; uncovered: string[] }> {
+  const projectFiles = new ProjectFiles(tree, env, onDisk);
+  const suites = new Map<string, Suite>();
+  const uncovered: string[] = [];
+  for (const path of paths) {
+    const covering = await suitesFor(projectFiles, path);
+    if (covering.length === 0) uncovered.push(path);
+    for (const suite of covering) suites.set(`${suite.folder}\0${suite.command}`, suite);
+  }
+  return {
+    suites: [...suites].sort(([left], [right]) => compareText(left, right)).map(([, suite]) => suite),
+    uncovered,
+  };
+}
+
+/** Installs the dependencies of every project in one folder, for a test command that the settings give. */
+export async function installCommand(tree: Tree, folder: string, env: Environment): Promise<string | undefined> {
+  const projectFiles = new ProjectFiles(tree, env, () => false);
+  const commands = await Promise.all(ECOSYSTEMS.map((ecosystem) => ecosystem.install(projectFiles, folder)));
+  return commands.filter(Boolean).join(' && ') || undefined;
+}

@@ -1,0 +1,151 @@
+import { posix } from 'node:path';
+import type { Suite } from '../results/test-run.ts';
+import type { Ecosystem } from './ecosystem.ts';
+import { isMember } from './members.ts';
+import { foldersAbove, type ProjectFiles, stringsIn, valueAt } from './project-files.ts';
+
+type Manager = 'npm' | 'pnpm' | 'yarn' | 'yarn-berry' | 'bun';
+
+/** Yarn 1 fails on a workspace without the script, so npm runs its workspaces. */
+const COMMANDS: Record<Manager, { test: string; testAll: string; install: string; locked: string }> = {
+  npm: { test: 'npm test', testAll: 'npm test --workspaces --if-present', install: 'npm install', locked: 'npm ci' },
+  pnpm: {
+    test: 'pnpm test',
+    testAll: 'pnpm -r --no-bail test',
+    install: 'pnpm install',
+    locked: 'pnpm install --frozen-lockfile',
+  },
+  yarn: {
+    test: 'yarn test',
+    testAll: 'npm test --workspaces --if-present',
+    install: 'yarn install',
+    locked: 'yarn install --frozen-lockfile',
+  },
+  'yarn-berry': {
+    test: 'yarn test',
+    testAll: 'yarn workspaces foreach --all run test',
+    install: 'yarn install',
+    locked: 'yarn install --immutable',
+  },
+  bun: {
+    test: 'bun run test',
+    testAll: "bun run --filter '*' test",
+    install: 'bun install',
+    locked: 'bun install --frozen-lockfile',
+  },
+};
+const LOCK_FILES: readonly [Manager, ...string[]][] = [
+  ['pnpm', 'pnpm-lock.yaml'],
+  ['yarn', 'yarn.lock'],
+  ['bun', 'bun.lock', 'bun.lockb'],
+  ['npm', 'package-lock.json', 'npm-shrinkwrap.json'],
+];
+const WATCHES = /\b(react-scripts|craco|react-app-rewired) test\b|--watch(All)?(\s|$)|(^|\s)vitest(?!.*\brun\b)(\s|$)/;
+
+async function testScript(projectFiles: ProjectFiles, folder: string): Promise<string | undefined> {
+  const script = valueAt(await projectFiles.data(folder, 'package.json'), 'scripts', 'test');
+  return typeof script === 'string' && script.trim() && !script.includes('no test specified') ? script : undefined;
+}
+
+async function memberPatterns(projectFiles: ProjectFiles, folder: string): Promise<string[]> {
+  const workspaces = valueAt(await projectFiles.data(folder, 'package.json'), 'workspaces');
+  const pnpm = valueAt(await projectFiles.data(folder, 'pnpm-workspace.yaml'), 'packages');
+  return [workspaces, valueAt(workspaces, 'packages'), pnpm].flatMap(stringsIn);
+}
+
+/** The root of the workspace that a package belongs to or is the root of. */
+async function workspaceOf(projectFiles: ProjectFiles, folder: string): Promise<string | undefined> {
+  for (const root of foldersAbove(folder)) {
+    const patterns = await memberPatterns(projectFiles, root);
+    if (patterns.length > 0 && (root === folder || (await isMember(root, patterns, folder)))) return root;
+  }
+  return undefined;
+}
+
+async function managerOf(projectFiles: ProjectFiles, folder: string): Promise<{ manager: Manager; locked: boolean }> {
+  const declared = String(valueAt(await projectFiles.data(folder, 'package.json'), 'packageManager')).split('@')[0];
+  const present: Manager[] = [];
+  for (const [manager, ...names] of LOCK_FILES) if (await projectFiles.has(folder, ...names)) present.push(manager);
+  const unlocked = (await projectFiles.has(folder, 'pnpm-workspace.yaml')) ? 'pnpm' : 'npm';
+  const manager = LOCK_FILES.find(([name]) => name === declared)?.[0] ?? present[0] ?? unlocked;
+  const isBerry = manager === 'yarn' && (await projectFiles.has(folder, '.yarnrc.yml'));
+  return { manager: isBerry ? 'yarn-berry' : manager, locked: present.includes(manager) };
+}
+
+function isInstalled(projectFiles: ProjectFiles, manager: Manager): boolean {
+  return manager === 'npm' || projectFiles.program(manager.replace('-berry', '')) !== undefined;
+}
+
+async function install(projectFiles: ProjectFiles, folder: string): Promise<string | undefined> {
+  if (!(await projectFiles.has(folder, 'package.json', 'pnpm-workspace.yaml'))) return undefined;
+  const root = (await workspaceOf(projectFiles, folder)) ?? folder;
+  const { manager, locked } = await managerOf(projectFiles, root);
+  // Only its own manager reads a lock file, so a missing one is fetched.
+  const fetch = manager === 'yarn-berry' ? 'npx --yes corepack ' : 'npx --yes ';
+  const command = `${isInstalled(projectFiles, manager) ? '' : fetch}${COMMANDS[manager][locked ? 'locked' : 'install']}`;
+  return root === folder ? command : `(cd ${posix.relative(`/${folder}`, `/${root}`)} && ${command})`;
+}
+
+async function scriptSuite(projectFiles: ProjectFiles, folder: string): Promise<Suite | undefined> {
+  const script = await testScript(projectFiles, folder);
+  if (!script) return undefined;
+  const { manager } = await managerOf(projectFiles, (await workspaceOf(projectFiles, folder)) ?? folder);
+  const command = COMMANDS[isInstalled(projectFiles, manager) ? manager : 'npm'].test;
+  return {
+    folder,
+    command: WATCHES.test(script) ? `CI=true ${command}` : command,
+    install: await install(projectFiles, folder),
+  };
+}
+
+async function everyMemberSuite(projectFiles: ProjectFiles, folder: string): Promise<Suite | undefined> {
+  const { manager } = await managerOf(projectFiles, folder);
+  const npmKnowsMembers = valueAt(await projectFiles.data(folder, 'package.json'), 'workspaces') !== undefined;
+  if (!isInstalled(projectFiles, manager) && !npmKnowsMembers) return undefined;
+  const command = COMMANDS[isInstalled(projectFiles, manager) ? manager : 'npm'].testAll;
+  return { folder, command, install: await install(projectFiles, folder) };
+}
+
+async function bareNodeTestSuite(projectFiles: ProjectFiles, folder: string): Promise<Suite | undefined> {
+  const files = await projectFiles.files(folder, /^(tests?|__tests__|src|lib)\/$/);
+  for (const file of files
+    .filter((path) => /([._-]test|(^|\/)test(-[^/]*|\/[^/]*)?)\.[cm]?js$/.test(path))
+    .slice(0, 20)) {
+    const text = await projectFiles.text(posix.dirname(file).replace(/^\.$/, ''), posix.basename(file));
+    if (/['"]node:test['"]/.test(text))
+      return { folder, command: 'node --test', install: await install(projectFiles, folder) };
+  }
+  return undefined;
+}
+
+async function packageSuite(projectFiles: ProjectFiles, folder: string): Promise<Suite | undefined> {
+  const root = await workspaceOf(projectFiles, folder);
+  const whole =
+    root === undefined
+      ? undefined
+      : ((await scriptSuite(projectFiles, root)) ?? (await everyMemberSuite(projectFiles, root)));
+  if (whole) return whole;
+  // A manifest that no longer parses has to fail its tests, not hide them.
+  const isBroken = (await projectFiles.data(folder, 'package.json')) === undefined;
+  if (isBroken && /"test"\s*:/.test(await projectFiles.text(folder, 'package.json')))
+    return { folder, command: 'npm test', install: 'npm install' };
+  return scriptSuite(projectFiles, folder);
+}
+
+export const javascript: Ecosystem = {
+  owns: /\.([cm]?[jt]sx?|vue|svelte|astro)$|(^|\/)(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|tsconfig[^/]*\.json)$/,
+  install,
+
+  async suiteFor(projectFiles, folder) {
+    const packages = await projectFiles.holding(folder, 'package.json', 'pnpm-workspace.yaml');
+    for (const candidate of packages) {
+      const suite = await projectFiles.once(`package ${candidate}`, () => packageSuite(projectFiles, candidate));
+      if (suite) return suite;
+    }
+    for (const candidate of new Set([...packages, '', ...foldersAbove(folder).reverse()])) {
+      const suite = await projectFiles.once(`node:test ${candidate}`, () => bareNodeTestSuite(projectFiles, candidate));
+      if (suite) return suite;
+    }
+    return undefined;
+  },
+};

@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import type { Tree } from '../../core/tree.ts';
+import { type Environment, findProgram } from '../results/programs.ts';
+
+const NOT_A_PROJECT = /^(__fixtures__|fixtures?|test[-_]?data|examples?|vendor|third_party|node_modules)$/;
+
+/** A folder and those above it, nearest first, leaving out those whose manifests are only sample or foreign code. */
+export function foldersAbove(folder: string): string[] {
+  const folders = [''];
+  for (const name of folder.split('/').filter(Boolean)) {
+    if (NOT_A_PROJECT.test(name)) break;
+    folders.unshift(posix.join(folders[0] ?? '', name));
+  }
+  return folders;
+}
+
+export function shellQuote(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The value at a path of keys in a parsed manifest, whatever shape the manifest turns out to have. */
+export function valueAt(data: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], data);
+}
+
+export function stringsIn(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}
+
+/** Reads a tree for detection. Thousands of changed files share a few folders, so every answer is kept. */
+export class ProjectFiles {
+  private readonly answers = new Map<string, unknown>();
+  private readonly tree: Tree;
+  readonly env: Environment;
+  /** Whether a root-relative path exists in the person's checkout. */
+  readonly onDisk: (path: string) => boolean;
+
+  constructor(tree: Tree, env: Environment, onDisk: (path: string) => boolean) {
+    this.tree = tree;
+    this.env = env;
+    this.onDisk = onDisk;
+  }
+
+  once<Answer>(question: string, find: () => Answer): Answer {
+    if (!this.answers.has(question)) this.answers.set(question, find());
+    return this.answers.get(question) as Answer;
+  }
+
+  program(name: string): string | undefined {
+    return this.once(`program ${name}`, () => findProgram(name, this.env));
+  }
+
+  list(folder: string): Promise<string[]> {
+    return this.once(`list ${folder}`, () => this.tree.list(folder));
+  }
+
+  async has(folder: string, ...names: string[]): Promise<boolean> {
+    const present = await this.list(folder);
+    return names.some((name) => present.includes(name));
+  }
+
+  /** The folders at or above one that hold any of the names, nearest first. */
+  async holding(folder: string, ...names: string[]): Promise<string[]> {
+    const found: string[] = [];
+    for (const candidate of foldersAbove(folder)) if (await this.has(candidate, ...names)) found.push(candidate);
+    return found;
+  }
+
+  /** Empty when the file is absent. */
+  text(folder: string, name: string): Promise<string> {
+    const path = posix.join(folder, name);
+    return this.once(`text ${path}`, async () => {
+      const text = (await this.has(folder, name)) ? await this.tree.read(path) : undefined;
+      return text?.replace(/^\uFEFF/, '') ?? '';
+    });
+  }
+
+  /** Undefined when the file is absent or its syntax is broken. */
+  data(folder: string, name: string): Promise<unknown> {
+    return this.once(`data ${posix.join(folder, name)}`, async () => {
+      const text = await this.text(folder, name);
+      if (!text) return undefined;
+      let parse: (text: string) => unknown = JSON.parse;
+      if (name.endsWith('.toml')) parse = (await import('smol-toml')).parse;
+      if (name.endsWith('.yaml')) parse = (await import('yaml')).parse;
+      try {
+        return parse(text);
+      } catch {
+        return undefined;
+      }
+    });
+  }
+
+  /** Files in a folder and, a few levels deep, in those of its subfolders that `enter` accepts. */
+  async files(folder: string, enter: RegExp, depth = 4): Promise<string[]> {
+    const found: string[] = [];
+    for (const name of await this.list(folder)) {
+      const path = posix.join(folder, name.replace(/\/$/, ''));
+      if (!name.endsWith('/')) found.push(path);
+      else if (depth > 0 && enter.test(name) && !NOT_A_PROJECT.test(posix.basename(path))) {
+        for (const file of await this.files(path, /^[^.]/, depth - 1)) found.push(file);
+      }
+    }
+    return found;
+  }
+}

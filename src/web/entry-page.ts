@@ -1,0 +1,59 @@
+import { basename } from 'node:path';
+import type { CheckDrill } from '../checks/drilled.ts';
+import type { Report } from '../core/verdict.ts';
+import { drillHtml } from '../features/drift/page.ts';
+import { grillingPage } from '../features/grill/page.ts';
+import { formatEntry } from '../features/log/text.ts';
+import { runLink, runPage } from '../features/run/page.ts';
+import { watchHtml } from '../features/watch/page.ts';
+import { capital, html, type Part, section } from '../presentation/html/markup.ts';
+import { readDiff } from '../presentation/html/read-diff.ts';
+import { verdictHtml } from '../presentation/html/verdict.ts';
+import { empty, heading, type Page, type Visit, when } from '../presentation/web/layout.ts';
+import type { Entry } from '../services/journal/journal.ts';
+import type { WatchReport } from '../services/settings/job.ts';
+import { readExchange } from './records.ts';
+
+const preformatted = (text: string): Part => html`<div class="card pad"><pre>${text}</pre></div>`;
+
+async function verdictPage({ id, key, time, body }: Entry<Report>, { journal, project }: Visit): Promise<Page> {
+  const diff = project && (await readDiff(project.repository, body));
+  const run = /^run (\S+)$/.exec(key)?.[1];
+  const latest = journal.latest('verdict', key)?.id;
+  const place = run ? html`<a href="${runLink(run)}">${key}</a>` : basename(key);
+  const newer = latest !== id && html` · <a href="/journal/${latest}">a newer verdict exists</a>`;
+  return {
+    tab: '/verdicts',
+    title: `Verdict ${id}: ${body.verdict}`,
+    body: verdictHtml(body, html`${when(time)} in ${place}${newer}`, { diff, isServed: true }),
+  };
+}
+
+export async function entryPage(visit: Visit): Promise<Page | undefined> {
+  const [entry] = /^\d{1,15}$/.test(visit.id) ? visit.journal.find({ id: Number(visit.id), limit: 1 }) : [];
+  if (!entry) return undefined;
+  const { id, kind, key, time, body } = entry;
+  if (kind === 'verdict') return verdictPage(entry as Entry<Report>, visit);
+  if (kind === 'run' && visit.project) return runPage({ ...visit, id: key });
+  if (kind === 'grill' || kind === 'grill-result') return grillingPage({ ...visit, id: key });
+  if (kind === 'watch') return { tab: '/jobs', title: `Job ${key}`, body: watchHtml(entry as Entry<WatchReport>) };
+  const text = formatEntry(entry, (_, words) => words).replace(/^.*\n/, '');
+  return {
+    tab: '/journal',
+    title: `Entry ${id}`,
+    body: [
+      heading(`Entry ${id}`, html`${kind} · ${when(time)}`),
+      kind === 'drill' ? drillHtml(body as CheckDrill) : preformatted(text),
+      html`<details class="card pad"><summary data-stop>As it is stored</summary><pre>${JSON.stringify(body, null, 2)}</pre></details>`,
+    ],
+  };
+}
+
+export async function exchangePage({ journal, id }: Visit): Promise<Page> {
+  const exchange = await readExchange(journal, id);
+  const title = 'What the model saw';
+  if (!exchange)
+    return { title, body: empty('This call is no longer kept', 'Only the latest calls to models are kept in full.') };
+  const parts = exchange.parts.map(({ name, text }) => section(capital(name), text && preformatted(text)));
+  return { title, body: [heading(title, exchange.facts.join(' · ')), parts] };
+}

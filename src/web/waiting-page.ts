@@ -1,0 +1,93 @@
+import { SIGNATURE_RULE } from '../checks/contract/signature.ts';
+import type { Report } from '../core/verdict.ts';
+import { shortId } from '../core/words.ts';
+import { listWaiting } from '../features/approve/terminal.ts';
+import { askingGrillings } from '../features/grill/page.ts';
+import { listedEntry } from '../features/log/page.ts';
+import { openRuns, runLink } from '../features/run/page.ts';
+import { RUN_ASKER } from '../features/run/protocol/run.ts';
+import { undeliveredHtml } from '../features/watch/page.ts';
+import { anchorOf, badge, bullets, command, type Html, html, paragraph, section } from '../presentation/html/markup.ts';
+import { readDiff } from '../presentation/html/read-diff.ts';
+import { findingHtml } from '../presentation/html/verdict.ts';
+import { effectOf } from '../presentation/text/approval.ts';
+import { empty, heading, list, type Page, type Visit } from '../presentation/web/layout.ts';
+import { undelivered } from '../services/alerts/index.ts';
+import type { ActionRequest } from '../services/approvals/approval.ts';
+import { isAction, type Request } from '../services/approvals/requests.ts';
+import { readJobs } from './records.ts';
+
+const MOST_SHOWN = 50;
+
+const approvalHtml = (request: Request): Html =>
+  html`<p>${command(`readback approve ${request.code}`)}</p>${paragraph(`Approving ${effectOf(request)}.`, 'text dim')}`;
+
+function actionHtml(request: ActionRequest, { journal }: Visit): Html {
+  const { code, asker, action } = request;
+  const { reviews } = action;
+  const isMerge = asker.agent === RUN_ASKER;
+  const isHere = isMerge && journal.latest('run', asker.conversation);
+  const who = isHere
+    ? html`<a href="${runLink(asker.conversation)}">Run ${asker.conversation}</a>`
+    : `${asker.agent} (conversation ${shortId(asker.conversation)})`;
+  const losses = action.losses.map(({ says, details, unmeasured }) => [
+    paragraph(`It ${says}.`),
+    bullets(details),
+    paragraph(unmeasured && `Not measured: ${unmeasured}`, 'text dim'),
+  ]);
+  return html`<article class="card finding warn stack" id="${code}">
+<header>${badge('warn', isMerge ? 'merge' : 'action')} <span>${who} asks</span> <a class="rule" href="#${code}" data-stop>${code}</a></header>
+<figure><figcaption>In ${action.folder}</figcaption><pre>${action.what}</pre></figure>
+${losses}${reviews.length > 0 && html`<div class="dim detail"><h3>Said of it, and not answered</h3>${bullets(reviews)}</div>`}<footer>${approvalHtml(request)}</footer></article>`;
+}
+
+export async function waitingPage(visit: Visit): Promise<Page> {
+  const { journal, project, cwd } = visit;
+  const requests = await listWaiting({ cwd });
+  const latest = project && journal.latest<Report>('verdict', project.repository.root);
+  const findings = requests.flatMap((request) => (isAction(request) ? [] : request));
+  const diff = latest && findings.length > 0 ? await readDiff(project.repository, latest.body) : undefined;
+  const actions = requests.filter(isAction).map((request) => actionHtml(request, visit));
+  const cards = findings.slice(0, MOST_SHOWN).map((request) => {
+    const { finding } = request;
+    const shown = finding.rule === SIGNATURE_RULE ? { ...finding, next: undefined } : finding;
+    return findingHtml(shown, diff, approvalHtml(request));
+  });
+  const rest = findings.length - cards.length;
+  const more = rest > 0 && paragraph(`And ${rest} more, which \`readback approve\` lists.`);
+  const questions = askingGrillings(journal);
+  const broken = readJobs(journal, 1)
+    .flatMap(({ runs }) => runs)
+    .filter(({ body }) => body.verdict === 'block' || body.verdict === 'unknown');
+  const alerts = undelivered(journal);
+  // What holds somebody up comes first.
+  const groups = (
+    [
+      ['Actions', actions.length, actions],
+      ['Questions', questions.length, list(questions)],
+      ['Broken jobs', broken.length, list(broken.map(listedEntry))],
+      ['Undelivered alerts', alerts.length, undeliveredHtml(alerts)],
+      ['Findings', findings.length, [cards, more]],
+    ] as const
+  ).filter(([, amount]) => amount > 0);
+  const jumps = groups.map(([title, amount]) => html`<a href="#${anchorOf(title)}">${title} <b>${amount}</b></a>`);
+  const calm = empty(
+    'Nothing waits for you',
+    'A command that an agent may not run alone, a finding to approve, a question and a broken job all appear here as they happen.',
+    journal.find({ limit: 1 }).length === 0 ? 'readback verify' : undefined,
+  );
+  const total = groups.reduce((sum, [, amount]) => sum + amount, 0);
+  return {
+    tab: '/',
+    title: total > 0 ? `(${total}) Waiting` : 'Waiting',
+    isLive: true,
+    body: [
+      heading('Waiting for you', 'This page only reads. You approve in a terminal of your own.'),
+      total === 0 && calm,
+      groups.length > 1 && html`<p class="jumps">${jumps}</p>`,
+      groups.map(([title, , body]) => section(title, body)),
+      section('Open runs', list(openRuns(visit))),
+      section('Latest verdict', latest && list([listedEntry(latest)])),
+    ],
+  };
+}
