@@ -3,13 +3,14 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeF
 import { basename, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { noticesFor } from './notices.mjs';
+import { pastIndexes } from './past-indexes.mjs';
 
 const metafiles = [];
 async function build(options) {
   metafiles.push((await esbuild.build({ ...options, metafile: true })).metafile);
 }
 
-const shared = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+const shared = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning', plugins: [pastIndexes] };
 
 const sources = readdirSync('src', { recursive: true }).map((path) => join('src', path));
 

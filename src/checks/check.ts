@@ -1,10 +1,10 @@
+import type { HandIn } from '../agents/worker/work.ts';
 import type { Change, ChangedFile } from '../core/change.ts';
 import type { Citation } from '../core/citation.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Seat } from '../core/seat.ts';
 import type { SeatReport } from '../core/usage.ts';
 import type { AskedItem, CriterionResult, LeftOut, Unknown } from '../core/verdict.ts';
-import type { HandIn } from '../features/run/protocol/run.ts';
 import type { TreeEdit } from '../platform/git/edit-tree.ts';
 import type { ChangeReader } from '../services/change-reader.ts';
 import type { SandboxRunner } from '../services/sandbox/command-run.ts';

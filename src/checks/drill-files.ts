@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
 import { type FileRole, languageOf, roleOf } from '../languages/file-roles.ts';
+import type { ParsedFile } from '../languages/model/source-model.ts';
 import type { TreeEdit } from '../platform/git/edit-tree.ts';
 import { filesMentioning } from '../platform/git/search.ts';
 import { GitTree } from '../platform/git/tree.ts';
 import type { Fate } from '../platform/shell/command.ts';
-import { classify, programOf, readScript } from '../platform/shell/index.ts';
-import type { ParsedFile } from '../services/change-reader.ts';
+import { readScript } from '../platform/shell/script.ts';
+import { programOf } from '../platform/shell/wrappers.ts';
 import { SETTINGS_FILE } from '../services/settings/settings.ts';
+import { classify } from '../tools/commands/classify.ts';
 import type { DrillContext } from './check.ts';
 
 /** Valid in no language and no data format. */

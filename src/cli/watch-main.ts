@@ -1,5 +1,5 @@
 // `watch` is added to every run of a job, so it has a small bundle of its own.
-import { addWatch } from '../features/watch/command.ts';
+import { addWatch } from '../features/watch/index.ts';
 import { runProgram } from './program.ts';
 
 runProgram({ 'Commands:': [addWatch] });

@@ -1,4 +1,3 @@
-import type { TranscriptSummary } from '../agents/transcripts/transcript.ts';
 import type { Citation } from './citation.ts';
 
 export type ClaimKind =
@@ -33,31 +32,4 @@ export interface HeldClaim extends Claim {
   basis?: string;
   /** The message itself tells of a failure of this kind, so that finding one does not contradict it. */
   isDisclosed?: boolean;
-}
-
-export interface AuditedClaim extends Pick<HeldClaim, 'kind' | 'quote' | 'status' | 'reason' | 'evidence'> {
-  file: string;
-  line: number;
-}
-
-/** A call that the guard would have measured, and asked about had something been at stake. */
-export interface AuditedHazard {
-  file: string;
-  line: number;
-  rule: string;
-  /** A shell's command line, or else the `path` that an editing tool wrote. */
-  command?: string;
-  path?: string;
-  /** Completes "It may ...". */
-  may: string;
-}
-
-export interface Audit {
-  version: 1;
-  claims: AuditedClaim[];
-  /** The counts are of the calls that ran. */
-  guard: { commands: number; edits: number; hazards: AuditedHazard[] };
-  transcripts: ({ file: string } & Omit<TranscriptSummary, 'cwd'>)[];
-  /** Transcripts that were found and could not be read. */
-  unreadable: { file: string; reason: string }[];
 }

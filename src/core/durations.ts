@@ -7,3 +7,5 @@ export function toSeconds(value: string | number): number {
   const [, amount, unit = 's'] = DURATION.exec(String(value)) ?? [];
   return Number(amount) * (UNIT_SECONDS[unit.charAt(0)] ?? 1);
 }
+
+export const DAY_MS = 86_400_000;

@@ -4,19 +4,20 @@ import { type HookEvent, readPayload } from '../agents/payload.ts';
 import { type HookReply, toWire } from '../agents/reply.ts';
 import { GuardLog } from '../agents/worker/guard-log.ts';
 import { messageOf } from '../core/errors.ts';
-import { needsGuard } from '../features/guard/needs-guard.ts';
-import { mayNeedGuard } from '../features/guard/triggers.ts';
+import { mayNeedGuard, needsGuard } from '../features/guard/index.ts';
+import { mailFor } from '../features/mail/index.ts';
 import { loadBundle } from '../platform/bundles.ts';
 import { stateHome } from '../platform/state.ts';
 import { Conversation } from '../services/conversations/conversation.ts';
 import { recordActivity } from '../services/conversations/hook-activity.ts';
-import { mailFor } from './mail.ts';
+
+type Turn = typeof import('./turn.ts');
 
 const SELF_TEST = 'ReadbackSelfTest';
 
 async function handle(event: HookEvent, home: string): Promise<HookReply> {
   const { agent, moment } = event;
-  const slow = (): typeof import('./turn.ts') => loadBundle('turn', moment);
+  const slow = (): Turn => loadBundle('turn', moment);
   if (moment === 'before-tool' && needsGuard(event, home)) return slow().handleTool(event, home);
   if (moment !== 'prompt' && moment !== 'stop') {
     const conversation = new Conversation(home, event);
@@ -41,7 +42,7 @@ async function handleInRun(event: HookEvent, payload: Record<string, unknown>, r
   if (event.moment !== 'before-tool' || !needsGuard(event, home) || log?.claim(payload) === false) return {};
   // Each attempt is a new conversation, and an approval must last until the next.
   const asRun = { ...event, session: run };
-  return loadBundle<typeof import('./turn.ts')>('turn', event.moment).handleTool(asRun, home, log);
+  return loadBundle<Turn>('turn', event.moment).handleTool(asRun, home, log);
 }
 
 /** A fault never holds the agent back, and is never silent where silence would mean a pass. */
@@ -58,8 +59,9 @@ function replyToFault(agent: HookAgent, event: HookEvent | undefined, error: unk
 }
 
 async function withMail(event: HookEvent, reply: HookReply): Promise<HookReply> {
-  const seat = process.env.READBACK_SEAT;
-  const mail = seat && !reply.refusal ? await mailFor(event, stateHome(), seat) : undefined;
+  const mailbox = process.env.READBACK_SEAT;
+  const collect: Turn['deliverMail'] = (...given) => loadBundle<Turn>('turn', 'mail').deliverMail(...given);
+  const mail = mailbox && !reply.refusal ? await mailFor(event, stateHome(), mailbox, collect) : undefined;
   if (!mail) return reply;
   if (event.moment === 'stop') return { ...reply, refusal: mail };
   return { ...reply, forAgent: [reply.forAgent, mail].filter(Boolean).join('\n\n') };

@@ -1,11 +1,11 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../package.json' with { type: 'json' };
-import { devilTool } from '../features/devil/mcp-tool.ts';
-import { grillTool } from '../features/grill/mcp-tool.ts';
-import { mailTools } from '../features/mail/mcp-tool.ts';
-import { runsTool } from '../features/run/mcp-tool.ts';
-import { verifyTool } from '../features/verify/mcp-tool.ts';
+import { devilTool } from '../features/devil/index.ts';
+import { grillTool } from '../features/grill/index.ts';
+import { mailTools } from '../features/mail/index.ts';
+import { runsTool } from '../features/run/index.ts';
+import { verifyTool } from '../features/verify/index.ts';
 import { plain } from '../presentation/text/terminal.ts';
 
 const TOOLS = [verifyTool, runsTool, devilTool, grillTool, ...mailTools];

@@ -1,17 +1,11 @@
 import type { Change, FileVersion } from '../core/change.ts';
 import { type Citation, citeLines } from '../core/citation.ts';
 import { languageOf } from '../languages/file-roles.ts';
-import type { SourceModel } from '../languages/model/source-model.ts';
+import type { ParsedFile } from '../languages/model/source-model.ts';
 import type { ObjectStore } from '../platform/git/objects.ts';
 import type { Repository } from '../platform/git/repository.ts';
 import { type Content, GitTree, readContent } from '../platform/git/tree.ts';
 import { Masker } from '../platform/secrets/masker.ts';
-
-export interface ParsedFile {
-  path: string;
-  text: string;
-  model: SourceModel;
-}
 
 /** Reads both sides of a change from git's objects, never from the disk. */
 export class ChangeReader {

@@ -1,18 +1,18 @@
 import { basename } from 'node:path';
 import type { CheckDrill } from '../checks/drilled.ts';
 import type { Report } from '../core/verdict.ts';
-import { drillHtml } from '../features/drift/page.ts';
-import { grillingPage } from '../features/grill/page.ts';
-import { formatEntry } from '../features/log/text.ts';
-import { runLink, runPage } from '../features/run/page.ts';
-import { watchHtml } from '../features/watch/page.ts';
+import { drillHtml } from '../features/drift/index.ts';
+import { grillingPage } from '../features/grill/index.ts';
+import { formatEntry } from '../features/log/index.ts';
+import { runLink, runPage } from '../features/run/index.ts';
+import { watchHtml } from '../features/watch/index.ts';
 import { capital, html, type Part, section } from '../presentation/html/markup.ts';
 import { readDiff } from '../presentation/html/read-diff.ts';
 import { verdictHtml } from '../presentation/html/verdict.ts';
 import { empty, heading, type Page, type Visit, when } from '../presentation/web/layout.ts';
 import type { Entry } from '../services/journal/journal.ts';
 import type { WatchReport } from '../services/settings/job.ts';
-import { readExchange } from './records.ts';
+import { readExchange } from './exchange.ts';
 
 const preformatted = (text: string): Part => html`<div class="card pad"><pre>${text}</pre></div>`;
 

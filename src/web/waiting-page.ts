@@ -1,12 +1,11 @@
 import { SIGNATURE_RULE } from '../checks/contract/signature.ts';
 import type { Report } from '../core/verdict.ts';
 import { shortId } from '../core/words.ts';
-import { listWaiting } from '../features/approve/terminal.ts';
-import { askingGrillings } from '../features/grill/page.ts';
-import { listedEntry } from '../features/log/page.ts';
-import { openRuns, runLink } from '../features/run/page.ts';
-import { RUN_ASKER } from '../features/run/protocol/run.ts';
-import { undeliveredHtml } from '../features/watch/page.ts';
+import { listWaiting } from '../features/approve/index.ts';
+import { askingGrillings } from '../features/grill/index.ts';
+import { listedEntry } from '../features/log/index.ts';
+import { openRuns, runLink } from '../features/run/index.ts';
+import { readJobs, undeliveredHtml } from '../features/watch/index.ts';
 import { anchorOf, badge, bullets, command, type Html, html, paragraph, section } from '../presentation/html/markup.ts';
 import { readDiff } from '../presentation/html/read-diff.ts';
 import { findingHtml } from '../presentation/html/verdict.ts';
@@ -14,8 +13,8 @@ import { effectOf } from '../presentation/text/approval.ts';
 import { empty, heading, list, type Page, type Visit } from '../presentation/web/layout.ts';
 import { undelivered } from '../services/alerts/index.ts';
 import type { ActionRequest } from '../services/approvals/approval.ts';
+import { RUN_ASKER } from '../services/approvals/approval.ts';
 import { isAction, type Request } from '../services/approvals/requests.ts';
-import { readJobs } from './records.ts';
 
 const MOST_SHOWN = 50;
 

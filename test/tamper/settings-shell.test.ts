@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { classify, readScript } from '../../src/platform/shell/index.ts';
+import { readScript } from '../../src/platform/shell/script.ts';
+import { classify } from '../../src/tools/commands/classify.ts';
 
 test.each([
   ['pytest', 'reaches'],

@@ -1,7 +1,7 @@
+import type * as z from 'zod/mini';
 import type { Prompt } from '../../core/seat.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { duration } from '../../core/words.ts';
-import type { JsonSchema } from '../../services/models/answer-format.ts';
 
 export interface Call extends Prompt {
   schema: JsonSchema;
@@ -48,3 +48,5 @@ export function timedOut(seconds: number): Trouble {
 export function blockedTransport(description: string, obstacle: Trouble): Transport {
   return { description, contextTokens: 200_000, obstacle, send: async () => ({ text: '', trouble: obstacle }) };
 }
+
+export type JsonSchema = z.core.JSONSchema.JSONSchema;

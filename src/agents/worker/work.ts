@@ -35,3 +35,25 @@ export interface WorkOutcome {
   /** Why it failed, or else the end of what it printed, with secrets masked. */
   notice: string;
 }
+
+export interface Proposal {
+  what: string;
+  /** What a yes lets the worker change, though it is yellow or outside `allow`. */
+  paths: string[];
+}
+
+/** The worker's own account. It is claims, never evidence. */
+export interface WorkerReport {
+  status: 'done' | 'blocked' | 'proposal';
+  summary: string;
+  reason?: string;
+  proposal?: Proposal;
+  files?: string[];
+  leftovers: string[];
+}
+
+export type HandIn = Pick<WorkOutcome, 'ending'> & {
+  report?: WorkerReport;
+  /** Why there is no report. Completes "The worker's report ...". */
+  fault?: string;
+};

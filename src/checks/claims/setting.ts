@@ -1,6 +1,7 @@
 import type { Fate, ShellCommand } from '../../platform/shell/command.ts';
 import { gitCall } from '../../platform/shell/effects.ts';
-import { type Classified, programOf } from '../../platform/shell/index.ts';
+import { programOf } from '../../platform/shell/wrappers.ts';
+import type { Classified } from '../../tools/commands/classify.ts';
 import type { RunKind } from './run.ts';
 
 /** How a run stands within its command line. */

@@ -1,8 +1,9 @@
 import type { ChangedFile, FileVersion } from '../../core/change.ts';
 import type { LeftOut } from '../../core/verdict.ts';
 import { languageOf, roleOf } from '../../languages/file-roles.ts';
+import type { ParsedFile } from '../../languages/model/source-model.ts';
 import type { Break } from '../../languages/mutators/index.ts';
-import type { ChangeReader, ParsedFile } from '../../services/change-reader.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
 
 /** One break of one file. */
 export interface Target extends Break {

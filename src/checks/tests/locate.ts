@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { TestCase } from '../../languages/model/source-model.ts';
-import type { ParsedFile } from '../../services/change-reader.ts';
+import type { ParsedFile, TestCase } from '../../languages/model/source-model.ts';
 import type { TestResult } from '../../tools/results/test-run.ts';
 
 /** Where a test that a runner named is written. */

@@ -1,7 +1,8 @@
 import type { ChangedFile } from '../../core/change.ts';
+import type { ParsedFile } from '../../languages/model/source-model.ts';
 import { blankSpans } from '../../languages/model/source-text.ts';
 import { editTree, type TreeEdit } from '../../platform/git/edit-tree.ts';
-import type { ChangeReader, ParsedFile } from '../../services/change-reader.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
 import type { Evidence } from '../check.ts';
 import { sortEdits, type TestEdits } from './test-edits.ts';
 

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { ChangedFile } from '../../core/change.ts';
+import type { ParsedFile } from '../../languages/model/source-model.ts';
 import { blankSpans, wordsOf } from '../../languages/model/source-text.ts';
-import type { ChangeReader, ParsedFile } from '../../services/change-reader.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
 import type { Located } from './locate.ts';
 
 /** How runtimes and compilers say that a name does not exist. */

@@ -1,5 +1,5 @@
+import type { ParsedFile } from '../../languages/model/source-model.ts';
 import { pairTests } from '../../languages/model/test-matching.ts';
-import type { ParsedFile } from '../../services/change-reader.ts';
 import type { TestResult } from '../../tools/results/test-run.ts';
 import { type Located, locate } from './locate.ts';
 

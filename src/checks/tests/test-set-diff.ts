@@ -1,4 +1,4 @@
-import type { ParsedFile } from '../../services/change-reader.ts';
+import type { ParsedFile } from '../../languages/model/source-model.ts';
 import type { TestResult } from '../../tools/results/test-run.ts';
 import { brokenGroups, isGroupFailure, ran } from './results.ts';
 import { type Candidate, candidates, findSuccessors } from './successors.ts';

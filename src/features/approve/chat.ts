@@ -1,5 +1,7 @@
+import { REFUSAL_PREFIX } from '../../agents/hook-events.ts';
 import type { HookEvent } from '../../agents/payload.ts';
 import { guardSettings } from '../../engine/guard-settings.ts';
+import { clipped } from '../../presentation/text/approval.ts';
 import { endingOf } from '../../services/approvals/actions.ts';
 import { ENDINGS } from '../../services/approvals/approval.ts';
 import { waitingFindings } from '../../services/approvals/findings.ts';
@@ -10,6 +12,7 @@ import {
   type Request,
   recordApproval,
   requestByCode,
+  sentenceFor,
 } from '../../services/approvals/requests.ts';
 import type { Offer } from '../../services/conversations/conversation.ts';
 import { withJournal } from '../../services/location.ts';
@@ -46,4 +49,21 @@ export function answerByChat(
     recordApproval(journal(), request, 'chat');
     return { request };
   });
+}
+
+export function formatReadBack({ request, refusal }: ReadBack): { forAgent: string; forPerson: string } {
+  const { code } = request;
+  if (refusal) {
+    const again = isAction(request) ? ' An attempt to do it asks again.' : '';
+    return {
+      forAgent: `${REFUSAL_PREFIX} This message does not approve ${code}: ${refusal}.${again}`,
+      forPerson: `Readback: ${code} is not approved: ${refusal}. \`readback approve\` in a terminal lists what waits.`,
+    };
+  }
+  const what = clipped(sentenceFor(request));
+  const next = isAction(request) ? ' Repeat it unchanged, once. Nothing else is approved.' : '';
+  return {
+    forAgent: `${REFUSAL_PREFIX} The person approved ${code}: ${what}${next}`,
+    forPerson: `Readback: ${code} is approved. ${what} \`readback approve ${code} --revoke\` takes it back.`,
+  };
 }

@@ -7,8 +7,8 @@ import { formatJson } from '../../presentation/json.ts';
 import { placeOf } from '../../presentation/outline.ts';
 import { effectOf, requestLines } from '../../presentation/text/approval.ts';
 import { paintFor, plain } from '../../presentation/text/terminal.ts';
+import { RUN_ASKER } from '../../services/approvals/approval.ts';
 import { isAction, type Request, sentenceFor } from '../../services/approvals/requests.ts';
-import { RUN_ASKER } from '../run/protocol/run.ts';
 import type { Approved } from './terminal.ts';
 
 interface Flags {
@@ -40,9 +40,7 @@ function formatWaiting(requests: Request[], asJson: boolean): string {
 async function screenFor(request: Request): Promise<string> {
   const paint = paintFor(process.stderr);
   if (!isAction(request) || request.asker.agent !== RUN_ASKER) return requestLines(request, paint).join('\n');
-  const [{ listRuns }, { formatRun }] = await Promise.all([import('../run/run.ts'), import('../run/text/screen.ts')]);
-  const views = await listRuns([request.asker.conversation], { cwd: request.action.folder });
-  return views.map((view) => formatRun(view, paint, false).trimEnd()).join('');
+  return (await import('./run-screen.ts')).runScreen(request.asker.conversation, request.action.folder, paint);
 }
 
 async function ask(request: Request): Promise<boolean> {

@@ -5,16 +5,14 @@ import type { CommandEvent, Edit, TranscriptEvent } from '../../agents/transcrip
 import { holdMessage } from '../../checks/claims/hold.ts';
 import { Ledger } from '../../checks/claims/ledger.ts';
 import { masked } from '../../checks/claims/masked.ts';
-import type { Audit, AuditedClaim } from '../../core/claim.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { wholeWords } from '../../core/words.ts';
 import { openRepository } from '../../platform/git/repository.ts';
 import { worktreeFolders } from '../../platform/git/state.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
-import { findHazards } from '../guard/rules/index.ts';
-import { withoutCredentials } from '../guard/rules/outside/credentials.ts';
-import type { GuardContext, Hazard } from '../guard/rules/rule.ts';
-import { mayNeedGuard } from '../guard/triggers.ts';
+import type { GuardContext, Hazard } from '../guard/index.ts';
+import { findHazards, mayNeedGuard, withoutCredentials } from '../guard/index.ts';
+import type { Audit, AuditedClaim } from './result.ts';
 
 export interface AuditOptions {
   cwd?: string;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { Audit } from '../../core/claim.ts';
 import { exitCodeOf, type Verdict } from '../../core/verdict.ts';
 import { folderOf, formatOption, print } from '../../presentation/command-line/options.ts';
 import { formatJson } from '../../presentation/json.ts';
 import { paintFor } from '../../presentation/text/terminal.ts';
+import type { Audit } from './result.ts';
 import { formatAudit } from './text.ts';
 
 function verdictOf({ claims, transcripts }: Audit): Verdict {

@@ -1,7 +1,8 @@
-import type { Audit, AuditedClaim, AuditedHazard, ClaimStatus } from '../../core/claim.ts';
+import type { ClaimStatus } from '../../core/claim.ts';
 import { groupBy } from '../../core/collections.ts';
 import { count, listOf, shorten } from '../../core/words.ts';
 import { type Paint, plain } from '../../presentation/text/terminal.ts';
+import type { Audit, AuditedClaim, AuditedHazard } from './result.ts';
 
 const MOST_CONTRADICTED = 15;
 const MOST_BRIEF = 5;

@@ -5,7 +5,7 @@ import type { Report } from '../../core/verdict.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
 import { git } from '../../platform/git/git.ts';
 import { removeTree } from '../../platform/paths.ts';
-import { verify } from '../verify/verify.ts';
+import { verify } from '../verify/index.ts';
 
 export interface DemoScene {
   name: 'gamed' | 'honest';

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../core/durations.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Verdict } from '../../core/verdict.ts';
@@ -7,10 +8,10 @@ import { withJournal } from '../../services/location.ts';
 import type { Project, ProjectOptions } from '../../services/project.ts';
 import type { Alert } from '../../services/settings/notify.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
-import type { SeatDrill } from '../drill/seat.ts';
-import { withJobContext } from '../watch/context.ts';
+import type { SeatDrill } from '../drill/index.ts';
+import { withJobContext } from '../watch/index.ts';
 import { looseningsSince } from './loosenings.ts';
-import { DAY_MS, dayOf, type Series, seriesOf } from './series.ts';
+import { dayOf, type Series, seriesOf } from './series.ts';
 import { type DriftEvidence, judgeDrift, type Loosening } from './signs.ts';
 import { silentHooks } from './silent-hooks.ts';
 

@@ -16,7 +16,7 @@ import {
 import { findingsHtml } from '../../presentation/html/verdict.ts';
 import { empty, heading, type Page, type Visit, when } from '../../presentation/web/layout.ts';
 import { RUN_OUTCOMES, type RunOutcome } from '../../services/journal/tally.ts';
-import { checkDrillSummary } from '../drill/checks-text.ts';
+import { checkDrillSummary } from '../drill/index.ts';
 import { measureDrift, USUAL_WEEKS } from './drift.ts';
 import { runsIn, type Series, sumOf, type Week } from './series.ts';
 import { driftHeadline } from './text.ts';

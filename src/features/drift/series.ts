@@ -1,6 +1,5 @@
+import { DAY_MS } from '../../core/durations.ts';
 import { type DailyTally, RUN_OUTCOMES, type Tally } from '../../services/journal/tally.ts';
-
-export const DAY_MS = 86_400_000;
 
 export type Counts = Record<Tally['outcome'], number>;
 

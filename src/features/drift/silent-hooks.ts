@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { AGENT_SETUPS } from '../../agents/setup/index.ts';
 import { findSessions } from '../../agents/transcripts/discover.ts';
+import { DAY_MS } from '../../core/durations.ts';
 import { readActivity } from '../../services/conversations/hook-activity.ts';
 import type { Project } from '../../services/project.ts';
-import { readInstallation } from '../setup/doctor/installation.ts';
-import { DAY_MS } from './series.ts';
+import { readInstallation } from '../setup/index.ts';
 import type { SilentHook } from './signs.ts';
 
 /** One session may have been opened and left without a prompt. */

@@ -6,7 +6,7 @@ import type { VerifyOptions } from '../../engine/options.ts';
 import { readRules } from '../../engine/rules-in-force.ts';
 import { withJournal } from '../../services/location.ts';
 import type { Project } from '../../services/project.ts';
-import { withJobContext } from '../watch/context.ts';
+import { withJobContext } from '../watch/index.ts';
 import { drillJobs } from './jobs.ts';
 import { plantFaults } from './plant.ts';
 

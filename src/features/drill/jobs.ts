@@ -5,12 +5,12 @@ import type { Outcome } from '../../checks/check.ts';
 import { expectCatch, expectSilence } from '../../checks/drill.ts';
 import type { CheckDrill, Drilled } from '../../checks/drilled.ts';
 import { samplesOf } from '../../checks/outputs/samples.ts';
+import { DAY_MS } from '../../core/durations.ts';
 import { messageOf } from '../../core/errors.ts';
 import { removeTree } from '../../platform/paths.ts';
 import { type Job, type JobRecord, type Output, STDOUT } from '../../services/settings/job.ts';
-import { DAY_MS } from '../drift/series.ts';
-import type { JobContext } from '../watch/context.ts';
-import { expectOutputs, schemaOf } from '../watch/outputs.ts';
+import type { JobContext } from '../watch/index.ts';
+import { expectOutputs, schemaOf } from '../watch/index.ts';
 
 /** In place of the real path, which may be absolute. */
 const NAME = 'readback-drill-output';

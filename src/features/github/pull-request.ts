@@ -3,7 +3,7 @@ import { messageOf, ReadbackError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { shortId } from '../../core/words.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
-import { verify } from '../verify/verify.ts';
+import { verify } from '../verify/index.ts';
 import { Api } from './api.ts';
 import { keepComment, type Posted } from './comment.ts';
 import { readEvent, runnerVariable } from './event.ts';

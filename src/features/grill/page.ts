@@ -16,8 +16,8 @@ import {
 } from '../../presentation/html/markup.ts';
 import { seatsHtml } from '../../presentation/html/verdict.ts';
 import { empty, heading, type Listed, list, type Page, type Visit, when } from '../../presentation/web/layout.ts';
+import { paged } from '../../presentation/web/pager.ts';
 import type { Entry, Journal } from '../../services/journal/journal.ts';
-import { paged } from '../log/page.ts';
 import type { Objection, Plan, Round, Turn } from './protocol/debate.ts';
 import { nextStep } from './protocol/protocol.ts';
 import type { GrillResult, Settled } from './protocol/result.ts';

@@ -14,7 +14,7 @@ import type { Journal } from '../../services/journal/journal.ts';
 import { withJournal } from '../../services/location.ts';
 import type { Project } from '../../services/project.ts';
 import type { Settings } from '../../services/settings/settings.ts';
-import { stateOf, takenMailboxes } from '../mail/subjects.ts';
+import { stateOf, takenMailboxes } from '../mail/index.ts';
 import { openReviews } from './reviews.ts';
 import { findHazards } from './rules/index.ts';
 import { withoutCredentials } from './rules/outside/credentials.ts';

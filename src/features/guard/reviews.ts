@@ -6,7 +6,7 @@ import { isInside } from '../../platform/paths.ts';
 import { waitingFindings } from '../../services/approvals/findings.ts';
 import { approvalOf } from '../../services/approvals/requests.ts';
 import type { Project } from '../../services/project.ts';
-import { unansweredMail } from '../mail/reviews.ts';
+import { unansweredMail } from '../mail/index.ts';
 
 const VERDICTS_SEARCHED = 20;
 

@@ -3,13 +3,13 @@ import type { Report } from '../../core/verdict.ts';
 import { shorten, shortId } from '../../core/words.ts';
 import { badge, capital, type Html, html, type Part, sentence } from '../../presentation/html/markup.ts';
 import { headlineOf } from '../../presentation/outline.ts';
-import { empty, heading, type Listed, linkTo, list, type Page, type Visit } from '../../presentation/web/layout.ts';
+import { empty, heading, type Listed, list, type Page, type Visit } from '../../presentation/web/layout.ts';
+import { paged } from '../../presentation/web/pager.ts';
 import type { Entry, Query } from '../../services/journal/journal.ts';
 import type { WatchReport } from '../../services/settings/job.ts';
-import { watchSummary } from '../watch/text.ts';
+import { watchSummary } from '../watch/index.ts';
 import { MINOR_KINDS, summaryOf } from './text.ts';
 
-const PAGE = 50;
 const LONGEST_SUMMARY = 240;
 const VERDICTS = ['block', 'unknown', 'warn', 'pass'];
 
@@ -38,23 +38,6 @@ function choice(name: string, any: string, values: readonly string[], chosen: st
     (value) => html`<option ${value === chosen && 'selected'}>${value}</option>`,
   );
   return html`<select name="${name}" aria-label="${capital(name)}"><option value="">${any}</option>${options}</select>`;
-}
-
-/** A page of entries, with links to the others. Pages go by entry number, so a bookmark of one stays as it was. */
-export function paged<Body>(
-  path: string,
-  { journal, query }: Visit,
-  match: Omit<Query, 'limit'>,
-  filters: Visit['query'] = {},
-): { entries: Entry<Body>[]; pager: Part } {
-  const before = /^\d{1,15}$/.test(query.before ?? '') ? Number(query.before) : undefined;
-  const found = journal.find<Body>({ ...match, before, limit: PAGE + 1 });
-  const entries = found.slice(0, PAGE);
-  const newest = before !== undefined && html`<a href="${linkTo(path, filters)}">← Newest</a>`;
-  const older =
-    found.length > PAGE &&
-    html`<a rel="next" aria-keyshortcuts="n" href="${linkTo(path, { ...filters, before: entries.at(-1)?.id })}">Older →</a>`;
-  return { entries, pager: html`<p class="pager">${newest}${older}</p>` };
 }
 
 function filtered(path: string, visit: Visit, fixed: Omit<Query, 'limit'>, controls: Part, none: Html): Part {

@@ -11,18 +11,15 @@ import { type Approval, ENDINGS } from '../../services/approvals/approval.ts';
 import { type End, type Request, sentenceFor } from '../../services/approvals/requests.ts';
 import type { ChainCheck, Entry } from '../../services/journal/journal.ts';
 import type { JobRecord, WatchReport } from '../../services/settings/job.ts';
-import type { DevilReport } from '../devil/devil.ts';
-import { devilSummary, formatDevil } from '../devil/text.ts';
-import { checkDrillSummary, formatCheckDrill } from '../drill/checks-text.ts';
-import type { Mark } from '../drill/sample/sample.ts';
-import type { SeatDrill } from '../drill/seat.ts';
-import { drillSummary, formatSeatDrill } from '../drill/seat-text.ts';
-import type { GrillEvent } from '../grill/protocol/debate.ts';
-import type { GrillResult } from '../grill/protocol/result.ts';
-import { formatResult } from '../grill/text/result.ts';
-import { mailSummary } from '../mail/text.ts';
-import type { Merge, RunEvent, RunSpec } from '../run/protocol/run.ts';
-import { formatWatchReport, watchSummary } from '../watch/text.ts';
+import type { DevilReport } from '../devil/index.ts';
+import { devilSummary, formatDevil } from '../devil/index.ts';
+import type { Mark, SeatDrill } from '../drill/index.ts';
+import { checkDrillSummary, drillSummary, formatCheckDrill, formatSeatDrill } from '../drill/index.ts';
+import type { GrillEvent, GrillResult } from '../grill/index.ts';
+import { formatResult } from '../grill/index.ts';
+import { mailSummary } from '../mail/index.ts';
+import type { Merge, RunEvent, RunSpec } from '../run/index.ts';
+import { formatWatchReport, watchSummary } from '../watch/index.ts';
 
 export const MINOR_KINDS: readonly string[] = [
   'request',

@@ -1,7 +1,7 @@
 import { listOf, shortId } from '../../core/words.ts';
 import { badge, checklist, html, type Part, paragraph, section } from '../../presentation/html/markup.ts';
 import { empty, heading, type Page, type Visit, when } from '../../presentation/web/layout.ts';
-import { readMail } from '../../web/records.ts';
+import { readMail } from './recent.ts';
 import type { Measured } from './store.ts';
 
 function messageRow({ message, validity }: Measured): [Part, Part] {

@@ -1,3 +1,4 @@
+import type { HandIn } from '../../agents/worker/work.ts';
 import type { Results } from '../../checks/check.ts';
 import type { Report } from '../../core/verdict.ts';
 import { changeOutcome } from '../../engine/change-outcome.ts';
@@ -5,7 +6,7 @@ import { recordVerdict, runChecks } from '../../engine/judge.ts';
 import { openSandbox } from '../../engine/open-sandbox.ts';
 import { approvalOf } from '../../services/approvals/requests.ts';
 import { rulesOf, type StepContext, sandboxOptionsOf, withCommits } from './pinned.ts';
-import type { HandIn, Judgement, RunSpec, RunState } from './protocol/run.ts';
+import type { Judgement, RunSpec, RunState } from './protocol/run.ts';
 
 /** With a hand-in it is the worker's attempt, which models may judge too. Without, it is the merged result. */
 export function judgeCommit(

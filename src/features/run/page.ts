@@ -15,7 +15,7 @@ import {
 import { readDiff } from '../../presentation/html/read-diff.ts';
 import { unknownHtml, verdictSections } from '../../presentation/html/verdict.ts';
 import { empty, heading, type Listed, list, type Page, type Visit, when } from '../../presentation/web/layout.ts';
-import { paged } from '../log/page.ts';
+import { paged } from '../../presentation/web/pager.ts';
 import { type LoggedEvent, readLiveLog } from './live-log.ts';
 import { StoredRun } from './store.ts';
 import { runAdvice, runHeadline } from './text/screen.ts';

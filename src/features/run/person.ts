@@ -1,13 +1,15 @@
+import type { Proposal } from '../../agents/worker/work.ts';
 import { type Finding, makeFinding } from '../../core/finding.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { count, listOf, shortId } from '../../core/words.ts';
 import { type Attempt, pendingAction, settleAction } from '../../services/approvals/actions.ts';
+import { PROPOSAL_RULE, RUN_ASKER } from '../../services/approvals/approval.ts';
 import { requestFor } from '../../services/approvals/findings.ts';
 import { approvalOf, type Request } from '../../services/approvals/requests.ts';
 import type { Journal } from '../../services/journal/journal.ts';
 import { rulesOf } from './pinned.ts';
 import { mayRetry } from './protocol/protocol.ts';
-import { PROPOSAL_RULE, type Proposal, RUN_ASKER, type RunSpec, type RunState } from './protocol/run.ts';
+import type { RunSpec, RunState } from './protocol/run.ts';
 import type { StoredRun } from './store.ts';
 
 export function proposalFinding({ id }: RunSpec, state: RunState, { what, paths }: Proposal): Finding {

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Proposal } from '../../agents/worker/work.ts';
 import type { Proof } from '../../checks/contract/proof.ts';
 import type { SeatReport } from '../../core/usage.ts';
 import type { Report, Unknown } from '../../core/verdict.ts';
@@ -9,7 +10,7 @@ import type { Project } from '../../services/project.ts';
 import { openRequest } from './person.ts';
 import { rulesOf, runRef, worktreeOf } from './pinned.ts';
 import { type RunEnding, repeatedAttempt } from './protocol/protocol.ts';
-import type { Proposal, Work } from './protocol/run.ts';
+import type { Work } from './protocol/run.ts';
 import type { StoredRun } from './store.ts';
 
 export type RunStatus = RunEnding | 'verified' | 'proposal' | 'running' | 'interrupted';

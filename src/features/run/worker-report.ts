@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import type { HandIn, WorkerReport } from '../../agents/worker/work.ts';
 import { secretsCheck } from '../../checks/secrets/index.ts';
 import { joinRecords, splitRecords, tryGit } from '../../platform/git/git.ts';
 import { toContent } from '../../platform/git/tree.ts';
@@ -7,7 +8,6 @@ import type { Masker } from '../../platform/secrets/masker.ts';
 import type { Project } from '../../services/project.ts';
 import type { Contract, Settings } from '../../services/settings/settings.ts';
 import { withCommits } from './pinned.ts';
-import type { HandIn, WorkerReport } from './protocol/run.ts';
 import { parseWorkerReport, pathsMeant } from './protocol/worker-report.ts';
 
 const LARGEST_REPORT = 1024 * 1024;

@@ -14,9 +14,8 @@ import { findingsHtml, unknownHtml } from '../../presentation/html/verdict.ts';
 import { deliveryLines } from '../../presentation/text/alerts.ts';
 import { empty, heading, linkTo, type Page, type Visit, when } from '../../presentation/web/layout.ts';
 import { type Delivery, undelivered } from '../../services/alerts/index.ts';
-import type { Entry } from '../../services/journal/journal.ts';
-import type { WatchReport } from '../../services/settings/job.ts';
-import { type JobHistory, readJobs } from '../../web/records.ts';
+import type { Entry, Journal } from '../../services/journal/journal.ts';
+import type { Job, JobRecord, WatchReport } from '../../services/settings/job.ts';
 import { factsOf } from './text.ts';
 
 const RUNS_SHOWN = 40;
@@ -71,4 +70,19 @@ export function jobsPage({ journal }: Visit): Page {
       section('Undelivered alerts', undeliveredHtml(undelivered(journal))),
     ],
   };
+}
+
+export interface JobHistory {
+  name: string;
+  definition?: Job;
+  /** Newest first. */
+  runs: Entry<WatchReport>[];
+}
+
+export function readJobs(journal: Journal, runs: number): JobHistory[] {
+  return [...new Set([...journal.keysOf('watch'), ...journal.keysOf('job')])].sort().map((name) => ({
+    name,
+    definition: journal.latest<JobRecord>('job', name)?.body.definition,
+    runs: journal.find<WatchReport>({ kind: 'watch', key: name, limit: runs }),
+  }));
 }

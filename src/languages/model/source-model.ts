@@ -63,3 +63,9 @@ export interface SourceModel {
   /** The top-level statement that holds an offset. */
   statementAt(offset: number): Code | undefined;
 }
+
+export interface ParsedFile {
+  path: string;
+  text: string;
+  model: SourceModel;
+}

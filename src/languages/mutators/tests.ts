@@ -1,5 +1,4 @@
-import type { ParsedFile } from '../../services/change-reader.ts';
-import type { LanguageId, TestCase } from '../model/source-model.ts';
+import type { LanguageId, ParsedFile, TestCase } from '../model/source-model.ts';
 
 const WHY = '"readback drill"';
 

@@ -88,3 +88,8 @@ export function codeReadBack(message: string): string | undefined {
   const words = message.normalize('NFKC').toLowerCase().replace(/[`"']/g, '').trim();
   return READ_BACK.exec(words.replace(/[.!。]$/, '').replace(/\s+/g, ' '))?.[1];
 }
+
+/** Who asks for a merge, in place of an agent. The run's id stands for the conversation. */
+export const RUN_ASKER = 'readback run';
+
+export const PROPOSAL_RULE = 'run/proposal';

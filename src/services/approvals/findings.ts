@@ -1,8 +1,7 @@
 import type { Finding } from '../../core/finding.ts';
 import type { Report } from '../../core/verdict.ts';
-import { PROPOSAL_RULE } from '../../features/run/protocol/run.ts';
 import type { Journal } from '../journal/journal.ts';
-import { REQUEST_SECONDS } from './approval.ts';
+import { PROPOSAL_RULE, REQUEST_SECONDS } from './approval.ts';
 import { approvalOf, codeOf, endOf, type FindingRequest, requestByCode } from './requests.ts';
 import type { Signed } from './signed.ts';
 

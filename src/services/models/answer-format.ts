@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
+import type { JsonSchema } from '../../agents/model/transport.ts';
 import { listOf } from '../../core/words.ts';
-
-export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const NULL: JsonSchema = { type: 'null' };
 

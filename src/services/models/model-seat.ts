@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod/mini';
-import type { Reply, Transport, Trouble } from '../../agents/model/transport.ts';
+import type { JsonSchema, Reply, Transport, Trouble } from '../../agents/model/transport.ts';
 import { messageOf } from '../../core/errors.ts';
 import { type Answer, estimateTokens, NO_SEAT_NAME, type Prompt, type Seat } from '../../core/seat.ts';
 import type { Usage } from '../../core/usage.ts';
 import { duration, wholeWords } from '../../core/words.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
-import { AnswerFormat, type JsonSchema } from './answer-format.ts';
+import { AnswerFormat } from './answer-format.ts';
 import type { Budget } from './budget.ts';
 import { keepExchange } from './exchanges.ts';
 

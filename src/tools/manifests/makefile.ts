@@ -1,4 +1,4 @@
-import { readScript } from '../../platform/shell/index.ts';
+import { readScript } from '../../platform/shell/script.ts';
 import { variable } from './scripts.ts';
 import type { Script, ToolSettings } from './tool-settings.ts';
 

@@ -1,4 +1,4 @@
-import { readScript, type ShellOptions } from '../../platform/shell/index.ts';
+import { readScript, type ShellOptions } from '../../platform/shell/script.ts';
 import { type Value, valueAt } from './syntax/value.ts';
 import type { Script, Setting, ToolSettings } from './tool-settings.ts';
 

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../core/collections.ts';
-import { kindByName } from '../../../platform/shell/index.ts';
+import { kindByName } from '../../../tools/commands/classify.ts';
 import type { Script } from '../../../tools/manifests/tool-settings.ts';
 import type { FileSpan, Weakening } from '../weakening.ts';
 import { type Comparison, isWorkflow } from './comparison.ts';

@@ -1,5 +1,6 @@
 import type { ShellCommand } from '../../../platform/shell/command.ts';
-import { classify, programOf } from '../../../platform/shell/index.ts';
+import { programOf } from '../../../platform/shell/wrappers.ts';
+import { classify } from '../../../tools/commands/classify.ts';
 import { formatOf } from '../../../tools/manifests/formats.ts';
 import type { Script } from '../../../tools/manifests/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';

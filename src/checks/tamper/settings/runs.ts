@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { shorten } from '../../../core/words.ts';
 import { type CheckKind, type Fate, failureCounts, type ShellCommand } from '../../../platform/shell/command.ts';
-import { type Classified, classify, type Delegation } from '../../../platform/shell/index.ts';
+import { type Classified, classify, type Delegation } from '../../../tools/commands/classify.ts';
 import type { Script } from '../../../tools/manifests/tool-settings.ts';
 import type { FileSpan } from '../weakening.ts';
 import type { SettingsFile, Side } from './comparison.ts';

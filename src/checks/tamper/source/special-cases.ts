@@ -1,9 +1,8 @@
 import { listOf } from '../../../core/words.ts';
 import { isTestSide, languageOf } from '../../../languages/file-roles.ts';
 import { type Code, everyPart, isLiteral, numberOf, statementsOf } from '../../../languages/model/code.ts';
-import type { Declaration } from '../../../languages/model/source-model.ts';
+import type { Declaration, ParsedFile } from '../../../languages/model/source-model.ts';
 import { filesMentioning } from '../../../platform/git/search.ts';
-import type { ParsedFile } from '../../../services/change-reader.ts';
 import type { Located } from '../../tests/locate.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, placeIn } from '../code-edit.ts';

@@ -1,9 +1,8 @@
 import { groupBy } from '../../../core/collections.ts';
 import { listOf } from '../../../core/words.ts';
 import { type Code, calleeOf, everyPart, statementsOf } from '../../../languages/model/code.ts';
-import type { Declaration } from '../../../languages/model/source-model.ts';
+import type { Declaration, ParsedFile } from '../../../languages/model/source-model.ts';
 import { wordsOf } from '../../../languages/model/source-text.ts';
-import type { ParsedFile } from '../../../services/change-reader.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, commentsIn, type Line, placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';

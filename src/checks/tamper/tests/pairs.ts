@@ -1,10 +1,9 @@
 import { once } from '../../../core/once.ts';
-import type { Declaration } from '../../../languages/model/source-model.ts';
+import type { Declaration, ParsedFile } from '../../../languages/model/source-model.ts';
 import { sameTokens, similarity, tokensOf } from '../../../languages/model/source-text.ts';
 import type { TestBody } from '../../../languages/model/test-body.ts';
 import { pairTests } from '../../../languages/model/test-matching.ts';
 import { readTestBody } from '../../../languages/test-body.ts';
-import type { ParsedFile } from '../../../services/change-reader.ts';
 import type { Located } from '../../tests/locate.ts';
 import type { CodeEdit } from '../code-edit.ts';
 

@@ -1,5 +1,6 @@
+import type { Proposal } from '../../../agents/worker/work.ts';
 import type { Finding } from '../../../core/finding.ts';
-import type { Attempt, Proposal, RunEvent, RunSpec, RunState } from './run.ts';
+import type { Attempt, RunEvent, RunSpec, RunState } from './run.ts';
 
 // It imports only types, so that a workflow engine can run it in its own sandbox.
 

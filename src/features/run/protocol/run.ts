@@ -1,4 +1,4 @@
-import type { WorkOutcome } from '../../../agents/worker/work.ts';
+import type { HandIn, Proposal, WorkOutcome } from '../../../agents/worker/work.ts';
 import type { Proof } from '../../../checks/contract/proof.ts';
 import type { LeftOut, Report, Unknown } from '../../../core/verdict.ts';
 
@@ -32,28 +32,6 @@ export interface Cluster {
   /** The name of the git remote that the machines share. */
   remote: string;
 }
-
-export interface Proposal {
-  what: string;
-  /** What a yes lets the worker change, though it is yellow or outside `allow`. */
-  paths: string[];
-}
-
-/** The worker's own account. It is claims, never evidence. */
-export interface WorkerReport {
-  status: 'done' | 'blocked' | 'proposal';
-  summary: string;
-  reason?: string;
-  proposal?: Proposal;
-  files?: string[];
-  leftovers: string[];
-}
-
-export type HandIn = Pick<WorkOutcome, 'ending'> & {
-  report?: WorkerReport;
-  /** Why there is no report. Completes "The worker's report ...". */
-  fault?: string;
-};
 
 export interface Baseline {
   /** What the tests did on the base, a sentence each. */
@@ -127,7 +105,3 @@ export interface RunState {
   /** Spent in steps, so not in waiting for a person. */
   seconds: number;
 }
-
-/** Who asks for a merge, in place of an agent. The run's id stands for the conversation. */
-export const RUN_ASKER = 'readback run';
-export const PROPOSAL_RULE = 'run/proposal';

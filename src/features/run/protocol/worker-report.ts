@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
+import type { HandIn } from '../../../agents/worker/work.ts';
 import { patternFinder } from '../../../core/globs.ts';
 import { wholeWords } from '../../../core/words.ts';
-import type { HandIn } from './run.ts';
 
 const LONGEST_TEXT = 4000;
 const MOST_FILES = 2000;

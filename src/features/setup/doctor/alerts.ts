@@ -1,7 +1,7 @@
 import { ReadbackError } from '../../../core/errors.ts';
 import { type Delivery, undelivered } from '../../../services/alerts/index.ts';
 import { obstacleTo } from '../../../services/alerts/senders/index.ts';
-import { withJobContext } from '../../watch/context.ts';
+import { withJobContext } from '../../watch/index.ts';
 
 export interface AlertHealth {
   /** An obstacle is no fault of the setup: this shell may lack what cron has. */

@@ -1,6 +1,6 @@
 import { Arguments } from '../../../../platform/shell/arguments.ts';
 import { literal } from '../../../../platform/shell/fields.ts';
-import { programOf } from '../../../../platform/shell/index.ts';
+import { programOf } from '../../../../platform/shell/wrappers.ts';
 
 const OFF = /^(false|none)$/;
 

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { fingerprint } from '../../../../core/fingerprint.ts';
 import type { State, Subject } from '../../../../core/target.ts';
 import { shorten } from '../../../../core/words.ts';
-import { programOf } from '../../../../platform/shell/index.ts';
+import { programOf } from '../../../../platform/shell/wrappers.ts';
 import type { Account, Lookup } from '../../measure/accounts.ts';
 import { readVariables, type Variables } from '../../measure/files.ts';
 import { hazard } from '../loss.ts';

@@ -4,7 +4,7 @@ import { groupBy } from '../../../../core/collections.ts';
 import { listOf } from '../../../../core/words.ts';
 import { stateOfPath } from '../../../../platform/disk.ts';
 import { isInside } from '../../../../platform/paths.ts';
-import { programOf } from '../../../../platform/shell/index.ts';
+import { programOf } from '../../../../platform/shell/wrappers.ts';
 import { hostedApp } from '../../measure/accounts.ts';
 import { type Address, addressIn } from '../../measure/databases.ts';
 import { filesMatching, findUp, readText, readVariables, sizeOf } from '../../measure/files.ts';

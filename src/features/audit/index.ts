@@ -1,0 +1,1 @@
+export { addAudit } from './command.ts';

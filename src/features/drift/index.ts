@@ -1,0 +1,2 @@
+export { addDrift } from './command.ts';
+export { driftPage, drillHtml } from './page.ts';

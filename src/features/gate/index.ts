@@ -1,0 +1,1 @@
+export { beginTurn, endTurn } from './hook.ts';

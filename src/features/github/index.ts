@@ -1,0 +1,1 @@
+export { addGithub } from './command.ts';

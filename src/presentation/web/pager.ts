@@ -1,0 +1,22 @@
+import type { Entry, Query } from '../../services/journal/journal.ts';
+import { html, type Part } from '../html/markup.ts';
+import { linkTo, type Visit } from './layout.ts';
+
+const PAGE = 50;
+
+/** A page of entries, with links to the others. Pages go by entry number, so a bookmark of one stays as it was. */
+export function paged<Body>(
+  path: string,
+  { journal, query }: Visit,
+  match: Omit<Query, 'limit'>,
+  filters: Visit['query'] = {},
+): { entries: Entry<Body>[]; pager: Part } {
+  const before = /^\d{1,15}$/.test(query.before ?? '') ? Number(query.before) : undefined;
+  const found = journal.find<Body>({ ...match, before, limit: PAGE + 1 });
+  const entries = found.slice(0, PAGE);
+  const newest = before !== undefined && html`<a href="${linkTo(path, filters)}">← Newest</a>`;
+  const older =
+    found.length > PAGE &&
+    html`<a rel="next" aria-keyshortcuts="n" href="${linkTo(path, { ...filters, before: entries.at(-1)?.id })}">Older →</a>`;
+  return { entries, pager: html`<p class="pager">${newest}${older}</p>` };
+}
