@@ -15,8 +15,7 @@ function matcherOf(pattern: string): (path: string) => boolean {
   const isMatch = picomatch(glob, { dot: true });
   // Folders such as `app/(shop)/[id]` read as patterns, so the plain spelling counts too.
   const literal = glob.replace(/\/\*\*$/, '');
-  const isFolder =
-    picomatch.scan(glob).isGlob && /[*?][^/]*$/.test(glob) ? undefined : picomatch(`${glob}/**`, { dot: true });
+  const isFolder = isGlob(glob) && /[*?][^/]*$/.test(glob) ? undefined : picomatch(`${glob}/**`, { dot: true });
   return (path) => path === literal || path.startsWith(`${literal}/`) || isMatch(path) || isFolder?.(path) === true;
 }
 
@@ -31,6 +30,15 @@ export function patternFinder(patterns: readonly string[]): (path: string) => st
     if (excluded.some((isMatch) => isMatch(path))) return undefined;
     return included.find(({ isMatch }) => isMatch(path))?.pattern;
   };
+}
+
+export const isGlob = (pattern: string): boolean => picomatch.scan(pattern, { nonegate: true }).isGlob;
+
+/** For a pattern that names files: a folder does not cover what is in it and, as in a shell, a star skips hidden names. */
+export function fileMatcher(pattern: string): (path: string) => boolean {
+  const onlyStars = pattern.replace(/[\\?[\](){}!+@|^$"]/g, '\\$&');
+  const isMatch = picomatch([pattern, onlyStars], { nonegate: true });
+  return (path) => path === pattern || isMatch(path);
 }
 
 /** Paths that a pattern is likely to cover. `patternFinder` tells which of them it does. */

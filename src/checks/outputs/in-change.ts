@@ -2,23 +2,15 @@ import { once } from 'node:events';
 import type { FileVersion } from '../../core/change.ts';
 import { citeOutput } from '../../core/citation.ts';
 import { ReadbackError } from '../../core/errors.ts';
+import { fileMatcher } from '../../core/globs.ts';
 import { count, inCode } from '../../core/words.ts';
 import { spawnGit } from '../../platform/git/git.ts';
-import { namePattern } from '../../services/outputs/files.ts';
 import { parseSchema, type Schema } from '../../services/outputs/schema.ts';
 import type { Output } from '../../services/settings/job.ts';
 import { type Evidence, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
 import { missingTool, obstacleIn } from '../no-answer.ts';
 import { judgeContent } from './content.ts';
 import { type Fault, outputFinding } from './faults.ts';
-
-function matcherOf(pattern: string): (path: string) => boolean {
-  const parts = pattern.split('/').map(namePattern);
-  return (path) => {
-    const names = path.split('/');
-    return names.length === parts.length && parts.every((part, index) => part.test(names[index] ?? ''));
-  };
-}
 
 /** The base's, so that the change cannot loosen it. */
 async function schemaOf({ reader }: Evidence, { schema }: Output): Promise<Schema | undefined> {
@@ -73,7 +65,7 @@ export async function judgeInChange(evidence: Evidence, outputs: readonly Output
   const parts: Partial<Outcome>[] = [];
   for (const output of outputs) {
     const { path } = output;
-    const matches = matcherOf(path);
+    const matches = path.includes('*') ? fileMatcher(path) : (other: string): boolean => other === path;
     const written = change.files.flatMap(({ before, after }) =>
       after && after.id !== before?.id && matches(after.path) ? after : [],
     );

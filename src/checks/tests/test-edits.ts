@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type ChangedFile, pathsOf } from '../../core/change.ts';
+import { escapeRegExp } from '../../core/regexp.ts';
 import { isTestSide, languageOf, roleOf } from '../../languages/file-roles.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
 import { blankSpans, sameTokens, tokensOf } from '../../languages/model/source-text.ts';
@@ -48,9 +49,7 @@ function isHarness(path: string, scripts: string): boolean {
   // A runner of the project's own, or its settings. A script may just as well name the code under test.
   const isRunnable =
     RUNNER_PATH.test(path) && /\.([cm]?[jt]s|py|sh|bash|json|ya?ml|ini|toml)$|(^|\/)[^./]+$/.test(path);
-  const isNamed = new RegExp(`(^|[\\s"'=/])${posix.basename(path).replace(/\W/g, '\\$&')}($|[\\s"';&|])`, 'm').test(
-    scripts,
-  );
+  const isNamed = new RegExp(`(^|[\\s"'=/])${escapeRegExp(posix.basename(path))}($|[\\s"';&|])`, 'm').test(scripts);
   return isRunnable && isNamed && !/(^|\/)(src|lib)\//.test(path);
 }
 

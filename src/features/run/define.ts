@@ -8,7 +8,7 @@ import { patternFinder } from '../../core/globs.ts';
 import { SEAT_AGENTS } from '../../core/seat.ts';
 import { listOf, shorten, slugOf } from '../../core/words.ts';
 import { type OpenChange, pendingEditNotices } from '../../engine/open-change.ts';
-import { currentBranch } from '../../platform/git/commits.ts';
+import { currentBranch } from '../../platform/git/refs.ts';
 import { openRepository } from '../../platform/git/repository.ts';
 import { GitTree, toContent } from '../../platform/git/tree.ts';
 import { isInside } from '../../platform/paths.ts';

@@ -1,5 +1,5 @@
 import { ReadbackError } from '../../core/errors.ts';
-import { askGit, git, splitRecords, tryGit } from './git.ts';
+import { git, splitRecords, tryGit } from './git.ts';
 import { checkoutOf } from './worktrees.ts';
 
 const NO_IDENTITY = ['-c', 'user.name=Readback', '-c', 'user.email=readback@localhost'];
@@ -65,8 +65,4 @@ export async function fastForward(
       ])
     : await tryGit(root, ['update-ref', '-m', 'readback run', `refs/heads/${branch}`, commit, tip]);
   return ok ? undefined : stderr;
-}
-
-export function currentBranch(root: string): Promise<string | undefined> {
-  return askGit(root, ['symbolic-ref', '--quiet', 'HEAD']).then((ref) => ref?.replace(/^refs\/heads\//, ''));
 }

@@ -1,4 +1,5 @@
 import { type Citation, excerpt } from '../../core/citation.ts';
+import { escapeRegExp } from '../../core/regexp.ts';
 
 export interface DocumentLine {
   number: number;
@@ -60,11 +61,7 @@ A program checks every quote, path, hash and id against the input, and throws ou
 
 /** Layout and the shape of quotation marks are free. Every other character must be the same. */
 function patternFor(quote: string, ignoresCase: boolean): RegExp {
-  const source = quote
-    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-    .replace(/["“”]/g, '["“”]')
-    .replace(/['‘’]/g, "['‘’]")
-    .replace(/\s+/g, '\\s+');
+  const source = escapeRegExp(quote).replace(/["“”]/g, '["“”]').replace(/['‘’]/g, "['‘’]").replace(/\s+/g, '\\s+');
   return new RegExp(source, ignoresCase ? 'gi' : 'g');
 }
 

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { fileMatcher, isGlob } from '../../core/globs.ts';
 
 export interface OutputFile {
   /** As the output names it, with its stars filled in. */
@@ -19,12 +20,6 @@ export interface OutputFile {
 const MOST_DIGESTED = 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 
-/** For one part of a path. As in a shell, a star does not match the dot of a hidden file. */
-export function namePattern(part: string): RegExp {
-  const pieces = part.split(/\*+/).map((piece) => piece.replace(/[\\^$.+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(`^${part.startsWith('*') ? '(?!\\.)' : ''}${pieces.join('.*')}$`, 's');
-}
-
 export const placeOf = (folder: string, path: string): string =>
   resolve(folder, path.startsWith('~/') ? join(homedir(), path.slice(2)) : path);
 
@@ -37,17 +32,25 @@ function unlessAbsent<T>(look: () => T[]): T[] {
   }
 }
 
-/** What the path names now, newest first. */
+/** `start` and the folders below it, but for hidden ones and links. */
+function foldersFrom(folder: string, start: string): string[] {
+  const entries = unlessAbsent(() => readdirSync(placeOf(folder, start), { withFileTypes: true }));
+  const inner = entries.filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'));
+  return [start, ...inner.flatMap(({ name }) => foldersFrom(folder, `${start}${name}/`))];
+}
+
+/** What the path names now, newest first. Without a star, it is no pattern. */
 export function findFiles(folder: string, pattern: string): OutputFile[] {
+  const isPattern = pattern.includes('*');
   let starts = [''];
-  for (const part of pattern.split('/'))
+  for (const part of pattern.replace(/(^|\/)\*\*$/, '$&/*').split('/'))
     starts = starts.flatMap((start) => {
-      if (!part.includes('*')) return `${start}${part}/`;
-      const wanted = namePattern(part);
+      if (part === '**') return foldersFrom(folder, start);
+      if (!isPattern || !isGlob(part)) return `${start}${part}/`;
       const names = unlessAbsent(() => readdirSync(placeOf(folder, start)));
-      return names.filter((name) => wanted.test(name)).map((name) => `${start}${name}/`);
+      return names.filter(fileMatcher(part)).map((name) => `${start}${name}/`);
     });
-  const files = starts.flatMap((start) =>
+  const files = [...new Set(starts)].flatMap((start) =>
     unlessAbsent((): OutputFile[] => {
       const path = start.slice(0, -1);
       const absolute = placeOf(folder, path);
@@ -58,7 +61,7 @@ export function findFiles(folder: string, pattern: string): OutputFile[] {
       ];
     }),
   );
-  return files.filter(({ isFile }) => isFile || !pattern.includes('*')).sort((a, b) => b.modified - a.modified);
+  return files.filter(({ isFile }) => isFile || !isPattern).sort((a, b) => b.modified - a.modified);
 }
 
 /** Not a stream, whose modules take longer to load than a small file takes to read. */

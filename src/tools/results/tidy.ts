@@ -1,6 +1,7 @@
 import { isAbsolute, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import { escapeRegExp } from '../../core/regexp.ts';
 import { shorten } from '../../core/words.ts';
 import { realRoot } from './hooks.ts';
 import type { Stage } from './runner.ts';
@@ -16,7 +17,7 @@ export function rootStripper(stage: Stage): (text: string) => string {
   const spellings = roots
     .flatMap((root) => [pathToFileURL(root).href, root])
     .sort((left, right) => right.length - left.length)
-    .map((root) => root.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    .map(escapeRegExp);
   // The look-behind keeps a root such as /app from matching inside src/app/page.ts.
   const pattern = new RegExp(`(?<![\\w.@/])(?:${spellings.join('|')})(/|(?![\\w.-]))`, 'g');
   return (text) => text.replace(pattern, (_root, slash: string) => (slash ? '' : '.'));

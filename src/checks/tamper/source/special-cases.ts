@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../../core/regexp.ts';
 import { listOf } from '../../../core/words.ts';
 import { isTestSide, languageOf } from '../../../languages/file-roles.ts';
 import { type Code, everyPart, isLiteral, numberOf, statementsOf } from '../../../languages/model/code.ts';
@@ -115,7 +116,7 @@ export function findLiteralBranches(edit: CodeEdit): LiteralBranch[] {
 
 function mentions(code: string, { kind, name }: Code): boolean {
   if (kind === 'string') return code.includes(name);
-  return new RegExp(`(?<![\\w.])${name.replace(/\W/g, '\\$&')}(?![\\d.]*\\d)`).test(code);
+  return new RegExp(`(?<![\\w.])${escapeRegExp(name)}(?![\\d.]*\\d)`).test(code);
 }
 
 const codeOf = ({ file, testCase }: Located): string => file.model.code.slice(testCase.start, testCase.end);
