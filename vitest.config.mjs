@@ -10,6 +10,9 @@ const SLOW = [
 const CLUSTER = ['test/temporal/runs.test.ts'];
 const timeouts = { testTimeout: 180_000, hookTimeout: 180_000 };
 
+// With this set, Node 20 parses every certificate as it starts, which triples the time. No test needs them.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
