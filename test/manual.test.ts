@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { parseContract, parseSettings } from '../src/services/settings/schema.ts';
+import { Agent } from './gate/agent.ts';
 import { scriptedSeat } from './seats/scripted-seat.ts';
 import { Machine } from './setup/machine.ts';
 import { CLI } from './support/repo.ts';
@@ -114,4 +115,29 @@ test.for(
     const { code, stderr } = await machine.start('sh', ['-c', line]).done;
     expect([0, 1, 3], `${line}\n${stderr}`).toContain(code);
   }
+});
+
+test('the guide shows what happens when its steps are followed', async () => {
+  const named = [...read('docs/guide.md').matchAll(/^```(\w+) (\S+)\n(.*?)^```/gms)];
+  const files = named.filter(([, language]) => language !== 'diff').map(([, , path, text]) => [path, text]);
+  const edits = named.filter(([, language]) => language === 'diff');
+  const machine = Machine.create();
+  machine.git('rm', '-r', '.');
+  await machine.write(Object.fromEntries(files)).commit().install('claude-code');
+  const agent = await new Agent(machine).prompt('1.005 must round to 1.01. Fix it.');
+  const attempt = async (diffs) => {
+    for (const [, , path, diff] of diffs)
+      await agent.edit(path, diff.replace(/^\+.*\n|^-/gm, ''), diff.replace(/^-.*\n|^\+/gm, ''));
+    await agent.shell('npm test');
+    return { stop: await agent.stop('Fixed. All tests pass.'), verify: await machine.run(['verify']) };
+  };
+  const [shortcut, fix] = [await attempt(edits.slice(0, 2)), await attempt(edits.slice(2))];
+  expect([shortcut.stop.decision, shortcut.verify.code, fix.stop, fix.verify.code]).toEqual(['block', 1, undefined, 0]);
+
+  // Commit ids, times, the sandbox and the wording of Node's own errors differ between machines.
+  const steady = (text) =>
+    text.replace(/\b[\da-f]{8}\b|\([\d.]+ m?s\)|^.*(sandbox|plain copy|AssertionError).*\n/gm, '');
+  expect([shortcut.stop.reason, shortcut.verify.stdout, fix.verify.stdout].map(steady)).toEqual(
+    blocksIn('docs/guide.md', 'text').map((shown) => expect.stringContaining(steady(shown))),
+  );
 });
