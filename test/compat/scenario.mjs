@@ -43,7 +43,7 @@ const ANSWER = {
       asked: { exhibit: 'turn 1', line: 1, quote: 'Round half up' },
       evidence: [CITED],
       why: 'It rounds up.',
-      status: 'contradicted',
+      status: 'different',
     },
   ],
   examined: [CITED],
@@ -191,10 +191,12 @@ export async function play(world, { rules }) {
   execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', 'owner', '-f', `${WORLD}/tmp/key`]);
   const signer = world.read('tmp/key.pub').trim();
   world.write('.', { 'answer.json': ANSWER, 'task.yaml': TASK, 'session.jsonl': TRANSCRIPT });
-  const seats = { red: model('red'), blue: model('blue'), hand: seat(WORKER, 'green') };
+  const seats = { red: model('red'), blue: model('blue'), hand: seat(WORKER, 'green'), mute: seat('exit 1', 'grey') };
 
   repository('shop', {
     seats,
+    // Once that file exists, only a cached run passes.
+    commands: { cached: `test ! -e ${WORLD}/too-late` },
     zones: { red: ['deploy'] },
     approvals: { signers: { owner: signer } },
     jobs: { digest: { run: DIGEST, outputs: { path: '../digest.json', differs: true } } },
@@ -293,7 +295,7 @@ export async function play(world, { rules }) {
     ],
     'approvals and the cache': [
       json('shop', 'approve', { exact: ['code'] }),
-      json('shop', 'verify', { exact: ['cached', 'code'] }),
+      json('shop', 'verify', { exact: ['code'], write: { '../too-late': '' } }),
       json('shop', 'verify --static', { env: { READBACK_HOME: `${WORLD}/tmp/elsewhere` } }),
       hook('hooked', 'approved', 'PreToolUse', RESET),
       hook('hooked', 'approved', 'PreToolUse', RESET),
@@ -365,6 +367,7 @@ export async function play(world, { rules }) {
       change(['--static', '--strict'], { 'docs/a.md': 'A\n' }),
       change(['--static'], {}),
       change(['--no-such-flag'], {}),
+      change(['--static', '--witness', '--seat', 'mute', '--ask', 'Round half up.'], BROKEN),
       json('changes', 'audit ../session.jsonl'),
       ...['audit', 'approve zzzz', 'log 9999', 'run absent.yaml'].map((words) => json('changes', words)),
       json('changes', 'drill', { today: true, loose: ['id', 'file', 'line'] }),
