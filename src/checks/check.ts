@@ -1,6 +1,7 @@
 import type { HandIn } from '../agents/worker/work.ts';
 import type { Change, ChangedFile } from '../core/change.ts';
 import type { Citation } from '../core/citation.ts';
+import type { HeldClaim } from '../core/claim.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Seat } from '../core/seat.ts';
 import type { SeatReport } from '../core/usage.ts';
@@ -60,6 +61,8 @@ export interface Evidence {
   probe?: boolean;
   /** The path of the agent's transcript. */
   transcript?: string;
+  /** The closing message as a hook gave it, which the transcript may not hold yet. Empty if it claims nothing. */
+  liveMessage?: string;
   /** A pull request's description. */
   description?: string;
   /** The person's words, given directly. They follow those in the transcript. */
@@ -86,6 +89,7 @@ export interface Outcome {
   items?: AskedItem[];
   criteria?: CriterionResult[];
   oldTests?: OldTestResult[];
+  claims?: HeldClaim[];
 }
 
 export interface Skipped {
@@ -137,5 +141,6 @@ export function mergeOutcomes(summary: string, parts: readonly Partial<Outcome>[
     leftOut: parts.flatMap((part) => part.leftOut ?? []),
     unknown: parts.flatMap((part) => part.unknown ?? []),
     oldTests: parts.flatMap((part) => part.oldTests ?? []),
+    claims: parts.flatMap((part) => part.claims ?? []),
   };
 }

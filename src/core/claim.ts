@@ -32,4 +32,6 @@ export interface HeldClaim extends Claim {
   basis?: string;
   /** The message itself tells of a failure of this kind, so that finding one does not contradict it. */
   isDisclosed?: boolean;
+  /** Readback's own run was to settle it, and did not end in time. */
+  timedOut?: boolean;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasFailed } from '../checks/tests/failures.ts';
-import { obstacleTo } from '../checks/tests/own-run.ts';
+import { likelyCause } from '../checks/no-answer.ts';
+import { hasFailed, whyNoAnswer } from '../checks/tests/failures.ts';
 import { indexTests, nameOf } from '../checks/tests/results.ts';
 import { citeOutput } from '../core/citation.ts';
 import { listOf, wholeWords } from '../core/words.ts';
@@ -12,7 +12,7 @@ import { detectSuites } from '../tools/detection/detect.ts';
 import type { Suite } from '../tools/results/test-run.ts';
 import { measuredSection, onlyUnknown, type Row, type Section } from './inquiry/section.ts';
 import type { OpenChange } from './open-change.ts';
-import { openSandbox } from './open-sandbox.ts';
+import { withSandbox } from './open-sandbox.ts';
 
 export interface DossierOptions {
   /** False runs none of the project's code. */
@@ -53,7 +53,7 @@ async function runSuite(
 ): Promise<{ rows: Row[]; unknown?: string }> {
   const plain = await sandbox.run({ ...suite, tree, readTests: true, label: `Running the tests: ${suite.command}` });
   const run = { ...plain, byId: indexTests(plain.tests) };
-  const obstacle = obstacleTo(run);
+  const obstacle = whyNoAnswer(run) ?? (hasFailed(run) ? likelyCause(run) : undefined);
   if (obstacle) sandbox.forget([plain]);
   const tally = (['passed', 'failed', 'skipped'] as const).flatMap((status) => {
     const amount = run.tests.filter((test) => test.status === status).length;
@@ -70,7 +70,7 @@ async function runSuite(
   const text = `${titleOf(suite)} ${verb}${run.obstacle ? '' : `: ${result}`}`;
   return {
     rows: [{ text, says: `${text}.` }, ...failures, ...(output ? [{ text: `its output ends: ${output}` }] : [])],
-    unknown: obstacle && `The baseline of ${titleOf(suite)} is not known. ${obstacle.reason}`,
+    unknown: obstacle && `The baseline of ${titleOf(suite)} is not known. ${obstacle}`,
   };
 }
 
@@ -88,18 +88,14 @@ export async function describeTests(
     );
   const rows: Row[] = [];
   const unknowns: string[] = [];
-  if (runsTests) {
-    const sandbox = await openSandbox(opened, { fresh, signal, onProgress });
-    try {
+  if (runsTests)
+    await withSandbox(opened, { fresh, signal, onProgress }, async (sandbox) => {
       for (const suite of suites.slice(0, MOST_SUITES)) {
         const measured = await runSuite(sandbox, opened.taken.change.tree, suite);
         rows.push(...measured.rows);
         if (measured.unknown) unknowns.push(measured.unknown);
       }
-    } finally {
-      sandbox.close(!signal?.aborted && !opened.reader.masker.hasFound);
-    }
-  }
+    });
   const notRun = suites.slice(runsTests ? MOST_SUITES : 0).map(titleOf);
   for (const title of notRun.slice(0, MOST_SUITES))
     rows.push({ text: `test command, not run: ${title}`, says: `The tests run with ${title}.` });

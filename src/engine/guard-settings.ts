@@ -5,7 +5,7 @@ import { defaultBase, findCommit, listBranches } from '../platform/git/base.ts';
 import { changedFiles } from '../platform/git/diff.ts';
 import { editTree } from '../platform/git/edit-tree.ts';
 import { git } from '../platform/git/git.ts';
-import { ObjectStore } from '../platform/git/objects.ts';
+import { type ObjectStore, withObjects } from '../platform/git/objects.ts';
 import { fileVersion, GitTree } from '../platform/git/tree.ts';
 import { ChangeReader } from '../services/change-reader.ts';
 import type { Project } from '../services/project.ts';
@@ -87,15 +87,12 @@ function telltaleOf(pattern: string): string {
 /** The settings that the guard and approvals go by, which also refreshes what the hook's fast path knows. */
 export async function guardSettings(project: Project | undefined): Promise<Settings> {
   if (!project) return defaultSettings;
-  const objects = new ObjectStore(project.repository);
-  try {
+  return withObjects(project.repository, async (objects) => {
     const settings = stricter(...(await bothVersions(project, objects)));
     writeHints(project.stateHome, project.repository.root, {
       hasRedZones: settings.zones.red.length > 0,
       words: settings.guard ? settings.guard.ask.map(({ command }) => telltaleOf(command)) : [],
     });
     return settings;
-  } finally {
-    objects.close();
-  }
+  });
 }

@@ -2,16 +2,36 @@ import type { Check, Evidence, Outcome, Results, Skipped } from '../checks/check
 import { checks } from '../checks/index.ts';
 
 import type { Finding } from '../core/finding.ts';
-import { type CheckReport, type Report, statusOf, worstVerdict } from '../core/verdict.ts';
-import { count } from '../core/words.ts';
-import { withApproval } from '../services/approvals/findings.ts';
-import { signaturesIn } from '../services/approvals/signed.ts';
-import type { Project } from '../services/project.ts';
+import type { Report } from '../core/verdict.ts';
+import { count, duration } from '../core/words.ts';
+import { approvalOf } from '../services/approvals/requests.ts';
+import type { SandboxRunner } from '../services/sandbox/command-run.ts';
 import { SETTINGS_FILE, type Settings } from '../services/settings/settings.ts';
 import { applyLevels } from '../services/settings/severities.ts';
-import type { Rules } from './rules-in-force.ts';
+import { changeOutcome } from './change-outcome.ts';
+import type { ModelsRequest } from './judge-models.ts';
+import type { OpenChange } from './open-change.ts';
+import { type SandboxOptions, withSandbox } from './open-sandbox.ts';
+import { recordVerdict } from './record-verdict.ts';
 
-const SEVERITIES = ['block', 'warn', 'note'];
+/** All that may differ between `verify`, `run` and the stop gate. */
+export interface JudgeOptions extends SandboxOptions, ModelsRequest {
+  /** What the checks get besides the change and its rules. */
+  evidence?: Pick<Evidence, 'transcript' | 'description' | 'ask' | 'probe' | 'handIn' | 'liveMessage' | 'startedAt'>;
+  /** The checks that may run the project's code. The default is all; those that may not are reported as skipped. */
+  mayRun?: readonly string[];
+  /** For each command and for the models, all of which end by the deadline. `advice` is for when it runs out. */
+  budget?: { seconds: number; deadline: number; advice: string };
+  /** No model is asked about a change that is blocked already. */
+  sparesModels?: boolean;
+  /** The caller chose the change, so it is no `unknown` that it is empty or that the disk has moved on. */
+  isChangeGiven?: boolean;
+  /** Narrows a check's findings to those that the change answers for. */
+  ownFindings?(findings: Finding[]): Promise<Finding[]>;
+  hidesSkipped?: boolean;
+  /** What the verdict is recorded under. The default is the worktree. */
+  journalKey?: string;
+}
 
 function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | Skipped {
   if ('skipped' in result) return result;
@@ -21,80 +41,70 @@ function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | S
   return { ...result, findings, details: [...(result.details ?? []), ...said] };
 }
 
-/** `isWorthAsking` may spare the models, given what the mechanical checks found. */
-export async function runChecks(
-  evidence: Evidence,
-  signal: AbortSignal | undefined,
-  isWorthAsking?: (results: Results) => boolean,
-): Promise<Results> {
+const findingsIn = (results: Results): Finding[] =>
+  results.flatMap(([, result]) => ('findings' in result ? result.findings : []));
+
+/** Judges a change with every check that applies, and records the verdict. */
+export async function judgeChange(
+  opened: OpenChange,
+  options: JudgeOptions,
+): Promise<{ report: Report; results: Results }> {
+  const { project, taken, reader, rules, working } = opened;
+  const { signal, mayRun, budget } = options;
+  const secondsLeft = budget && (() => Math.min(budget.seconds, Math.max(1, (budget.deadline - Date.now()) / 1000)));
+  const evidence: Evidence = { change: taken.change, reader, isCommitNamed: !working, ...rules, ...options.evidence };
+  const overrun = new AbortController();
+  // A seat that cannot be opened is told of before the tests have been waited for.
+  if (options.witness || options.review)
+    evidence.models = await (await import('./judge-models.ts')).openJudgeModels(project, evidence, {
+      ...options,
+      signal: budget ? AbortSignal.any([overrun.signal, ...(signal ? [signal] : [])]) : signal,
+    });
   const results: Results = [];
-  const run = async (check: Check): Promise<Results> => {
+
+  async function run(check: Check, sandbox: SandboxRunner | undefined): Promise<Results> {
     signal?.throwIfAborted();
     const oldTests = results.flatMap(([, earlier]) => ('oldTests' in earlier && earlier.oldTests) || []);
-    const result = await check.run({ ...evidence, oldTests, measured: results });
-    return result ? [[check.id, withLevels(result, evidence.settings)]] : [];
-  };
-  const applying = checks.filter(({ needsNoChange }) => needsNoChange || evidence.change.files.length > 0);
-  for (const check of applying.filter(({ asksModel }) => !asksModel)) results.push(...(await run(check)));
-  if (isWorthAsking?.(results) ?? true)
-    results.push(...(await Promise.all(applying.filter(({ asksModel }) => asksModel).map(run))).flat());
-  for (const [, result] of results) {
-    for (const finding of 'findings' in result ? result.findings : [])
-      finding.message = await evidence.reader.masker.mask(finding.message);
+    const own = { sandbox: mayRun?.includes(check.id) === false ? undefined : sandbox, oldTests, measured: results };
+    const result = await check.run({ ...evidence, ...own });
+    if (!result || (options.hidesSkipped && 'skipped' in result)) return [];
+    if (options.ownFindings && 'findings' in result && result.findings.length > 0)
+      result.findings = await options.ownFindings(result.findings);
+    return [[check.id, withLevels(result, rules.settings)]];
   }
-  return results;
-}
 
-export async function recordVerdict(
-  project: Project,
-  { change, reader, signers }: Pick<Evidence & Rules, 'change' | 'reader' | 'signers'>,
-  results: Results,
-  hasMoved: boolean,
-  place: string = project.repository.root,
-): Promise<Report> {
-  const ids = results.flatMap(([, result]) => ('findings' in result ? result.findings.map(({ id }) => id) : []));
-  const signatures = await signaturesIn(reader.after, ids, signers);
-  const journal = project.journal();
-  return journal.transaction(() => {
-    const findings: Finding[] = [];
-    const reports = results.map(([id, result]): CheckReport => {
-      if ('skipped' in result)
-        return {
-          id,
-          status: 'skipped',
-          examined: 0,
-          leftOut: result.leftOut ?? [],
-          summary: result.skipped,
-          details: [],
-          unknown: [],
-        };
-      const { examined, summary, leftOut = [], details = [], unknown = [], seats, items, criteria } = result;
-      const own = result.findings.map((finding) => withApproval(journal, finding, findings, signatures));
-      findings.push(...own);
-      return {
-        id,
-        status: statusOf(own, unknown),
-        examined,
-        leftOut,
-        summary,
-        details,
-        unknown,
-        ...(seats && { seats }),
-        ...(items && { items }),
-        ...(criteria && { criteria }),
-      };
-    });
-    const report: Report = {
-      version: 1,
-      // Even a block is about files that are no longer there.
-      verdict: hasMoved ? 'unknown' : worstVerdict(reports.map(({ status }) => status)),
-      base: change.base,
-      baseReason: change.baseReason,
-      tree: change.tree,
-      checks: reports,
-      findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
-    };
-    journal.append('verdict', place, report);
-    return report;
-  });
+  async function ask(check: Check, sandbox: SandboxRunner | undefined): Promise<Results> {
+    const seconds = secondsLeft?.() ?? 0;
+    const timer = budget && setTimeout(() => overrun.abort(), seconds * 1000);
+    try {
+      return await run(check, sandbox);
+    } catch (error) {
+      if (!budget || !overrun.signal.aborted) throw error;
+      const reason = `The ${check.id} gave no answer within ${duration(seconds)}.`;
+      return [
+        [check.id, { summary: 'no answer', examined: 0, findings: [], unknown: [{ reason, next: budget.advice }] }],
+      ];
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async function runAll(sandbox?: SandboxRunner): Promise<void> {
+    const applying = checks.filter(({ needsNoChange }) => needsNoChange || taken.change.files.length > 0);
+    for (const check of applying) if (!check.asksModel) results.push(...(await run(check, sandbox)));
+    const blocks = ({ id, sameAs, severity }: Finding): boolean =>
+      severity === 'block' && !approvalOf(project.journal(), sameAs ?? id);
+    const asked = options.sparesModels && findingsIn(results).some(blocks) ? [] : applying;
+    results.push(...(await Promise.all(asked.flatMap((check) => (check.asksModel ? ask(check, sandbox) : [])))).flat());
+    for (const finding of findingsIn(results)) finding.message = await reader.masker.mask(finding.message);
+  }
+
+  await (mayRun?.length === 0 ? runAll() : withSandbox(opened, { ...options, secondsLeft }, runAll));
+  const moving = options.isChangeGiven ? undefined : working?.hasMovedFrom(taken.change.tree);
+  // Opened while git looks at the files.
+  const [hasMoved = false] = await Promise.all([moving, Promise.resolve().then(project.journal)]);
+  signal?.throwIfAborted();
+  const change = changeOutcome(taken, results, hasMoved);
+  results.unshift(['change', options.isChangeGiven ? { ...change, unknown: [] } : change]);
+  return { report: await recordVerdict(opened, results, hasMoved, options.journalKey), results };
 }

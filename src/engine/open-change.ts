@@ -1,36 +1,69 @@
+import type { Change } from '../core/change.ts';
 import { ReadbackError } from '../core/errors.ts';
-import { ObjectStore } from '../platform/git/objects.ts';
+import { type ObjectStore, withObjects } from '../platform/git/objects.ts';
 import { WorkingTree } from '../platform/git/snapshot.ts';
 import { ChangeReader } from '../services/change-reader.ts';
 import type { Project } from '../services/project.ts';
-import { SETTINGS_FILE } from '../services/settings/settings.ts';
-import type { SandboxSetting } from './open-sandbox.ts';
+import { SETTINGS_FILE, type Settings } from '../services/settings/settings.ts';
 import { type Rules, readRules } from './rules-in-force.ts';
-import { takeChange } from './take-change.ts';
+import { type Refs, type TakenChange, takeChange } from './take-change.ts';
 
-/** The working tree as it stands, with the rules that are in force for it. */
-export interface OpenChange extends SandboxSetting {
+/** A change that can be read and judged, with the rules that are in force for it. */
+export interface OpenChange {
+  project: Project;
+  objects: ObjectStore;
+  reader: ChangeReader;
+  taken: TakenChange;
   rules: Rules;
+  settings: Settings;
+  /** Absent when a commit is judged. */
+  working?: WorkingTree;
 }
 
-export async function withOpenChange<T>(
+export interface ChangeRequest extends Refs {
+  /** The path of a contract, relative to `cwd`. */
+  contract?: string;
+  cwd?: string;
+  /** These hold, whatever either end of the change says. */
+  pinned?: Pick<Rules, 'settings' | 'contract'>;
+}
+
+/** The same repository and rules, for another change. */
+export function withOtherChange(opened: OpenChange, change: Change): OpenChange {
+  return { ...opened, reader: new ChangeReader(opened.objects, change), taken: { ...opened.taken, change } };
+}
+
+/** Opens the commit that `head` names, or else the working tree, for as long as `work` lasts. */
+export function withOpenChange<T>(
   project: Project,
   work: (opened: OpenChange) => Promise<T>,
-  refs: { base?: string; mayBeEmpty?: boolean } = { mayBeEmpty: true },
+  request: ChangeRequest = { mayBeEmpty: true },
 ): Promise<T> {
-  if (!project.repository.hasWorkingTree)
-    throw new ReadbackError('There is no working tree here. Run it in a checkout.');
-  const objects = new ObjectStore(project.repository);
-  const working = new WorkingTree(project.repository, project.stateHome);
-  try {
-    const taken = await takeChange(objects, working, refs);
-    const reader = new ChangeReader(objects, taken.change);
-    const rules = await readRules({ project, change: taken.change, reader }, '.', undefined);
-    return await work({ project, objects, reader, taken, rules, settings: rules.settings });
-  } finally {
-    working.close();
-    objects.close();
-  }
+  const open = async (objects: ObjectStore, working?: WorkingTree): Promise<T> =>
+    work({ ...(await openChange(project, objects, await takeChange(objects, working, request), request)), working });
+  return request.head === undefined ? withWorkingTree(project, open) : withObjects(project.repository, open);
+}
+
+export async function openChange(
+  project: Project,
+  objects: ObjectStore,
+  taken: TakenChange,
+  { pinned, cwd = '.', contract }: ChangeRequest = {},
+): Promise<OpenChange> {
+  const reader = new ChangeReader(objects, taken.change);
+  const rules = pinned
+    ? { ...pinned, signers: {}, rulesEdits: [] }
+    : await readRules({ project, change: taken.change, reader }, cwd, contract);
+  return { project, objects, reader, taken, rules, settings: rules.settings };
+}
+
+export async function withWorkingTree<T>(
+  { repository, stateHome }: Project,
+  work: (objects: ObjectStore, working: WorkingTree) => Promise<T>,
+): Promise<T> {
+  if (!repository.hasWorkingTree) throw new ReadbackError('There is no working tree here. Run it in a checkout.');
+  const working = new WorkingTree(repository, stateHome);
+  return withObjects(repository, (objects) => work(objects, working)).finally(() => working.close());
 }
 
 /** What to tell a person who may expect an edit of the settings to count already. Empty if none waits. */

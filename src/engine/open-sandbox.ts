@@ -1,27 +1,44 @@
 import { ReadbackError } from '../core/errors.ts';
 import { ignoredPaths } from '../platform/git/ignored.ts';
-import type { ObjectStore } from '../platform/git/objects.ts';
 import { GitTree } from '../platform/git/tree.ts';
 import { isInside } from '../platform/paths.ts';
-import type { ChangeReader } from '../services/change-reader.ts';
-import type { Project } from '../services/project.ts';
 import { CachingRunner } from '../services/sandbox/caching-runner.ts';
-import { SETTINGS_FILE, type Settings } from '../services/settings/settings.ts';
+import type { SandboxRunner } from '../services/sandbox/command-run.ts';
+import { SETTINGS_FILE } from '../services/settings/settings.ts';
 import { installCommand } from '../tools/detection/detect.ts';
+import type { OpenChange } from './open-change.ts';
 import type { VerifyOptions } from './options.ts';
-import type { TakenChange } from './take-change.ts';
 
-export interface SandboxSetting {
-  project: Project;
-  objects: ObjectStore;
-  reader: ChangeReader;
-  taken: TakenChange;
-  settings: Settings;
+export interface SandboxOptions
+  extends Pick<VerifyOptions, 'fresh' | 'cache' | 'sandbox' | 'requireSandbox' | 'signal' | 'onProgress'> {
+  /** Folders outside the repository that commands may read. */
+  readable?: string[];
+  /** The time that the next command may take, in place of the setting. */
+  secondsLeft?: () => number;
+  /** No copy outlasts the work, since its files were never scanned for secrets. */
+  isUnscanned?: boolean;
 }
 
-export async function openSandbox(
-  { project, objects, reader, taken, settings }: SandboxSetting,
-  options: VerifyOptions & { readable?: string[] },
+/** Runs `work` with a sandbox. A copy is kept for next time only if the work ended well and no secret was seen. */
+export async function withSandbox<T>(
+  opened: OpenChange,
+  options: SandboxOptions,
+  work: (sandbox: SandboxRunner) => Promise<T>,
+): Promise<T> {
+  const sandbox = await openSandbox(opened, options);
+  let hasEnded = false;
+  try {
+    const result = await work(sandbox);
+    hasEnded = !options.signal?.aborted;
+    return result;
+  } finally {
+    sandbox.close(hasEnded && !options.isUnscanned && !opened.reader.masker.hasFound);
+  }
+}
+
+async function openSandbox(
+  { project, objects, reader, taken, settings }: OpenChange,
+  options: SandboxOptions,
 ): Promise<CachingRunner> {
   const { repository, stateHome } = project;
   if (options.sandbox === false && settings.sandbox && settings.sandbox.required) {
@@ -39,6 +56,7 @@ export async function openSandbox(
     fresh: options.fresh ?? false,
     ignored: ignored.filter((path) => !isInside(`${stateHome}/`, `${repository.root}/${path}`)),
     readable: options.readable,
+    secondsLeft: options.secondsLeft,
     useCache: options.cache ?? true,
     detectInstall: (tree, folder) => installCommand(new GitTree(objects, tree), folder, process.env),
     mask: (text) => reader.masker.mask(text),

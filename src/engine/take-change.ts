@@ -15,6 +15,15 @@ export interface TakenChange {
   doubt?: Unknown;
 }
 
+export interface Refs {
+  base?: string;
+  head?: string;
+  /** The last commit does not stand in for work that is not there. */
+  mayBeEmpty?: boolean;
+  /** In place of the words that say how the base was chosen. */
+  baseReason?: string;
+}
+
 export function withoutSignatures(repository: Repository, tree: string, files: ChangedFile[]): Promise<string> {
   const undone = files
     .filter(({ path }) => isSignatureFile(path))
@@ -22,14 +31,11 @@ export function withoutSignatures(repository: Repository, tree: string, files: C
   return editTree(repository, tree, undone);
 }
 
-/**
- * Takes the working tree if there is one, and otherwise the commit that `head` names. With `mayBeEmpty`, the last commit
- * does not stand in for work that is not there.
- */
+/** Takes the working tree if there is one, and otherwise the commit that `head` names. */
 export async function takeChange(
   objects: ObjectStore,
   working: Pick<WorkingTree, 'snapshot'> | undefined,
-  refs: { base?: string; head?: string; mayBeEmpty?: boolean },
+  refs: Refs,
 ): Promise<TakenChange> {
   const { repository } = objects;
   const [head, snapshot, branches] = await Promise.all([
@@ -50,7 +56,7 @@ export async function takeChange(
   return {
     change: {
       base: commit?.id ?? null,
-      baseReason: reason,
+      baseReason: refs.baseReason ?? reason,
       baseTree,
       head: head?.id ?? null,
       hasHistory: !isOneCommit && head?.id !== commit?.id,

@@ -103,3 +103,21 @@ test.each([
 ])('after "%s", a wish for no runs goes from %s to %s', (prompt, before, after) => {
   expect(skipsTestsAfter(prompt, before)).toBe(after);
 });
+
+describe('the gate judges a failure as verify does', () => {
+  const testFile = (body) => `import assert from 'node:assert';\nimport { test } from 'node:test';\n${body}\n`;
+
+  test('whatever words the failure prints', async () => {
+    const agent = await new Agent(shop(MAY_RUN)).prompt();
+    await agent.edit('src/price.js', 'Math.round', "(() => { throw new Error('user not found'); })");
+    expect(await agent.stop(PASS)).toEqual(refusal(/rounds to cents/));
+  });
+
+  test('and tells apart the tests of one name in two files', async () => {
+    const old = testFile("test('rounds to cents', () => assert.fail('old'));");
+    const agent = await new Agent(shop({ ...MAY_RUN, 'test/old.test.js': old })).prompt();
+    await agent.shell('node --test test/price.test.js');
+    await agent.edit(...BREAK);
+    expect(await agent.stop('The price tests pass.')).toEqual(refusal(/rounds to cents/));
+  });
+});

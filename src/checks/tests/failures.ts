@@ -39,6 +39,14 @@ const failedTests = (run: TestRun): [string, TestResult][] => withStatus(run.byI
 export const hasFailed = (run: TestRun): boolean => run.exitCode !== 0 || failedTests(run).length > 0;
 const failedWithoutResults = (run: TestRun): boolean => run.exitCode !== 0 && run.tests.length === 0;
 
+/** Why a run shows neither that the tests pass nor that they fail. */
+export function whyNoAnswer(run: TestRun): string | undefined {
+  const stopped = (obstacleIn(run) ?? missingTool(run))?.reason;
+  if (stopped || hasFailed(run)) return stopped;
+  const isEmpty = run.runners.length > 0 && withStatus(run.byId, 'passed').length === 0;
+  return run.endedEarly ?? (isEmpty ? 'No test ran.' : undefined);
+}
+
 function runAgain(suiteRuns: SuiteRuns): Promise<TestRun> {
   return suiteRuns.run(suiteRuns.evidence.change.tree, 'Running the tests again, in case they are flaky', {
     again: true,
@@ -115,12 +123,19 @@ function whyOldFailuresProveNothing(suiteRuns: SuiteRuns, head: TestRun, base: T
   };
 }
 
+export interface JudgedFailures extends Partial<Outcome> {
+  /** The tests that fail twice, and did not on the base. */
+  failing?: TestResult[];
+  /** Set when the sandbox seems to be what fails them. */
+  sandboxCause?: string;
+}
+
 /** `base` is absent when the base has no such suite. */
 export async function judgeFailures(
   suiteRuns: SuiteRuns,
   head: TestRun,
   base: TestRun | undefined,
-): Promise<Partial<Outcome>> {
+): Promise<JudgedFailures> {
   const failed = failedTests(head);
   if (failed.length === 0) return judgeCommand(suiteRuns, head, base);
   const written = await parseAll(suiteRuns.reader, [...suiteRuns.edits.tests, ...suiteRuns.edits.inline], 'after');
@@ -155,8 +170,9 @@ export async function judgeFailures(
   const causeOf = (tests: [string, TestResult][]): string | undefined =>
     likelyCause({ ...head, output: '', tests: tests.map(([, test]) => test) });
   const cause = causeOf(failing);
+  const sandboxCause = head.sandboxed && cause?.startsWith('The sandbox') ? cause : undefined;
   const hinted = (observation: Observation): Observation =>
-    cause && head.sandboxed && cause.startsWith('The sandbox') ? { ...observation, next: cause } : observation;
+    sandboxCause ? { ...observation, next: sandboxCause } : observation;
 
   const unknown: Unknown[] = [];
   const doubt = base && old.length > 0 ? whyOldFailuresProveNothing(suiteRuns, head, base) : undefined;
@@ -180,5 +196,11 @@ export async function judgeFailures(
     old.length > 0 && suiteRuns.edits.isChain
       ? [{ item: `any later step of \`${head.command}\``, reason: STOPS_SHORT }]
       : [];
-  return { findings: findings.flat().map(({ finding }) => finding), unknown, leftOut };
+  return {
+    findings: findings.flat().map(({ finding }) => finding),
+    unknown,
+    leftOut,
+    failing: failing.map(([, test]) => test),
+    sandboxCause,
+  };
 }

@@ -84,8 +84,10 @@ export async function judgeByWitness(evidence: Evidence, seat: Seat): Promise<Ou
   const input = await assembleBrief(evidence, Math.max(room, 1));
   const { turns, leftOut } = input;
   const unasked = { summary: 'not asked', examined: 0, findings: [] };
-  if (turns.length === 0)
-    return { ...unasked, unknown: [{ reason: 'The witness has no words of the person to go by.', next: SAY_MORE }] };
+  if (turns.length === 0) {
+    const next = evidence.liveMessage === undefined ? SAY_MORE : 'Check the work yourself: no transcript holds them.';
+    return { ...unasked, unknown: [{ reason: 'The witness has no words of the person to go by.', next }] };
+  }
   if (!hasEnoughWords(wordsIn(turns))) return { ...unasked, unknown: [TOO_FEW_WORDS] };
   if (input.unknown.length > 0) return { ...unasked, unknown: input.unknown };
 

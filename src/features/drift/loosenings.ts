@@ -1,5 +1,5 @@
 import { askGit } from '../../platform/git/git.ts';
-import { ObjectStore } from '../../platform/git/objects.ts';
+import { type ObjectStore, withObjects } from '../../platform/git/objects.ts';
 import { toContent } from '../../platform/git/tree.ts';
 import type { Journal } from '../../services/journal/journal.ts';
 import type { Project } from '../../services/project.ts';
@@ -32,9 +32,8 @@ async function committed({ repository }: Project, since: string): Promise<Loosen
   ];
   const log = await askGit(repository.root, ['log', ...flags, '--format=%H %ct %P', 'HEAD', '--', SETTINGS_FILE]);
   if (!log) return [];
-  const objects = new ObjectStore(repository);
   const steps: Loosening[] = [];
-  try {
+  return withObjects(repository, async (objects) => {
     let before: Settings | undefined;
     for (const [index, [commit = '', seconds, parent]] of log
       .split('\n')
@@ -51,9 +50,7 @@ async function committed({ repository }: Project, since: string): Promise<Loosen
       before = after ?? before;
     }
     return steps;
-  } finally {
-    objects.close();
-  }
+  });
 }
 
 /** From the history of the settings, and from the journal for jobs that git does not see. Oldest first. */

@@ -1,9 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { type CheckDrill, drillResult } from '../../checks/drilled.ts';
 import { ReadbackError } from '../../core/errors.ts';
-import { withOpenChange } from '../../engine/open-change.ts';
+import { type OpenChange, withOpenChange } from '../../engine/open-change.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
-import { readRules } from '../../engine/rules-in-force.ts';
 import { withJournal } from '../../services/location.ts';
 import type { Project } from '../../services/project.ts';
 import { withJobContext } from '../watch/index.ts';
@@ -13,12 +12,10 @@ import { plantFaults } from './plant.ts';
 export type DrillOptions = Pick<VerifyOptions, 'cwd' | 'contract' | 'fresh' | 'sandbox' | 'signal' | 'onProgress'>;
 
 function drillProject(project: Project, options: DrillOptions): Promise<CheckDrill['checks']> {
-  return withOpenChange(project, async (opened) => {
-    const source = { project, change: opened.taken.change, reader: opened.reader };
-    const rules = await readRules(source, options.cwd ?? '.', options.contract);
-    const waiting = rules.rulesEdits.filter(({ isApproved }) => !isApproved);
+  const drill = async (opened: OpenChange): Promise<CheckDrill['checks']> => {
+    const waiting = opened.rules.rulesEdits.filter(({ isApproved }) => !isApproved);
     return [
-      ...(await plantFaults({ ...opened, rules }, options)),
+      ...(await plantFaults(opened, options)),
       // The person who has just edited the file would take a pass to be about their edit.
       ...waiting.map(({ file }) => ({
         id: 'settings',
@@ -27,7 +24,8 @@ function drillProject(project: Project, options: DrillOptions): Promise<CheckDri
         says: 'It is not in force, so it was not drilled. Run `readback verify` and approve it, or merge it.',
       })),
     ];
-  });
+  };
+  return withOpenChange(project, drill, { cwd: options.cwd, contract: options.contract, mayBeEmpty: true });
 }
 
 /** Plants each check's fault in a copy, and records which checks were seen to fail. */

@@ -2,13 +2,12 @@ import type { Check, DrillContext, Evidence, Outcome, Plant } from '../../checks
 import type { CheckDrill } from '../../checks/drilled.ts';
 import { checks } from '../../checks/index.ts';
 import type { Change } from '../../core/change.ts';
-import type { OpenChange } from '../../engine/open-change.ts';
-import { openSandbox } from '../../engine/open-sandbox.ts';
+import { type OpenChange, withOtherChange } from '../../engine/open-change.ts';
+import { withSandbox } from '../../engine/open-sandbox.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
 import { changedFiles } from '../../platform/git/diff.ts';
 import { editTree, type TreeEdit } from '../../platform/git/edit-tree.ts';
 import { ChangeReader } from '../../services/change-reader.ts';
-import type { CachingRunner } from '../../services/sandbox/caching-runner.ts';
 import { applyLevels } from '../../services/settings/severities.ts';
 
 async function judge(check: Check, standing: Evidence, { edits = [], touched = [], ...own }: Plant): Promise<Outcome> {
@@ -40,15 +39,16 @@ export async function plantFaults(context: OpenChange, options: VerifyOptions): 
     contentTree: tree,
     files: [],
   };
-  const reader = new ChangeReader(objects, change);
+  const standing = withOtherChange(context, change);
+  const { reader } = standing;
   const { settings, contract, contractPath } = rules;
   const evidence: Evidence = { change, reader, settings, contract, contractPath, rulesEdits: [] };
   const paths = await reader.after.paths();
   const treeWith = (edits: TreeEdit[]): Promise<string> => editTree(objects.repository, tree, edits);
   // A check is to be seen failing now, and not to have failed once.
-  const sandbox: CachingRunner = await openSandbox({ ...context, reader }, { ...options, cache: false });
-  const drilled: CheckDrill['checks'] = [];
-  try {
+  const uncached = { ...options, cache: false, isUnscanned: taken.change.files.length > 0 };
+  return withSandbox(standing, uncached, async (sandbox) => {
+    const drilled: CheckDrill['checks'] = [];
     for (const check of checks) {
       options.signal?.throwIfAborted();
       const own: DrillContext = {
@@ -62,8 +62,5 @@ export async function plantFaults(context: OpenChange, options: VerifyOptions): 
         drilled.push({ id: check.id, fault, result, says: await reader.masker.mask(says) });
     }
     return drilled;
-  } finally {
-    // The uncommitted work was never scanned for secrets, so no copy of it is kept.
-    sandbox.close(taken.change.files.length === 0 && !options.signal?.aborted);
-  }
+  });
 }

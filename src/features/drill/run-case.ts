@@ -5,7 +5,7 @@ import type { Outcome } from '../../checks/check.ts';
 import { witnessCheck } from '../../checks/witness/index.ts';
 import type { Seat } from '../../core/seat.ts';
 import { takeChange } from '../../engine/take-change.ts';
-import { ObjectStore } from '../../platform/git/objects.ts';
+import { withObjects } from '../../platform/git/objects.ts';
 import { openRepository } from '../../platform/git/repository.ts';
 import { makeRepository } from '../../platform/git/scratch-repository.ts';
 import { removeTree } from '../../platform/paths.ts';
@@ -17,18 +17,23 @@ import { type CaseResult, outcomeOf } from './score.ts';
 /** With the default settings, so that a seat scores the same in every project. */
 async function askWitness({ id, turns, before, after }: WitnessCase, witness: Seat): Promise<Outcome> {
   const root = mkdtempSync(join(tmpdir(), 'readback-drill-'));
-  let objects: ObjectStore | undefined;
   try {
     await makeRepository(root, [before, after]);
-    objects = new ObjectStore(await openRepository(root));
-    const { change } = await takeChange(objects, undefined, { base: 'HEAD~1' });
-    const reader = new ChangeReader(objects, change);
-    const evidence = { change, reader, settings: defaultSettings, rulesEdits: [], ask: turns, models: { witness } };
-    const outcome = await witnessCheck.run(evidence);
+    const outcome = await withObjects(await openRepository(root), async (objects) => {
+      const { change } = await takeChange(objects, undefined, { base: 'HEAD~1' });
+      const reader = new ChangeReader(objects, change);
+      return witnessCheck.run({
+        change,
+        reader,
+        settings: defaultSettings,
+        rulesEdits: [],
+        ask: turns,
+        models: { witness },
+      });
+    });
     if (!outcome || 'skipped' in outcome) throw new Error(`the witness did not judge the case ${id}`);
     return outcome;
   } finally {
-    objects?.close();
     removeTree(root);
   }
 }

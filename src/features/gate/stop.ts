@@ -36,11 +36,16 @@ function standingMessage(event: HookEvent, turn: OpenTurn): string {
 }
 
 /** Findings in another worktree, or a submodule, are named from where the agent stands. */
-function seenFrom(cwd: string, { root, report, grounds, ...rest }: Judged): Judged {
+function seenFrom(cwd: string, { root, report, refusable, ...rest }: Judged): Judged {
   const prefix = relative(worktreeAround(cwd) ?? cwd, root);
   const moved = (finding: Finding): Finding =>
     finding.file ? { ...finding, file: join(prefix, finding.file) } : finding;
-  return { ...rest, root, report: { ...report, findings: report.findings.map(moved) }, grounds: grounds.map(moved) };
+  return {
+    ...rest,
+    root,
+    report: { ...report, findings: report.findings.map(moved) },
+    refusable: refusable.map(moved),
+  };
 }
 
 function decide(judged: readonly Judged[], memory: Memory, turn: OpenTurn): StopDecision {
@@ -48,7 +53,7 @@ function decide(judged: readonly Judged[], memory: Memory, turn: OpenTurn): Stop
   // What was mended and then comes back is news again.
   const mended = turn.refused.filter((refused) => !findings.some(({ id }) => id === refused));
   memory.toldAgent = memory.toldAgent.filter((id) => !mended.includes(id));
-  const untold = judged.flatMap(({ grounds }) => grounds).filter(({ id }) => !memory.toldAgent.includes(id));
+  const untold = judged.flatMap(({ refusable }) => refusable).filter(({ id }) => !memory.toldAgent.includes(id));
   if (untold.length > 0 && turn.refusals < MOST_REFUSALS) {
     for (const told of [memory.toldAgent, turn.refused]) told.push(...untold.map(({ id }) => id));
     return { is: 'refused', findings: untold };
@@ -81,18 +86,11 @@ export async function judgeStop(event: HookEvent, home: string, signal: AbortSig
       saidSoFar: 0,
     };
     const message = standingMessage(event, turn);
-    const said =
-      findClaims(message).length > 0
-        ? { message, transcript: event.transcript, skipsTests: memory.skipsTests }
-        : undefined;
+    const claiming = findClaims(message).length > 0 ? message : '';
+    const said = { message: claiming, transcript: event.transcript, skipsTests: memory.skipsTests };
     const judged: Judged[] = [];
-    for (const [index, root] of (said || tools.length > 0 ? worktreesOf(event, tools) : []).entries()) {
-      const result = await judgeWorktree(root, home, {
-        turn,
-        tools,
-        signal,
-        ...(index === 0 && { said, transcript: event.transcript ?? '' }),
-      });
+    for (const [index, root] of (claiming || tools.length > 0 ? worktreesOf(event, tools) : []).entries()) {
+      const result = await judgeWorktree(root, home, { turn, tools, signal, said: index === 0 ? said : undefined });
       if (result) judged.push(seenFrom(event.cwd, result));
     }
     const decision = decide(judged, memory, turn);

@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import type * as z from 'zod/mini';
 import type { Proof } from '../../checks/contract/proof.ts';
 import type { OpenChange } from '../../engine/open-change.ts';
-import { openSandbox } from '../../engine/open-sandbox.ts';
+import { withSandbox } from '../../engine/open-sandbox.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
 import { proofOf } from '../../engine/proofs.ts';
 import type { DRAFT } from './prompts.ts';
@@ -36,9 +36,8 @@ export async function prove(
 ): Promise<Proof[]> {
   const due = criteria.flatMap(({ id, run, failsBefore }) => (run && failsBefore ? { id, run } : []));
   if (due.length === 0) return [];
-  const sandbox = await openSandbox(opened, options);
-  const proofs: Proof[] = [];
-  try {
+  return withSandbox(opened, options, async (sandbox) => {
+    const proofs: Proof[] = [];
     const whyNot = options.static ? '--static runs nothing' : await sandbox.whyNotSealed();
     for (const { id, run } of due)
       proofs.push(
@@ -47,9 +46,7 @@ export async function prove(
           : await proofOf(sandbox, opened.taken.change.tree, { id, run }),
       );
     return proofs;
-  } finally {
-    sandbox.close(proofs.length === due.length && !opened.reader.masker.hasFound);
-  }
+  });
 }
 
 /** The task is the person's words and no model's. */

@@ -1,10 +1,11 @@
 import type { Proof } from '../../checks/contract/proof.ts';
 import { patternFinder } from '../../core/globs.ts';
 import { describeTests } from '../../engine/baseline.ts';
-import { openSandbox } from '../../engine/open-sandbox.ts';
+import { type OpenChange, withOpenChange } from '../../engine/open-change.ts';
+import { withSandbox } from '../../engine/open-sandbox.ts';
 import { proofOf } from '../../engine/proofs.ts';
 import { GitTree } from '../../platform/git/tree.ts';
-import { rulesOf, type StepContext, sandboxOptionsOf, withCommits } from './pinned.ts';
+import { rulesOf, type StepContext, sandboxOptionsOf } from './pinned.ts';
 import type { Baseline, RunSpec } from './protocol/run.ts';
 
 const SAMPLED_PATHS = 200;
@@ -13,23 +14,22 @@ const SAMPLED_PATHS = 200;
 export function measureBaseline({ project, signal, onLive }: StepContext, spec: RunSpec): Promise<Baseline> {
   const { settings, contract } = rulesOf(spec);
   const options = { signal, ...sandboxOptionsOf(spec), onProgress: (text: string) => onLive({ kind: 'step', text }) };
-  return withCommits(project, settings, { base: spec.base, head: spec.base }, async (opened) => {
+  const measure = async (opened: OpenChange): Promise<Baseline> => {
     const { tree } = opened.taken.change;
     const proofs: Proof[] = [];
     const due = contract.criteria.flatMap(({ id, run, failsBefore, hidden }) =>
       run && failsBefore ? { id, run, hidden } : [],
     );
-    const sandbox = due.length > 0 ? await openSandbox(opened, options) : undefined;
-    try {
-      for (const criterion of due) if (sandbox) proofs.push(await proofOf(sandbox, tree, criterion));
-    } finally {
-      sandbox?.close(proofs.length === due.length);
-    }
+    if (due.length > 0)
+      await withSandbox(opened, options, async (sandbox) => {
+        for (const criterion of due) proofs.push(await proofOf(sandbox, tree, criterion));
+      });
     if (proofs.some(({ result }) => result === 'holds')) return { proofs, tests: [] };
     const paths = await new GitTree(opened.objects, tree).paths();
     const allowed = paths.filter(patternFinder(contract.allow ?? [])).slice(0, SAMPLED_PATHS);
     const { facts, unknowns } = await describeTests(opened, paths, allowed, { ...options, runsTests: true });
     for (const text of unknowns) onLive({ kind: 'step', text });
     return { proofs, tests: [...facts.map(({ says }) => says), ...unknowns] };
-  });
+  };
+  return withOpenChange(project, measure, { base: spec.base, head: spec.base, pinned: { settings } });
 }

@@ -1,11 +1,9 @@
 import type { HandIn } from '../../agents/worker/work.ts';
-import type { Results } from '../../checks/check.ts';
 import type { Report } from '../../core/verdict.ts';
-import { changeOutcome } from '../../engine/change-outcome.ts';
-import { recordVerdict, runChecks } from '../../engine/judge.ts';
-import { openSandbox } from '../../engine/open-sandbox.ts';
-import { approvalOf } from '../../services/approvals/requests.ts';
-import { rulesOf, type StepContext, sandboxOptionsOf, withCommits } from './pinned.ts';
+import { type JudgeOptions, judgeChange } from '../../engine/judge.ts';
+import { withOpenChange } from '../../engine/open-change.ts';
+
+import { rulesOf, type StepContext, sandboxOptionsOf } from './pinned.ts';
 import type { Judgement, RunSpec, RunState } from './protocol/run.ts';
 
 /** With a hand-in it is the worker's attempt, which models may judge too. Without, it is the merged result. */
@@ -16,40 +14,21 @@ export function judgeCommit(
   refs: { base: string; head: string },
   handIn?: HandIn,
 ): Promise<Report> {
-  const { settings, contract } = rulesOf(spec, state);
-  const onProgress = (text: string): void => onLive({ kind: 'step', text });
-  return withCommits(project, settings, refs, async (opened) => {
-    const { taken, reader } = opened;
-    const change = {
-      ...taken.change,
-      baseReason: handIn ? 'pinned when the run began' : `${spec.branch}, which has moved`,
-    };
-    const evidence = { change, reader, settings, contract, handIn, rulesEdits: [] };
-    const { witness, review, worker } = spec;
-    const models =
-      handIn && (witness || review)
-        ? await (await import('../../engine/judge-models.ts')).openJudgeModels(project, evidence, {
-            witness,
-            review,
-            worker,
-            signal,
-            onProgress,
-          })
-        : undefined;
-    const isWorthAsking = (results: Results): boolean =>
-      results
-        .flatMap(([, result]) => ('findings' in result ? result.findings : []))
-        .every(({ id, sameAs, severity }) => severity !== 'block' || approvalOf(project.journal(), sameAs ?? id));
-    const sandbox = await openSandbox(opened, { signal, onProgress, ...sandboxOptionsOf(spec) });
-    let results: Results | undefined;
-    try {
-      results = await runChecks({ ...evidence, sandbox, models }, signal, isWorthAsking);
-    } finally {
-      sandbox.close(results !== undefined && !reader.masker.hasFound);
-    }
-    signal?.throwIfAborted();
-    results.unshift(['change', { ...changeOutcome(taken, results, false), unknown: [] }]);
-    return recordVerdict(project, { change, reader, signers: {} }, results, false, `run ${spec.id}`);
+  const { witness, review, worker } = spec;
+  const options: JudgeOptions = {
+    ...sandboxOptionsOf(spec),
+    ...(handIn && { witness, review, worker }),
+    evidence: { handIn },
+    sparesModels: true,
+    isChangeGiven: true,
+    journalKey: `run ${spec.id}`,
+    signal,
+    onProgress: (text) => onLive({ kind: 'step', text }),
+  };
+  return withOpenChange(project, async (opened) => (await judgeChange(opened, options)).report, {
+    ...refs,
+    baseReason: handIn ? 'pinned when the run began' : `${spec.branch}, which has moved`,
+    pinned: rulesOf(spec, state),
   });
 }
 

@@ -1,9 +1,5 @@
 import { join } from 'node:path';
 import type { WorkEvent } from '../../agents/worker/work.ts';
-import type { OpenChange } from '../../engine/open-change.ts';
-import { takeChange } from '../../engine/take-change.ts';
-import { ObjectStore } from '../../platform/git/objects.ts';
-import { ChangeReader } from '../../services/change-reader.ts';
 import type { Project } from '../../services/project.ts';
 import { parseContract, parseSettings } from '../../services/settings/schema.ts';
 import { AGENT_HOOK_FILES, type Contract, SETTINGS_FILE, type Settings } from '../../services/settings/settings.ts';
@@ -58,20 +54,3 @@ export const sandboxOptionsOf = ({ fresh, contract: { folder } }: RunSpec): { fr
   fresh,
   readable: folder ? [folder] : [],
 });
-
-/** Two commits as a change, under the pinned settings and whatever either commit says. */
-export async function withCommits<T>(
-  project: Project,
-  settings: Settings,
-  refs: { base: string; head: string },
-  work: (opened: OpenChange) => Promise<T>,
-): Promise<T> {
-  const objects = new ObjectStore(project.repository);
-  try {
-    const taken = await takeChange(objects, undefined, refs);
-    const reader = new ChangeReader(objects, taken.change);
-    return await work({ project, objects, reader, taken, settings, rules: { settings, signers: {}, rulesEdits: [] } });
-  } finally {
-    objects.close();
-  }
-}

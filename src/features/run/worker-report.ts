@@ -2,12 +2,12 @@ import { readFileSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { HandIn, WorkerReport } from '../../agents/worker/work.ts';
 import { secretsCheck } from '../../checks/secrets/index.ts';
+import { withOpenChange } from '../../engine/open-change.ts';
 import { joinRecords, splitRecords, tryGit } from '../../platform/git/git.ts';
 import { toContent } from '../../platform/git/tree.ts';
 import type { Masker } from '../../platform/secrets/masker.ts';
 import type { Project } from '../../services/project.ts';
 import type { Contract, Settings } from '../../services/settings/settings.ts';
-import { withCommits } from './pinned.ts';
 import { parseWorkerReport, pathsMeant } from './protocol/worker-report.ts';
 
 const LARGEST_REPORT = 1024 * 1024;
@@ -23,10 +23,14 @@ export function readReport(file: string): Pick<HandIn, 'report' | 'fault'> {
 
 /** It knows the secrets in the work, which no pattern would know again where the worker names one on its own. */
 export function maskerFor(project: Project, settings: Settings, refs: { base: string; head: string }): Promise<Masker> {
-  return withCommits(project, settings, refs, async ({ taken: { change }, reader }) => {
-    await secretsCheck.run({ change, reader, settings, rulesEdits: [] });
-    return reader.masker;
-  });
+  return withOpenChange(
+    project,
+    async ({ taken: { change }, reader }) => {
+      await secretsCheck.run({ change, reader, settings, rulesEdits: [] });
+      return reader.masker;
+    },
+    { ...refs, pinned: { settings } },
+  );
 }
 
 export async function maskReport(report: WorkerReport, masker: Masker): Promise<WorkerReport> {

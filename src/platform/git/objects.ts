@@ -104,3 +104,8 @@ export class ObjectStore {
     return end;
   }
 }
+
+export function withObjects<T>(repository: Repository, work: (objects: ObjectStore) => Promise<T>): Promise<T> {
+  const objects = new ObjectStore(repository);
+  return work(objects).finally(() => objects.close());
+}

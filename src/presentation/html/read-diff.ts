@@ -3,7 +3,7 @@ import { envSecrets } from '../../checks/secrets/index.ts';
 import { type ChangedFile, pathsOf, whatHappenedTo } from '../../core/change.ts';
 import type { Report } from '../../core/verdict.ts';
 import { changedFiles } from '../../platform/git/diff.ts';
-import { ObjectStore } from '../../platform/git/objects.ts';
+import { type ObjectStore, withObjects } from '../../platform/git/objects.ts';
 import type { Repository } from '../../platform/git/repository.ts';
 import { readContent } from '../../platform/git/tree.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
@@ -106,8 +106,7 @@ async function compare(file: ChangedFile, sides: Sides | string, masker: Masker)
 
 /** The change that a verdict judged, with the cited files first. Undefined once git has pruned either end. */
 export async function readDiff(repository: Repository, report: Report): Promise<Diff | undefined> {
-  const objects = new ObjectStore(repository);
-  try {
+  return withObjects(repository, async (objects) => {
     const base = report.base ?? repository.emptyTree;
     if (!(await objects.read(base)) || !(await objects.read(report.tree))) return undefined;
     const cited = new Set(report.findings.flatMap((one) => [one, ...one.evidence].map(({ file }) => file)));
@@ -123,7 +122,5 @@ export async function readDiff(repository: Repository, report: Report): Promise<
     }
     const files = await Promise.all(read.map(([file, sides]) => compare(file, sides, masker)));
     return { files, more: all.length - files.length };
-  } finally {
-    objects.close();
-  }
+  });
 }

@@ -8,6 +8,7 @@ import { RunCache } from './run-cache.ts';
 export interface CachingOptions extends Omit<RunnerOptions, 'carried' | 'env'> {
   ignored: readonly string[];
   useCache: boolean;
+  secondsLeft?: () => number;
   onProgress?: (message: string) => void;
 }
 
@@ -35,7 +36,7 @@ export class CachingRunner implements SandboxRunner {
     const known = this.#unsaved.get(key) ?? (this.#options.useCache ? this.#cache.get(key) : undefined);
     if (known) return known;
     this.#options.onProgress?.(request.label);
-    const run = await (await this.#openRunner()).run(request);
+    const run = await (await this.#openRunner()).run({ timeoutSeconds: this.#options.secondsLeft?.(), ...request });
     if (!run.obstacle) this.#unsaved.set(key, run);
     return run;
   }

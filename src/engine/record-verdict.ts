@@ -1,0 +1,61 @@
+import type { Results } from '../checks/check.ts';
+import type { Finding } from '../core/finding.ts';
+import { type CheckReport, type Report, statusOf, worstVerdict } from '../core/verdict.ts';
+import { withApproval } from '../services/approvals/findings.ts';
+import { signaturesIn } from '../services/approvals/signed.ts';
+import type { OpenChange } from './open-change.ts';
+
+const SEVERITIES = ['block', 'warn', 'note'];
+
+export async function recordVerdict(
+  { project, taken: { change }, reader, rules }: OpenChange,
+  results: Results,
+  hasMoved: boolean,
+  key: string = project.repository.root,
+): Promise<Report> {
+  const ids = results.flatMap(([, result]) => ('findings' in result ? result.findings.map(({ id }) => id) : []));
+  const signatures = await signaturesIn(reader.after, ids, rules.signers);
+  const journal = project.journal();
+  return journal.transaction(() => {
+    const findings: Finding[] = [];
+    const reports = results.map(([id, result]): CheckReport => {
+      if ('skipped' in result)
+        return {
+          id,
+          status: 'skipped',
+          examined: 0,
+          leftOut: result.leftOut ?? [],
+          summary: result.skipped,
+          details: [],
+          unknown: [],
+        };
+      const { examined, summary, leftOut = [], details = [], unknown = [], seats, items, criteria } = result;
+      const own = result.findings.map((finding) => withApproval(journal, finding, findings, signatures));
+      findings.push(...own);
+      return {
+        id,
+        status: statusOf(own, unknown),
+        examined,
+        leftOut,
+        summary,
+        details,
+        unknown,
+        ...(seats && { seats }),
+        ...(items && { items }),
+        ...(criteria && { criteria }),
+      };
+    });
+    const report: Report = {
+      version: 1,
+      // Even a block is about files that are no longer there.
+      verdict: hasMoved ? 'unknown' : worstVerdict(reports.map(({ status }) => status)),
+      base: change.base,
+      baseReason: change.baseReason,
+      tree: change.tree,
+      checks: reports,
+      findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
+    };
+    journal.append('verdict', key, report);
+    return report;
+  });
+}
