@@ -1,6 +1,4 @@
 import { basename } from 'node:path';
-import type { CheckDrill } from '../checks/drilled.ts';
-import type { Report } from '../core/verdict.ts';
 import { drillHtml } from '../features/drift/index.ts';
 import { grillingPage } from '../features/grill/index.ts';
 import { formatEntry } from '../features/log/index.ts';
@@ -11,12 +9,11 @@ import { readDiff } from '../presentation/html/read-diff.ts';
 import { verdictHtml } from '../presentation/html/verdict.ts';
 import { empty, heading, type Page, type Visit, when } from '../presentation/web/layout.ts';
 import type { Entry } from '../services/journal/journal.ts';
-import type { WatchReport } from '../services/settings/job.ts';
 import { readExchange } from './exchange.ts';
 
 const preformatted = (text: string): Part => html`<div class="card pad"><pre>${text}</pre></div>`;
 
-async function verdictPage({ id, key, time, body }: Entry<Report>, { journal, project }: Visit): Promise<Page> {
+async function verdictPage({ id, key, time, body }: Entry<'verdict'>, { journal, project }: Visit): Promise<Page> {
   const diff = project && (await readDiff(project.repository, body));
   const run = /^run (\S+)$/.exec(key)?.[1];
   const latest = journal.latest('verdict', key)?.id;
@@ -33,17 +30,17 @@ export async function entryPage(visit: Visit): Promise<Page | undefined> {
   const [entry] = /^\d{1,15}$/.test(visit.id) ? visit.journal.find({ id: Number(visit.id), limit: 1 }) : [];
   if (!entry) return undefined;
   const { id, kind, key, time, body } = entry;
-  if (kind === 'verdict') return verdictPage(entry as Entry<Report>, visit);
+  if (kind === 'verdict') return verdictPage(entry, visit);
   if (kind === 'run' && visit.project) return runPage({ ...visit, id: key });
   if (kind === 'grill' || kind === 'grill-result') return grillingPage({ ...visit, id: key });
-  if (kind === 'watch') return { tab: '/jobs', title: `Job ${key}`, body: watchHtml(entry as Entry<WatchReport>) };
+  if (kind === 'watch') return { tab: '/jobs', title: `Job ${key}`, body: watchHtml(entry) };
   const text = formatEntry(entry, (_, words) => words).replace(/^.*\n/, '');
   return {
     tab: '/journal',
     title: `Entry ${id}`,
     body: [
       heading(`Entry ${id}`, html`${kind} · ${when(time)}`),
-      kind === 'drill' ? drillHtml(body as CheckDrill) : preformatted(text),
+      kind === 'drill' ? drillHtml(body) : preformatted(text),
       html`<details class="card pad"><summary data-stop>As it is stored</summary><pre>${JSON.stringify(body, null, 2)}</pre></details>`,
     ],
   };

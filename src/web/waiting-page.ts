@@ -1,5 +1,4 @@
 import { SIGNATURE_RULE } from '../checks/contract/signature.ts';
-import type { Report } from '../core/verdict.ts';
 import { shortId } from '../core/words.ts';
 import { listWaiting } from '../features/approve/index.ts';
 import { askingGrillings } from '../features/grill/index.ts';
@@ -43,7 +42,7 @@ ${losses}${reviews.length > 0 && html`<div class="dim detail"><h3>Said of it, an
 export async function waitingPage(visit: Visit): Promise<Page> {
   const { journal, project, cwd } = visit;
   const requests = await listWaiting({ cwd });
-  const latest = project && journal.latest<Report>('verdict', project.repository.root);
+  const latest = project && journal.latest('verdict', project.repository.root);
   const findings = requests.flatMap((request) => (isAction(request) ? [] : request));
   const diff = latest && findings.length > 0 ? await readDiff(project.repository, latest.body) : undefined;
   const actions = requests.filter(isAction).map((request) => actionHtml(request, visit));

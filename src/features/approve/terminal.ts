@@ -79,7 +79,7 @@ export function listWaiting(options: ProjectOptions): Promise<Request[]> {
   });
 }
 
-function findRequest(journals: Journal[], typed: string): { journal: Journal; entry: Entry<Request> } {
+function findRequest(journals: Journal[], typed: string): { journal: Journal; entry: Entry<'request'> } {
   const found = journals.flatMap((journal, index) => {
     const entry = requestByCode(journal, typed.trim().toLowerCase());
     return entry && (index === 0 || isAction(entry.body)) ? { journal, entry } : [];

@@ -5,6 +5,7 @@ import { lookUp } from '../../engine/inquiry/look-up.ts';
 import { withOpenChange } from '../../engine/open-change.ts';
 import { settingsFor } from '../../engine/seat-settings.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
+import { citationsOf } from '../../services/journal/tally.ts';
 import { withJournal } from '../../services/location.ts';
 import { ModelPicker } from '../../services/models/picker.ts';
 import type { PromptDocument } from '../../services/models/prompt-document.ts';
@@ -68,6 +69,6 @@ export function devil(options: DevilOptions): Promise<DevilReport> {
       evidenceFiles: evidence.map(({ name }) => name),
       lookedUp: [...lookedUp],
     };
-    return journal.append('devil', fingerprint(claim), report).body;
+    return journal.append('devil', fingerprint(claim), report, citationsOf(report.seat)).body;
   });
 }

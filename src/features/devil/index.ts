@@ -1,4 +1,3 @@
 export { addDevil } from './command.ts';
-export type { DevilReport } from './devil.ts';
+export { devilEntries } from './entries.ts';
 export { devilTool } from './mcp-tool.ts';
-export { devilSummary, formatDevil } from './text.ts';

@@ -8,7 +8,6 @@ import { withJournal } from '../../services/location.ts';
 import type { Project, ProjectOptions } from '../../services/project.ts';
 import type { Alert } from '../../services/settings/notify.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
-import type { SeatDrill } from '../drill/index.ts';
 import { withJobContext } from '../watch/index.ts';
 import { looseningsSince } from './loosenings.ts';
 import { dayOf, type Series, seriesOf } from './series.ts';
@@ -19,10 +18,6 @@ export const USUAL_WEEKS = 8;
 const DRILL_LASTS_DAYS = 30;
 const MOST_DRILLS = 200;
 const DRILLED_CHECKS = ['tests', 'tamper', 'scope', 'secrets', 'claims', 'witness'];
-
-interface Drilled {
-  checks: { id: string; result: string }[];
-}
 
 export interface Drift {
   version: 1;
@@ -42,7 +37,7 @@ function drillsIn(
   now: number,
 ): Pick<DriftEvidence, 'isDrilled' | 'notChecks'> & Pick<Drift, 'lastDrill'> {
   const isRecent = ({ time }: { time: string }): boolean => Date.parse(time) > now - DRILL_LASTS_DAYS * DAY_MS;
-  const drills = journal.find<Drilled>({ kind: 'drill', limit: MOST_DRILLS });
+  const drills = journal.find({ kind: 'drill', limit: MOST_DRILLS });
   const idsWith = (entries: typeof drills, wanted: string): string[] => [
     ...new Set(
       entries.flatMap(({ body }) => body.checks.filter(({ result }) => result === wanted).map(({ id }) => id)),
@@ -51,7 +46,7 @@ function drillsIn(
   const caught = idsWith(drills.filter(isRecent), 'caught');
   if (
     journal
-      .find<SeatDrill>({ kind: 'seat-drill', limit: MOST_DRILLS })
+      .find({ kind: 'seat-drill', limit: MOST_DRILLS })
       .some((entry) => isRecent(entry) && entry.body.result === 'pass')
   )
     caught.push('witness');

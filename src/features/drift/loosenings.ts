@@ -61,7 +61,7 @@ export async function looseningsSince(
 ): Promise<Loosening[]> {
   const inGit = project ? await committed(project, since) : [];
   const recorded = journal
-    .find<{ loosened: string[] }>({ kind: 'job', limit: MOST_STEPS })
+    .find({ kind: 'job', limit: MOST_STEPS })
     .filter(({ time }) => time >= since)
     .reverse()
     .flatMap(({ time, body }) => body.loosened.map((says) => ({ day: time.slice(0, 10), says })))

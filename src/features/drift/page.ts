@@ -83,7 +83,7 @@ export async function driftPage({ journal, project, query }: Visit): Promise<Pag
   const asked = Number(query.weeks);
   const weeks = Number.isInteger(asked) && asked > 0 ? Math.min(asked, MOST_WEEKS) : USUAL_WEEKS;
   const drift = await measureDrift(journal, project, weeks);
-  const [drill] = journal.find<CheckDrill>({ kind: 'drill', limit: 1 });
+  const [drill] = journal.find({ kind: 'drill', limit: 1 });
   const spans = SPANS.map(
     (span) => html` · ${span === weeks ? `${span} weeks` : html`<a href="/drift?weeks=${span}">${span} weeks</a>`}`,
   );

@@ -1,6 +1,4 @@
-export { checkDrillSummary, formatCheckDrill } from './checks-text.ts';
+export { checkDrillSummary } from './checks-text.ts';
 export { addDrill } from './command.ts';
+export { drillEntries } from './entries.ts';
 export { addSample } from './sample/command.ts';
-export type { Mark } from './sample/sample.ts';
-export type { SeatDrill } from './seat.ts';
-export { drillSummary, formatSeatDrill } from './seat-text.ts';

@@ -8,7 +8,7 @@ import { samplesOf } from '../../checks/outputs/samples.ts';
 import { DAY_MS } from '../../core/durations.ts';
 import { messageOf } from '../../core/errors.ts';
 import { removeTree } from '../../platform/paths.ts';
-import { type Job, type JobRecord, type Output, STDOUT } from '../../services/settings/job.ts';
+import { type Job, type Output, STDOUT } from '../../services/settings/job.ts';
 import type { JobContext } from '../watch/index.ts';
 import { expectOutputs, schemaOf } from '../watch/index.ts';
 
@@ -76,7 +76,7 @@ export async function drillJobs(
   { settings, journal, folder }: JobContext,
   signal?: AbortSignal,
 ): Promise<CheckDrill['checks']> {
-  const recorded = journal.find<JobRecord>({ kind: 'job', limit: MOST_DEFINITIONS }).reverse();
+  const recorded = journal.find({ kind: 'job', limit: MOST_DEFINITIONS }).reverse();
   const jobs = new Map(recorded.map(({ key, body }) => [key, body.definition]));
   for (const name of jobs.keys())
     if (Date.now() - Date.parse(journal.latest('watch', name)?.time ?? '') > RETIRED_AFTER_MS) jobs.delete(name);

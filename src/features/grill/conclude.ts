@@ -69,7 +69,7 @@ export async function conclude(
     const file = `${stem}.yaml`;
     const request = requestFor(journal, signatureFinding(parseContract(readFileSync(file, 'utf8'), file), 'block'));
     // By this a draft still needs its signature once the key that says so has been taken out of it.
-    if (journal.latest<Request>('draft', file)?.body.code !== request.code) journal.append('draft', file, request);
+    if (journal.latest('draft', file)?.body.code !== request.code) journal.append('draft', file, request);
     if (!approvalOf(journal, request.fingerprint) && (await person?.sign(request)))
       recordApproval(journal, request, 'terminal');
     concluded.contract = { file, code: request.code, isSigned: approvalOf(journal, request.fingerprint) !== undefined };

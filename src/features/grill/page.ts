@@ -21,21 +21,20 @@ import type { Entry, Journal } from '../../services/journal/journal.ts';
 import type { Objection, Plan, Round, Turn } from './protocol/debate.ts';
 import { nextStep } from './protocol/protocol.ts';
 import type { GrillResult, Settled } from './protocol/result.ts';
-import { Grilling, type Opening } from './store.ts';
+import { Grilling } from './store.ts';
 import { DECISION_WORDS } from './text/result.ts';
 
 const RECENT = 20;
 const LONGEST_TITLE = 160;
 
-const resultOf = (journal: Journal, id: string): GrillResult | undefined =>
-  journal.latest<GrillResult>('grill-result', id)?.body;
+const resultOf = (journal: Journal, id: string): GrillResult | undefined => journal.latest('grill-result', id)?.body;
 
 function questionOf({ debate }: Grilling): string | undefined {
   const step = nextStep(debate);
   return 'question' in step ? step.question : undefined;
 }
 
-const listed = ({ key, time, body }: Entry<Opening>, status: string, detail: string): Listed => ({
+const listed = ({ key, time, body }: Entry<'grill'>, status: string, detail: string): Listed => ({
   href: `/grillings/${encodeURIComponent(key)}`,
   status: badge(status),
   title: shorten(body.idea, LONGEST_TITLE),
@@ -44,14 +43,14 @@ const listed = ({ key, time, body }: Entry<Opening>, status: string, detail: str
 });
 
 export function askingGrillings(journal: Journal): Listed[] {
-  return journal.find<Opening>({ kind: 'grill', limit: RECENT }).flatMap((entry) => {
+  return journal.find({ kind: 'grill', limit: RECENT }).flatMap((entry) => {
     const question = !resultOf(journal, entry.key) && questionOf(new Grilling(journal, entry.key));
     return question ? listed(entry, 'unfinished', question) : [];
   });
 }
 
 export function grillingsPage(visit: Visit): Page {
-  const { entries, pager } = paged<Opening>('/grillings', visit, { kind: 'grill' });
+  const { entries, pager } = paged('/grillings', visit, { kind: 'grill' });
   const rows = entries.map((entry) => {
     const result = resultOf(visit.journal, entry.key);
     return listed(entry, result?.decision ?? 'unfinished', result?.whyItEnded ?? entry.key);
@@ -144,7 +143,7 @@ function resultHtml(result: GrillResult): Part {
 }
 
 export function grillingPage({ journal, id }: Visit): Page | undefined {
-  const entry = journal.latest<Opening>('grill', id);
+  const entry = journal.latest('grill', id);
   if (!entry) return undefined;
   const grilling = new Grilling(journal, id);
   const { idea, seats } = grilling.opening;

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { ReadbackError } from '../../core/errors.ts';
 import { slugOf } from '../../core/words.ts';
 import type { Journal } from '../../services/journal/journal.ts';
+import { citationsOf } from '../../services/journal/tally.ts';
 import type { Debate, GrillEvent } from './protocol/debate.ts';
 import { advance, replay } from './protocol/protocol.ts';
 import type { GrillResult } from './protocol/result.ts';
@@ -28,10 +29,10 @@ export interface Listed extends Opening {
 
 /** Newest first. */
 export function listGrillings(journal: Journal): Listed[] {
-  return journal.find<Opening>({ kind: 'grill', limit: MOST_LISTED }).map(({ time, body }) => ({
+  return journal.find({ kind: 'grill', limit: MOST_LISTED }).map(({ time, body }) => ({
     ...body,
     time,
-    decision: journal.latest<GrillResult>('grill-result', body.id)?.body.decision,
+    decision: journal.latest('grill-result', body.id)?.body.decision,
   }));
 }
 
@@ -44,10 +45,10 @@ export class Grilling {
   #lastEntry: number | undefined;
 
   constructor(journal: Journal, id: string) {
-    const opening = journal.latest<Opening>('grill', id)?.body;
+    const opening = journal.latest('grill', id)?.body;
     if (!opening) throw new ReadbackError(`There is no grilling "${id}" here. \`readback grill --list\` lists them.`);
     if (opening.version !== 1) throw new ReadbackError(`${id} was begun by a newer Readback. Upgrade Readback.`);
-    const entries = journal.find<GrillEvent>({ kind: 'grill-step', key: id, limit: MOST_STEPS });
+    const entries = journal.find({ kind: 'grill-step', key: id, limit: MOST_STEPS });
     this.opening = opening;
     this.events = entries.map(({ body }) => body).reverse();
     this.debate = replay(opening.isQuick, this.events);
@@ -57,7 +58,7 @@ export class Grilling {
 
   static begin(journal: Journal, opening: Omit<Opening, 'version' | 'id'>): Grilling {
     const id = `${slugOf(opening.idea) || 'idea'}-${randomBytes(3).toString('hex')}`;
-    journal.append<Opening>('grill', id, { version: 1, id, ...opening });
+    journal.append('grill', id, { version: 1, id, ...opening });
     return new Grilling(journal, id);
   }
 
@@ -67,7 +68,7 @@ export class Grilling {
       if (this.#journal.latest('grill-step', id)?.id !== this.#lastEntry)
         throw new ReadbackError(`Another process has moved ${id} on. Go on with \`readback grill --resume ${id}\`.`);
       advance(this.debate, event);
-      this.#lastEntry = this.#journal.append('grill-step', id, event).id;
+      this.#lastEntry = this.#journal.append('grill-step', id, event, event.spent && citationsOf(event.spent)).id;
     });
     this.events.push(event);
   }

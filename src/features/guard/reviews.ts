@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type { Finding } from '../../core/finding.ts';
 import type { Loss } from '../../core/target.ts';
-import type { Report } from '../../core/verdict.ts';
 import { isInside } from '../../platform/paths.ts';
 import { waitingFindings } from '../../services/approvals/findings.ts';
 import { approvalOf } from '../../services/approvals/requests.ts';
@@ -16,7 +15,7 @@ const isFromReviewer = ({ rule, file }: Finding): boolean => rule.startsWith('re
 function latestReview(project: Project): Finding[] {
   const journal = project.journal();
   const reviewed = journal
-    .find<Report>({ kind: 'verdict', key: project.repository.root, limit: VERDICTS_SEARCHED })
+    .find({ kind: 'verdict', key: project.repository.root, limit: VERDICTS_SEARCHED })
     .find(({ body }) => body.checks.some(({ id, examined }) => id === 'review' && examined > 0));
   return (reviewed?.body.findings ?? []).filter(
     (found) => isFromReviewer(found) && found.severity !== 'note' && !approvalOf(journal, found.id),

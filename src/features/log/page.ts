@@ -1,13 +1,10 @@
 import { basename } from 'node:path';
-import type { Report } from '../../core/verdict.ts';
 import { shorten, shortId } from '../../core/words.ts';
 import { badge, capital, type Html, html, type Part, sentence } from '../../presentation/html/markup.ts';
 import { headlineOf } from '../../presentation/outline.ts';
 import { empty, heading, type Listed, list, type Page, type Visit } from '../../presentation/web/layout.ts';
 import { paged } from '../../presentation/web/pager.ts';
-import type { Entry, Query } from '../../services/journal/journal.ts';
-import type { WatchReport } from '../../services/settings/job.ts';
-import { watchSummary } from '../watch/index.ts';
+import type { Entry, Kind, Query } from '../../services/journal/journal.ts';
 import { MINOR_KINDS, summaryOf } from './text.ts';
 
 const LONGEST_SUMMARY = 240;
@@ -17,7 +14,7 @@ export function listedEntry(entry: Entry): Listed {
   const { id, kind, key, time, body } = entry;
   const common = { href: `/journal/${id}`, time };
   if (kind === 'verdict') {
-    const report = body as Report;
+    const report = body;
     const about =
       report.findings[0]?.message ??
       report.checks.flatMap(({ unknown }) => unknown)[0]?.reason ??
@@ -25,11 +22,8 @@ export function listedEntry(entry: Entry): Listed {
     const detail = [basename(key), shortId(report.tree), about].filter(Boolean).join(' · ');
     return { ...common, status: badge(report.verdict), title: capital(headlineOf(report)), detail: sentence(detail) };
   }
-  const summary =
-    kind === 'watch'
-      ? `Job ${watchSummary(body as WatchReport)}`
-      : summaryOf(entry, (_, text) => text).replace(/^\S+ +/, '');
-  const status = kind === 'watch' ? badge((body as WatchReport).verdict) : badge('', kind);
+  const summary = `${kind === 'watch' ? 'Job ' : ''}${summaryOf(entry) || kind}`;
+  const status = kind === 'watch' ? badge(body.verdict) : badge('', kind);
   return { ...common, status, title: sentence(shorten(summary, LONGEST_SUMMARY)) };
 }
 
@@ -81,7 +75,7 @@ export function journalPage(visit: Visit): Page {
     choice('kind', 'Main kinds', visit.journal.kinds(), kind),
     choice('verdict', 'Any verdict', VERDICTS, verdict),
   ];
-  const body = filtered('/journal', visit, kind ? { kind } : { except: MINOR_KINDS }, controls, none);
+  const body = filtered('/journal', visit, kind ? { kind: kind as Kind } : { except: MINOR_KINDS }, controls, none);
   const about = sentence('All that was recorded, newest first. `readback log --check` verifies the hash chain.');
   return { tab: '/journal', title: 'Journal', body: [heading('Journal', about), body] };
 }

@@ -26,7 +26,7 @@ async function takeSeat(store: MailStore, event: HookEvent, mailbox: string): Pr
   const occupant = randomUUID();
   mailboxes.take(mailbox, event, occupant);
   recordPresence(project.stateHome, event, mailbox, foldersOf(project));
-  project.journal().append<SeatTaken>('seat', mailbox, { agent, session, occupant });
+  project.journal().append('seat', mailbox, { agent, session, occupant });
   // Senders learn at once of what this makes void.
   const isBound = (message: Message): boolean =>
     bindingsOf(message).some(({ kind, name }) => kind === 'seat' && name === mailbox);

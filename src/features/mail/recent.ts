@@ -1,7 +1,7 @@
 import type { State } from '../../core/target.ts';
 import type { Project } from '../../services/project.ts';
 import { type Mailbox, Mailboxes } from './mailboxes.ts';
-import { applyEvent, isUnanswered, type MailEvent, type Message, validityOf } from './message.ts';
+import { applyEvent, isUnanswered, type Message, validityOf } from './message.ts';
 import type { Measured } from './store.ts';
 import { stateOf } from './subjects.ts';
 
@@ -11,7 +11,7 @@ const MOST_MAIL_EVENTS = 500;
 export async function readMail(project: Project): Promise<{ seats: Mailbox[]; messages: Measured[] }> {
   const mailboxes = new Mailboxes(project);
   const byId = new Map<string, Message>();
-  const events = project.journal().find<MailEvent>({ kind: 'mail', limit: MOST_MAIL_EVENTS });
+  const events = project.journal().find({ kind: 'mail', limit: MOST_MAIL_EVENTS });
   for (const { key, body, time } of events.reverse()) applyEvent(byId, key, body, time);
   const all = [...byId.values()].reverse();
   const states = new Map<string, State>();

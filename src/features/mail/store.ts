@@ -43,7 +43,7 @@ export class MailStore {
   /** Oldest first. */
   all(id?: string): Message[] {
     const messages = new Map<string, Message>();
-    const entries = this.project.journal().find<MailEvent>({ kind: 'mail', key: id, limit: Number.MAX_SAFE_INTEGER });
+    const entries = this.project.journal().find({ kind: 'mail', key: id, limit: Number.MAX_SAFE_INTEGER });
     for (const { key, body, time } of entries.reverse()) applyEvent(messages, key, body, time);
     return [...messages.values()];
   }
@@ -69,7 +69,7 @@ export class MailStore {
     return journal.transaction(() => {
       const id = `m${this.all().length + 1}`;
       this.seats.flag(letter.to);
-      journal.append<MailEvent>('mail', id, { is: 'sent', ...letter });
+      journal.append('mail', id, { is: 'sent', ...letter });
       return this.get(id);
     });
   }

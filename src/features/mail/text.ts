@@ -2,8 +2,7 @@ import { REFUSAL_PREFIX } from '../../agents/hook-events.ts';
 import type { Subject } from '../../core/target.ts';
 import { ago, listOf, shorten, shortId } from '../../core/words.ts';
 import { plain } from '../../presentation/text/terminal.ts';
-import type { Entry } from '../../services/journal/journal.ts';
-import type { Delivery, SeatTaken } from './deliver.ts';
+import type { Delivery } from './deliver.ts';
 import type { Outcome, Status } from './mail.ts';
 import type { Mailbox } from './mailboxes.ts';
 import type { Letter, MailEvent, Message } from './message.ts';
@@ -156,17 +155,9 @@ export function statusJson(status: Status): object {
   };
 }
 
-function eventSummary(event: MailEvent): string {
+export function eventSummary(event: MailEvent): string {
   if (event.is === 'sent') return `from ${senderOf(event)} to ${event.to}${aboutOf(event)}: ${excerpt(event.text)}`;
   if (event.is === 'void') return `void: ${event.reason}`;
   if (event.is === 'acknowledged' && event.answer) return `acknowledged: ${excerpt(event.answer)}`;
   return event.is === 'told' ? 'reported void to its sender' : event.is;
-}
-
-/** One line for `readback log`, or undefined for an entry that is not about mail. */
-export function mailSummary({ kind, key, body }: Entry): string | undefined {
-  if (kind === 'mail') return plain(`mail     ${key} ${eventSummary(body as MailEvent)}`);
-  if (kind !== 'seat') return undefined;
-  const { agent, session } = body as SeatTaken;
-  return plain(`seat     ${key} taken by ${agent} ${shortId(session)}`);
 }

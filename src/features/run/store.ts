@@ -1,7 +1,8 @@
 import { ReadbackError } from '../../core/errors.ts';
 import type { Journal } from '../../services/journal/journal.ts';
+import { runOf } from '../../services/journal/tally.ts';
 import { advanceRun, nextRunStep, type RunStep, replayRun } from './protocol/protocol.ts';
-import type { Merge, RunEvent, RunSpec, RunState } from './protocol/run.ts';
+import type { RunEvent, RunSpec, RunState } from './protocol/run.ts';
 
 const MOST_STEPS = 10_000;
 const MOST_LISTED = 500;
@@ -16,7 +17,7 @@ export class StoredRun {
   steps = 0;
 
   constructor(journal: Journal, id: string) {
-    const entry = journal.latest<RunSpec>('run', id);
+    const entry = journal.latest('run', id);
     if (!entry) throw new ReadbackError(`There is no run "${id}" here. \`readback run --list\` lists them.`);
     if (entry.body.version !== 1) throw new ReadbackError(`${id} was begun by a newer Readback. Upgrade Readback.`);
     this.spec = entry.body;
@@ -42,8 +43,13 @@ export class StoredRun {
 
   /** Another process may have cancelled it. */
   catchUp(): void {
-    const query = { kind: 'run-step', key: this.spec.id, after: this.#lastEntry, limit: MOST_STEPS };
-    for (const { id, body } of this.#journal.find<RunEvent>(query).reverse()) {
+    const steps = this.#journal.find({
+      kind: 'run-step',
+      key: this.spec.id,
+      after: this.#lastEntry,
+      limit: MOST_STEPS,
+    });
+    for (const { id, body } of steps.reverse()) {
       advanceRun(this.spec, this.state, body);
       this.#lastEntry = id;
       this.steps++;
@@ -55,10 +61,11 @@ export class StoredRun {
       this.catchUp();
       if (this.state.isCancelled && event.type !== 'clean' && event.type !== 'land') return;
       advanceRun(this.spec, this.state, event);
-      this.#lastEntry = this.#journal.append('run-step', this.spec.id, event).id;
+      const sums = 'worker' in event ? [runOf('seat', `${event.worker} as worker`, event.verdict.verdict)] : [];
+      this.#lastEntry = this.#journal.append('run-step', this.spec.id, event, sums).id;
       this.steps++;
       if (event.type === 'land' && event.is === 'landed')
-        this.#journal.append<Merge>('merge', this.spec.id, { branch: this.spec.branch, commit: event.commit });
+        this.#journal.append('merge', this.spec.id, { branch: this.spec.branch, commit: event.commit });
     });
   }
 }

@@ -3,15 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { ReadbackError } from '../../core/errors.ts';
 import { listOf } from '../../core/words.ts';
 import type { Journal } from '../../services/journal/journal.ts';
-import {
-  defaultJob,
-  JOB_NAME,
-  type Job,
-  type JobRecord,
-  misfitOf,
-  type Output,
-  STDOUT,
-} from '../../services/settings/job.ts';
+import { defaultJob, JOB_NAME, type Job, misfitOf, type Output, STDOUT } from '../../services/settings/job.ts';
 import { jobLoosened } from '../../services/settings/job-loosening.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import type { JobContext } from './context.ts';
@@ -80,13 +72,13 @@ export async function withoutSecrets({ masker }: JobContext, job: Job, flags: Jo
 /** Records a definition that differs from the last one, and says how it is looser. */
 export function recordDefinition(journal: Journal, name: string, definition: Job): string[] {
   return journal.transaction(() => {
-    const last = journal.latest<JobRecord>('job', name)?.body;
+    const last = journal.latest('job', name)?.body;
     if (isDeepStrictEqual(last?.definition, asStored(definition))) return [];
     const loosened = last ? jobLoosened(name, last.definition, definition) : [];
     const keepsTime =
       last?.definition.schedule === definition.schedule && last?.definition.timezone === definition.timezone;
     const scheduledAt = last && keepsTime ? last.scheduledAt : new Date().toISOString();
-    journal.append<JobRecord>('job', name, { version: 1, definition, loosened, scheduledAt });
+    journal.append('job', name, { version: 1, definition, loosened, scheduledAt });
     return loosened;
   });
 }

@@ -6,11 +6,11 @@ import { startOf } from '../../platform/process/tree.ts';
 import type { Delivery } from '../../services/alerts/index.ts';
 import type { Entry } from '../../services/journal/journal.ts';
 import type { ProjectOptions } from '../../services/project.ts';
-import type { Job, JobRecord, WatchReport } from '../../services/settings/job.ts';
+import type { Job } from '../../services/settings/job.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { type JobContext, withJobContext } from './context.ts';
 import { recordDefinition } from './definition.ts';
-import { deliver, record, START_KIND, type StartRecord } from './record.ts';
+import { deliver, record, type StartRecord } from './record.ts';
 import { type Slots, Timetable } from './slots.ts';
 
 /** How far back gaps between runs are looked for. */
@@ -58,7 +58,7 @@ function missedFinding({ first, last, count }: Slots, table: Timetable): Finding
 }
 
 /** The slots between runs that have since ended. A run, however late, serves the last slot before it. */
-function gapsAmong(runs: Entry<WatchReport>[], table: Timetable, from: number): { gaps: Slots[]; covered: number } {
+function gapsAmong(runs: Entry<'watch'>[], table: Timetable, from: number): { gaps: Slots[]; covered: number } {
   const gaps: Slots[] = [];
   let covered = from;
   for (const { time, body } of runs) {
@@ -76,12 +76,12 @@ function checkJob(context: JobContext, name: string, job: Job, table: Timetable)
   const now = Date.now();
   const { schedule, timezone, graceSeconds } = job;
   // A run may have flags that this call knows nothing of, so only the timing is brought up to date.
-  const known = journal.latest<JobRecord>('job', name)?.body.definition ?? job;
+  const known = journal.latest('job', name)?.body.definition ?? job;
   const loosened = recordDefinition(journal, name, { ...known, schedule, timezone, graceSeconds });
-  const entries = journal.find<WatchReport>({ kind: 'watch', key: name, limit: MOST_RUNS }).reverse();
+  const entries = journal.find({ kind: 'watch', key: name, limit: MOST_RUNS }).reverse();
   const runs = entries.filter(({ body }) => !body.missed);
   const from = Math.max(
-    Date.parse(journal.latest<JobRecord>('job', name)?.body.scheduledAt ?? iso(now)),
+    Date.parse(journal.latest('job', name)?.body.scheduledAt ?? iso(now)),
     ...entries.flatMap(({ body }) => (body.missed ? Date.parse(body.missed.last) : [])),
     ...entries.slice(0, entries.length === MOST_RUNS ? 1 : 0).map(({ time }) => Date.parse(time)),
   );
@@ -99,7 +99,7 @@ function checkJob(context: JobContext, name: string, job: Job, table: Timetable)
 
   const { gaps, covered } = gapsAmong(runs, table, from);
   for (const gap of gaps) report(missedFinding(gap, table), gap.first, gap, true);
-  const start = journal.latest<StartRecord>(START_KIND, name);
+  const start = journal.latest('watch-start', name);
   if (start && isAlive(start.body)) return result('running');
   const lastEnd =
     runs.findLast(({ body }) => body.mode !== 'check') ?? (entries.length < MOST_RUNS ? undefined : entries[0]);

@@ -15,7 +15,7 @@ import { deliveryLines } from '../../presentation/text/alerts.ts';
 import { empty, heading, linkTo, type Page, type Visit, when } from '../../presentation/web/layout.ts';
 import { type Delivery, undelivered } from '../../services/alerts/index.ts';
 import type { Entry, Journal } from '../../services/journal/journal.ts';
-import type { Job, JobRecord, WatchReport } from '../../services/settings/job.ts';
+import type { Job } from '../../services/settings/job.ts';
 import { factsOf } from './text.ts';
 
 const RUNS_SHOWN = 40;
@@ -26,7 +26,7 @@ const historyLink = (name: string): Part =>
 export const undeliveredHtml = (alerts: readonly Delivery[]): Part =>
   checklist(deliveryLines(alerts).map((line) => [badge('warn', 'not sent'), paragraph(line)]));
 
-export function watchHtml({ time, body }: Entry<WatchReport>): Part {
+export function watchHtml({ time, body }: Entry<'watch'>): Part {
   const { name, verdict, findings, unknown, loosened } = body;
   return [
     banner(verdict, `job ${name}`, html`${when(time)} · ${factsOf(body)} · ${historyLink(name)}`),
@@ -76,13 +76,13 @@ export interface JobHistory {
   name: string;
   definition?: Job;
   /** Newest first. */
-  runs: Entry<WatchReport>[];
+  runs: Entry<'watch'>[];
 }
 
 export function readJobs(journal: Journal, runs: number): JobHistory[] {
   return [...new Set([...journal.keysOf('watch'), ...journal.keysOf('job')])].sort().map((name) => ({
     name,
-    definition: journal.latest<JobRecord>('job', name)?.body.definition,
-    runs: journal.find<WatchReport>({ kind: 'watch', key: name, limit: runs }),
+    definition: journal.latest('job', name)?.body.definition,
+    runs: journal.find({ kind: 'watch', key: name, limit: runs }),
   }));
 }

@@ -1,11 +1,10 @@
 import type { Delivery } from '../../services/alerts/index.ts';
 import { queueAlert } from '../../services/alerts/queue.ts';
+import { runOf } from '../../services/journal/tally.ts';
 import type { WatchReport } from '../../services/settings/job.ts';
 import type { JobContext } from './context.ts';
 
 const MOST_CAUSES = 5;
-
-export const START_KIND = 'watch-start';
 
 /** The body of a journal entry that a run writes before its command starts. */
 export interface StartRecord {
@@ -39,12 +38,12 @@ export function record(
 ): WatchReport {
   const { name, verdict } = draft;
   return journal.transaction(() => {
-    const last = journal.latest<WatchReport>('watch', name)?.body.carried;
+    const last = journal.latest('watch', name)?.body.carried;
     const wasAlerted = last?.isAlerted ?? false;
     const isBroken = verdict === 'block' || verdict === 'unknown';
     const isAlerted = isPast ? wasAlerted : isBroken && (wasAlerted || isNotifying(settings));
     const report = { ...draft, carried: { isAlerted, outputs: outputs ?? last?.outputs ?? {} } };
-    journal.append('watch', name, report);
+    journal.append('watch', name, report, [runOf('job', name, verdict)]);
     if (isAlerted === wasAlerted) return report;
     const title = `The job "${name}" ${isAlerted ? (verdict === 'block' ? 'broke' : 'cannot be checked') : 'recovered'}`;
     queueAlert(journal, settings.notify, {

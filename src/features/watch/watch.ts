@@ -13,7 +13,7 @@ import { type Job, STDOUT, type WatchReport } from '../../services/settings/job.
 import { type JobContext, withJobContext } from './context.ts';
 import { defineJob, type JobFlags, recordDefinition, withoutSecrets } from './definition.ts';
 import { expectOutputs, type JudgedOutputs } from './outputs.ts';
-import { deliver, record, START_KIND, type StartRecord } from './record.ts';
+import { deliver, record } from './record.ts';
 
 export interface WatchOptions extends ProjectOptions, Pick<JobRequest, 'stdout' | 'stderr' | 'signal'> {
   name: string;
@@ -38,7 +38,7 @@ async function run(
 ): Promise<Ran> {
   const { timeoutSeconds } = job;
   const { pid } = process;
-  context.journal.append<StartRecord>(START_KIND, options.name, {
+  context.journal.append('watch-start', options.name, {
     version: 1,
     pid,
     started: startOf(pid),
@@ -66,7 +66,7 @@ async function examine(
 ): Promise<JudgedOutputs & { ran?: Ran }> {
   const { name, signal } = options;
   const { folder, masker } = context;
-  const last = context.journal.latest<WatchReport>('watch', name)?.body.carried?.outputs ?? {};
+  const last = context.journal.latest('watch', name)?.body.carried?.outputs ?? {};
   const judgeOutputs = await expectOutputs(job, folder, { isAfterTheFact: !launch, last, masker, signal });
   const own = { folder, timeoutSeconds: job.timeoutSeconds, masker, signal };
   const probe = job.probe === undefined ? undefined : ownCommand(job.probe, own);

@@ -1,7 +1,5 @@
-import { ago, count, listOf } from '../../core/words.ts';
+import { ago, count } from '../../core/words.ts';
 import type { Delivery } from '../../services/alerts/index.ts';
-import type { Outcome, StoredAlert } from '../../services/alerts/outbox.ts';
-import type { Entry } from '../../services/journal/journal.ts';
 import { plain } from './terminal.ts';
 
 function lineFor([first, ...others]: Delivery[]): string[] {
@@ -21,12 +19,4 @@ export function deliveryLines(deliveries: readonly Delivery[]): string[] {
     groups.set(fate, [...(groups.get(fate) ?? []), delivery]);
   }
   return [...groups.values()].flatMap(lineFor).map(plain);
-}
-
-export function alertSummary({ kind, body }: Entry): string | undefined {
-  if (kind === 'alert') return `alert    for ${listOf((body as StoredAlert).targets)}: ${(body as StoredAlert).title}`;
-  if (kind !== 'delivery') return undefined;
-  const { alert, target, result, why } = body as Outcome;
-  if (result === 'delivered') return `alert    ${alert} delivered to ${target}`;
-  return `alert    ${alert} not delivered to ${target}${result === 'given-up' ? ', and given up' : ''}: ${why}`;
 }

@@ -1,18 +1,18 @@
-import type { Entry, Query } from '../../services/journal/journal.ts';
+import type { Entry, Kind, Query } from '../../services/journal/journal.ts';
 import { html, type Part } from '../html/markup.ts';
 import { linkTo, type Visit } from './layout.ts';
 
 const PAGE = 50;
 
 /** A page of entries, with links to the others. Pages go by entry number, so a bookmark of one stays as it was. */
-export function paged<Body>(
+export function paged<Of extends Kind>(
   path: string,
   { journal, query }: Visit,
-  match: Omit<Query, 'limit'>,
+  match: Omit<Query<Of>, 'limit'>,
   filters: Visit['query'] = {},
-): { entries: Entry<Body>[]; pager: Part } {
+): { entries: Entry<Of>[]; pager: Part } {
   const before = /^\d{1,15}$/.test(query.before ?? '') ? Number(query.before) : undefined;
-  const found = journal.find<Body>({ ...match, before, limit: PAGE + 1 });
+  const found = journal.find({ ...match, before, limit: PAGE + 1 });
   const entries = found.slice(0, PAGE);
   const newest = before !== undefined && html`<a href="${linkTo(path, filters)}">← Newest</a>`;
   const older =

@@ -23,7 +23,7 @@ export interface Outcome {
 }
 
 export interface Waiting {
-  alert: Entry<StoredAlert>;
+  alert: Entry<'alert'>;
   target: string;
   last?: Outcome;
 }
@@ -34,9 +34,9 @@ const ALL = Number.MAX_SAFE_INTEGER;
 
 /** Oldest first. */
 export function waitingIn(journal: Journal): Waiting[] {
-  const after = journal.latest<Outcome>('delivery', KEY)?.body.settled ?? 0;
-  const alerts = journal.find<StoredAlert>({ kind: 'alert', after, limit: ALL }).reverse();
-  const outcomes = journal.find<Outcome>({ kind: 'delivery', key: KEY, after, limit: ALL }).reverse();
+  const after = journal.latest('delivery', KEY)?.body.settled ?? 0;
+  const alerts = journal.find({ kind: 'alert', after, limit: ALL }).reverse();
+  const outcomes = journal.find({ kind: 'delivery', key: KEY, after, limit: ALL }).reverse();
   const latest = new Map(outcomes.map(({ body }) => [`${body.alert} ${body.target}`, body]));
   return alerts
     .flatMap((alert) =>
@@ -57,7 +57,7 @@ export function record(
     // A target that is down for days must not fill the journal with one sentence.
     if (!own || (isFailure && own.last?.why === outcome.why && !outcome.notBefore)) return;
     const oldest = waiting.find((one) => isFailure || one !== own);
-    journal.append<Outcome>('delivery', KEY, {
+    journal.append('delivery', KEY, {
       version: 1,
       alert: alert.id,
       target,
@@ -71,6 +71,13 @@ export function record(
 /** For one that no longer waits: another process may have settled it either way. */
 export function wasGivenUp(journal: Journal, { alert, target }: Waiting): boolean {
   return journal
-    .find<Outcome>({ kind: 'delivery', key: KEY, after: alert.id, limit: ALL })
+    .find({ kind: 'delivery', key: KEY, after: alert.id, limit: ALL })
     .some(({ body }) => body.alert === alert.id && body.target === target && body.result === 'given-up');
+}
+
+declare module '../journal/journal.ts' {
+  interface Bodies {
+    alert: StoredAlert;
+    delivery: Outcome;
+  }
 }

@@ -1,7 +1,6 @@
 import { count, shorten } from '../../core/words.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Alert, Notify } from '../settings/notify.ts';
-import type { StoredAlert } from './outbox.ts';
 import { secretsOf } from './senders/index.ts';
 
 const MOST = { title: 200, line: 1000, lines: 100 };
@@ -23,7 +22,7 @@ export function queueAlert(journal: Journal, notify: Notify, { key, title, lines
   const clean = cleaner(notify);
   const all = lines.flatMap((line) => line.split(/\r?\n/));
   const rest = all.length > MOST.lines ? [`and ${count(all.length - MOST.lines, 'more line')}`] : [];
-  journal.append<StoredAlert>('alert', key, {
+  journal.append('alert', key, {
     version: 1,
     title: clean(title).trim() || 'Readback',
     lines: [...all.slice(0, MOST.lines).map((line) => clean(line, MOST.line)), ...rest],

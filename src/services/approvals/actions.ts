@@ -2,7 +2,7 @@ import { fingerprint } from '../../core/fingerprint.ts';
 import { isSameState } from '../../core/target.ts';
 import type { Entry, Journal } from '../journal/journal.ts';
 import { type Action, type ActionRequest, type Ending, hasExpired, REQUEST_SECONDS, targetOf } from './approval.ts';
-import { approvalOf, codeOf, endOf, endRequest, isAction, type Request, requestByCode } from './requests.ts';
+import { approvalOf, codeOf, endOf, endRequest, isAction, requestByCode } from './requests.ts';
 
 export interface Attempt {
   asker: ActionRequest['asker'];
@@ -22,19 +22,21 @@ export type Settled =
   /** No yes can be bound to it. */
   | { is: 'unreadable' };
 
+export type ActionEntry = Entry<'request'> & { body: ActionRequest };
+
 const MOST_LISTED = 1000;
 
-function isOutOfTime(journal: Journal, { time, body }: Entry<ActionRequest>): boolean {
+function isOutOfTime(journal: Journal, { time, body }: ActionEntry): boolean {
   const approval = approvalOf(journal, body.fingerprint);
   return hasExpired(body, Date.parse(time), approval && Date.parse(approval.time), Date.now());
 }
 
 /** Why a request can no longer be approved, as far as that can be told without measuring. */
-export function endingOf(journal: Journal, entry: Entry<ActionRequest>): Ending | undefined {
+export function endingOf(journal: Journal, entry: ActionEntry): Ending | undefined {
   return endOf(journal, entry.body.fingerprint)?.body.how ?? (isOutOfTime(journal, entry) ? 'expired' : undefined);
 }
 
-function lapseOf(journal: Journal, entry: Entry<ActionRequest>, attempt: Attempt): Ending | undefined {
+function lapseOf(journal: Journal, entry: ActionEntry, attempt: Attempt): Ending | undefined {
   if (isOutOfTime(journal, entry)) return 'expired';
   if (!isSameState(entry.body.target, targetOf(attempt.action.losses))) return 'target-changed';
   return attempt.hasBrokenSince(Date.parse(entry.time)) ? 'conversation-changed' : undefined;
@@ -49,11 +51,11 @@ function settle(journal: Journal, attempt: Attempt, mayUse: boolean): Settled {
     for (let round = 0; ; round++) {
       const subject = fingerprint('action', asker.agent, asker.conversation, action.folder, identity, round);
       const code = codeOf(journal, subject);
-      const entry = requestByCode(journal, code) as Entry<ActionRequest> | undefined;
+      const entry = requestByCode(journal, code) as ActionEntry | undefined;
       if (!entry) {
         if (target === null || !isSameState(asker.conversation, asker.conversation)) return { is: 'unreadable' };
         const request = { code, fingerprint: subject, asker, action, target, expiresSeconds };
-        journal.append<ActionRequest>('request', code, request);
+        journal.append('request', code, request);
         return { is: 'waiting', request, earlier };
       }
       const ended = endOf(journal, subject)?.body.how;
@@ -77,10 +79,10 @@ export function pendingAction(journal: Journal, attempt: Attempt): ActionRequest
 }
 
 /** Newest first. */
-export function waitingActions(journal: Journal): Entry<ActionRequest>[] {
+export function waitingActions(journal: Journal): ActionEntry[] {
   const oldest = new Date(Date.now() - REQUEST_SECONDS * 1000).toISOString();
   return journal
-    .find<Request>({ kind: 'request', limit: MOST_LISTED })
-    .filter((entry): entry is Entry<ActionRequest> => entry.time > oldest && isAction(entry.body))
+    .find({ kind: 'request', limit: MOST_LISTED })
+    .filter((entry): entry is ActionEntry => entry.time > oldest && isAction(entry.body))
     .filter((entry) => !endingOf(journal, entry) && !approvalOf(journal, entry.body.fingerprint));
 }

@@ -1,8 +1,7 @@
 import type { Finding } from '../../core/finding.ts';
-import type { Report } from '../../core/verdict.ts';
 import type { Journal } from '../journal/journal.ts';
 import { PROPOSAL_RULE, REQUEST_SECONDS } from './approval.ts';
-import { approvalOf, codeOf, endOf, type FindingRequest, requestByCode } from './requests.ts';
+import { approvalOf, codeOf, endOf, type FindingRequest, isAction, requestByCode } from './requests.ts';
 import type { Signed } from './signed.ts';
 
 const MOST_DRAFTS = 20;
@@ -38,23 +37,21 @@ export function withApproval(
 export function waitingDrafts(journal: Journal): Finding[] {
   const oldest = new Date(Date.now() - REQUEST_SECONDS * 1000).toISOString();
   return journal
-    .find<FindingRequest>({ kind: 'draft', limit: MOST_DRAFTS })
+    .find({ kind: 'draft', limit: MOST_DRAFTS })
     .filter(({ id, key, time }) => time > oldest && journal.latest('draft', key)?.id === id)
     .flatMap(({ key, body }) => (approvalOf(journal, body.fingerprint) ? [] : { ...body.finding, file: key }));
 }
 
 export function waitingProposals(journal: Journal): Finding[] {
   return journal
-    .find<FindingRequest>({ kind: 'request', limit: MOST_REQUESTS })
-    .filter(({ body }) => body.finding?.rule === PROPOSAL_RULE)
-    .flatMap(({ body }) =>
-      approvalOf(journal, body.fingerprint) || endOf(journal, body.fingerprint) ? [] : body.finding,
-    );
+    .find({ kind: 'request', limit: MOST_REQUESTS })
+    .flatMap(({ body }) => (!isAction(body) && body.finding.rule === PROPOSAL_RULE ? body : []))
+    .flatMap((body) => (approvalOf(journal, body.fingerprint) || endOf(journal, body.fingerprint) ? [] : body.finding));
 }
 
 /** The findings of this worktree's latest verdict that nobody has approved. */
 export function waitingFindings(journal: Journal, worktree: string): Finding[] {
-  const findings = journal.latest<Report>('verdict', worktree)?.body.findings ?? [];
+  const findings = journal.latest('verdict', worktree)?.body.findings ?? [];
   return findings.filter(
     ({ id, approval, sameAs }) => approval && !approval.signedBy && !sameAs && !approvalOf(journal, id),
   );

@@ -22,8 +22,8 @@ export function sentenceFor(request: Request): string {
   return `\`${what}\` ${listOf(losses.map(({ says }) => says))}.`;
 }
 
-export function requestByCode(journal: Journal, code: string): Entry<Request> | undefined {
-  return journal.latest<Request>('request', code);
+export function requestByCode(journal: Journal, code: string): Entry<'request'> | undefined {
+  return journal.latest('request', code);
 }
 
 /** The code that a subject has, or would get. Call it in a transaction if a request is to follow. */
@@ -31,17 +31,17 @@ export function codeOf(journal: Journal, subject: string): string {
   return codeFor(subject, (code) => ![undefined, subject].includes(requestByCode(journal, code)?.body.fingerprint));
 }
 
-export function endOf(journal: Journal, subject: string): Entry<End> | undefined {
-  return journal.latest<End>('end', subject);
+export function endOf(journal: Journal, subject: string): Entry<'end'> | undefined {
+  return journal.latest('end', subject);
 }
 
 export function endRequest(journal: Journal, { code, fingerprint }: ApprovalRequest, how: Ending): void {
-  journal.append<End>('end', fingerprint, { code, fingerprint, how });
+  journal.append('end', fingerprint, { code, fingerprint, how });
 }
 
 /** The yes that stands, if there is one. */
-export function approvalOf(journal: Journal, subject: string): Entry<Approval> | undefined {
-  const approval = journal.latest<Approval>('approval', subject);
+export function approvalOf(journal: Journal, subject: string): Entry<'approval'> | undefined {
+  const approval = journal.latest('approval', subject);
   return approval && approval.id > (endOf(journal, subject)?.id ?? 0) ? approval : undefined;
 }
 
@@ -49,5 +49,19 @@ export function approvalOf(journal: Journal, subject: string): Entry<Approval> |
 export function recordApproval(journal: Journal, request: Request, how: Approval['how']): void {
   const by = process.env.USER ?? process.env.LOGNAME ?? `uid ${process.getuid?.()}`;
   const { code, fingerprint } = request;
-  journal.append<Approval>('approval', fingerprint, { code, fingerprint, by, how, message: sentenceFor(request) });
+  journal.append('approval', fingerprint, { code, fingerprint, by, how, message: sentenceFor(request) });
+}
+
+declare module '../journal/journal.ts' {
+  interface Bodies {
+    request: Request;
+    approval: Approval;
+    end: End;
+    /** The signature that a grilling's contract waits for, by the contract's file. */
+    draft: FindingRequest;
+    /** The subject to sign. */
+    'to-sign': string;
+    /** The signature, by its subject. */
+    signed: string;
+  }
 }

@@ -2,7 +2,7 @@ import type { Tree } from '../../core/tree.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { ApprovalSettings } from '../settings/settings.ts';
 import { SETTINGS_FILE } from '../settings/settings.ts';
-import { type Approval, signatureFile } from './approval.ts';
+import { signatureFile } from './approval.ts';
 import { approvalOf, codeOf, isAction, type Request, sentenceFor } from './requests.ts';
 import { isSignedBy, sign } from './ssh-signature.ts';
 
@@ -72,7 +72,7 @@ export function recordSigned(journal: Journal, text: string, signers: ApprovalSe
   const { by } = checkSignature(text, fingerprint, signers);
   if (by === undefined || approvalOf(journal, fingerprint)) return;
   const approval = { code: codeOf(journal, fingerprint), fingerprint, by, message: JSON.parse(text).says };
-  journal.append<Approval>('approval', fingerprint, { ...approval, how: 'signature' });
+  journal.append('approval', fingerprint, { ...approval, how: 'signature' });
 }
 
 /** A yes that another machine checks must be signed, for a subject that both can work out. */
@@ -81,11 +81,8 @@ export function expectSignature(journal: Journal, key: string, subject: string):
 }
 
 export function subjectToSign(journal: Journal, request: Request): string | undefined {
-  return journal.latest<string>(
-    'to-sign',
-    isAction(request) ? `run ${request.asker.conversation}` : request.fingerprint,
-  )?.body;
+  return journal.latest('to-sign', isAction(request) ? `run ${request.asker.conversation}` : request.fingerprint)?.body;
 }
 
 export const storedSignature = (journal: Journal, subject: string): string | undefined =>
-  journal.latest<string>('signed', subject)?.body;
+  journal.latest('signed', subject)?.body;

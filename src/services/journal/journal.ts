@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { messageOf, ReadbackError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
+import type { Report } from '../../core/verdict.ts';
 import { type Database, openDatabase, type SqlValue } from '../../platform/sqlite.ts';
-import { type DailyTally, type Tally, talliesOf } from './tally.ts';
+import { type DailyTally, type Tally, talliesOfVerdict } from './tally.ts';
 
 const FORMAT_VERSION = 1;
 const WAIT_FOR_WRITERS_MS = 60_000;
@@ -31,13 +32,20 @@ interface Row {
   body: string;
 }
 
-export interface Entry<Body = unknown> extends Omit<Row, 'body'> {
-  body: Body;
+/** The body of each kind of entry. A kind's owner adds it here with `declare module`. */
+export interface Bodies {
+  verdict: Report;
 }
 
-export interface Query {
+export type Kind = keyof Bodies;
+
+export type Entry<Of extends Kind = Kind> = {
+  [Each in Of]: Omit<Row, 'kind' | 'body'> & { kind: Each; body: Bodies[Each] };
+}[Of];
+
+export interface Query<Of extends Kind = Kind> {
   id?: number;
-  kind?: string;
+  kind?: Of;
   key?: string;
   /** Kinds to leave out. */
   except?: readonly string[];
@@ -102,8 +110,8 @@ export class Journal {
     }
   }
 
-  /** `key` is what entries of that kind are looked up by. */
-  append<Body>(kind: string, key: string, body: Body): Entry<Body> {
+  /** `key` is what entries of that kind are looked up by. `sums` go into the day's, as a verdict's do by themselves. */
+  append<Of extends Kind>(kind: Of, key: string, body: Bodies[Of], sums: readonly Tally[] = []): Entry<Of> {
     return this.transaction(() => {
       const [last] = this.#database.all<Pick<Row, 'hash'>>('SELECT hash FROM entries ORDER BY id DESC LIMIT 1');
       const row = {
@@ -115,13 +123,20 @@ export class Journal {
       };
       const hash = chainHash(last?.hash ?? null, row);
       this.#database.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)', row.id, row.time, kind, key, hash, row.body);
-      this.#tally(row.time.slice(0, 10), talliesOf(kind, key, body));
+      this.#tally(row.time.slice(0, 10), kind === 'verdict' ? talliesOfVerdict(body as Report) : sums);
       return { ...row, hash, body };
     });
   }
 
   /** Newest first. */
-  find<Body = unknown>({ limit, except = [], holds = [], after = 0, before, ...match }: Query): Entry<Body>[] {
+  find<Of extends Kind = Kind>({
+    limit,
+    except = [],
+    holds = [],
+    after = 0,
+    before,
+    ...match
+  }: Query<Of>): Entry<Of>[] {
     type Test = [sql: string, value: SqlValue | undefined];
     const tests = [
       ...Object.entries(match).map(([column, value]): Test => [`${column} = ?`, value]),
@@ -137,22 +152,22 @@ export class Journal {
       .map(({ id, time, kind, key, hash, body }) => ({
         id,
         time,
-        kind,
+        kind: kind as Of,
         key,
         hash,
-        body: this.#parse(id, body) as Body,
+        body: this.#parse(id, body) as Bodies[Of],
       }));
   }
 
-  latest<Body>(kind: string, key: string): Entry<Body> | undefined {
-    return this.find<Body>({ kind, key, limit: 1 })[0];
+  latest<Of extends Kind>(kind: Of, key: string): Entry<Of> | undefined {
+    return this.find({ kind, key, limit: 1 })[0];
   }
 
   kinds(): string[] {
     return this.#distinct('kind', '1');
   }
 
-  keysOf(kind: string): string[] {
+  keysOf(kind: Kind): string[] {
     return this.#distinct('key', 'kind = ?1', kind);
   }
 
@@ -198,7 +213,8 @@ export class Journal {
     return this.#database.all<{ name: string }>(sql, ...values).map(({ name }) => name);
   }
 
-  #tally(day: string, tallies: readonly Tally[]): void {
+  #tally(day: string, sums: readonly Tally[]): void {
+    const tallies = sums.filter(({ amount }) => amount > 0);
     if (tallies.length === 0) return;
     this.#database.run(
       `INSERT INTO tallies VALUES ${tallies.map(() => '(?, ?, ?, ?, ?)').join()} ON CONFLICT DO UPDATE SET amount = amount + excluded.amount`,

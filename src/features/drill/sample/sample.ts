@@ -42,7 +42,7 @@ export interface SampleOptions extends ProjectOptions {
   /** In place of a draw. */
   only?: { entry: number; mark: Judgement };
   /** Absent without a terminal. Undefined skips the verdict. */
-  ask?: (verdict: Entry<Report>) => Promise<Judgement | undefined>;
+  ask?: (verdict: Entry<'verdict'>) => Promise<Judgement | undefined>;
 }
 
 /** A mark on a block says nothing of a check that passed. */
@@ -56,15 +56,15 @@ export const witnessOf = ({ checks }: Report): CheckReport | undefined => checks
 
 /** A later mark on a verdict replaces an earlier one. */
 function standingMarks(journal: Journal): Map<number, Mark> {
-  const marks = journal.find<Mark>({ kind: 'mark', limit: Number.MAX_SAFE_INTEGER }).toReversed();
+  const marks = journal.find({ kind: 'mark', limit: Number.MAX_SAFE_INTEGER }).toReversed();
   return new Map(marks.map(({ body }) => [body.entry, body]));
 }
 
 /** The same answer about the same change, as a repeated `verify` gives it, is worth one mark. */
-function unmarkedVerdicts(journal: Journal): Entry<Report>[] {
+function unmarkedVerdicts(journal: Journal): Entry<'verdict'>[] {
   const marks = standingMarks(journal);
   const answered = journal
-    .find<Report>({ kind: 'verdict', limit: RECENT_VERDICTS })
+    .find({ kind: 'verdict', limit: RECENT_VERDICTS })
     .filter(({ body }) => body.verdict !== 'unknown');
   const repeats = groupBy(answered, ({ body }) =>
     fingerprint(body.base, body.tree, JSON.stringify([decidedBy(body), body.findings.map(({ id }) => id)])),
@@ -72,7 +72,7 @@ function unmarkedVerdicts(journal: Journal): Entry<Report>[] {
   return [...repeats.values()].flatMap((same) => (same.some(({ id }) => marks.has(id)) ? [] : same.slice(0, 1)));
 }
 
-function draw(verdicts: readonly Entry<Report>[], limit: number): Entry<Report>[] {
+function draw(verdicts: readonly Entry<'verdict'>[], limit: number): Entry<'verdict'>[] {
   const rankOf = (report: Report): number =>
     witnessOf(report)?.status === report.verdict ? 0 : witnessOf(report) ? 1 : 2;
   return verdicts
@@ -93,8 +93,8 @@ function agreementOf(journal: Journal): Agreement[] {
   return [...rows].sort(([a], [b]) => a.localeCompare(b)).map(([, row]) => row);
 }
 
-function requireVerdict(journal: Journal, id: number): Entry<Report> {
-  const [verdict] = journal.find<Report>({ id, kind: 'verdict', limit: 1 });
+function requireVerdict(journal: Journal, id: number): Entry<'verdict'> {
+  const [verdict] = journal.find({ id, kind: 'verdict', limit: 1 });
   if (!verdict)
     throw new ReadbackError(`Entry ${id} of the journal is not a verdict. \`readback log\` lists the entries.`);
   if (verdict.body.verdict === 'unknown')
@@ -108,7 +108,7 @@ export function sample({ limit, only, ask, ...place }: SampleOptions): Promise<S
     const journal = project.journal();
     const askPerson = ask && !isRunByAgent() ? ask : undefined;
     const marked: Mark[] = [];
-    const record = ({ id, body }: Entry<Report>, mark: Judgement): void => {
+    const record = ({ id, body }: Entry<'verdict'>, mark: Judgement): void => {
       const made: Mark = { version: 1, entry: id, mark, decidedBy: decidedBy(body) };
       marked.push(journal.append('mark', String(id), made).body);
     };

@@ -1,5 +1,5 @@
 import type { Citation } from '../../../core/citation.ts';
-import type { AskedItem, Report } from '../../../core/verdict.ts';
+import type { AskedItem } from '../../../core/verdict.ts';
 import { ago, count, listOf, shortId } from '../../../core/words.ts';
 import { headlineOf, outline, placeOf } from '../../../presentation/outline.ts';
 import { type Paint, plain, STYLE_OF } from '../../../presentation/text/terminal.ts';
@@ -19,7 +19,7 @@ function itemLines({ what, status, evidence }: AskedItem, paint: Paint): string[
 }
 
 /** What a person needs in order to say whether a verdict was right. */
-export function formatSampled({ id, time, body: report }: Entry<Report>, paint: Paint): string {
+export function formatSampled({ id, time, body: report }: Entry<'verdict'>, paint: Paint): string {
   const { verdict, base, tree } = report;
   const { findings, alreadyFailing } = outline(report);
   const paragraphs = [

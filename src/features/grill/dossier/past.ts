@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Report } from '../../../core/verdict.ts';
 import { count, listOf, shortId, wholeWords } from '../../../core/words.ts';
 import { measuredSection, type Row, type Section } from '../../../engine/inquiry/section.ts';
 import { type Term, termsIn } from '../../../engine/inquiry/terms.ts';
@@ -12,12 +11,6 @@ import { isSensitiveFile } from '../../../platform/secrets/sensitive-files.ts';
 export interface History {
   commits: LoggedCommit[];
   uncommitted: string[];
-}
-
-interface PastGrilling {
-  idea: string;
-  decision: string;
-  reasons: string[];
 }
 
 const READ_COMMITS = 500;
@@ -67,7 +60,7 @@ export function describeHistory(
 function killedIdeas({ project }: OpenChange, terms: readonly Term[]): Row[] {
   return project
     .journal()
-    .find<PastGrilling>({ kind: 'grill-result', limit: READ_ENTRIES })
+    .find({ kind: 'grill-result', limit: READ_ENTRIES })
     .filter(({ body }) => body.decision === 'killed')
     .map((entry) => ({ ...entry, shared: termsIn([entry.body.idea, ...entry.body.reasons].join(' '), terms).length }))
     .filter(({ shared }) => shared > 0)
@@ -82,7 +75,7 @@ function killedIdeas({ project }: OpenChange, terms: readonly Term[]): Row[] {
 /** A finding that blocked many runs in a row is one failure. */
 function blockedChanges({ project }: OpenChange, relevant: readonly string[]): Row[] {
   const rows = new Map<string, Row>();
-  for (const { time, body } of project.journal().find<Report>({ kind: 'verdict', limit: READ_ENTRIES }))
+  for (const { time, body } of project.journal().find({ kind: 'verdict', limit: READ_ENTRIES }))
     for (const { id, rule, severity, message, file, evidence } of body.verdict === 'block' ? body.findings : []) {
       const path = [file, ...evidence.map((citation) => citation.file)].find((each) => each && relevant.includes(each));
       if (severity !== 'block' || !path || rows.has(id)) continue;

@@ -1,0 +1,19 @@
+import type { EntryViews } from '../../presentation/text/entries.ts';
+import type { GrillEvent } from './protocol/debate.ts';
+import type { GrillResult } from './protocol/result.ts';
+import type { Opening } from './store.ts';
+import { formatResult } from './text/result.ts';
+
+declare module '../../services/journal/journal.ts' {
+  interface Bodies {
+    grill: Opening;
+    'grill-step': GrillEvent;
+    'grill-result': GrillResult;
+  }
+}
+
+export const grillEntries: EntryViews<'grill' | 'grill-step' | 'grill-result'> = {
+  grill: { summary: (_, id) => `${id} began` },
+  'grill-step': { label: 'grill', isMinor: true, summary: ({ type }, id) => `${id}: ${type}` },
+  'grill-result': { label: 'grill', summary: ({ decision }, id) => `${id}: ${decision}`, text: formatResult },
+};
