@@ -11,7 +11,7 @@ import { filesUnder, Repo, tempFolder } from './support/repo.ts';
 function writerIn(folder) {
   const outfile = join(folder, 'writer.cjs');
   const contents = `import { writeSync } from 'node:fs';
-    import { Journal } from './src/adapters/journal/journal.ts';
+    import { Journal } from './src/services/journal/journal.ts';
     const journal = new Journal(${JSON.stringify(folder)});
     for (let n = 0; n < Number(process.argv[2]); n++) writeSync(1, journal.append('note', String(process.pid), 'x'.repeat(9000)).id + '\\n');`;
   buildSync({
