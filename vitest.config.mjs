@@ -1,17 +1,18 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-/** Those that drive agent CLIs, Temporal, a browser or compilers, or that run a project's tests many times over. */
-const SLOW = [
-  'test/{agents,temporal}/*.test.ts',
-  'test/{manual,ci/action,ci/recipes,drill/suites,review/reproduce,runners/maven,ui/browser}.test.ts',
-  'test/verify/{probe,toolchains}.test.ts',
-];
-const CLUSTER = ['test/temporal/runs.test.ts'];
-const timeouts = { testTimeout: 180_000, hookTimeout: 180_000 };
-
 // With this set, Node 20 parses every certificate as it starts, which triples the time. No test needs them.
 delete process.env.NODE_EXTRA_CA_CERTS;
+
+const CLUSTER = ['test/temporal/runs.test.ts'];
+const shared = {
+  testTimeout: 180_000,
+  hookTimeout: 180_000,
+  tags: [{ name: 'slow', description: 'Left to `npm run test:slow`. docs/development.md has the rule.' }],
+  // Files share a process, since loading src/ takes longer than most of them do.
+  isolate: false,
+  setupFiles: 'test/support/reset.ts',
+};
 
 export default defineConfig({
   test: {
@@ -20,16 +21,10 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     projects: [
       {
-        test: {
-          ...timeouts,
-          name: 'everyday',
-          include: ['test/**/*.test.ts'],
-          exclude: ['**/node_modules/**', ...SLOW],
-        },
+        test: { ...shared, name: 'main', include: ['test/**/*.test.ts'], exclude: ['**/node_modules/**', ...CLUSTER] },
       },
-      { test: { ...timeouts, name: 'slow', include: SLOW, exclude: CLUSTER } },
       // A server and four machines are a load of their own, so these run after the others.
-      { test: { ...timeouts, name: 'slow-cluster', include: CLUSTER, sequence: { groupOrder: 1 } } },
+      { test: { ...shared, name: 'cluster', include: CLUSTER, sequence: { groupOrder: 1 } } },
     ],
   },
 });

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { commandLinePath } from '../../src/platform/package-files.ts';

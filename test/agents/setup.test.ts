@@ -1,3 +1,4 @@
+// @module-tag slow
 import { describe, expect, test } from 'vitest';
 import { FILES } from '../setup/machine.ts';
 import { codexHooks, drive, drivers, machineFor } from './drivers.ts';

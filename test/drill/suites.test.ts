@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from 'vitest';
 import { rootPom, TEST_FILE, testClass } from '../runners/maven-project.ts';
 import { Repo } from '../support/repo.ts';

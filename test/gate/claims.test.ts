@@ -1,7 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { skipsTestsAfter } from '../../src/features/gate/test-wishes.ts';
-import { breakRounding, manifest, shop } from '../support/shop.ts';
+import { tempFolder } from '../support/repo.ts';
+import { breakRounding, shop } from '../support/shop.ts';
 import { Agent } from './agent.ts';
 
 const BREAK = ['src/price.js', 'Math.round', 'Math.ceil'];
@@ -81,14 +83,16 @@ describe('a claim with no run behind it', () => {
   });
 
   test('is said once to be unchecked when the suite is over its budget, which is not tried again', async () => {
-    const repo = shop({ 'readback.yaml': 'sandbox: false\ngate: { runTests: true, budget: 2s }' });
-    const marks = repo.path('../runs');
-    repo.write({ 'package.json': manifest(`echo run >> ${marks}; sleep 60`) }).commit();
+    const marks = join(tempFolder(), 'runs');
+    // Not through npm, which a busy machine may not get started within the budget.
+    const tests = `echo run >> ${marks}; sleep 60`;
+    const repo = shop({ 'readback.yaml': `tests: ${tests}\nsandbox: false\ngate: { runTests: true, budget: 2s }` });
+    repo.commit('Put the settings in the base');
     const agent = await new Agent(repo).prompt();
     expect(await agent.stop(PASS)).toEqual({ systemMessage: expect.stringContaining('timed out') });
     await agent.prompt();
     expect(await agent.stop(PASS)).toBeUndefined();
-    expect(existsSync(marks) ? readFileSync(marks, 'utf8') : 'run\n').toBe('run\n');
+    expect(readFileSync(marks, 'utf8')).toBe('run\n');
   });
 });
 

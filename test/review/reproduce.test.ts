@@ -1,3 +1,4 @@
+// @module-tag slow
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Repo, tempFolder } from '../support/repo.ts';

@@ -50,6 +50,10 @@ test('a hidden criterion catches a special case, and only its id reaches the wor
   const result = await run(file);
   expect(result.attempts.map(({ verdict }) => verdict)).toEqual(['block', 'pass']);
   expect(note('brief-2')).toContain('The hidden criterion "others" does not hold.');
+  expect([note('brief-1'), note('found')]).toEqual([
+    expect.stringContaining(CONTRACT.task),
+    expect.stringContaining('PATH='),
+  ]);
   expect(note('brief-1') + note('brief-2') + note('found')).not.toMatch(/\b6174\b/);
 });
 

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { beforeEach, expect, test } from 'vitest';
 import { installCommand } from '../../src/tools/detection/detect.ts';
 import { needs } from '../support/toolchains.ts';

@@ -15,6 +15,8 @@ const GIT_ENV = {
   GIT_COMMITTER_EMAIL: 'test@example.com',
 };
 
+const COMMIT = 'git add -A && git -c maintenance.auto=false commit --allow-empty -m "$1"';
+
 export function tempFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'readback-test-')));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
@@ -39,8 +41,8 @@ export class Repo {
     const folder = tempFolder();
     const repo = new Repo(join(folder, 'project'), join(folder, 'state'));
     mkdirSync(repo.root);
-    repo.git('init', '--initial-branch=main', ...initFlags);
-    return files ? repo.write(files).commit() : repo;
+    const init = ['git init --initial-branch=main', ...initFlags].join(' ');
+    return files ? repo.write(files).shell(`${init} && ${COMMIT}`, 'Change') : repo.shell(init);
   }
 
   get env() {
@@ -56,6 +58,12 @@ export class Repo {
 
   git(...args) {
     return execFileSync('git', args, { cwd: this.root, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trim();
+  }
+
+  /** For several programs in a row: forking a test's own large process costs more than git does. */
+  shell(script, ...args) {
+    execFileSync('/bin/sh', ['-c', script, 'sh', ...args], { cwd: this.root, env: this.env, stdio: 'pipe' });
+    return this;
   }
 
   /** A null removes the file. */
@@ -80,9 +88,7 @@ export class Repo {
   }
 
   commit(message = 'Change') {
-    this.git('add', '-A');
-    this.git('commit', '--allow-empty', '-m', message);
-    return this;
+    return this.shell(COMMIT, message);
   }
 
   start(program, args, { cwd = this.root, env = {}, input } = {}) {

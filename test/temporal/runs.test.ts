@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -25,6 +26,7 @@ test(
     expect(first.stderr).not.toContain('Warning');
     const starts = note('starts').trim().split('\n');
     expect([starts.length, new Set(starts.map((line) => line.split(' ')[1]))]).toEqual([20, new Set(['one', 'two'])]);
+    expect(note('seen')).toContain('PATH=');
     expect(note('seen')).not.toContain('TEMPORAL_');
     expect(repo.git('show', first.ref)).toContain('+note0');
     expect(await submit(files[0], files[0])).toMatchObject({

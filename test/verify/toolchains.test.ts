@@ -1,3 +1,4 @@
+// @module-tag slow
 import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { resolve } from 'node:path';
