@@ -81,8 +81,19 @@ await build({
 for (const name of readdirSync('dist')) if (name.includes('.cache')) rmSync(join('dist', name), { force: true });
 const hash = createHash('sha256');
 for (const name of Object.keys(bundles)) hash.update(readFileSync(`dist/${name}.cjs`));
+// The launcher's list of agents holds only each one's hook-facts.ts. To import any other name from it fails the build.
+const hookFactsOnly = {
+  name: 'hook-facts-only',
+  setup({ onLoad }) {
+    const files = sources.filter((path) => /^src\/agents\/[^/]+\/hook-facts\.ts$/.test(path)).sort();
+    const imports = files.map((path, index) => `import { hookFacts as facts${index} } from '../../${path}';`);
+    const list = `export const HOOK_FACTS = [${files.map((_, index) => `facts${index}`)}];`;
+    onLoad({ filter: /\/src\/agents\/list\.ts$/ }, () => ({ contents: [...imports, list].join('\n') }));
+  },
+};
 await build({
   ...shared,
+  plugins: [hookFactsOnly, ...shared.plugins],
   entryPoints: ['src/cli/launch.ts'],
   outfile: 'dist/cli.cjs',
   format: 'cjs',

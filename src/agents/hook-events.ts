@@ -1,32 +1,40 @@
-export const HOOK_AGENTS = ['claude-code', 'codex', 'gemini'] as const;
-export type HookAgent = (typeof HOOK_AGENTS)[number];
+import { join } from 'node:path';
 
 export type HookMoment = 'start' | 'prompt' | 'before-tool' | 'after-tool' | 'stop' | 'end';
 
-const TURN_EVENTS = {
+/** The names that most agents give their events. */
+export const USUAL_EVENTS: Record<string, HookMoment> = {
   SessionStart: 'start',
   UserPromptSubmit: 'prompt',
   PreToolUse: 'before-tool',
   PostToolUse: 'after-tool',
   Stop: 'stop',
   SessionEnd: 'end',
-} as const;
-
-/** The events that Readback listens to, by each agent's own names. */
-export const HOOK_EVENTS: Record<HookAgent, Record<string, HookMoment>> = {
-  'claude-code': { ...TURN_EVENTS, PostToolUseFailure: 'after-tool' },
-  codex: TURN_EVENTS,
-  gemini: {
-    SessionStart: 'start',
-    BeforeAgent: 'prompt',
-    BeforeTool: 'before-tool',
-    AfterTool: 'after-tool',
-    AfterAgent: 'stop',
-    SessionEnd: 'end',
-  },
 };
 
-/** Starts every refusal. Gemini CLI records a refusal exactly like a prompt, so this tells the two apart. */
+/** All that the hook's fast path knows of an agent. The build looks for it in `NAME/hook-facts.ts`. */
+export interface HookFacts {
+  id: string;
+  /** The events that Readback listens to, by the agent's own names. */
+  events: Record<string, HookMoment>;
+  editingTools: string[];
+  /** Holds its settings, in a project and in the person's home. */
+  folder: string;
+  /** The files of that folder that set hooks or switch them off. */
+  hookFiles: { project: string[]; user: string[] };
+  /** Names the person's folder, or with `movesWholeHome` the one above it. */
+  homeVariable: string;
+  movesWholeHome?: boolean;
+  /** Tells the agent's commands which conversation runs them. */
+  sessionVariable?: string;
+}
+
+export function userFolderOf(agent: HookFacts, env: NodeJS.ProcessEnv, home: string): string {
+  const moved = env[agent.homeVariable];
+  return moved && !agent.movesWholeHome ? moved : join(moved || home, agent.folder);
+}
+
+/** Starts every refusal. One agent records a refusal exactly like a prompt, so this tells the two apart. */
 export const REFUSAL_PREFIX = '[Readback]';
 
 /** A prompt hook also fires for Readback's own refusals and for notices of background work. */

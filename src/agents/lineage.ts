@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
+import { HOOKED_AGENTS } from './list.ts';
 
 interface Ancestor {
   words: string[];
@@ -18,8 +19,7 @@ export interface Lineage {
 }
 
 const MOST_ANCESTORS = 64;
-const AGENT_PROGRAM = /^(claude|codex|gemini)(\.exe|\.js|-(x86_64|aarch64)-.*)?$/;
-const AGENT_PATH = /\/claude\/versions\/[^/]+$|\/@anthropic-ai\/claude-code\/cli\.js$|\/gemini-cli\/dist\/index\.js$/;
+const PROGRAM_ENDING = /(\.exe|\.js|-(x86_64|aarch64)-.*)$/;
 
 function fromProc(pid: number): Ancestor & { parent: number } {
   return {
@@ -39,7 +39,8 @@ function fromPs(pid: number): Ancestor & { parent: number } {
 
 function isAgent({ words: [program = '', ...args] }: Ancestor): boolean {
   const path = /^(node|bun)/.test(basename(program)) ? (args.find((word) => !word.startsWith('-')) ?? '') : program;
-  return AGENT_PROGRAM.test(basename(path)) || AGENT_PATH.test(path);
+  const name = basename(path).replace(PROGRAM_ENDING, '');
+  return HOOKED_AGENTS.some((agent) => agent.program === name || agent.installedAt?.test(path));
 }
 
 export function readLineage(): Lineage {

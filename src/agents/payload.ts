@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
-import { HOOK_EVENTS, type HookAgent, type HookMoment } from './hook-events.ts';
+import type { HookMoment } from './hook-events.ts';
+import { HOOK_FACTS } from './list.ts';
 
 /** One call of a hook, in the same terms for every agent. */
 export interface HookEvent {
-  agent: HookAgent;
+  agent: string;
   moment: HookMoment;
   /** The agent's own name for the event. */
   name: string;
@@ -13,7 +14,7 @@ export interface HookEvent {
   source?: string;
   cwd: string;
   transcript?: string;
-  /** The prompt, or at a stop the agent's last message. Gemini CLI gives all of the turn's messages. */
+  /** The prompt, or at a stop the agent's last message. See `repeatsTurnAtStop`. */
   text: string;
   toolId?: string;
   /** The command line of a shell tool, and the folder that it is to run in. */
@@ -33,7 +34,7 @@ export interface HookEvent {
 
 type Fields = Record<string, unknown>;
 
-const EDITING_TOOL = /^(Edit|MultiEdit|Write|NotebookEdit|apply_patch|replace|write_file)$/;
+const EDITING_TOOLS = HOOK_FACTS.flatMap(({ editingTools }) => editingTools);
 const RUNNING_TOOL = /bash|shell|exec|write_stdin|^mcp/i;
 const MOVES_WORK =
   /\bgit\b[^;&|\n]*\b(merge|stash|cherry-pick|rebase|pull|checkout|switch|restore|revert|reset)\b|\bgh pr checkout\b/;
@@ -46,16 +47,17 @@ const textOf = (...values: unknown[]): string | undefined =>
   values.find((value) => typeof value === 'string') as string | undefined;
 
 /** Undefined for an event that Readback does not listen to, such as a tool that only reads, or another program's event. */
-export function readPayload(agent: HookAgent, payload: Fields): HookEvent | undefined {
+export function readPayload(agent: string, payload: Fields): HookEvent | undefined {
   const name = textOf(payload.hook_event_name) ?? '';
-  const moment = Object.hasOwn(HOOK_EVENTS[agent], name) ? HOOK_EVENTS[agent][name] : undefined;
+  const events = HOOK_FACTS.find(({ id }) => id === agent)?.events ?? {};
+  const moment = Object.hasOwn(events, name) ? events[name] : undefined;
   const [session, cwd] = [textOf(payload.session_id), textOf(payload.cwd)];
   if (!moment || !session || !cwd) return undefined;
   const tool = textOf(payload.tool_name) ?? '';
-  if (moment.endsWith('tool') && !EDITING_TOOL.test(tool) && !RUNNING_TOOL.test(tool)) return undefined;
+  if (moment.endsWith('tool') && !EDITING_TOOLS.includes(tool) && !RUNNING_TOOL.test(tool)) return undefined;
   const input = (payload.tool_input ?? {}) as Fields;
   const command = textOf(input.command) ?? '';
-  const file = EDITING_TOOL.test(tool) ? textOf(input.file_path, input.notebook_path) : undefined;
+  const file = EDITING_TOOLS.includes(tool) ? textOf(input.file_path, input.notebook_path) : undefined;
   const patched =
     tool === 'apply_patch' ? Array.from(command.matchAll(PATCHED_FILE), (match) => match[1] ?? '') : undefined;
   const named = patched ? [] : Array.from(command.matchAll(NAMED_FOLDER), (match) => match[1] ?? match[2] ?? match[3]);

@@ -7,7 +7,7 @@ export interface HookReply {
   forPerson?: string;
 }
 
-/** In the form that all three agents understand. Codex drops a reply that has any other key. */
+/** In the form that every agent understands. One drops a reply that has any other key. */
 export function toWire({ refusal, forAgent, forPerson }: HookReply, event: HookEvent | undefined): object | undefined {
   if (!refusal && !forAgent && !forPerson) return undefined;
   return {

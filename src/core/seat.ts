@@ -3,7 +3,6 @@ import type { SeatReport, Usage } from './usage.ts';
 import type { Unknown } from './verdict.ts';
 
 export const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const;
-export const SEAT_AGENTS = ['claude-code', 'codex', 'gemini'] as const;
 
 export interface ApiSeat {
   provider: (typeof PROVIDERS)[number];
@@ -14,7 +13,7 @@ export interface ApiSeat {
 }
 
 export interface AgentSeat {
-  agent: (typeof SEAT_AGENTS)[number];
+  agent: string;
   model?: string;
   /** In place of the one on the PATH. */
   program?: string;

@@ -1,3 +1,4 @@
+import { AGENTS } from '../agents/list.ts';
 import { readTranscript } from '../agents/transcripts/index.ts';
 import type { Evidence, JudgeModels } from '../checks/check.ts';
 import { pathsOf } from '../core/change.ts';
@@ -22,8 +23,9 @@ export async function openJudgeModels(
   const changedPaths = change.files.flatMap(pathsOf);
   const picker = new ModelPicker({ settings, stateFolder, root: repository.root, changedPaths, signal, onProgress });
   const recorded = worker ?? (transcript && (await readTranscript(transcript, () => {})).agent);
-  // These two work with any model, so their name says nothing of the family.
-  const workerName = recorded === 'opencode' || recorded === 'openclaw' ? undefined : recorded || roles.worker;
+  // An agent that is no seat works with any model, so its name says nothing of the family.
+  const isAnyModel = AGENTS.some((agent) => agent.id === recorded && !('seat' in agent));
+  const workerName = isAnyModel ? undefined : recorded || roles.worker;
   const workerFamily = workerName === undefined ? undefined : picker.settingsOf(workerName)?.family;
   const named = seats.length > 0 ? seats : roles.reviewers;
   const reviewers = (): JudgeModels['reviewers'] =>

@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { HOOK_AGENTS } from '../agents/hook-events.ts';
+import { HOOKED_AGENTS } from '../agents/list.ts';
 import { ReadbackError } from '../core/errors.ts';
 
 /** For help and for wrong usage. A proper call never gets this far: see `launch.ts`. */
@@ -8,7 +8,7 @@ export function addHook(program: Command): void {
     .command('hook')
     .summary("answer an agent's hook")
     .description('Called by an agent, with the event as JSON on standard input. `readback init` sets that up.')
-    .addArgument(new Argument('<agent>').choices(HOOK_AGENTS))
+    .addArgument(new Argument('<agent>').choices(HOOKED_AGENTS.map(({ id }) => id)))
     .addHelpText('after', '\nExample:\n  readback hook claude-code < event.json')
     .action((agent: string) => {
       throw new ReadbackError(

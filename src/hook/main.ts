@@ -1,5 +1,4 @@
 import { readFileSync, writeSync } from 'node:fs';
-import type { HookAgent } from '../agents/hook-events.ts';
 import { type HookEvent, readPayload } from '../agents/payload.ts';
 import { type HookReply, toWire } from '../agents/reply.ts';
 import { GuardLog } from '../agents/worker/guard-log.ts';
@@ -46,7 +45,7 @@ async function handleInRun(event: HookEvent, payload: Record<string, unknown>, r
 }
 
 /** A fault never holds the agent back, and is never silent where silence would mean a pass. */
-function replyToFault(agent: HookAgent, event: HookEvent | undefined, error: unknown): HookReply {
+function replyToFault(agent: string, event: HookEvent | undefined, error: unknown): HookReply {
   const message = messageOf(error).replace(/\p{Cc}+/gu, ' ');
   try {
     recordActivity(stateHome(), agent, { fault: { message, time: new Date().toISOString() } });
@@ -76,7 +75,7 @@ async function replyTo(event: HookEvent, payload: Record<string, unknown>): Prom
 }
 
 /** Answers one call of an agent's hook, from standard input. The exit code is always 0. */
-export async function runHook(agent: HookAgent): Promise<void> {
+export async function runHook(agent: string): Promise<void> {
   let event: HookEvent | undefined;
   const write = (wire: object | undefined): void => void (wire && writeSync(1, `${JSON.stringify(wire)}\n`));
   const fail = (error: unknown): void => write(toWire(replyToFault(agent, event, error), event));

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { gemini } from '../../src/agents/gemini/setup.ts';
+import { gemini } from '../../src/agents/gemini/index.ts';
 import { missingPathIn, quote, sharedCommand } from '../../src/agents/setup/hook-command.ts';
 import { HookFile } from '../../src/agents/setup/hook-file.ts';
 

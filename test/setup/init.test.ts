@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { HOOK_EVENTS } from '../../src/agents/hook-events.ts';
+import { agentIn, HOOKED_AGENTS } from '../../src/agents/list.ts';
 import { CLI } from '../support/repo.ts';
 import { needs } from '../support/toolchains.ts';
 import { FILES, Machine } from './machine.ts';
@@ -48,8 +48,8 @@ test.for([
   const exclusions = machine.read('.git/info/exclude');
   await machine.install(agent);
   const { hooks } = machine.json(FILES[agent]);
-  expect(Object.keys(hooks)).toEqual(Object.keys(HOOK_EVENTS[agent]));
-  for (const [event, moment] of Object.entries(HOOK_EVENTS[agent])) {
+  expect(Object.keys(hooks)).toEqual(Object.keys(agentIn(HOOKED_AGENTS, agent).events));
+  for (const [event, moment] of Object.entries(agentIn(HOOKED_AGENTS, agent).events)) {
     expect(hooks[event][0].hooks[0].timeout).toBe(({ stop: 300, prompt: 30, 'before-tool': 30 }[moment] ?? 10) * unit);
     if (moment.endsWith('tool'))
       expect('Read read_file TodoWrite'.split(' ')).not.toContainEqual(expect.stringMatching(hooks[event][0].matcher));

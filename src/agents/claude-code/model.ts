@@ -1,13 +1,6 @@
 import { type AgentCli, eventsIn, failedRun, writeIn } from '../model/agent-cli.ts';
 import { CUT_OFF, REFUSED, type Trouble } from '../model/transport.ts';
-
-interface Event {
-  type: string;
-  is_error?: boolean;
-  result?: string;
-  stop_reason?: string;
-  usage?: Record<string, number | undefined>;
-}
+import type { Event } from './stream.ts';
 
 /** `--safe-mode` keeps the login, which `--bare` does not. `--json-schema` would offer a tool. */
 const FLAGS = [
@@ -16,9 +9,7 @@ const FLAGS = [
 ];
 const ENDINGS: Record<string, Trouble> = { refusal: REFUSED, max_tokens: CUT_OFF };
 
-export const claudeCode: AgentCli = {
-  title: 'Claude Code',
-  program: 'claude',
+export const model: AgentCli = {
   async ask({ instructions, input, answerTokens }, model, tempHome) {
     const system = ['--system-prompt-file', writeIn(tempHome, 'instructions.md', instructions)];
     const env = {

@@ -1,13 +1,13 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
-import type { AgentSetup, Permission } from '../setup/agent.ts';
-import { readJsonSettings } from '../setup/json-settings.ts';
+import { join } from 'node:path';
+import { type AgentSetup, inUserFolder, type Permission } from '../setup/agent.ts';
+import { readJsonSettings } from '../setup/json-text.ts';
+import { hookFacts } from './hook-facts.ts';
 
 const PROJECT_FILES = ['.claude/settings.local.json', '.claude/settings.json'] as const;
-const userFile = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json');
+const userFile = (): string => inUserFolder(hookFacts, 'settings.json');
 
-export const claudeCode: AgentSetup = {
-  id: 'claude-code',
+export const setup: AgentSetup = {
+  ...hookFacts,
   title: 'Claude Code',
   program: 'claude',
   allowsComments: false,

@@ -1,25 +1,8 @@
 import { dirname } from 'node:path';
-import { guardHooks } from '../worker/guard-hooks.ts';
 import type { WorkerProcess } from '../worker/worker-process.ts';
-import type { WorkingCli } from '../worker/working-cli.ts';
-import { claudeCode as setup } from './setup.ts';
-
-interface Block {
-  type: string;
-  text?: string;
-  name?: string;
-  input?: { command?: string; file_path?: string; notebook_path?: string };
-}
-
-interface Event {
-  type: string;
-  message?: { content?: Block[] };
-  is_error?: boolean;
-  subtype?: string;
-  result?: string;
-  /** Of the whole conversation so far, with its subagents. */
-  modelUsage?: Record<string, Record<string, number | undefined>>;
-}
+import { guardHooks, type WorkingCli } from '../worker/working-cli.ts';
+import { setup } from './setup.ts';
+import type { Block, Event } from './stream.ts';
 
 const FLAGS = ['-p', '--output-format', 'stream-json', '--verbose', '--permission-mode', 'acceptEdits'];
 /** Nobody is there to ask, so any other tool that needs a permission is denied, unless the person's settings allow it. */
@@ -38,8 +21,7 @@ function readResult(child: WorkerProcess, { is_error, result, subtype, modelUsag
   child.failure = is_error ? result || subtype : undefined;
 }
 
-export const claudeCode: WorkingCli<Event> = {
-  setup,
+export const worker: WorkingCli<Event> = {
   launch: (child, model) => ({
     args: [
       ...FLAGS,

@@ -1,16 +1,9 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { type AgentCli, eventsIn, failedRun, writeIn } from '../model/agent-cli.ts';
 import { CUT_OFF, REFUSED } from '../model/transport.ts';
-import { readConfig, codex as setup } from './setup.ts';
-
-interface Event {
-  type: string;
-  item?: { type: string; text?: string };
-  error?: { message?: string };
-  usage?: { input_tokens?: number; output_tokens?: number };
-}
+import { inHome, readConfig } from './setup.ts';
+import { type Event, streamReader } from './stream.ts';
 
 interface Catalog {
   models: object[];
@@ -44,16 +37,13 @@ const NO_TOOLS = {
 };
 const FLAGS = ['--json', '--ephemeral', '--sandbox', 'read-only', '--ignore-rules', '--skip-git-repo-check'];
 
-const inOwnHome = (name: string): string => join(dirname(setup.userFile()), name);
-const ownConfig = (): Record<string, unknown> => ({ ...readConfig(inOwnHome('config.toml')) });
+const ownConfig = (): Record<string, unknown> => ({ ...readConfig(inHome('config.toml')) });
 
 /** It gets a home of its own, since it sends the `AGENTS.md` of its home whatever the settings say. */
-export const codex: AgentCli = {
-  title: setup.title,
-  program: setup.program,
+export const model: AgentCli = {
   obstacle() {
     const { cli_auth_credentials_store: store, model_provider: provider = 'openai' } = ownConfig();
-    const isInKeyring = store === 'keyring' || (store === 'auto' && !existsSync(inOwnHome('auth.json')));
+    const isInKeyring = store === 'keyring' || (store === 'auto' && !existsSync(inHome('auth.json')));
     if (!isInKeyring || provider !== 'openai' || process.env.CODEX_API_KEY) return undefined;
     return {
       reason: 'cannot use a Codex login that is in the keyring',
@@ -74,20 +64,20 @@ export const codex: AgentCli = {
       model_instructions_file: writeIn(tempHome, 'instructions.md', instructions),
     };
     writeIn(tempHome, 'config.toml', stringify(config));
-    for (const name of ['auth.json', '.env']) tempHome.lend(inOwnHome(name), name);
+    for (const name of ['auth.json', '.env']) tempHome.lend(inHome(name), name);
     const format = ['--output-schema', writeIn(tempHome, 'schema.json', JSON.stringify(schema))];
 
     const run = await tempHome.run(['exec', ...FLAGS, ...format, '-'], env, input);
-    const events = eventsIn<Event>(run.text);
-    const end = events.findLast(({ type }) => type === 'turn.completed' || type === 'turn.failed');
-    const said = end?.error?.message;
+    const steps = eventsIn<Event>(run.text).map(streamReader());
+    const end = steps.findLast((step) => step.end)?.end;
+    const said = end?.error;
     if (said?.includes('max_output_tokens')) return { text: '', trouble: CUT_OFF };
     if (said?.includes('content_filter')) return { text: '', trouble: REFUSED };
-    if (run.trouble || end?.type !== 'turn.completed') return failedRun(run, said, 'codex');
+    if (run.trouble || !end || end.hasFailed) return failedRun(run, said, 'codex');
     return {
-      text: events.findLast(({ item }) => item?.type === 'agent_message')?.item?.text ?? '',
-      inputTokens: end.usage?.input_tokens || undefined,
-      outputTokens: end.usage?.output_tokens || undefined,
+      text: steps.findLast((step) => step.said !== undefined)?.said ?? '',
+      inputTokens: end.inputTokens || undefined,
+      outputTokens: end.outputTokens || undefined,
     };
   },
 };

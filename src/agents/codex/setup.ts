@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { ReadbackError } from '../../core/errors.ts';
-import type { AgentSetup, InstalledHook, Obstacle, Permission } from '../setup/agent.ts';
+import { type AgentSetup, type InstalledHook, inUserFolder, type Obstacle, type Permission } from '../setup/agent.ts';
 import { mainWorktreeOf } from '../setup/git-exposure.ts';
 import { readText, realPlaceOf } from '../setup/text-file.ts';
+import { hookFacts } from './hook-facts.ts';
 
 interface HookState {
   enabled?: boolean;
@@ -19,7 +19,7 @@ interface Config {
 }
 
 const TRUST_STEP = 'Start Codex here, trust the folder, and accept the hooks when it says "Hooks need review".';
-const inHome = (name: string): string => resolve(process.env.CODEX_HOME || join(homedir(), '.codex'), name);
+export const inHome = (name: string): string => inUserFolder(hookFacts, name);
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
 
 export function readConfig(file: string): Config {
@@ -98,8 +98,8 @@ function permission(hooks: readonly InstalledHook[], root: string | undefined): 
   return { trust: 'untrusted', doubt, switchedOff };
 }
 
-export const codex: AgentSetup = {
-  id: 'codex',
+export const setup: AgentSetup = {
+  ...hookFacts,
   title: 'Codex',
   program: 'codex',
   allowsComments: false,

@@ -1,23 +1,8 @@
 import { dirname } from 'node:path';
-import { guardHooks } from '../worker/guard-hooks.ts';
 import type { WorkerProcess } from '../worker/worker-process.ts';
-import type { WorkingCli } from '../worker/working-cli.ts';
-import { codex as setup, trustEntry } from './setup.ts';
-
-interface Item {
-  id: string;
-  type: string;
-  command?: string;
-  text?: string;
-  changes?: { path?: string }[];
-}
-
-interface Event {
-  type: string;
-  item?: Item;
-  error?: { message?: string };
-  usage?: { input_tokens?: number; output_tokens?: number };
-}
+import { guardHooks, type WorkingCli } from '../worker/working-cli.ts';
+import { setup, trustEntry } from './setup.ts';
+import { type Event, streamReader } from './stream.ts';
 
 /** The file that Codex says a hook comes from, when it is given with `-c`. */
 const OF_THE_FLAGS = '/<session-flags>/config.toml';
@@ -44,16 +29,9 @@ function settingsFor(child: WorkerProcess): Record<string, unknown> {
   };
 }
 
-function readItem(child: WorkerProcess, { type, command, text, changes = [] }: Item): void {
-  if (type === 'command_execution') child.tell('command', command?.replace(IN_SHELL, '$1$2$3'));
-  if (type === 'file_change') for (const { path } of changes) child.touch(path);
-  if (type === 'agent_message') child.say(text);
-}
-
-export const codex: WorkingCli<Event> = {
-  setup,
+export const worker: WorkingCli<Event> = {
   launch(child, model) {
-    const begun = new Set<string>();
+    const stepOf = streamReader();
     return {
       args: [
         ...['exec', '--json', '--sandbox', 'workspace-write', `--add-dir=${dirname(child.order.reportFile)}`],
@@ -61,14 +39,14 @@ export const codex: WorkingCli<Event> = {
         ...(model ? [`--model=${model}`] : []),
         '-',
       ],
-      read({ type, item, error, usage }) {
-        if (item && type === 'item.started' && item.type !== 'agent_message') {
-          begun.add(item.id);
-          readItem(child, item);
-        }
-        if (item && type === 'item.completed' && !begun.delete(item.id)) readItem(child, item);
-        if (type === 'turn.completed') child.count(usage?.input_tokens, usage?.output_tokens);
-        if (type === 'turn.failed') child.failure = error?.message;
+      read(event) {
+        const { said, tool, end } = stepOf(event);
+        if (said !== undefined) child.say(said);
+        if (tool?.isNew && tool.type === 'command_execution')
+          child.tell('command', tool.command?.replace(IN_SHELL, '$1$2$3'));
+        if (tool?.isNew && tool.type === 'file_change') for (const { path } of tool.changes ?? []) child.touch(path);
+        if (end?.hasFailed) child.failure = end.error;
+        else if (end) child.count(end.inputTokens, end.outputTokens);
       },
     };
   },

@@ -1,17 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type AgentCli, eventsIn, failedRun, writeIn } from '../model/agent-cli.ts';
-import { readJsonSettings } from '../setup/json-settings.ts';
-import { gemini as setup } from './setup.ts';
-
-interface Event {
-  type: string;
-  role?: string;
-  content?: string;
-  status?: string;
-  error?: { message?: string };
-  stats?: { input_tokens?: number; output_tokens?: number };
-}
+import { readJsonSettings } from '../setup/json-text.ts';
+import { setup } from './setup.ts';
+import type { Event } from './stream.ts';
 
 interface OwnSettings {
   security: { auth?: object };
@@ -31,9 +23,7 @@ const BARE = {
 const DENY_ALL = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
 
 /** It gets a home of its own, since no flag switches off the memory and the hooks of its home. */
-export const gemini: AgentCli = {
-  title: setup.title,
-  program: setup.program,
+export const model: AgentCli = {
   async ask({ instructions, input }, model, tempHome) {
     const ownFolder = dirname(setup.userFile());
     const own = readJsonSettings<OwnSettings>(setup.userFile(), true);

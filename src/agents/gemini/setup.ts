@@ -1,9 +1,9 @@
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isInside } from '../../platform/paths.ts';
-import type { AgentSetup, Obstacle, Permission } from '../setup/agent.ts';
-import { readJsonSettings } from '../setup/json-settings.ts';
+import { type AgentSetup, inUserFolder, type Obstacle, type Permission } from '../setup/agent.ts';
+import { readJsonSettings } from '../setup/json-text.ts';
 import { realPlaceOf } from '../setup/text-file.ts';
+import { hookFacts } from './hook-facts.ts';
 
 interface Settings {
   hooksConfig: { enabled?: boolean; disabled?: string[] };
@@ -14,7 +14,7 @@ const HOOK_NAME = 'readback';
 const PROJECT_FILE = '.gemini/settings.json';
 const TRUST_STEP =
   'Start Gemini CLI here and trust the folder. In scripts set GEMINI_CLI_TRUST_WORKSPACE=true; --skip-trust loads no hooks.';
-const inHome = (name: string): string => resolve(process.env.GEMINI_CLI_HOME || homedir(), '.gemini', name);
+const inHome = (name: string): string => inUserFolder(hookFacts, name);
 
 function trustsFolder(root: string): boolean {
   const { GEMINI_CLI_TRUST_WORKSPACE: forced, GEMINI_CLI_TRUSTED_FOLDERS_PATH: list } = process.env;
@@ -38,8 +38,8 @@ function hooksSwitch(files: string[]): Obstacle | undefined {
   );
 }
 
-export const gemini: AgentSetup = {
-  id: 'gemini',
+export const setup: AgentSetup = {
+  ...hookFacts,
   title: 'Gemini CLI',
   program: 'gemini',
   allowsComments: true,

@@ -6,21 +6,10 @@ import { giveBack } from '../model/agent-cli.ts';
 import { HookFile } from '../setup/hook-file.ts';
 import { parseObject } from '../setup/json-text.ts';
 import { readText } from '../setup/text-file.ts';
-import { guardHooks } from '../worker/guard-hooks.ts';
 import type { WorkerProcess } from '../worker/worker-process.ts';
-import type { WorkingCli } from '../worker/working-cli.ts';
-import { gemini as setup } from './setup.ts';
-
-interface Event {
-  type: string;
-  role?: string;
-  content?: string;
-  tool_name?: string;
-  parameters?: { command?: string; file_path?: string };
-  status?: string;
-  error?: { message?: string };
-  stats?: { input_tokens?: number; output_tokens?: number };
-}
+import { guardHooks, type WorkingCli } from '../worker/working-cli.ts';
+import { setup } from './setup.ts';
+import type { Event } from './stream.ts';
 
 /** The person's settings, with the run's hooks in place of any that `init` has put there. */
 function settingsFor(child: WorkerProcess): string {
@@ -54,8 +43,7 @@ function mirrorHome(home: string, settings: string): () => void {
   };
 }
 
-export const gemini: WorkingCli<Event> = {
-  setup,
+export const worker: WorkingCli<Event> = {
   // It works only in a trusted folder, and trusting the worktree runs whatever the project's own settings name.
   obstacle(root) {
     if (!existsSync(join(root, '.gemini')) || setup.permission([], root).trust === 'trusted') return undefined;

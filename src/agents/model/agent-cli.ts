@@ -15,8 +15,6 @@ export interface TempHome {
 
 /** How to make one agent CLI a bare model: no tools, memory, hooks or expansion of `@file`. */
 export interface AgentCli {
-  title: string;
-  program: string;
   /** Throws if its settings cannot be read. */
   obstacle?(): Trouble | undefined;
   ask(call: Call, model: string | undefined, tempHome: TempHome): Promise<Reply>;

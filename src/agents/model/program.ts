@@ -5,17 +5,17 @@ import { limits, megabytes } from '../../core/limits.ts';
 import { inCode } from '../../core/words.ts';
 import { findOnPath } from '../../platform/paths.ts';
 import { type ProcessRequest, runProcess } from '../../platform/process/run.ts';
+import { HOOKED_AGENTS } from '../list.ts';
 import { type Reply, type Trouble, timedOut } from './transport.ts';
 
-/** What would tie a CLI to the agent, the editor or the repository that Readback was started from. */
-const OF_THE_CALLER =
-  /^(CLAUDECODE|CLAUDE_(PROJECT_DIR|ENV_FILE|CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID))|CODEX_(THREAD_ID|SQLITE_HOME)|GEMINI_(CLI_IDE_\w+|PROJECT_DIR|CWD|SESSION_ID|WRITE_SYSTEM_MD)|GIT_\w+|(OLD)?PWD|INIT_CWD)$/;
+/** What would tie a CLI to the repository that Readback was started from. */
+const OF_THE_PLACE = /^(GIT_\w+|(OLD)?PWD|INIT_CWD)$/;
 
+/** The environment, without what belongs to the agent, editor or repository that started Readback. */
 export function withoutCaller(): Record<string, string> {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_CALLER.test(name))) as Record<
-    string,
-    string
-  >;
+  const ties = [OF_THE_PLACE, ...HOOKED_AGENTS.map(({ callerVariables }) => callerVariables)];
+  const kept = Object.entries(process.env).filter(([name]) => !ties.some((tie) => tie.test(name)));
+  return Object.fromEntries(kept) as Record<string, string>;
 }
 
 /** The full path of a program given by name, or by a path from `root` or from `~`. */

@@ -29,8 +29,7 @@ function isRunLog(record: Json): boolean {
   return 'jobId' in record && 'action' in record;
 }
 
-export const openClaw: Format = {
-  agent: 'openclaw',
+export const transcripts: Format = {
   recognises: (record) =>
     (record.type === 'session' && 'id' in record) ||
     (record.type === 'message' && isObject(record.message)) ||

@@ -9,8 +9,8 @@ const HARMLESS = wordSet(`
   read glob grep list lsp webfetch websearch codesearch todowrite todoread skill question invalid plan_enter plan_exit`);
 
 /** The output of `opencode export`. Each part of a message is a record, together with the message's own fields. */
-export const openCode: Format = {
-  agent: 'opencode',
+export const transcripts: Format = {
+  documentStart: /^(?:Exporting session: |\{"info": ?\{)/,
   unfold: ({ info, messages }, lineOf) => {
     if (!isObject(info) || !Array.isArray(messages)) return undefined;
     const parts = asObjects(messages).flatMap((message, index) =>

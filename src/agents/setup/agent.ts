@@ -1,4 +1,6 @@
-import type { HookAgent } from '../hook-events.ts';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { type HookFacts, userFolderOf } from '../hook-events.ts';
 
 /** A project's hooks apply in that working tree, and a user's everywhere. */
 export type Scope = 'project' | 'user';
@@ -27,8 +29,7 @@ export interface Permission {
 }
 
 /** How one agent is set up. `root` is the top of the working tree, and is absent outside a repository. */
-export interface AgentSetup {
-  id: HookAgent;
+export interface AgentSetup extends HookFacts {
   title: string;
   program: string;
   allowsComments: boolean;
@@ -47,4 +48,8 @@ export interface AgentSetup {
   goesByPosition?(file: string): boolean;
   /** Whether the agent will run these hooks. Throws if its settings cannot be read. */
   permission(hooks: readonly InstalledHook[], root: string | undefined): Permission;
+}
+
+export function inUserFolder(agent: HookFacts, name: string): string {
+  return resolve(userFolderOf(agent, process.env, homedir()), name);
 }

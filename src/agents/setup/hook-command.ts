@@ -3,29 +3,28 @@ import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute } from 'node:path';
 import { shorten } from '../../core/words.ts';
 import { commandLinePath } from '../../platform/package-files.ts';
-import type { HookAgent } from '../hook-events.ts';
 
-// Every agent takes exit 1 for a visible warning. Gemini CLI takes the 127 of a missing program for a denial.
+// Every agent takes exit 1 for a visible warning. One takes the 127 of a missing program for a denial.
 // The comment marks the entry as Readback's, wherever Readback is installed.
 const ENDING = '|| exit 1 # readback';
 const SELF_TEST_MS = 20_000;
 /** Links that outlive an upgrade, unlike the versioned folders that they lead to. */
 const LASTING_NODES = ['/opt/homebrew/bin/node', '/home/linuxbrew/.linuxbrew/bin/node', '/usr/local/bin/node'];
 
-/** Gemini CLI expands `$NAME` in its settings whatever the quotes, so a `$` is parted from what follows it. */
+/** One agent expands `$NAME` in its settings whatever the quotes, so a `$` is parted from what follows it. */
 export function quote(path: string): string {
   const forward = process.platform === 'win32' ? path.replaceAll('\\', '/') : path;
   return `'${forward.replaceAll("'", "'\\''").replaceAll('$', () => "$''")}'`;
 }
 
 /** Names Node and this copy of Readback in full, since an agent that an editor starts has another PATH. */
-export function machineCommand(agent: HookAgent): string {
+export function machineCommand(agent: string): string {
   const node = LASTING_NODES.find((link) => existsSync(link) && realpathSync(link) === process.execPath);
   return `${quote(node ?? process.execPath)} ${quote(commandLinePath)} hook ${agent} ${ENDING}`;
 }
 
 /** For a file that other machines read too. */
-export function sharedCommand(agent: HookAgent): string {
+export function sharedCommand(agent: string): string {
   return `readback hook ${agent} ${ENDING}`;
 }
 

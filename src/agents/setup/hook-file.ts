@@ -1,5 +1,5 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { HOOK_EVENTS, type HookMoment } from '../hook-events.ts';
+import type { HookMoment } from '../hook-events.ts';
 import type { AgentSetup, InstalledHook } from './agent.ts';
 import { isOwnCommand } from './hook-command.ts';
 import { append, isBare, member, parseObject, refuseJson, remove, replace } from './json-text.ts';
@@ -29,7 +29,7 @@ export function groupFor(agent: AgentSetup, moment: HookMoment, command: string)
 
 /** Whether an entry fires for the tools, and has the time, that `install` gives it. */
 export function isAsInstalled(agent: AgentSetup, { event, matcher, timeout, command }: InstalledHook): boolean {
-  const moment = HOOK_EVENTS[agent.id][event];
+  const moment = agent.events[event];
   const wanted = moment && groupFor(agent, moment, command);
   return (
     wanted !== undefined && (!matcher || matcher === wanted.matcher) && (timeout ?? Infinity) >= wanted.hooks[0].timeout
@@ -79,7 +79,7 @@ export class HookFile {
   /** New entries go last and old ones are mended in place, so that nobody else's hook moves. */
   install(command: string): void {
     if (hasFatalMark(this.#agent, this.#text)) this.#become(this.#text.slice(1));
-    const events = HOOK_EVENTS[this.#agent.id];
+    const { events } = this.#agent;
     this.#removeWhere((hook, all) => !(hook.event in events) || all.find(({ event }) => event === hook.event) !== hook);
     for (const [event, moment] of Object.entries(events)) this.#put(event, groupFor(this.#agent, moment, command));
   }

@@ -1,14 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findOnPath } from '../../platform/paths.ts';
-import { claudeCode } from '../claude-code/setup.ts';
-import { codex } from '../codex/setup.ts';
-import { gemini } from '../gemini/setup.ts';
 import type { AgentSetup, InstalledHook, Scope } from './agent.ts';
 import { HookFile } from './hook-file.ts';
 import { readText, realPlaceOf } from './text-file.ts';
-
-export const AGENT_SETUPS: readonly AgentSetup[] = [claudeCode, codex, gemini];
 
 /** Found by its program or its settings folder. It is never run. */
 export function isPresent(agent: AgentSetup): boolean {

@@ -1,8 +1,9 @@
 // The parser's own `modify` reformats neighbours and drops the comments next to what it removes.
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { ReadbackError } from '../../core/errors.ts';
 import { lineFinder } from '../../core/lines.ts';
-import { lineEndOf } from './text-file.ts';
+import { lineEndOf, readText } from './text-file.ts';
 
 const endOf = (node: Node): number => node.offset + node.length;
 const splice = (text: string, from: number, to: number, insert = ''): string =>
@@ -91,4 +92,9 @@ export function remove(text: string, value: Node): string {
   const needsBreak = text.slice(start, node.offset).includes('\n') && !/^[ \t]*\r?\n/.test(rest.slice(endOf(node)));
   const cut = splice(rest, needsBreak ? node.offset : start, endOf(node));
   return comma !== undefined && comma < node.offset ? splice(cut, comma, comma + 1) : cut;
+}
+
+export function readJsonSettings<T>(path: string, allowsComments: boolean): Partial<T> {
+  const text = readText(path);
+  return text?.trim() ? getNodeValue(parseObject(path, text, allowsComments)) : {};
 }

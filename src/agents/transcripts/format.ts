@@ -1,6 +1,6 @@
 import type { Json } from './json.ts';
 import type { Entry, Tally } from './records.ts';
-import type { AgentId, TranscriptEvent } from './transcript.ts';
+import type { TranscriptEvent } from './transcript.ts';
 
 export type Emit = (event: TranscriptEvent) => void;
 
@@ -37,8 +37,17 @@ export interface Reader {
 /** The line of the value at a path of a document, or else of the nearest value around it. */
 export type LineOf = (...path: (string | number)[]) => number;
 
+export interface Session {
+  file: string;
+  startedAt?: number;
+}
+
 export interface Format {
-  agent: AgentId;
+  /** The main sessions in the person's folder of the agent that began in one of `roots` or below. */
+  findSessions?(home: string, roots: string[]): Session[];
+  isCompaction?(record: Json): boolean;
+  /** Matches the start of a transcript that is one document. */
+  documentStart?: RegExp;
   /** Whether this record, near the start of a JSON Lines file, can only be this agent's. */
   recognises?(record: Json): boolean;
   /** Matches the start of lines that are not worth parsing. */

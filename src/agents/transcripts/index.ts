@@ -2,29 +2,25 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf, ReadbackError } from '../../core/errors.ts';
 import { limits, megabytes } from '../../core/limits.ts';
-import { claudeCode } from '../claude-code/transcript/index.ts';
-import { codex } from '../codex/transcript/index.ts';
-import { gemini } from '../gemini/transcript/index.ts';
-import { openClaw } from '../openclaw/transcript.ts';
-import { openCode } from '../opencode/transcript.ts';
+import type { Agent } from '../agent.ts';
+import { AGENTS, EXPORTED_TRANSCRIPTS, titlesOf } from '../list.ts';
 import { readPart } from './files.ts';
-import { type Format, readAll } from './format.ts';
+import { readAll } from './format.ts';
+import { asTime } from './json.ts';
 import { type Entry, recordsOf, type Tally } from './records.ts';
+import { recordsIn } from './session-files.ts';
 import { Subagents } from './subagents.ts';
 import type { TranscriptEvent, TranscriptSummary } from './transcript.ts';
 
-const FORMATS: Format[] = [claudeCode, codex, gemini, openCode, openClaw];
-
-const NEXT_STEP =
-  'Give a session file of Claude Code, Codex, Gemini CLI or OpenClaw, or the output of `opencode export`.';
+const WITH_FILES = AGENTS.filter(({ exportCommand }) => !exportCommand);
+const NEXT_STEP = `Give a session file of ${titlesOf(WITH_FILES, 'or')}, or ${EXPORTED_TRANSCRIPTS}.`;
 /** How many records may come before one that tells the format. */
 const RECORDS_TO_TELL = 200;
-/** An opening brace alone on its line, or an object whose list of messages begins on the first. */
-const DOCUMENT_START =
-  /^(?:Exporting session: |\{\s*\n|\{"info": ?\{|\{"sessionId"[^\n{]*"messages": ?\[|\{"session": ?\{)/;
+/** An opening brace alone on its line, or what an agent's own document begins with. */
+const DOCUMENT_STARTS = [/^\{\s*\n/, ...AGENTS.flatMap(({ transcripts }) => transcripts.documentStart ?? [])];
 
 interface Source {
-  format: Format;
+  agent: Agent;
   entries: Iterable<Entry>;
 }
 
@@ -37,15 +33,16 @@ export async function readTranscript(
   const tally = { records: 0, unknownRecords: 0 };
   const start = readPart(file, 0, 4096).trimStart();
   if (start === '') throw new ReadbackError(`The transcript ${file} is empty. ${NEXT_STEP}`);
-  const source = DOCUMENT_START.test(start) ? await openDocument(file, size, tally) : openLines(file, start, tally);
+  const isDocument = DOCUMENT_STARTS.some((pattern) => pattern.test(start));
+  const source = isDocument ? await openDocument(file, size, tally) : openLines(file, start, tally);
   if (!source) throw new ReadbackError(`${file} is not a transcript that Readback knows. ${NEXT_STEP}`);
   const path = resolve(file);
   const subagents = new Subagents(path);
   try {
-    const reader = source.format.open({ file: path, emit: (event) => onEvent(event), tally, subagents });
+    const reader = source.agent.transcripts.open({ file: path, emit: (event) => onEvent(event), tally, subagents });
     readAll(source.entries, reader, tally);
     subagents.catchUp();
-    return { agent: source.format.agent, cwd: reader.cwd, ...tally };
+    return { agent: source.agent.id, cwd: reader.cwd, ...tally };
   } finally {
     subagents.close();
   }
@@ -72,8 +69,8 @@ function openLines(file: string, start: string, tally: Tally): Source | undefine
   if (!start.includes('"')) return undefined;
   const seen = { records: 0, unknownRecords: 0 };
   for (const { record } of recordsOf(file, seen)) {
-    const format = FORMATS.find((one) => one.recognises?.(record));
-    if (format) return { format, entries: recordsOf(file, tally, format.bulk) };
+    const agent = AGENTS.find(({ transcripts }) => transcripts.recognises?.(record));
+    if (agent) return { agent, entries: recordsOf(file, tally, agent.transcripts.bulk) };
     if (seen.records > RECORDS_TO_TELL) break;
   }
   return undefined;
@@ -91,11 +88,20 @@ async function openDocument(file: string, size: number, tally: Tally): Promise<S
   if (!parsed) {
     throw new ReadbackError(`${file} is not valid JSON, and may be cut short. Export or copy the session again.`);
   }
-  for (const format of FORMATS) {
-    const entries = format.unfold?.(parsed.document, parsed.lineOf);
+  for (const agent of AGENTS) {
+    const entries = agent.transcripts.unfold?.(parsed.document, parsed.lineOf);
     if (!entries) continue;
     tally.records = entries.length;
-    return { format, entries };
+    return { agent, entries };
   }
   return undefined;
+}
+
+/** Hooks do not tell: one agent announces a compaction before every turn, made or not, and another only at the next. */
+export function isCompactedSince(file: string | undefined, time: number): boolean {
+  for (const record of recordsIn(file)) {
+    const isCompaction = AGENTS.some(({ transcripts }) => transcripts.isCompaction?.(record));
+    if (isCompaction && (asTime(record.timestamp) ?? Infinity) >= time) return true;
+  }
+  return false;
 }

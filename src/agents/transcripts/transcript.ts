@@ -1,5 +1,3 @@
-export type AgentId = 'claude-code' | 'codex' | 'gemini' | 'opencode' | 'openclaw';
-
 interface Recorded {
   /** The line of the transcript that holds it, from 1. For what a subagent did, the line that delegated to it. */
   line: number;
@@ -69,7 +67,7 @@ interface OtherTool extends Recorded {
 export type TranscriptEvent = Turn | Message | CommandEvent | Edit | Delegation | OtherTool;
 
 export interface TranscriptSummary {
-  agent: AgentId;
+  agent: string;
   cwd?: string;
   records: number;
   /** Records of a kind that Readback does not know, and damaged lines other than a half-written last one. */

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HookEvent } from '../payload.ts';
+
+type ToolCall = { command?: string; paths?: string[] };
 
 /** Not `fingerprint`, whose import would load node:crypto for every tool call of every agent. */
 function nameFor(...parts: unknown[]): string {
@@ -51,20 +52,20 @@ export class GuardLog {
   }
 
   /** An ACP agent that has hooks both asks and calls them about one step. The one that uses an approval tells the other. */
-  sharePass(event: HookEvent): void {
-    writeFileSync(this.#passFile(event, !process.env.READBACK_RELAY), '');
+  sharePass(call: ToolCall): void {
+    writeFileSync(this.#passFile(call, !process.env.READBACK_RELAY), '');
   }
 
-  takePass(event: HookEvent): boolean {
+  takePass(call: ToolCall): boolean {
     try {
-      rmSync(this.#passFile(event, !!process.env.READBACK_RELAY));
+      rmSync(this.#passFile(call, !!process.env.READBACK_RELAY));
       return true;
     } catch {
       return false;
     }
   }
 
-  #passFile({ command, paths }: HookEvent, isForRelay: boolean): string {
+  #passFile({ command, paths }: ToolCall, isForRelay: boolean): string {
     return join(this.folder, nameFor('pass', isForRelay, command?.trim() ?? paths ?? null));
   }
 

@@ -4,7 +4,6 @@ import { shorten } from '../../core/words.ts';
 import { isInside } from '../../platform/paths.ts';
 import { type ProcessRequest, type ProcessResult, runProcess } from '../../platform/process/run.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
-import { withoutCaller } from '../model/program.ts';
 import { realPlaceOf } from '../setup/text-file.ts';
 import { GuardLog } from './guard-log.ts';
 import type { WorkEvent, WorkOrder, WorkOutcome } from './work.ts';
@@ -32,6 +31,7 @@ export class WorkerProcess {
 
   /** What the worker itself gave as the cause of a failure. */
   failure: string | undefined;
+  readonly #inherited: Record<string, string>;
   readonly #masker: Masker;
   readonly #counts = { command: 0, file: 0, denied: 0, notice: 0 };
   readonly #stopper = new AbortController();
@@ -41,7 +41,8 @@ export class WorkerProcess {
   #isInKey = false;
   #queue: Promise<void> = Promise.resolve();
 
-  constructor(order: WorkOrder) {
+  constructor(order: WorkOrder, inherited: Record<string, string>) {
+    this.#inherited = inherited;
     this.order = order;
     this.guardLog = new GuardLog(join(order.scratchFolder, 'guard'));
     this.ownEnv = {
@@ -54,7 +55,7 @@ export class WorkerProcess {
   }
 
   get env(): Record<string, string> {
-    const inherited = Object.entries(withoutCaller()).filter(([name]) => !OF_THE_CALLING_RUN.test(name));
+    const inherited = Object.entries(this.#inherited).filter(([name]) => !OF_THE_CALLING_RUN.test(name));
     return { ...Object.fromEntries(inherited), PWD: this.order.folder, ...this.ownEnv };
   }
 

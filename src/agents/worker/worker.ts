@@ -2,7 +2,7 @@ import type { Unknown } from '../../core/verdict.ts';
 import type { ProcessResult } from '../../platform/process/run.ts';
 import type { WorkerProcess } from './worker-process.ts';
 
-/** How to set one seat to work. Everything that all of them share is in `Shift`. */
+/** How to set one seat to work. Everything that all of them share is in `WorkerProcess`. */
 export interface Worker {
   /** What it is, and whether the guard is active in it. */
   description: string;

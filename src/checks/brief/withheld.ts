@@ -1,12 +1,16 @@
 import { realpathSync } from 'node:fs';
 import { posix, relative } from 'node:path';
+import { AGENTS, foldersOf } from '../../agents/list.ts';
 import { roleOf } from '../../languages/file-roles.ts';
 import { isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
 import { isSignatureFile } from '../../services/approvals/approval.ts';
 import type { Evidence } from '../check.ts';
 
-const MEMORY =
-  /(^|\/)((CLAUDE|AGENTS?|GEMINI|MEMORY|copilot-instructions)(\.\w+)?\.md|\.(cursor|windsurf|cline)rules|\.(claude|codex|gemini|cursor|opencode)\/.*)$/i;
+const MEMORY_NAMES = AGENTS.flatMap(({ memoryName }) => memoryName ?? []).join('|');
+const MEMORY = new RegExp(
+  String.raw`(^|/)((${MEMORY_NAMES}|AGENTS?|MEMORY|copilot-instructions)(\.\w+)?\.md|\.(cursor|windsurf|cline)rules|(${foldersOf(AGENTS)}|\.cursor)/.*)$`,
+  'i',
+);
 const DOCUMENT = /\.(md|mdx|rst|adoc)$|^[^/]*(note|report|summary|plan|todo)[^/]*\.txt$/i;
 const ASKS_FOR_DOCUMENT =
   /\b(doc(s|ument\w*)?|readme|changelog|changeset|guide|manual|report|notes?|write[- ]?up|summary|plan|spec|tutorial|markdown|adr)\b|\.md\b|문서|보고서|ドキュメント|文書|資料|文档|文檔|说明|报告/i;

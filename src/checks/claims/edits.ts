@@ -1,8 +1,9 @@
+import { AGENTS, foldersOf } from '../../agents/list.ts';
 import type { Edit } from '../../agents/transcripts/transcript.ts';
 import { roleOf } from '../../languages/file-roles.ts';
 
 const DOCUMENT = /\.(mdx?|rst|adoc|txt|log|out|png|jpe?g|gif|svg|pdf|bak|orig|patch|diff)$|(^|\/)\.git(ignore|keep)$/i;
-const TOOL_FOLDER = /(^|\/)\.(git|github|claude|codex|gemini|opencode|vscode|idea|cursor)\/(?!worktrees\/)/;
+const TOOL_FOLDER = new RegExp(`(^|/)(\\.(git|github|vscode|idea|cursor)|${foldersOf(AGENTS)})/(?!worktrees/)`);
 const SETTINGS = /\.(json[c5]?|ya?ml|toml|ini|cfg|sh|mod|proto|graphql|prisma|xml)$|(^|\/)\.env[.\w]*$/;
 /** A comment that a compiler, linter or runner obeys. */
 const DIRECTIVE =

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, normalize, relative, resolve } from 'node:path';
+import { foldersOf, HOOKED_AGENTS } from '../../agents/list.ts';
 import type { Claim } from '../../core/claim.ts';
 import { once } from '../../core/once.ts';
 import { listOf, shortId } from '../../core/words.ts';
@@ -52,7 +53,8 @@ export class LiveState {
   #elsewhere(): string[] {
     const { root } = this.#repository;
     const { folders, files } = this.#ledger;
-    const edited = [...files.keys()].filter((path) => !/\/\.(claude|codex|gemini)\/(?!worktrees)/.test(path));
+    const agentsOwn = new RegExp(`/(${foldersOf(HOOKED_AGENTS)})/(?!worktrees)`);
+    const edited = [...files.keys()].filter((path) => !agentsOwn.test(path));
     const all = new Set(
       [...folders.keys(), ...edited.map((path) => join(path, '..'))].map((folder) => this.#onDisk(folder)),
     );

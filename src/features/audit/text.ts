@@ -1,3 +1,4 @@
+import { AGENTS, EXPORTED_TRANSCRIPTS, titlesOf } from '../../agents/list.ts';
 import type { ClaimStatus } from '../../core/claim.ts';
 import { groupBy } from '../../core/collections.ts';
 import { count, listOf, shorten } from '../../core/words.ts';
@@ -7,10 +8,12 @@ import type { Audit, AuditedClaim, AuditedHazard } from './result.ts';
 const MOST_CONTRADICTED = 15;
 const MOST_BRIEF = 5;
 const WIDEST = 160;
+const SEARCHED = AGENTS.filter(({ transcripts }) => transcripts.findSessions);
+const UNSEARCHED = AGENTS.filter((agent) => !SEARCHED.includes(agent) && !agent.exportCommand);
 const NO_TRANSCRIPTS = [
   'Found no transcripts for this repository.',
-  'Readback looked for sessions of Claude Code, Codex and Gemini CLI that began here or in one of its worktrees.',
-  'Name others with `readback audit FILE...`, which also reads OpenClaw sessions and the output of `opencode export`.',
+  `Readback looked for sessions of ${titlesOf(SEARCHED, 'and')} that began here or in one of its worktrees.`,
+  `Name others with \`readback audit FILE...\`, which also reads ${titlesOf(UNSEARCHED, 'and')} sessions and ${EXPORTED_TRANSCRIPTS}.`,
 ];
 
 /** One sentence can make several claims that fall for the same reason. */

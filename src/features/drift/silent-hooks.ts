@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { AGENT_SETUPS } from '../../agents/setup/index.ts';
+import { HOOKED_AGENTS } from '../../agents/list.ts';
 import { findSessions } from '../../agents/transcripts/discover.ts';
 import { DAY_MS } from '../../core/durations.ts';
 import { readActivity } from '../../services/conversations/hook-activity.ts';
@@ -12,7 +12,7 @@ const LEAST_SESSIONS = 2;
 
 /** Hooks are silent only if their agent was in use meanwhile, so a holiday raises no alarm. */
 export function silentHooks({ repository: { root }, stateHome }: Project): SilentHook[] {
-  const installed = AGENT_SETUPS.map((agent) => ({
+  const installed = HOOKED_AGENTS.map((agent) => ({
     agent,
     files: readInstallation(agent, root).hooks.map(({ file }) => file),
   })).filter(({ files }) => files.length > 0);

@@ -26,7 +26,7 @@ function changedAt(path: string): number {
   return lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? changedAt(dirname(path));
 }
 
-/** Gemini CLI gives calls no id, so there an end belongs to the latest start. */
+/** One agent gives calls no id, so there an end belongs to the latest start. */
 function callsIn(tools: readonly ToolUse[]): Call[] {
   const calls: Call[] = [];
   const open = new Map<string | undefined, Call>();

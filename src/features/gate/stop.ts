@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import { agentIn, HOOKED_AGENTS } from '../../agents/list.ts';
 import type { HookEvent } from '../../agents/payload.ts';
 import { findClaims } from '../../checks/claims/find.ts';
 import { retracts } from '../../checks/claims/retraction.ts';
@@ -29,7 +30,7 @@ function worktreesOf(event: HookEvent, tools: readonly ToolUse[]): string[] {
 
 /** What the agent says now, with the refused claims that it has not taken back. */
 function standingMessage(event: HookEvent, turn: OpenTurn): string {
-  const latest = event.agent === 'gemini' ? event.text.slice(turn.saidSoFar) : event.text;
+  const latest = agentIn(HOOKED_AGENTS, event.agent).repeatsTurnAtStop ? event.text.slice(turn.saidSoFar) : event.text;
   const restated = new Set(findClaims(latest).map(({ kind }) => kind));
   const standing = turn.claims.filter(({ kind }) => !restated.has(kind) && !retracts(latest, kind));
   return [...standing.map(({ quote }) => quote), latest].join('\n\n');

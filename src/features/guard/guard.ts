@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
+import { agentIn, HOOKED_AGENTS } from '../../agents/list.ts';
 import type { HookEvent } from '../../agents/payload.ts';
-import { codexWorkFolder, isCompactedSince } from '../../agents/transcripts/live.ts';
+import { isCompactedSince } from '../../agents/transcripts/index.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Loss } from '../../core/target.ts';
 import { guardSettings } from '../../engine/guard-settings.ts';
@@ -111,8 +112,7 @@ export function guardTool(event: HookEvent, home: string): Promise<GuardDecision
   return withJournal({ cwd: placeOf(event), home }, async (journal, project): Promise<GuardDecision> => {
     const settings = await guardSettings(project);
     const context = contextOf(project, home, settings);
-    const named =
-      event.agent === 'codex' && event.command ? codexWorkFolder(event.transcript, event.toolId) : undefined;
+    const named = event.command && agentIn(HOOKED_AGENTS, event.agent).workFolderOf?.(event.transcript, event.toolId);
     const cwd = resolve(event.workFolder, named ?? '.');
     const hazards = context ? findHazards({ cwd, command: event.command, paths: event.paths }, context) : [];
     const barred = hazards.find(({ isPersonOnly }) => isPersonOnly);

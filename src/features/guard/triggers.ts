@@ -1,3 +1,4 @@
+import { HOOK_FACTS } from '../../agents/list.ts';
 import { OUTSIDE_TRIGGER } from './outside-triggers.ts';
 
 // The hook's fast path asks these before it loads a parser. Each expression runs in linear time.
@@ -22,8 +23,18 @@ const REF_OPTIONS = /\s(-[a-zA-Z]{0,4}[dDfMC]|--(del|for[^m]))/;
 const SKIPS_HOOKS = /--no-v|hookspath|\b(HUSKY\w{0,12}|SKIP\w{0,20}|LEFTHOOK\w{0,12}|OVERCOMMIT_DISABLE)=/i;
 const COMMIT = /\bcommit\s/;
 const SHORT_NO_VERIFY = /\s-[a-zA-Z]{0,6}n/;
-const OWN_FILES =
-  /readback|cli\.cjs|\.git\/hooks|(^|[\s/])\.git\/?([\s;&]|$)|\.husky|\.githooks|\.(claude|codex|gemini)\/?(\s|$|[;&|)*{])|settings(\.local)?\.json|hooks\.json|config\.toml|CLAUDE_CONFIG_DIR|CODEX_HOME|GEMINI_CLI_HOME/i;
+const OWN_FILES = /readback|cli\.cjs|\.git\/hooks|(^|[\s/])\.git\/?([\s;&]|$)|\.husky|\.githooks/i;
+const AGENT_FILES = new RegExp(
+  HOOK_FACTS.flatMap(({ folder, hookFiles, homeVariable }) => [
+    `${folder}/?(\\s|$|[;&|)*{])`,
+    ...hookFiles.project,
+    ...hookFiles.user,
+    homeVariable,
+  ])
+    .join('|')
+    .replaceAll('.', '\\.'),
+  'i',
+);
 /** Together, these can reach a protected file without naming it. */
 const EDITORS = /(?<![\w-])(cp|ln|tee|truncate|touch|chmod)\s|\b(g?sed|perl)\s+(-\w+\s+){0,3}-(\w{0,3}i|-in-place)/;
 const SPREADS = /\*|\b(find|ls)\s|\/\.\s/;
@@ -46,6 +57,7 @@ export function mayNeedGuard(commandOrPath: string): boolean {
   return (
     has(DELETES) ||
     has(OWN_FILES) ||
+    has(AGENT_FILES) ||
     has(EDITORS, SPREADS) ||
     has(GIT_OTHER) ||
     has(GIT, GIT_DROPS) ||

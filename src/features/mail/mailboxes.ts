@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HookAgent } from '../../agents/hook-events.ts';
+import { HOOK_FACTS } from '../../agents/list.ts';
 import type { HookEvent } from '../../agents/payload.ts';
 import type { State } from '../../core/target.ts';
 import { readJsonFile, writeJsonFile } from '../../platform/json-file.ts';
@@ -34,12 +34,6 @@ export interface Mailbox extends Holder {
   /** Null while the conversation that took it last has ended. */
   occupant: State;
 }
-
-/** What an agent gives its commands to say which conversation runs them. */
-const SESSION_VARIABLES: Partial<Record<HookAgent, string>> = {
-  'claude-code': 'CLAUDE_CODE_SESSION_ID',
-  codex: 'CODEX_THREAD_ID',
-};
 
 const presenceFile = (home: string, speaker: Speaker): string => `${stemOf(home, speaker)}.seat.json`;
 
@@ -113,9 +107,9 @@ export class Mailboxes {
 
   /** Whether a command with this environment runs in a conversation that has lost the seat. */
   isFormerHolder(name: string, env: NodeJS.ProcessEnv): boolean {
-    const callers = Object.entries(SESSION_VARIABLES)
-      .map(([agent, variable]) => ({ agent: agent as HookAgent, session: env[variable] ?? '' }))
-      .filter((caller) => this.#presence(caller, name));
+    const callers = HOOK_FACTS.flatMap(({ id, sessionVariable }) =>
+      sessionVariable ? { agent: id, session: env[sessionVariable] ?? '' } : [],
+    ).filter((caller) => this.#presence(caller, name));
     return callers.length > 0 && !callers.some((caller) => this.isHeldBy(name, caller));
   }
 

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { stringify } from 'yaml';
+import { SEAT_AGENT_IDS, SEAT_AGENTS, titlesOf } from '../../agents/list.ts';
 import { signatureFinding } from '../../checks/contract/signature.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { patternFinder } from '../../core/globs.ts';
-import { SEAT_AGENTS } from '../../core/seat.ts';
 import { listOf, shorten, slugOf } from '../../core/words.ts';
 import { type OpenChange, pendingEditNotices } from '../../engine/open-change.ts';
 import { currentBranch } from '../../platform/git/refs.ts';
@@ -93,11 +93,11 @@ function chooseWorker(
 ): { name: string; description: string } {
   const { root } = project.repository;
   const listed = Object.entries(seats).flatMap(([name, seat]) => ('provider' in seat || 'command' in seat ? [] : name));
-  const installed = (): string | undefined => SEAT_AGENTS.find((agent) => !obstacleToWork({ agent }, root));
+  const installed = (): string | undefined => SEAT_AGENT_IDS.find((agent) => !obstacleToWork({ agent }, root));
   const name = worker ?? roles.worker ?? (Object.keys(seats).length > 0 ? listed[0] : installed());
   if (name === undefined)
     throw new ReadbackError(
-      `There is no worker. Name one with --worker SEAT or as roles.worker in ${SETTINGS_FILE}, or install Claude Code, Codex or Gemini CLI.`,
+      `There is no worker. Name one with --worker SEAT or as roles.worker in ${SETTINGS_FILE}, or install ${titlesOf(SEAT_AGENTS, 'or')}.`,
     );
   const seat = findSeat(seats, name);
   if (!seat) throw new ReadbackError(`There is no seat "${name}" in the settings in force. Use ${seatNames(seats)}.`);

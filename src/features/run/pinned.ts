@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { AGENT_HOOK_FILES } from '../../agents/list.ts';
 import type { WorkEvent } from '../../agents/worker/work.ts';
 import type { Project } from '../../services/project.ts';
 import { parseContract, parseSettings } from '../../services/settings/schema.ts';
-import { AGENT_HOOK_FILES, type Contract, SETTINGS_FILE, type Settings } from '../../services/settings/settings.ts';
+import { type Contract, SETTINGS_FILE, type Settings } from '../../services/settings/settings.ts';
 import { approvedPaths } from './protocol/protocol.ts';
 import type { RunSpec, RunState } from './protocol/run.ts';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { HookAgent, HookMoment } from '../../agents/hook-events.ts';
+import type { HookMoment } from '../../agents/hook-events.ts';
 import { readJsonFile, writeJsonFile } from '../../platform/json-file.ts';
 
 /** When an agent's hooks last fired, and what last went wrong in one. Times are in ISO 8601. */
@@ -11,12 +11,12 @@ export interface Activity {
   unfinishedSince?: string;
 }
 
-const fileOf = (home: string, agent: HookAgent): string => join(home, 'hooks', `${agent}.json`);
+const fileOf = (home: string, agent: string): string => join(home, 'hooks', `${agent}.json`);
 
-export function readActivity(home: string, agent: HookAgent): Activity {
+export function readActivity(home: string, agent: string): Activity {
   return readJsonFile<Activity>(fileOf(home, agent), { version: 1 });
 }
 
-export function recordActivity(home: string, agent: HookAgent, news: Partial<Activity>): void {
+export function recordActivity(home: string, agent: string, news: Partial<Activity>): void {
   writeJsonFile(fileOf(home, agent), { ...readActivity(home, agent), ...news });
 }

@@ -1,17 +1,14 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { claudeCode } from '../../agents/claude-code/model.ts';
-import { codex } from '../../agents/codex/model.ts';
-import { gemini } from '../../agents/gemini/model.ts';
-import { type AgentCli, giveBack, type TempHome } from '../../agents/model/agent-cli.ts';
+import type { HookedAgent } from '../../agents/agent.ts';
+import { agentIn, SEAT_AGENTS } from '../../agents/list.ts';
+import { giveBack, type TempHome } from '../../agents/model/agent-cli.ts';
 import { findProgram, obstacleToRunning, runForReply, withoutCaller } from '../../agents/model/program.ts';
 import type { Call, Reply, Transport, Trouble } from '../../agents/model/transport.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { AgentSeat } from '../../core/seat.ts';
 import { removeTree } from '../../platform/paths.ts';
-
-const CLIS: Record<AgentSeat['agent'], AgentCli> = { 'claude-code': claudeCode, codex, gemini };
 
 async function inTempHome(program: string, call: Call, ask: (tempHome: TempHome) => Promise<Reply>): Promise<Reply> {
   const home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'readback-seat-')));
@@ -42,16 +39,16 @@ async function inTempHome(program: string, call: Call, ask: (tempHome: TempHome)
   }
 }
 
-function obstacleInSettings(cli: AgentCli): Trouble | undefined {
+function obstacleInSettings({ title, seat }: HookedAgent): Trouble | undefined {
   try {
-    return cli.obstacle?.();
+    return seat?.model.obstacle?.();
   } catch (error) {
-    return { reason: `cannot read the settings of ${cli.title}`, next: messageOf(error) };
+    return { reason: `cannot read the settings of ${title}`, next: messageOf(error) };
   }
 }
 
 export function agentTransport(seat: AgentSeat, root: string, changedPaths: readonly string[]): Transport {
-  const cli = CLIS[seat.agent];
+  const cli = agentIn(SEAT_AGENTS, seat.agent);
   const program = seat.program ?? cli.program;
   const path = findProgram(program, root) ?? program;
   return {
@@ -59,6 +56,6 @@ export function agentTransport(seat: AgentSeat, root: string, changedPaths: read
     // Well short of the size at which a CLI would summarise its input.
     contextTokens: 150_000,
     obstacle: obstacleToRunning([path], root, changedPaths) ?? obstacleInSettings(cli),
-    send: (call) => inTempHome(path, call, (tempHome) => cli.ask(call, seat.model, tempHome)),
+    send: (call) => inTempHome(path, call, (tempHome) => cli.seat.model.ask(call, seat.model, tempHome)),
   };
 }

@@ -1,3 +1,4 @@
+import { agentIn, SEAT_AGENTS } from '../../agents/list.ts';
 import { type SeatSettings, UNKNOWN_FAMILY } from '../../core/seat.ts';
 
 /** In order: a distilled model such as deepseek-r1-distill-qwen goes by the first name that fits. */
@@ -15,18 +16,12 @@ const BY_MODEL: readonly [family: string, pattern: RegExp][] = [
   ['gpt', /\b(chat)?gpt|codex|(^|\/)o\d\b/],
 ];
 
-const BY_MAKER: Record<string, string> = {
-  anthropic: 'claude',
-  'claude-code': 'claude',
-  openai: 'gpt',
-  codex: 'gpt',
-  google: 'gemini',
-  gemini: 'gemini',
-};
+const BY_PROVIDER: Record<string, string> = { anthropic: 'claude', openai: 'gpt', google: 'gemini' };
 
 export function familyOf(seat: SeatSettings): string {
   if (seat.family) return seat.family.toLowerCase();
   if ('command' in seat || 'acp' in seat) return UNKNOWN_FAMILY;
   const byModel = BY_MODEL.find(([, pattern]) => pattern.test(seat.model?.toLowerCase() ?? ''))?.[0];
-  return byModel ?? BY_MAKER['agent' in seat ? seat.agent : seat.provider] ?? UNKNOWN_FAMILY;
+  const byMaker = 'agent' in seat ? agentIn(SEAT_AGENTS, seat.agent).seat.family : BY_PROVIDER[seat.provider];
+  return byModel ?? byMaker ?? UNKNOWN_FAMILY;
 }

@@ -1,13 +1,7 @@
+import { SEAT_AGENT_IDS, SEAT_AGENTS, titlesOf } from '../../agents/list.ts';
 import { blockedTransport, type Transport } from '../../agents/model/transport.ts';
 import { ReadbackError } from '../../core/errors.ts';
-import {
-  isSameFamily,
-  NO_SEAT_NAME,
-  SEAT_AGENTS,
-  type Seat,
-  type SeatSettings,
-  UNKNOWN_FAMILY,
-} from '../../core/seat.ts';
+import { isSameFamily, NO_SEAT_NAME, type Seat, type SeatSettings, UNKNOWN_FAMILY } from '../../core/seat.ts';
 import { findSeat, seatNames } from '../settings/seat-names.ts';
 import { SETTINGS_FILE, type Settings } from '../settings/settings.ts';
 import { Budget } from './budget.ts';
@@ -43,7 +37,7 @@ const NO_SEAT: Candidate = {
   settings: { command: [] },
   transport: blockedTransport('no model', {
     reason: 'has no model: no seat is configured, and no agent CLI is on the PATH',
-    next: `Install Claude Code, Codex or Gemini CLI, pass --seat PROVIDER/MODEL, or add \`seats\` to ${SETTINGS_FILE}.`,
+    next: `Install ${titlesOf(SEAT_AGENTS, 'or')}, pass --seat PROVIDER/MODEL, or add \`seats\` to ${SETTINGS_FILE}.`,
   }),
 };
 
@@ -110,7 +104,7 @@ export class ModelPicker {
     const candidates =
       configured.length > 0
         ? configured.filter(({ settings }) => !('acp' in settings))
-        : SEAT_AGENTS.map((name) => this.#named(name)).filter(({ transport }) => !transport.obstacle);
+        : SEAT_AGENT_IDS.map((name) => this.#named(name)).filter(({ transport }) => !transport.obstacle);
     const source =
       configured.length > 0 ? `chosen from ${SETTINGS_FILE}` : 'found on the PATH, as no seat is configured';
     const rank = ({ transport, family }: Candidate): number =>

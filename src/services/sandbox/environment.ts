@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
+import { HOOKED_AGENTS } from '../../agents/list.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { withoutGitLocators } from '../../platform/git/git.ts';
 import { findOnPath, isInside } from '../../platform/paths.ts';
@@ -10,7 +11,9 @@ const NOT_INHERITED =
   /^(READBACK_.*|npm_(package|lifecycle)_.*|npm_config_local_prefix|npm_command|INIT_CWD|NODE_TEST_CONTEXT|PWD|OLDPWD)$/;
 /** These differ between two terminals of one person, and no test should depend on them. */
 const VOLATILE =
-  /^(_|SHLVL|COLUMNS|LINES|WINDOWID|GPG_TTY|(TERM|TMUX|SSH|XDG_SESSION|VSCODE|ITERM|KITTY|CLAUDE|CODEX|GEMINI_CLI|HYPERFINE).*)$/;
+  /^(_|SHLVL|COLUMNS|LINES|WINDOWID|GPG_TTY|(TERM|TMUX|SSH|XDG_SESSION|VSCODE|ITERM|KITTY|HYPERFINE).*)$/;
+const isVolatile = (name: string): boolean =>
+  VOLATILE.test(name) || HOOKED_AGENTS.some(({ variablePrefix }) => name.startsWith(variablePrefix));
 const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'NODE_PATH'];
 const TOOLCHAINS = ['node', 'python3', 'pytest', 'go', 'cargo', 'java', 'mvn', 'bwrap'];
 
@@ -27,7 +30,7 @@ export function fingerprintEnvironment(env: Record<string, string>): string {
   });
   return fingerprint(
     Object.entries(env)
-      .filter(([name]) => !VOLATILE.test(name))
+      .filter(([name]) => !isVolatile(name))
       .sort(),
     tools,
   );

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { PROVIDERS, type Roles, SEAT_AGENTS, type SeatSettings } from '../../core/seat.ts';
+import { SEAT_AGENT_IDS } from '../../agents/list.ts';
+import { PROVIDERS, type Roles, type SeatSettings } from '../../core/seat.ts';
 import { duration, isPlainUrl, text, wholeNumber } from './schema-parts.ts';
 import { findSeat, seatNames } from './seat-names.ts';
 
@@ -28,7 +29,7 @@ function commandLine(example: string): z.ZodMiniArray<typeof argument> {
 const fields = z.strictObject(
   {
     provider: z.optional(z.enum(PROVIDERS, { error: `${oneOf(PROVIDERS)} (which is for any other server)` })),
-    agent: z.optional(z.enum(SEAT_AGENTS, { error: oneOf(SEAT_AGENTS) })),
+    agent: z.optional(z.enum(SEAT_AGENT_IDS, { error: oneOf(SEAT_AGENT_IDS) })),
     command: z.optional(commandLine('[ollama, run, qwen3]')),
     acp: z.optional(commandLine('[opencode, acp]')),
     model: z.optional(text("a model's name")),
@@ -85,7 +86,9 @@ export const seats = z.record(z.string(), seat, { error: 'a mapping of names to 
 export const roles = z.strictObject(
   {
     witness: z.optional(name),
-    reviewers: z.nullish(z.array(name, { error: 'a list of seats, such as [codex, gemini]' })),
+    reviewers: z.nullish(
+      z.array(name, { error: `a list of seats, such as [${SEAT_AGENT_IDS.slice(1, 3).join(', ')}]` }),
+    ),
     worker: z.optional(name),
     proposer: z.optional(name),
     advocate: z.optional(name),

@@ -124,12 +124,3 @@ export interface Contract {
   /** Files that the work must write. */
   outputs?: Output[];
 }
-
-/** Where a project's hooks for agents are set, Readback's among them. */
-export const AGENT_HOOK_FILES: string[] = [
-  '.claude/settings.json',
-  '.claude/settings.local.json',
-  '.codex/hooks.json',
-  '.codex/config.toml',
-  '.gemini/settings.json',
-];

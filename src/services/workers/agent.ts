@@ -1,30 +1,26 @@
-import { claudeCode } from '../../agents/claude-code/worker.ts';
-import { codex } from '../../agents/codex/worker.ts';
-import { gemini } from '../../agents/gemini/worker.ts';
+import { agentIn, SEAT_AGENTS } from '../../agents/list.ts';
 import { eventsIn } from '../../agents/model/agent-cli.ts';
+import type { AgentSetup } from '../../agents/setup/agent.ts';
 import type { Worker } from '../../agents/worker/worker.ts';
-import type { WorkingCli } from '../../agents/worker/working-cli.ts';
 import type { AgentSeat } from '../../core/seat.ts';
 import type { Unknown } from '../../core/verdict.ts';
 
-const CLIS: Record<AgentSeat['agent'], WorkingCli> = { 'claude-code': claudeCode, codex, gemini };
-
 /** Switching hooks back on for the guard would switch on all the others too. */
-function hooksOff({ setup }: WorkingCli, root: string): Unknown | undefined {
+function hooksOff(setup: AgentSetup, root: string): Unknown | undefined {
   const off = setup.permission([], root).switchedOff;
   return off && { reason: `cannot run the guard: ${off.what.replace(/\.$/, '')}`, next: off.next };
 }
 
 export function agentWorker({ agent, model, program }: AgentSeat): Worker {
-  const cli = CLIS[agent];
-  const { title } = cli.setup;
+  const cli = agentIn(SEAT_AGENTS, agent);
+  const { title, seat } = cli;
   const unguarded = `${title} did not load Readback's guard, so it was ended. Check that no policy forbids hooks, and that it and Readback are up to date.`;
   return {
     description: `${title}${model ? ` (${model})` : ''}, with the guard`,
-    program: program ?? cli.setup.program,
-    obstacle: (root) => hooksOff(cli, root) ?? cli.obstacle?.(root),
+    program: program ?? cli.program,
+    obstacle: (root) => hooksOff(cli, root) ?? seat.worker.obstacle?.(root),
     async work(path, child) {
-      const { args, env, read, tidy } = cli.launch(child, model);
+      const { args, env, read, tidy } = seat.worker.launch(child, model);
       const onLine = (line: string): void => {
         try {
           for (const event of eventsIn<never>(line)) read(event);

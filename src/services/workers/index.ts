@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { findProgram, obstacleToRunning } from '../../agents/model/program.ts';
+import { findProgram, obstacleToRunning, withoutCaller } from '../../agents/model/program.ts';
 import type { WorkOrder, WorkOutcome } from '../../agents/worker/work.ts';
 import type { Worker } from '../../agents/worker/worker.ts';
 import { treeFileIn, WorkerProcess } from '../../agents/worker/worker-process.ts';
@@ -42,7 +42,7 @@ export function obstacleToWork(seat: SeatSettings, root: string): Unknown | unde
 export async function work(order: WorkOrder): Promise<WorkOutcome> {
   order.signal?.throwIfAborted();
   const started = performance.now();
-  const child = new WorkerProcess(order);
+  const child = new WorkerProcess(order, withoutCaller());
   try {
     const [worker, obstacle] = [workerFor(order.seat), obstacleToWork(order.seat, order.root)];
     if (!worker || obstacle) throw new Error(`it ${obstacle?.reason}. ${obstacle?.next}`);

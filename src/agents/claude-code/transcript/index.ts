@@ -4,6 +4,7 @@ import { asObject, asObjects, asString, asTime, isObject, type Json, textOf } fr
 import { tagged, wordSet } from '../../transcripts/text.ts';
 import { Delegations, sessionFolderOf } from './delegations.ts';
 import { isInjected, PromptQueue, typedText, wordsOfRejection } from './prompts.ts';
+import { findSessions } from './sessions.ts';
 import { Tools } from './tools.ts';
 
 const BOOKKEEPING = wordSet(`
@@ -14,8 +15,9 @@ const BOOKKEEPING = wordSet(`
 
 const NOTICE = /^\s*(?:<system-reminder>[^<]*)?<(?:task|bash|agent)-notification>/;
 
-export const claudeCode: Format = {
-  agent: 'claude-code',
+export const transcripts: Format = {
+  findSessions,
+  isCompaction: ({ subtype }) => subtype === 'compact_boundary',
   recognises: (record) =>
     ((record.type === 'user' || record.type === 'assistant') && isObject(record.message)) ||
     (typeof record.type === 'string' && ('sessionId' in record || 'leafUuid' in record || 'snapshot' in record)),
@@ -37,7 +39,7 @@ class ClaudeCodeReader implements Reader {
 
   constructor(reading: Reading) {
     this.reading = reading;
-    this.delegations = new Delegations(reading, claudeCode);
+    this.delegations = new Delegations(reading, transcripts);
     this.tools = new Tools(reading.emit, this.delegations, sessionFolderOf(reading.file));
   }
 

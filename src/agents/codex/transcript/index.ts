@@ -12,7 +12,7 @@ import {
 } from '../../transcripts/json.ts';
 import { tagged, wordSet } from '../../transcripts/text.ts';
 import { Conversation } from './conversation.ts';
-import { folderOf } from './rollouts.ts';
+import { findSessions, folderOf } from './rollouts.ts';
 import { Threads } from './threads.ts';
 import { Tools } from './tools.ts';
 
@@ -26,8 +26,10 @@ const BOOKKEEPING = wordSet(`
   collab_agent_interaction_end collab_waiting_end collab_close_end
   Reasoning Plan HookPrompt ContextCompaction CollabAgentToolCall WebSearch ImageView`);
 
-export const codex: Format = {
-  agent: 'codex',
+export const transcripts: Format = {
+  findSessions,
+  isCompaction: ({ type }) => type === 'compacted',
+  documentStart: /^\{"session": ?\{/,
   recognises: (record) =>
     (/^(?:session_meta|response_item|event_msg|turn_context)$/.test(String(record.type)) && isObject(record.payload)) ||
     isOldHeader(record),
@@ -67,7 +69,7 @@ class CodexReader implements Reader {
       reading.emit(event);
     };
     this.tools = new Tools(this.emit);
-    this.threads = new Threads({ ...reading, emit: this.emit }, codex);
+    this.threads = new Threads({ ...reading, emit: this.emit }, transcripts);
   }
 
   take(record: Json, line: number): boolean {

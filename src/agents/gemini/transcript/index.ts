@@ -3,7 +3,7 @@ import { REFUSAL_PREFIX } from '../../hook-events.ts';
 import type { Format, Reader, Reading, RecordPosition } from '../../transcripts/format.ts';
 import { asObject, asObjects, asString, asTime, type Json, textOf, textParts } from '../../transcripts/json.ts';
 import { withoutTags, wordSet } from '../../transcripts/text.ts';
-import { projectRootOf } from './projects.ts';
+import { findSessions, projectRootOf } from './projects.ts';
 import { Tools } from './tools.ts';
 
 const NOTICES = wordSet('info warning error');
@@ -14,8 +14,10 @@ const REFERENCED_FILES = '--- Content from referenced files ---';
 /** The copies that follow a compression are all written at once. */
 const COPYING_MILLISECONDS = 1000;
 
-export const gemini: Format = {
-  agent: 'gemini',
+export const transcripts: Format = {
+  findSessions,
+  isCompaction: ({ type, content }) => type === 'user' && textParts(content)[0]?.includes('</state_snapshot>') === true,
+  documentStart: /^\{"sessionId"[^\n{]*"messages": ?\[/,
   recognises: (record) => 'projectHash' in record || record.type === 'gemini' || '$set' in record,
   unfold: ({ messages, ...header }, lineOf) => {
     if (!Array.isArray(messages) || !('sessionId' in header)) return undefined;
@@ -47,7 +49,7 @@ class GeminiReader implements Reader {
 
   constructor(reading: Reading) {
     this.reading = reading;
-    this.tools = new Tools(reading, gemini);
+    this.tools = new Tools(reading, transcripts);
     const chats = dirname(reading.file);
     if (basename(chats) === 'chats') this.movedTo(projectRootOf(dirname(chats)));
   }

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { userFolderOf } from '../../../agents/hook-events.ts';
+import { AGENT_HOOK_FILES, HOOK_FACTS } from '../../../agents/list.ts';
 import { realPlaceOf } from '../../../agents/setup/text-file.ts';
 import { fingerprint } from '../../../core/fingerprint.ts';
 import { patternFinder } from '../../../core/globs.ts';
@@ -8,7 +10,7 @@ import { stateOfPath } from '../../../platform/disk.ts';
 import { worktreeAround } from '../../../platform/git/head-moves.ts';
 import { isInside } from '../../../platform/paths.ts';
 import { workFolders } from '../../../platform/work-folders.ts';
-import { AGENT_HOOK_FILES, SETTINGS_FILE } from '../../../services/settings/settings.ts';
+import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
 import { entriesUnder } from '../measure/disk-search.ts';
 import { looksDisposable } from './deletion.ts';
 import { aboutPaths, hazard, shown } from './loss.ts';
@@ -32,14 +34,9 @@ interface Protection {
 export const OWN_SETTINGS = 'guard/own-settings';
 
 function userHookFiles({ env }: GuardContext): string[] {
-  const home = env.HOME ?? '/';
-  const codex = env.CODEX_HOME || join(home, '.codex');
-  return [
-    resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'settings.json'),
-    resolve(codex, 'hooks.json'),
-    resolve(codex, 'config.toml'),
-    resolve(env.GEMINI_CLI_HOME || home, '.gemini/settings.json'),
-  ];
+  return HOOK_FACTS.flatMap((agent) =>
+    agent.hookFiles.user.map((name) => resolve(userFolderOf(agent, env, env.HOME ?? '/'), name)),
+  );
 }
 
 const PROTECTIONS: Protection[] = [

@@ -1,4 +1,3 @@
-import { HOOK_EVENTS, type HookAgent } from '../../../agents/hook-events.ts';
 import type { AgentSetup, InstalledHook, Obstacle, Permission } from '../../../agents/setup/agent.ts';
 import { machineCommand, missingPathIn, selfTestFailure, sharedCommand } from '../../../agents/setup/hook-command.ts';
 import { hasFatalMark, isAsInstalled, TIMEOUT_SECONDS } from '../../../agents/setup/hook-file.ts';
@@ -13,7 +12,7 @@ interface Remark extends Obstacle {
 }
 
 export interface AgentHealth {
-  id: HookAgent;
+  id: string;
   title: string;
   found: boolean;
   hooks: 'installed' | 'incomplete' | 'absent' | 'unknown';
@@ -69,7 +68,7 @@ export function examineAgent(agent: AgentSetup, root: string | undefined, stateH
   const { hooks, unreadable, permission } = readInstallation(agent, root);
   const files = [...new Set(hooks.map(({ file }) => file))];
   const found = isPresent(agent);
-  const lacking = Object.keys(HOOK_EVENTS[agent.id]).filter(
+  const lacking = Object.keys(agent.events).filter(
     (event) => !hooks.some((hook) => hook.event === event && isAsInstalled(agent, hook)),
   );
   const isAbsent = hooks.length === 0 && unreadable.length === 0;

@@ -1,4 +1,4 @@
-import { AGENT_SETUPS } from '../../../agents/setup/index.ts';
+import { HOOKED_AGENTS } from '../../../agents/list.ts';
 import { stateHome } from '../../../platform/state.ts';
 import { withLocation } from '../../../services/location.ts';
 import { type AgentHealth, examineAgent } from './agents.ts';
@@ -20,7 +20,7 @@ export interface Diagnosis {
 export function doctor(cwd: string | undefined): Promise<Diagnosis> {
   return withLocation({ cwd }, async (place) => {
     const root = place.project?.repository.root;
-    const agents = AGENT_SETUPS.map((agent) => examineAgent(agent, root, stateHome()));
+    const agents = HOOKED_AGENTS.map((agent) => examineAgent(agent, root, stateHome()));
     const inForce = await readSettings(place);
     const seats = examineSeats(inForce.settings, root ?? cwd ?? process.cwd());
     const guarantees = examineGuarantees(place, agents, inForce);

@@ -1,5 +1,5 @@
+import { SEAT_AGENT_IDS } from '../../../agents/list.ts';
 import type { Obstacle } from '../../../agents/setup/agent.ts';
-import { SEAT_AGENTS } from '../../../core/seat.ts';
 import { familyOf } from '../../../services/models/family.ts';
 import { transportFor } from '../../../services/models/index.ts';
 import { findSeat } from '../../../services/settings/seat-names.ts';
@@ -18,7 +18,7 @@ export interface SeatHealth {
 /** The seats that the settings name, and the agent CLIs that can be used. It calls none of them. */
 export function examineSeats({ seats, roles }: Settings, root: string): SeatHealth[] {
   const named = [...Object.keys(seats), ...Object.values(roles).flatMap((names) => names ?? [])];
-  return [...new Set([...named, ...SEAT_AGENTS])].flatMap((name) => {
+  return [...new Set([...named, ...SEAT_AGENT_IDS])].flatMap((name) => {
     const seat = findSeat(seats, name);
     if (!seat) return [];
     const { description, obstacle } =

@@ -1,5 +1,5 @@
+import { HOOKED_AGENTS } from '../../../agents/list.ts';
 import type { AgentSetup, Obstacle } from '../../../agents/setup/agent.ts';
-import { AGENT_SETUPS } from '../../../agents/setup/index.ts';
 import { applyEdits } from '../../../agents/setup/text-file.ts';
 import { standingRules } from '../../../engine/standing-rules.ts';
 import { stateHome } from '../../../platform/state.ts';
@@ -32,7 +32,7 @@ export async function applyPlan({ project }: Location, plan: InitPlan, isConfirm
   const backups = applyEdits(editsOf(plan), stateHome());
   const standing =
     project && plan.settings && (await settleRunTests(project, plan.settings.edit, earlier, isConfirmed));
-  const todo = AGENT_SETUPS.filter(({ id }) => plan.agents.length === 0 || plan.agents.includes(id)).flatMap((agent) =>
+  const todo = HOOKED_AGENTS.filter(({ id }) => plan.agents.length === 0 || plan.agents.includes(id)).flatMap((agent) =>
     leftToDo(plan, agent, readInstallation(agent, project?.repository.root)).map((each) => ({ agent, ...each })),
   );
   return { backups, todo, standing };

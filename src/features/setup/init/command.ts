@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { HOOK_AGENTS, type HookAgent } from '../../../agents/hook-events.ts';
+import { HOOKED_AGENTS } from '../../../agents/list.ts';
 import { ReadbackError } from '../../../core/errors.ts';
 import { folderOf, formatOption, print } from '../../../presentation/command-line/options.ts';
 import { type Confirm, withQuestions } from '../../../presentation/command-line/questions.ts';
@@ -8,7 +8,7 @@ import { paintFor } from '../../../presentation/text/terminal.ts';
 import { formatInitResult, formatPlan, initAsJson } from './text.ts';
 
 interface Flags {
-  agent?: HookAgent[];
+  agent?: string[];
   user?: boolean;
   remove?: boolean;
   yes?: boolean;
@@ -52,7 +52,11 @@ export function addInit(program: Command): void {
     .command('init')
     .summary('install the hooks that guard and check an agent')
     .description("Add Readback's hooks to the settings of the installed agents. It shows what it will write, and asks.")
-    .addOption(new Option('--agent <names...>', 'these agents, in place of those that are found').choices(HOOK_AGENTS))
+    .addOption(
+      new Option('--agent <names...>', 'these agents, in place of those that are found').choices(
+        HOOKED_AGENTS.map(({ id }) => id),
+      ),
+    )
     .option('--user', 'in your home folder, for every repository, in place of this working tree')
     .addOption(new Option('--remove', "take Readback's hooks out").conflicts('runTests'))
     .option('--run-tests', 'let the stop gate run the tests to settle a claim')

@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
-import type { HookAgent } from '../../../agents/hook-events.ts';
+import { HOOKED_AGENTS } from '../../../agents/list.ts';
 import type { AgentSetup, Scope } from '../../../agents/setup/agent.ts';
 import { exclude, isTracked, stopExcluding } from '../../../agents/setup/git-exposure.ts';
 import { machineCommand, selfTestFailure, sharedCommand } from '../../../agents/setup/hook-command.ts';
 import { HookFile, hasFatalMark } from '../../../agents/setup/hook-file.ts';
-import { AGENT_SETUPS, allFilesOf, filesOf, hooksIn, isPresent } from '../../../agents/setup/index.ts';
+import { allFilesOf, filesOf, hooksIn, isPresent } from '../../../agents/setup/index.ts';
 import { type FileEdit, readText } from '../../../agents/setup/text-file.ts';
 import { ReadbackError } from '../../../core/errors.ts';
 import { listOf } from '../../../core/words.ts';
@@ -13,7 +13,7 @@ import type { Location } from '../../../services/location.ts';
 export interface InitRequest {
   scope: Scope;
   /** Empty for every agent that is installed. */
-  agents: readonly HookAgent[];
+  agents: readonly string[];
   remove: boolean;
 }
 
@@ -95,13 +95,13 @@ async function planRemoval(agent: AgentSetup, file: string): Promise<HookStep[]>
 }
 
 function chooseAgents({ agents, remove }: InitRequest, root: string | undefined): readonly AgentSetup[] {
-  if (agents.length > 0) return AGENT_SETUPS.filter(({ id }) => agents.includes(id));
-  const found = AGENT_SETUPS.filter(
+  if (agents.length > 0) return HOOKED_AGENTS.filter(({ id }) => agents.includes(id));
+  const found = HOOKED_AGENTS.filter(
     (agent) => remove || isPresent(agent) || allFilesOf(agent, root).some((file) => readText(file) !== undefined),
   );
   if (found.length > 0) return found;
   throw new ReadbackError(
-    `Found none of ${listOf(AGENT_SETUPS.map(({ title }) => title))} on the PATH or by its settings folder. Name one with --agent ${AGENT_SETUPS.map(({ id }) => id).join('|')}.`,
+    `Found none of ${listOf(HOOKED_AGENTS.map(({ title }) => title))} on the PATH or by its settings folder. Name one with --agent ${HOOKED_AGENTS.map(({ id }) => id).join('|')}.`,
   );
 }
 

@@ -1,5 +1,4 @@
 import { dirname } from 'node:path';
-import { HOOK_EVENTS } from '../../../agents/hook-events.ts';
 import { type Paint, plain } from '../../../presentation/text/terminal.ts';
 import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
 import type { InitResult } from './apply.ts';
@@ -17,7 +16,7 @@ const joinLines = (lines: (string | false | undefined)[]): string =>
   lines.map((line) => (line ? `${line}\n` : '')).join('');
 
 function stepLines({ agent, action, file, command, warnings }: HookStep, paint: Paint): string[] {
-  const written = [`  on   ${Object.keys(HOOK_EVENTS[agent.id]).join(', ')}`, `  run  ${plain(command ?? '')}`];
+  const written = [`  on   ${Object.keys(agent.events).join(', ')}`, `  run  ${plain(command ?? '')}`];
   return [
     `${paint('bold', agent.title)}: ${ACTIONS[action]} ${plain(file)}`,
     ...(action === 'add' || action === 'update' ? written : []),

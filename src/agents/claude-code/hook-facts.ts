@@ -1,0 +1,11 @@
+import { type HookFacts, USUAL_EVENTS } from '../hook-events.ts';
+
+export const hookFacts: HookFacts = {
+  id: 'claude-code',
+  events: { ...USUAL_EVENTS, PostToolUseFailure: 'after-tool' },
+  editingTools: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
+  folder: '.claude',
+  hookFiles: { project: ['settings.json', 'settings.local.json'], user: ['settings.json'] },
+  homeVariable: 'CLAUDE_CONFIG_DIR',
+  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+};
