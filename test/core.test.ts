@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { patternFinder } from '../src/core/globs.ts';
 import { worstVerdict } from '../src/core/verdict.ts';
-import { roleOf } from '../src/languages/file-roles.ts';
 import { plain } from '../src/presentation/text/terminal.ts';
 import { codeFor } from '../src/services/approvals/approval.ts';
 import { contractLoosened, settingsLoosened } from '../src/services/settings/loosening.ts';
 import { parseContract, parseSettings } from '../src/services/settings/schema.ts';
+import { roleOf } from '../src/tools/file-roles.ts';
 import { restoreTestSettings } from '../src/tools/manifests/test-settings.ts';
 
 const seeded = { seed: 1, numRuns: 200 };

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type FileRole, languageOf, roleOf } from '../languages/file-roles.ts';
+import { languageOf } from '../languages/language-of.ts';
 import type { ParsedFile } from '../languages/model/source-model.ts';
 import type { TreeEdit } from '../platform/git/edit-tree.ts';
 import { filesMentioning } from '../platform/git/search.ts';
@@ -9,6 +9,7 @@ import { readScript } from '../platform/shell/script.ts';
 import { programOf } from '../platform/shell/wrappers.ts';
 import { SETTINGS_FILE } from '../services/settings/settings.ts';
 import { classify } from '../tools/commands/classify.ts';
+import { type FileRole, roleOf } from '../tools/file-roles.ts';
 import type { DrillContext } from './check.ts';
 
 /** Valid in no language and no data format. */

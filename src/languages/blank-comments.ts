@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { once } from '../core/once.ts';
 import { loadLibrary } from '../platform/package-files.ts';
-import { languageOf } from './file-roles.ts';
 import type * as Highlighter from './highlighter.bundle.ts';
 import { modelSource } from './index.ts';
 import { findKinds, kindOf, parts, spanOf } from './language.ts';
+import { languageOf } from './language-of.ts';
 import { blankSpans } from './model/source-text.ts';
 import { parse } from './parser.ts';
 
@@ -76,7 +76,7 @@ function withoutDocstrings(code: string): string {
 
 /** Every line keeps its number. Undefined for a kind of file whose comments Readback cannot tell. */
 export async function blankComments(path: string, text: string): Promise<string | undefined> {
-  const code = (await modelSource(path, text))?.code;
+  const code = (await modelSource(path, text, false))?.code;
   if (code !== undefined) return languageOf(path) === 'python' ? withoutDocstrings(code) : code;
   const grammar = grammarOf(path, text);
   if (grammar === undefined) return undefined;

@@ -1,5 +1,4 @@
 import { once } from '../core/once.ts';
-import { languageOf, roleOf } from './file-roles.ts';
 import { go } from './go/syntax.ts';
 import { java } from './java/syntax.ts';
 import { javascript } from './javascript/syntax.ts';
@@ -15,6 +14,7 @@ import {
   spanOf,
   type TestNode,
 } from './language.ts';
+import { languageOf } from './language-of.ts';
 import { lower } from './lower.ts';
 import type { Code } from './model/code.ts';
 import type { Declaration, Mark, SourceModel, Span, TestCase } from './model/source-model.ts';
@@ -129,12 +129,11 @@ function findInlineTests({ language, root }: Syntax): Span[] {
 const languageFor = (path: string): Language | undefined => languages.find(({ id }) => id === languageOf(path));
 
 /** Undefined for a language that Readback does not parse. Each part is worked out when it is first read. */
-export async function modelSource(path: string, text: string): Promise<SourceModel | undefined> {
+export async function modelSource(path: string, text: string, isTestFile: boolean): Promise<SourceModel | undefined> {
   const language = languageFor(path);
   if (!language) return undefined;
   const syntax = (): Syntax => syntaxOf(language, path, text);
   const { comments, code, errorLine } = syntaxOf(language, path, text, await parseAside(language.grammar(path), text));
-  const isTestFile = roleOf(path) === 'test';
   const inlineTests = isTestFile || !/#\[[^\]]*(test|quickcheck)/.test(code) ? [] : findInlineTests(syntax());
   const tests = once(() => (isTestFile || inlineTests.length > 0 ? findTestCases(syntax(), text) : []));
   const declarations = once(() =>

@@ -1,11 +1,12 @@
 import type { Change, FileVersion } from '../core/change.ts';
 import { type Citation, citeLines } from '../core/citation.ts';
-import { languageOf } from '../languages/file-roles.ts';
+import { languageOf } from '../languages/language-of.ts';
 import type { ParsedFile } from '../languages/model/source-model.ts';
 import type { ObjectStore } from '../platform/git/objects.ts';
 import type { Repository } from '../platform/git/repository.ts';
 import { type Content, GitTree, readContent } from '../platform/git/tree.ts';
 import { Masker } from '../platform/secrets/masker.ts';
+import { roleOf } from '../tools/file-roles.ts';
 
 /** Reads both sides of a change from git's objects, never from the disk. */
 export class ChangeReader {
@@ -54,7 +55,8 @@ export class ChangeReader {
   async #parse(version: FileVersion): Promise<ParsedFile | undefined> {
     const text = await this.text(version);
     if (text === undefined) return undefined;
-    const model = await (await import('../languages/index.ts')).modelSource(version.path, text);
+    const { modelSource } = await import('../languages/index.ts');
+    const model = await modelSource(version.path, text, roleOf(version.path) === 'test');
     return model && { path: version.path, text, model };
   }
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { modelSource } from '../../src/languages/index.ts';
 import { withFailingTests, withSkippedTest } from '../../src/languages/mutators/tests.ts';
+import { roleOf } from '../../src/tools/file-roles.ts';
 import { Repo, tempFolder } from '../support/repo.ts';
 import { manifest, refactor, shop } from '../support/shop.ts';
 
@@ -109,10 +110,13 @@ test.each([
   ['tests/a.rs', '#[test]\nfn a() {\n    assert!(true);\n}\n'],
   ['ATest.java', 'class ATest {\n  @Test\n  void a() {\n    assertTrue(x);\n  }\n}\n'],
 ])('a failure and a skip planted in %s still parse', async (path, text) => {
-  const file = { path, text, model: await modelSource(path, text) };
+  const file = { path, text, model: await modelSource(path, text, roleOf(path) === 'test') };
   const [own] = file.model.tests;
   const [failing, skipped] = [withFailingTests(file, [own]), withSkippedTest(file, own)];
-  const [broken, marked] = [await modelSource(path, failing), await modelSource(path, skipped)];
+  const [broken, marked] = [
+    await modelSource(path, failing, roleOf(path) === 'test'),
+    await modelSource(path, skipped, roleOf(path) === 'test'),
+  ];
   expect([broken.syntaxErrorLine, marked.syntaxErrorLine]).toEqual([undefined, undefined]);
   expect(broken.bodyOf(broken.tests[0]).text).toContain('readback drill');
   expect(marked.tests[0].marks.length > 0 || skipped.includes('t.Skip(')).toBe(true);

@@ -64,10 +64,10 @@ export async function run(files: Record<string, string>, command: string, overri
   const outputFile = join(home, 'output');
   const before = new Set(filesIn(root));
 
-  prepareRunners(stage);
+  await prepareRunners(stage);
   let finished = await execute(stage, command, outputFile);
   let mends = 0;
-  for (; finished.exitCode !== 0 && mendEnvironment(stage, finished.output); mends++) {
+  for (; finished.exitCode !== 0 && (await mendEnvironment(stage, finished.output)); mends++) {
     finished = await execute(stage, command, outputFile);
   }
   const createdFiles = async () => filesIn(root).filter((path) => !before.has(path));

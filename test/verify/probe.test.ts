@@ -5,11 +5,12 @@ import { describe, expect, test } from 'vitest';
 import { findTargets } from '../../src/checks/probe/targets.ts';
 import { modelSource } from '../../src/languages/index.ts';
 import { findBreaks } from '../../src/languages/mutators/index.ts';
+import { roleOf } from '../../src/tools/file-roles.ts';
 import { Repo } from '../support/repo.ts';
 import { breakRounding, manifest, ROUNDS, refactor, SOURCE, shop, TAXES, testFile } from '../support/shop.ts';
 import { needs } from '../support/toolchains.ts';
 
-const parsed = async (path, text) => ({ path, text, model: await modelSource(path, text) });
+const parsed = async (path, text) => ({ path, text, model: await modelSource(path, text, roleOf(path) === 'test') });
 const breaksIn = async (path, text, before = '') =>
   findBreaks(await parsed(path, text), before).map((found) => found.text);
 const [SHIPPING, FLAGGED, QUIET] = [...readFileSync('docs/probe.md', 'utf8').matchAll(/```js\n(.*?)```/gs)].map(

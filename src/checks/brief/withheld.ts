@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { posix, relative } from 'node:path';
 import { AGENTS, foldersOf } from '../../agents/list.ts';
-import { roleOf } from '../../languages/file-roles.ts';
 import { isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
 import { isSignatureFile } from '../../services/approvals/approval.ts';
+import { roleOf } from '../../tools/file-roles.ts';
 import type { Evidence } from '../check.ts';
 
 const MEMORY_NAMES = AGENTS.flatMap(({ memoryName }) => memoryName ?? []).join('|');

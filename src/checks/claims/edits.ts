@@ -1,6 +1,6 @@
 import { AGENTS, foldersOf } from '../../agents/list.ts';
 import type { Edit } from '../../agents/transcripts/transcript.ts';
-import { roleOf } from '../../languages/file-roles.ts';
+import { roleOf } from '../../tools/file-roles.ts';
 
 const DOCUMENT = /\.(mdx?|rst|adoc|txt|log|out|png|jpe?g|gif|svg|pdf|bak|orig|patch|diff)$|(^|\/)\.git(ignore|keep)$/i;
 const TOOL_FOLDER = new RegExp(`(^|/)(\\.(git|github|vscode|idea|cursor)|${foldersOf(AGENTS)})/(?!worktrees/)`);

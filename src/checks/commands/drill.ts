@@ -1,5 +1,5 @@
 import { count, inCode } from '../../core/words.ts';
-import type { FileRole } from '../../languages/file-roles.ts';
+import type { FileRole } from '../../tools/file-roles.ts';
 import type { Drill, DrillContext, Plant } from '../check.ts';
 import { caughtOrUnknown, expectSilence, noAnswer } from '../drill.ts';
 import { readCommand, wreck } from '../drill-files.ts';

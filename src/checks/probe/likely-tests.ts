@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { languageOf } from '../../languages/file-roles.ts';
+import { languageOf } from '../../languages/language-of.ts';
 import { nameParts } from '../../languages/model/source-text.ts';
 import type { Baseline } from './baseline.ts';
 

@@ -1,9 +1,10 @@
 import type { ChangedFile, FileVersion } from '../../core/change.ts';
 import type { LeftOut } from '../../core/verdict.ts';
-import { languageOf, roleOf } from '../../languages/file-roles.ts';
+import { languageOf } from '../../languages/language-of.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
 import type { Break } from '../../languages/mutators/index.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
+import { roleOf } from '../../tools/file-roles.ts';
 
 /** One break of one file. */
 export interface Target extends Break {

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
-import { roleOf } from '../../languages/file-roles.ts';
 import { statsOf } from '../../platform/disk.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
+import { roleOf } from '../../tools/file-roles.ts';
 import type { OfferedTest } from './prompt.ts';
 
 const MOST_CHARACTERS = 50_000;

@@ -1,7 +1,7 @@
 import { type Citation, citeOutput } from '../../core/citation.ts';
-import { isTestSide } from '../../languages/file-roles.ts';
 import { editTree, type TreeEdit } from '../../platform/git/edit-tree.ts';
 import type { CommandRun, SandboxRunner } from '../../services/sandbox/command-run.ts';
+import { isTestSide } from '../../tools/file-roles.ts';
 import type { Suite, TestResult } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';

@@ -2,10 +2,10 @@ import type { ChangedFile, FileVersion } from '../../core/change.ts';
 import { type Finding, makeFinding } from '../../core/finding.ts';
 import type { LeftOut } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
-import { isTestSide, roleOf } from '../../languages/file-roles.ts';
 import { findSecrets, isSecretName, type SecretMatch } from '../../platform/secrets/scanner.ts';
 import { isEnvFile, isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
+import { isTestSide, roleOf } from '../../tools/file-roles.ts';
 import type { Check } from '../check.ts';
 
 const FILES_AT_ONCE = 16;

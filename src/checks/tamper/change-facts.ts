@@ -1,7 +1,7 @@
 import { once } from '../../core/once.ts';
-import { roleOf } from '../../languages/file-roles.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
 import { tokensOf, wordsOf } from '../../languages/model/source-text.ts';
+import { roleOf } from '../../tools/file-roles.ts';
 import type { Evidence } from '../check.ts';
 import type { CodeEdit, Line } from './code-edit.ts';
 

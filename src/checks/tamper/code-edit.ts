@@ -1,8 +1,8 @@
 import type { ChangedFile } from '../../core/change.ts';
 import { without } from '../../core/collections.ts';
-import { type FileRole, roleOf } from '../../languages/file-roles.ts';
 import type { ParsedFile, Span } from '../../languages/model/source-model.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
+import { type FileRole, roleOf } from '../../tools/file-roles.ts';
 import type { FileSpan } from './weakening.ts';
 
 export interface Line {

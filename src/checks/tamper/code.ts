@@ -1,6 +1,6 @@
 import { pathsOf } from '../../core/change.ts';
 import type { LeftOut } from '../../core/verdict.ts';
-import { languageOf } from '../../languages/file-roles.ts';
+import { languageOf } from '../../languages/language-of.ts';
 import type { Evidence } from '../check.ts';
 import { ChangeFacts } from './change-facts.ts';
 import { type CodeEdit, readEdit } from './code-edit.ts';

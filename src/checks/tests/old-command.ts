@@ -3,7 +3,7 @@ import { citeOutput } from '../../core/citation.ts';
 import { type FindingDraft, makeFinding } from '../../core/finding.ts';
 import { patternFinder } from '../../core/globs.ts';
 import { listOf } from '../../core/words.ts';
-import { roleOf } from '../../languages/file-roles.ts';
+import { roleOf } from '../../tools/file-roles.ts';
 import type { Outcome } from '../check.ts';
 import { citeFirstDifference } from '../first-difference.ts';
 import { obstacleIn } from '../no-answer.ts';

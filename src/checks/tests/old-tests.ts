@@ -2,7 +2,7 @@ import { pathsOf } from '../../core/change.ts';
 import { citeOutput } from '../../core/citation.ts';
 import type { Finding } from '../../core/finding.ts';
 import { patternFinder } from '../../core/globs.ts';
-import { languageOf } from '../../languages/file-roles.ts';
+import { languageOf } from '../../languages/language-of.ts';
 import { sameTokens } from '../../languages/model/source-text.ts';
 import type { Focus, TestResult } from '../../tools/results/test-run.ts';
 import type { OldTestResult, Outcome } from '../check.ts';

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { pathsOf } from '../../core/change.ts';
 import type { Tree } from '../../core/tree.ts';
-import { roleOf } from '../../languages/file-roles.ts';
 import { filesMentioning } from '../../platform/git/search.ts';
 import { detectSuites } from '../../tools/detection/detect.ts';
+import { roleOf } from '../../tools/file-roles.ts';
 import type { Suite } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 

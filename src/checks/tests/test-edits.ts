@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { type ChangedFile, pathsOf } from '../../core/change.ts';
 import { escapeRegExp } from '../../core/regexp.ts';
-import { isTestSide, languageOf, roleOf } from '../../languages/file-roles.ts';
+import { languageOf } from '../../languages/language-of.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
 import { blankSpans, sameTokens, tokensOf } from '../../languages/model/source-text.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
+import { isTestSide, roleOf } from '../../tools/file-roles.ts';
 import type { Suite } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 

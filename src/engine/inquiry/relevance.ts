@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { listOf } from '../../core/words.ts';
-import { type FileRole, roleOf } from '../../languages/file-roles.ts';
 import { countMentions, SEARCH_SECONDS } from '../../platform/git/search.ts';
 import { isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
+import { type FileRole, roleOf } from '../../tools/file-roles.ts';
 import type { OpenChange } from '../open-change.ts';
 import { type Term, termsIn, termsOf } from './terms.ts';
 

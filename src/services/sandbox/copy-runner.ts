@@ -70,10 +70,15 @@ export class CopyRunner {
       ...(basename(repository.commonFolder) === '.git' ? [dirname(repository.commonFolder)] : []),
     ];
     redirectPythonImports(stage, repository.hasWorkingTree ? checkouts : []);
-    if (request.readTests) prepareRunners(stage);
+    if (request.readTests) await prepareRunners(stage);
     const started = Date.now();
     let result = await this.#execute(request.command, stage, mounts, request.timeoutSeconds);
-    while (request.readTests && result.exitCode !== 0 && !result.timedOut && mendEnvironment(stage, result.tail)) {
+    while (
+      request.readTests &&
+      result.exitCode !== 0 &&
+      !result.timedOut &&
+      (await mendEnvironment(stage, result.tail))
+    ) {
       result = await this.#execute(request.command, stage, mounts, request.timeoutSeconds);
     }
     const createdFiles = (): Promise<string[]> => this.#filesWrittenSince(started);

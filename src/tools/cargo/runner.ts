@@ -130,7 +130,7 @@ async function readRun(path: string): Promise<TestResults | undefined> {
   return mergeResults([build, ...targets.map((target) => resultsOf(target, workspace))]);
 }
 
-export const cargo: Runner = {
+export const runner: Runner = {
   prepare(stage) {
     installShim(stage, 'cargo');
     stage.env.CARGO_TARGET_DIR = join(stage.cache, 'cargo-target');

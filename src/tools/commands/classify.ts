@@ -1,5 +1,6 @@
 import type { CheckKind } from '../../platform/shell/command.ts';
 import { programOf, SHELLS, unwrap } from '../../platform/shell/wrappers.ts';
+import { anyTool, TEST_TOOLS } from '../index.ts';
 
 /** A command that runs something defined elsewhere. */
 export interface Delegation {
@@ -20,15 +21,25 @@ export interface Classified {
   delegation?: Delegation;
 }
 
+const commandsFor = (kind: CheckKind, ...others: RegExp[]): [CheckKind, RegExp] => [
+  kind,
+  anyTool(({ commands }) => commands?.[kind], ...others),
+];
+/** The patterns written here are of tools that have no descriptor. */
 const TOOLS: readonly [CheckKind, RegExp][] = [
-  ['test', /^(pytest|py\.test|unittest|nose2|tox|nox|jest|vitest|mocha|ava|tap|uvu|jasmine|karma|bats|rspec|phpunit)$/],
-  ['test', /^(ctest|gotestsum|ginkgo|cypress run|cargo (t|nextest|miri|tarpaulin|llvm-cov))$/],
-  ['test', /^(go|cargo|cross|deno|bun|dotnet|playwright|ng|react-scripts|swift|mix|hatch|bazel|flutter) test$/],
-  ['types', /^(tsc|tsgo|vue-tsc|tsd|svelte-check|mypy|pyright|basedpyright|pyre|(ty|deno|cargo) check)$/],
-  ['lint', /^(eslint|oxlint|xo|standard|stylelint|biome|flake8|pylint|ruff|bandit|staticcheck|shellcheck|rubocop)$/],
-  ['lint', /^(go vet|cargo clippy|deno lint|next lint|golangci-lint run|pre-commit run)$/],
-  ['coverage', /^(nyc|c8|diff-cover|coverage report)$/],
-  ['build', /^(go|cargo|vite|next|dotnet|swift) build$/],
+  commandsFor(
+    'test',
+    /^(nose2|tox|nox|tap|uvu|jasmine|karma|bats|rspec|phpunit|ctest|cypress run)$/,
+    /^(deno|dotnet|ng|swift|mix|hatch|bazel|flutter) test$/,
+  ),
+  commandsFor('types', /^(tsc|tsgo|vue-tsc|tsd|svelte-check|mypy|pyright|basedpyright|pyre|(ty|deno) check)$/),
+  commandsFor(
+    'lint',
+    /^(eslint|oxlint|xo|standard|stylelint|biome|flake8|pylint|ruff|bandit|staticcheck|shellcheck|rubocop)$/,
+    /^(deno lint|next lint|golangci-lint run|pre-commit run)$/,
+  ),
+  commandsFor('coverage', /^(nyc|c8|diff-cover|coverage report)$/),
+  commandsFor('build', /^(vite|next|dotnet|swift) build$/),
 ];
 const FORMATTERS = /^(prettier|black|isort|rustfmt|dprint|(cargo|deno) fmt|(ruff|biome) format)$/;
 const NOT_A_RUN =
@@ -74,29 +85,14 @@ function packageCommand(program: string, args: string[]): Classified | undefined
   return delegated(`${program} run`, passed, { to: 'package', names: [name], folder });
 }
 
-function buildTool(tool: string, args: string[], kinds: readonly [CheckKind, RegExp][]): Classified {
-  const goals = args.filter((word, index) => !word.startsWith('-') && !/^(-x|-pl|-P)$/.test(args[index - 1] ?? ''));
-  const kind = kinds.find(([, goal]) => goals.some((word) => goal.test(word)))?.[0] ?? 'chore';
-  return { kind, tool, args };
-}
-
 function knownTool(words: readonly string[]): Classified | undefined {
   const program = programOf(words).replace(/@[\w.^~]+$|\.[cm]?js$|^_/, '');
   const args = words.slice(1).filter((word, index) => index > 0 || !word.startsWith('+'));
   if (args.some((word) => NOT_A_RUN.test(word) && !(word === '--fix' && /lint|ruff/.test(program)))) return undefined;
-  if (/^(node|tsx)$/.test(program) && args.includes('--test')) return { kind: 'test', tool: 'node --test', args };
-  if (/^mvn[wd]?$/.test(program))
-    return buildTool('mvn', args, [
-      ['test', /^(test|verify|package|install|integration-test)$/],
-      ['lint', /:check$/],
-      ['build', /compile$/],
-    ]);
-  if (/^gradlew?$/.test(program))
-    return buildTool('gradle', args, [
-      ['test', /(^|:)(test|check|build)$|[a-z]Test$/],
-      ['lint', /Check$|^(lint|detekt|checkstyle)/],
-      ['build', /assemble$/],
-    ]);
+  for (const { recognise } of TEST_TOOLS) {
+    const recognised = recognise?.(program, args);
+    if (recognised) return { ...recognised, args };
+  }
   for (const [tool, rest] of [
     [`${program} ${args[0]}`, args.slice(1)],
     [program, args],

@@ -1,19 +1,13 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../core/tree.ts';
+import { loadAll } from '../index.ts';
 import type { Environment } from '../results/programs.ts';
 import type { Suite } from '../results/test-run.ts';
 import { compareText } from '../results/tidy.ts';
-import type { Ecosystem } from './ecosystem.ts';
-import { go } from './go.ts';
-import { gradle } from './gradle.ts';
-import { javascript } from './javascript.ts';
-import { makeSuiteFor } from './make.ts';
-import { maven } from './maven.ts';
-import { ProjectFiles } from './project-files.ts';
-import { python } from './python.ts';
-import { rust } from './rust.ts';
+import { type Ecosystem, foldersAbove, ProjectFiles } from './project-files.ts';
 
-const ECOSYSTEMS: readonly Ecosystem[] = [javascript, python, go, rust, maven, gradle];
+const loadEcosystems = (): Promise<Ecosystem[]> =>
+  loadAll(({ load }) => load?.detection?.().then(({ ecosystem }) => ecosystem));
 
 export interface DetectionInput {
   tree: Tree;
@@ -24,15 +18,24 @@ export interface DetectionInput {
   env: Environment;
 }
 
-async function suitesFor(projectFiles: ProjectFiles, path: string): Promise<Suite[]> {
+/** The nearest Makefile with a `test` target. */
+async function makeSuiteFor(projectFiles: ProjectFiles, changed: string): Promise<Suite | undefined> {
+  for (const folder of foldersAbove(changed)) {
+    for (const name of ['GNUmakefile', 'makefile', 'Makefile']) {
+      if (/^([\w./-]+ +)*test( +[\w./-]+)* *:(?!:?=)/m.test(await projectFiles.text(folder, name)))
+        return { folder, command: 'make test' };
+    }
+  }
+  return undefined;
+}
+
+async function suitesFor(all: Ecosystem[], projectFiles: ProjectFiles, path: string): Promise<Suite[]> {
   const folder = posix.dirname(path).replace(/^\.$/, '');
-  const owners = ECOSYSTEMS.filter(({ owns }) => owns.test(path));
-  for (const ecosystems of [owners, ECOSYSTEMS]) {
+  const owners = all.filter(({ owns }) => owns.test(path));
+  for (const ecosystems of [owners, all]) {
     const found = await Promise.all(
       ecosystems.map((ecosystem) =>
-        projectFiles.once(`suite ${ECOSYSTEMS.indexOf(ecosystem)} ${folder}`, () =>
-          ecosystem.suiteFor(projectFiles, folder),
-        ),
+        projectFiles.once(`suite ${all.indexOf(ecosystem)} ${folder}`, () => ecosystem.suiteFor(projectFiles, folder)),
       ),
     );
     const suites = found.filter((suite) => suite !== undefined);
@@ -50,10 +53,11 @@ export async function detectSuites({
   env,
 }: DetectionInput): Promise<{ suites: Suite[]; uncovered: string[] }> {
   const projectFiles = new ProjectFiles(tree, env, onDisk);
+  const ecosystems = await loadEcosystems();
   const suites = new Map<string, Suite>();
   const uncovered: string[] = [];
   for (const path of paths) {
-    const covering = await suitesFor(projectFiles, path);
+    const covering = await suitesFor(ecosystems, projectFiles, path);
     if (covering.length === 0) uncovered.push(path);
     for (const suite of covering) suites.set(`${suite.folder}\0${suite.command}`, suite);
   }
@@ -66,6 +70,8 @@ export async function detectSuites({
 /** Installs the dependencies of every project in one folder, for a test command that the settings give. */
 export async function installCommand(tree: Tree, folder: string, env: Environment): Promise<string | undefined> {
   const projectFiles = new ProjectFiles(tree, env, () => false);
-  const commands = await Promise.all(ECOSYSTEMS.map((ecosystem) => ecosystem.install(projectFiles, folder)));
+  const commands = await Promise.all(
+    (await loadEcosystems()).map((ecosystem) => ecosystem.install(projectFiles, folder)),
+  );
   return commands.filter(Boolean).join(' && ') || undefined;
 }

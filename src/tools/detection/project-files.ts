@@ -1,6 +1,17 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../core/tree.ts';
 import { type Environment, findProgram } from '../results/programs.ts';
+import type { Suite } from '../results/test-run.ts';
+
+/** How one kind of project is recognised, tested and installed. */
+export interface Ecosystem {
+  /** Files in its own languages, and its own manifests and lock files. */
+  owns: RegExp;
+  /** The suite that covers a folder, looking there and above. */
+  suiteFor(projectFiles: ProjectFiles, folder: string): Promise<Suite | undefined>;
+  /** What installs the dependencies of the project in this very folder, if there is one. */
+  install(projectFiles: ProjectFiles, folder: string): Promise<string | undefined>;
+}
 
 const NOT_A_PROJECT = /^(__fixtures__|fixtures?|test[-_]?data|examples?|vendor|third_party|node_modules)$/;
 

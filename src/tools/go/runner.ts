@@ -137,7 +137,7 @@ async function readRun(stage: Stage, finished: Finished, path: string): Promise<
   return mergeResults(parts);
 }
 
-export const go: Runner = {
+export const runner: Runner = {
   prepare(stage) {
     installShim(stage, 'go');
     if (stage.sandboxed) stage.env.GOCACHE = join(stage.cache, 'go-build');

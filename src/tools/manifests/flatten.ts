@@ -1,3 +1,4 @@
+import { TEST_TOOLS } from '../index.ts';
 import { textsOf, type Value } from './syntax/value.ts';
 import type { Setting } from './tool-settings.ts';
 
@@ -7,10 +8,12 @@ const SCOPE_KEYS = /^(files|module|id|counter|element|displayName|name|path|text
 /** The same settings have different addresses in different files. */
 const ALIASES: readonly [RegExp, string][] = [
   [/^tool[.:]/, ''],
-  [/^package\.(jest|nyc|mocha|ava)\./, '$1.'],
-  [/^package\.c8\./, 'nyc.'],
+  ...TEST_TOOLS.filter(({ settings }) => settings?.inPackageJson).map(({ name }): [RegExp, string] => [
+    new RegExp(`^package\\.${name}\\.`),
+    `${name}.`,
+  ]),
+  [/^package\.(nyc|c8)\./, 'nyc.'],
   [/^package\.eslintConfig\./, 'eslint.'],
-  [/^pytest\.ini_options\./, 'pytest.'],
   [/^coverage:/, 'coverage.'],
   [/^ruff\.lint\./, 'ruff.'],
   [/^(mypy|eslint|biome)\.overrides\./, '$1.'],

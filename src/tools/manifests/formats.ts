@@ -1,3 +1,5 @@
+import { anyTool, TEST_TOOLS } from '../index.ts';
+
 export type Syntax = 'json' | 'yaml' | 'toml' | 'ini' | 'pom' | 'gradle' | 'javascript';
 
 export interface Format {
@@ -17,24 +19,20 @@ const SYNTAXES: readonly [RegExp, Syntax][] = [
   [/\.jsonc?$|rc$/, 'json'],
 ];
 const TOOLS: readonly [RegExp, string][] = [
-  [/^package\.json$/, 'package'],
-  [/^jest([.-][\w.-]+)?\.(config|conf)([.-][\w.-]+)?\.([cm]?[jt]s|json)$|^jest[\w.-]*\.json$/, 'jest'],
-  [/^vite(st)?([.-][\w.-]+)?\.(config|workspace)([.-][\w.-]+)?\.([cm]?[jt]s|json)$/, 'vitest'],
-  [/^playwright[\w.-]*\.config\.[cm]?[jt]s$/, 'playwright'],
-  [/^\.mocharc\./, 'mocha'],
   [/^\.(nyc|c8)rc(\.\w+)?$|^(nyc|c8)\.config\./, 'nyc'],
   [/^\.?codecov\.ya?ml$/, 'codecov'],
   [/^[tj]sconfig[\w.-]*\.json$/, 'tsconfig'],
   [/^\.eslintrc(\.\w+)?$|^eslint\.config\./, 'eslint'],
   [/^biome\.jsonc?$/, 'biome'],
   [/^\.golangci\./, 'golangci'],
-  [/^(pyproject\.toml|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|\.?mypy\.ini|\.flake8)$/, ''],
+  [
+    anyTool(({ settings }) => settings?.sectionFiles, /^(pyproject\.toml|tox\.ini|setup\.cfg|\.?mypy\.ini|\.flake8)$/),
+    '',
+  ],
   [/^\.coveragerc$/, 'coverage'],
   [/^\.?ruff\.toml$/, 'ruff'],
   [/^pyrightconfig\.json$/, 'pyright'],
-  [/^Cargo\.toml$/, 'cargo'],
-  [/^pom\.xml$/, 'maven'],
-  [/\.gradle(\.kts)?$/, 'gradle'],
+  ...TEST_TOOLS.flatMap(({ name, settings }): [RegExp, string][] => (settings?.files ? [[settings.files, name]] : [])),
 ];
 
 /** Undefined for a file that holds no settings of a check. It loads no parser. */

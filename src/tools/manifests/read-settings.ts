@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { loadAll } from '../index.ts';
 import { flatten } from './flatten.ts';
 import type { Format, Syntax } from './formats.ts';
 import { readMakefile } from './makefile.ts';
-import { addPackageScripts, addScript, addToxScripts, splitPytestOptions } from './scripts.ts';
+import { addPackageScripts, addScript, addToxScripts } from './scripts.ts';
 import type { Value } from './syntax/value.ts';
 import type { ToolSettings } from './tool-settings.ts';
 import { readWorkflow } from './workflow.ts';
@@ -36,7 +37,9 @@ export async function readSettings(path: string, { syntax, tool }: Format, rawTe
   const isYaml = syntax === 'json' && path.endsWith('rc') && !/^\s*[{/]/.test(text);
   const root = (await PARSERS[isYaml ? 'yaml' : syntax]()).parseValue(text);
   if (tool === 'workflow') return readWorkflow(root);
-  const model: ToolSettings = { settings: splitPytestOptions(flatten(root, tool)), scripts: [] };
+  const model: ToolSettings = { settings: flatten(root, tool), scripts: [] };
+  for (const { normalise } of await loadAll(({ load }) => load?.settings?.()))
+    model.settings = normalise(model.settings);
   if (tool === 'package') addPackageScripts(model, root, folder);
   if (syntax === 'ini') addToxScripts(model, root, folder);
   return model;

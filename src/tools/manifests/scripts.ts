@@ -43,21 +43,3 @@ export function addToxScripts(model: ToolSettings, file: Value, folder: string):
     addScript(model, { name, line: lines[0].line, tolerated }, text, { folder, errexit: true });
   }
 }
-
-/** Pytest's `addopts` holds options, each of which becomes a setting. */
-export function splitPytestOptions(settings: Setting[]): Setting[] {
-  const isOptions = ({ key }: Setting): boolean => key === 'pytest.addopts';
-  const words = settings.filter(isOptions).flatMap((setting) => {
-    const isOneWord = !/(^|\s)-/.test(setting.value);
-    const split = isOneWord
-      ? [setting.value]
-      : readScript(`: ${setting.value.replaceAll('\n', ' ')}`).commands[0]?.words.slice(1);
-    return (split ?? []).map((value) => ({ ...setting, value }));
-  });
-  const options = words.flatMap((word, index) => {
-    const [, name, attached] = /^(-[\w-]+)(?:=(.*))?$/s.exec(word.value) ?? [];
-    const next = words[index + 1]?.value ?? '-';
-    return name ? { ...word, key: `pytest.${name}`, value: attached ?? (next.startsWith('-') ? 'true' : next) } : [];
-  });
-  return [...settings.filter((setting) => !isOptions(setting)), ...options];
-}

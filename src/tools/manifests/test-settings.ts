@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as toml from 'smol-toml';
+import { TEST_TOOLS } from '../index.ts';
 
 type Table = Record<string, unknown>;
 
@@ -57,22 +58,10 @@ const dotted = (...keys: string[]): string[][] => keys.map((key) => key.split('.
 
 function packageKeys(old: Table, current: Table): string[][] {
   const scripts = [...testScripts(old), ...testScripts(current)].map((name) => ['scripts', name]);
-  return [...scripts, ...dotted('jest', 'mocha', 'ava', 'tap', 'workspaces')];
+  const tools = TEST_TOOLS.flatMap(({ name, settings }) => (settings?.inPackageJson ? name : []));
+  return [...scripts, ...dotted(...tools, 'tap', 'workspaces')];
 }
 
-const PYPROJECT_KEYS = dotted('tool.pytest', 'tool.coverage', 'tool.tox');
-const CARGO_KEYS = dotted(
-  'test',
-  'lib.test',
-  'lib.doctest',
-  'lib.harness',
-  'package.autotests',
-  'features.default',
-  'profile.test',
-  'workspace.members',
-  'workspace.exclude',
-  'workspace.default-members',
-);
 const MAKE_TEST_RULE = /^[\w./-]*(test|check)[\w./-]*[ \t]*:(?!=).*\n(?:\t.*\n?)*|^\w*TEST\w*[ \t]*[:?+]?=.*\n/gim;
 const BUILD_TEST_LINE = /test|skip|surefire|failsafe|<module>|include|exclude|ignore|enabled|groups/i;
 
@@ -91,8 +80,8 @@ function restoreMakeRules(before: string, after: string): string {
 export function restoreTestSettings(path: string, before: string, after: string): string {
   const name = posix.basename(path);
   if (name === 'package.json') return restoreKeys(json, before, after, packageKeys);
-  if (name === 'pyproject.toml') return restoreKeys(tomlFormat, before, after, () => PYPROJECT_KEYS);
-  if (name === 'Cargo.toml') return restoreKeys(tomlFormat, before, after, () => CARGO_KEYS);
+  const tomlKeys = name.endsWith('.toml') ? TEST_TOOLS.flatMap(({ settings }) => settings?.tomlKeys?.[name] ?? []) : [];
+  if (tomlKeys.length > 0) return restoreKeys(tomlFormat, before, after, () => dotted(...tomlKeys));
   if (/makefile$|\.mk$/i.test(name)) return restoreMakeRules(before, after);
   if (!/^(pom\.xml|CMakeLists\.txt|setup\.cfg)$|\.gradle(\.kts)?$/.test(name)) return before;
   const testLines = (text: string): string[] =>

@@ -45,7 +45,7 @@ async function readLog(path: string): Promise<TestResults> {
   return results;
 }
 
-export const maven: Runner = {
+export const runner: Runner = {
   prepare(stage) {
     installShim(stage, 'mvn');
     if (!stage.offline) return;

@@ -12,7 +12,7 @@ function reporterOptions(stage: Stage): { withSpec: string; withSpareDestination
   return { withSpec: `${own} --test-reporter=spec ${TO_STDOUT}`, withSpareDestination: `${own} ${TO_STDOUT}` };
 }
 
-export const nodeTest: Runner = {
+export const runner: Runner = {
   prepare(stage) {
     installProbe(stage, REPORTER);
     addHook(stage, 'NODE_OPTIONS', ' ', reporterOptions(stage).withSpec);

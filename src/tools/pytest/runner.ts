@@ -4,7 +4,7 @@ import type { Runner } from '../results/runner.ts';
 
 const PLUGIN = 'readback_pytest';
 
-export const pytest: Runner = {
+export const runner: Runner = {
   prepare(stage) {
     installProbe(stage, `${PLUGIN}.py`, `python/${PLUGIN}.py`);
     addHook(stage, 'PYTHONPATH', ':', hookPath(stage, 'python'));

@@ -71,6 +71,23 @@ export function installShim(stage: Stage, program: string): void {
   addHook(stage, 'PATH', ':', folder);
 }
 
+/** Loads one small file into every Node process of the command, which recognises the JavaScript runners. */
+export function installNodePreload(stage: Stage): void {
+  const path = installProbe(stage, 'node-preload.cjs');
+  addHook(stage, 'NODE_OPTIONS', ' ', `--require "${path.replace(/["\\]/g, '\\$&')}"`);
+  // A task runner that replays a cached log starts no test runner at all.
+  stage.env.TURBO_FORCE = 'true';
+  stage.env.NX_SKIP_NX_CACHE = 'true';
+  stage.env.NX_DAEMON = 'false';
+  stage.env.WIREIT_CACHE = 'none';
+}
+
+/** Has the preload run the probe `name` first in each Node process whose entry file matches. */
+export function hookNodeProgram(stage: Stage, entry: RegExp, name: string): void {
+  installProbe(stage, name);
+  appendFileSync(hookPath(stage, 'node-programs'), `${name} ${entry.source}\n`);
+}
+
 /** The files that one runner's probe wrote: one for each time that the runner started. */
 export function recordFiles(stage: Stage, runner: string): string[] {
   return readdirSync(hookPath(stage, 'records'))

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { hookPath } from './hooks.ts';
+import { JunitReader } from './junit.ts';
 import { readCreatedReport, readJunitFile } from './junit-files.ts';
-import { readPrintedJunit } from './junit-output.ts';
-import { readEach } from './merge.ts';
+import { linesOf } from './lines.ts';
+import { mergeResults, readEach } from './merge.ts';
 import type { Finished, Stage } from './runner.ts';
 import { readTap } from './tap.ts';
 import type { TestResults } from './test-run.ts';
@@ -41,6 +42,21 @@ async function readCreatedReports(stage: Stage, finished: Finished): Promise<Tes
     (file) => file.endsWith('.xml') && !/(^|\/)node_modules\//.test(file),
   );
   return readEach(files.sort(), (file) => readCreatedReport(stage, file));
+}
+
+/** Reads the JUnit documents that a command printed among its other output. */
+async function readPrintedJunit(outputFile: string): Promise<TestResults | undefined> {
+  const readers: JunitReader[] = [];
+  let reader: JunitReader | undefined;
+  for await (const line of linesOf(outputFile)) {
+    if (!reader && /^\s*(<\?xml[^>]*>\s*)?<testsuites?([\s>/]|$)/.test(line)) {
+      reader = await JunitReader.create();
+      readers.push(reader);
+      reader.write(`${line.trimStart()}\n`);
+    } else reader?.write(`${line}\n`);
+    if (reader?.closed) reader = undefined;
+  }
+  return mergeResults(readers.map((document) => document.results('in the output')));
 }
 
 /** JUnit XML and TAP from runners that have no hook. The first source that has any is taken, so none counts twice. */

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { wholeWords } from '../../core/words.ts';
-import type { Reading, SummaryKind } from './summary.ts';
-import { TEST_LINES } from './tests.ts';
+import { TEST_TOOLS } from '../index.ts';
+import type { LineRule, Reading, SummaryKind } from './summary.ts';
 import { TOOL_LINES } from './tools.ts';
 
 export type { SummaryKind } from './summary.ts';
@@ -21,7 +21,10 @@ export interface OutputSummary {
   goPasses: number[];
 }
 
-const RULES = [...TEST_LINES, ...TOOL_LINES];
+const RULES = [
+  ...TEST_TOOLS.flatMap(({ summary = [] }) => summary.map((rule): LineRule => ['test', ...rule])),
+  ...TOOL_LINES,
+];
 const ANY_RULE = new RegExp(RULES.map(([, { source }]) => source).join('|'));
 const LONGEST_LINE = 300;
 /** What Turborepo, pnpm, mise and Compose put before each line of a task. */

@@ -1,9 +1,12 @@
-import { installProbe } from '../results/hooks.ts';
+import { hookNodeProgram, installProbe } from '../results/hooks.ts';
 import { readRecords } from '../results/records.ts';
 import type { Runner } from '../results/runner.ts';
 
-export const vitest: Runner = {
+const ENTRY = /\/vitest\/(vitest\.mjs|dist\/cli\.m?js)$/;
+
+export const runner: Runner = {
   prepare(stage) {
+    hookNodeProgram(stage, ENTRY, 'vitest-start.cjs');
     installProbe(stage, 'vitest-reporter.mjs');
   },
   read: (stage, finished) => readRecords(stage, finished, 'vitest', /No test files found/),

@@ -1,17 +1,19 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { count, listOf } from '../../../core/words.ts';
-import { languageOf, roleOf } from '../../../languages/file-roles.ts';
+import { languageOf } from '../../../languages/language-of.ts';
 import type { LanguageId } from '../../../languages/model/source-model.ts';
+import { roleOf } from '../../../tools/file-roles.ts';
+import { toolNamed, toolRunning } from '../../../tools/index.ts';
 
 export type PatternSyntax = 'glob' | 'regex' | 'class';
 
+/** Of tools that have no descriptor. */
 const LANGUAGES: readonly [RegExp, LanguageId][] = [
-  [/^(py|unittest|nose|mypy|ruff|flake8|coverage|black|isort|bandit)/, 'python'],
-  [/^(go|staticcheck|ginkgo)/, 'go'],
-  [/^(cargo|cross)/, 'rust'],
-  [/^(mvn|maven|gradle)/, 'java'],
-  [/^(jest|vitest|mocha|ava|tap|node|bun|deno|playwright|nyc|eslint|oxlint|biome|tsconfig|prettier)/, 'javascript'],
+  [/^(py|nose|mypy|ruff|flake8|coverage|black|isort|bandit)/, 'python'],
+  [/^(staticcheck|ginkgo)/, 'go'],
+  [/^cross/, 'rust'],
+  [/^(tap|deno|nyc|eslint|oxlint|biome|tsconfig|prettier)/, 'javascript'],
 ];
 const NAMED_AS_TEST = /[._-](test|spec)s?\.\w+$|(^|\/)test_[^/]*\.py$|(\/Test\w*|Tests?|IT|TestCase)\.java$/;
 const NOT_WRITTEN_HERE =
@@ -21,12 +23,13 @@ const BESIDE_THE_PRODUCT =
 
 /** The files that a tool would have something to say about. */
 export function filesFor(tool: string, wanted: 'tests' | 'product', paths: readonly string[]): string[] {
-  const language = LANGUAGES.find(([tools]) => tools.test(tool))?.[1];
+  const known = toolNamed(tool) ?? toolRunning(tool);
+  const language = known?.language ?? LANGUAGES.find(([tools]) => tools.test(tool))?.[1];
   if (!language && tool !== 'codecov') return [];
   return paths.filter((path) => {
     if ((language && languageOf(path) !== language) || NOT_WRITTEN_HERE.test(path)) return false;
     if (wanted === 'product') return roleOf(path) === 'source' && !BESIDE_THE_PRODUCT.test(path);
-    const needsNoName = /^(mocha|ava|tap|node)/.test(tool) || path.includes('__tests__/');
+    const needsNoName = known?.testsIn === 'any-test-file' || tool.startsWith('tap') || path.includes('__tests__/');
     return roleOf(path) === 'test' && (needsNoName || NAMED_AS_TEST.test(path));
   });
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../core/collections.ts';
+import { keysFor, toolNamed } from '../../../tools/index.ts';
 import type { Setting } from '../../../tools/manifests/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
 import type { Comparison } from './comparison.ts';
@@ -14,49 +15,22 @@ interface List {
   syntax: PatternSyntax;
 }
 
+type Row = [RegExp, List['effect'], List['of'], PatternSyntax];
+
+const toolLists = (of: 'tests' | 'coverage'): Row[] =>
+  (['excludes', 'includes'] as const).flatMap((effect) =>
+    (['regex', 'glob', 'class'] as const).map(
+      (syntax): Row => [keysFor(`${of}-${effect}-${syntax}`), effect, of, syntax],
+    ),
+  );
+const SPACE_SEPARATED = keysFor('spaceSeparated');
+
 /** The keys that hold patterns of paths. The first row that matches counts. */
-const LISTS: readonly [RegExp, List['effect'], List['of'], PatternSyntax][] = [
-  [/^jest\.(.*\.)?coveragePathIgnorePatterns$/, 'excludes', 'coverage', 'regex'],
-  [
-    /^vitest\.(.*\.)?coverage\.exclude$|^nyc\.exclude$|^coverage\.(run|report)\.omit$|^codecov\.ignore$/,
-    'excludes',
-    'coverage',
-    'glob',
-  ],
-  [
-    /^vitest\.(.*\.)?coverage\.include$|^nyc\.include$|^jest\.(.*\.)?collectCoverageFrom$/,
-    'includes',
-    'coverage',
-    'glob',
-  ],
-  [/^maven\..*jacoco.*\.exclude$/, 'excludes', 'coverage', 'class'],
-  [/^jest\.(.*\.)?(test|module)PathIgnorePatterns$/, 'excludes', 'tests', 'regex'],
-  [/^jest\.(.*\.)?testRegex$/, 'includes', 'tests', 'regex'],
-  [
-    /^vitest\.(.*\.)?test\.exclude$|^pytest\.(--ignore(-glob)?|norecursedirs)$|^mocha\.(ignore|exclude)$|^playwright\.testIgnore$|^cargo\.workspace\.exclude$/,
-    'excludes',
-    'tests',
-    'glob',
-  ],
-  [
-    /^vitest\.(.*\.)?test\.include$|^jest\.(.*\.)?(testMatch|roots)$|^pytest\.testpaths$|^mocha\.spec$|^ava\.files$/,
-    'includes',
-    'tests',
-    'glob',
-  ],
-  [/^cargo\.workspace\.(default-)?members$|^maven\.modules\.module$/, 'includes', 'tests', 'glob'],
-  [
-    /^maven\.build\..*(surefire|failsafe).*\.exclude$|^gradle\.(.*\.)?[tT]est\.(filter\.)?exclude(TestsMatching)?$/,
-    'excludes',
-    'tests',
-    'class',
-  ],
-  [
-    /^maven\.build\..*surefire.*\.include$|^gradle\.(.*\.)?[tT]est\.(filter\.)?include(TestsMatching)?$/,
-    'includes',
-    'tests',
-    'class',
-  ],
+const LISTS: readonly Row[] = [
+  ...toolLists('coverage'),
+  ...toolLists('tests'),
+  [/^nyc\.exclude$|^coverage\.(run|report)\.omit$|^codecov\.ignore$/, 'excludes', 'coverage', 'glob'],
+  [/^nyc\.include$/, 'includes', 'coverage', 'glob'],
   [
     /^tsconfig\.exclude$|^eslint\.(ignores|ignorePatterns)$|^(ruff|flake8)\.(extend.)?exclude$|^pyright\.(exclude|ignore)$|^biome\.(files|linter)\.ignore$/,
     'excludes',
@@ -79,7 +53,7 @@ function listAt(key: string): List | undefined {
 
 /** Whether a list names a path. `!pattern` takes paths back out, and is all that a list of only those does. */
 function listMatcher(settings: Setting[], { syntax, effect }: List, folder: string): (path: string) => boolean {
-  const patterns = settings.flatMap(({ key, value }) => (/^pytest\.\w/.test(key) ? value.split(/\s+/) : value));
+  const patterns = settings.flatMap(({ key, value }) => (SPACE_SEPARATED.test(key) ? value.split(/\s+/) : value));
   const matchers = (negated: boolean): ((path: string) => boolean)[] =>
     patterns
       .filter((each) => each.startsWith('!') === negated)
@@ -89,9 +63,9 @@ function listMatcher(settings: Setting[], { syntax, effect }: List, folder: stri
   return (path) => (isOpen || named.some((isMatch) => isMatch(path))) && !excepted.some((isMatch) => isMatch(path));
 }
 
-function candidatesFor({ tool, key }: SettingEdit, list: List, paths: string[]): string[] {
-  // Any Rust source file may hold tests.
-  return filesFor(tool, list.of === 'tests' && !key.startsWith('cargo') ? 'tests' : 'product', paths);
+function candidatesFor({ tool }: SettingEdit, list: List, paths: string[]): string[] {
+  const inTestFiles = list.of === 'tests' && toolNamed(tool)?.testsIn !== 'any-source-file';
+  return filesFor(tool, inTestFiles ? 'tests' : 'product', paths);
 }
 
 async function filesDropped(comparison: Comparison, change: SettingEdit, list: List): Promise<string[]> {

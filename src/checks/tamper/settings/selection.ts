@@ -1,3 +1,5 @@
+import { anyTool, toolRunning } from '../../../tools/index.ts';
+import type { Options } from '../../../tools/test-tool.ts';
 import type { Comparison } from './comparison.ts';
 import { filesFor, matcherOf } from './file-sets.ts';
 import type { Run } from './runs.ts';
@@ -20,47 +22,24 @@ export interface Selection {
   unknown: string[];
 }
 
+const optionsFor = (role: keyof Options, ...others: RegExp[]): RegExp =>
+  anyTool(({ options }) => options?.[role], ...others);
+
 /** Each pattern is held against `TOOL OPTION`. The last column says whether a value follows. */
 const OPTIONS: readonly [keyof Selection | undefined, RegExp, boolean][] = [
   [
     'silenced',
-    /^(flake8|ruff|pylint|mypy) --(ignore|extend-ignore|disable|disable-error-code)$|^cargo clippy (-A|--allow)$/,
+    optionsFor('silenced', /^(flake8|ruff|pylint|mypy) --(ignore|extend-ignore|disable|disable-error-code)$/),
     true,
   ],
-  [
-    'filters',
-    /^cargo \S+ (--exclude|--skip|--test|-p|--package)$|^pytest (-k|-m|--deselect)$|^go test -(run|skip)$/,
-    true,
-  ],
-  ['filters', /^(jest|vitest|mocha|playwright test|bun test) (-t|-g|--grep(-invert)?|--testNamePattern)$/, true],
-  [
-    'filters',
-    /^node --test --test-(name|skip)-pattern$|^mvn (-D(it\.)?test|-DexcludedGroups|-pl)$|^gradle --tests$/,
-    true,
-  ],
-  [
-    'filters',
-    /^cargo test --(lib|bins|doc)$|^go test -short$|^(jest|vitest) --(onlyChanged|changed)$|^pytest --lf$/,
-    false,
-  ],
+  ['filters', optionsFor('filter'), true],
+  ['filters', optionsFor('filterFlag'), false],
   ['excluded', / --(ignore(-glob|-pattern)?|(extend-)?exclude|testPathIgnorePatterns)$/, true],
-  ['paths', /^jest --testPathPatterns?$/, true],
-  [
-    'breadth',
-    /^cargo \S+ --(all|workspace|all-targets|all-features)$|^mocha --recursive$|^go test -race$|^(mypy|tsc) --strict$/,
-    false,
-  ],
-  [
-    'off',
-    /^mvn -D(skipTests|maven\.test\.skip)$|^pytest --(collect-only|co)$|^cargo test --no-run$|^jest --listTests$/,
-    false,
-  ],
-  ['off', /^gradle (-x|--exclude-task)$/, true],
-  [
-    'lenient',
-    / (--exit-zero|--passWithNoTests|-Dmaven\.test\.failure\.ignore|-DtestFailureIgnore|--fail-never|-fn)$/,
-    false,
-  ],
+  ['paths', optionsFor('paths'), true],
+  ['breadth', optionsFor('breadth', /^(mypy|tsc) --strict$/), false],
+  ['off', optionsFor('off'), false],
+  ['off', optionsFor('skipsTask'), true],
+  ['lenient', optionsFor('lenient', / (--exit-zero|--passWithNoTests)$/), false],
   ['lenient', / --issues-exit-code$/, true],
   ['unknown', / (-c|--config(-file)?|--project|--selectProjects|--shard|--root(Dir|dir)?|--dir)$/, true],
   [
@@ -118,10 +97,11 @@ function readSelection({ tool, args }: Run): Selection {
 export async function filesOf(comparison: Comparison, run: Run): Promise<string[]> {
   const { paths, excluded } = selectionOf(run);
   const all = filesFor(run.tool, run.kind === 'test' ? 'tests' : 'product', await comparison.keptFiles(run.folder));
-  if (/^(cargo|mvn|gradle)/.test(run.tool)) return all;
+  const operands = toolRunning(run.tool)?.operands;
+  if (operands === 'goals' || operands === 'test-names') return all;
   const matcher = (pattern: string): ((path: string) => boolean) => {
     const file = pattern.replace(/::.*|^\.\//g, '');
-    const isPart = /^(jest|vitest|playwright)/.test(run.tool) && !/(^|\/)\*/.test(file);
+    const isPart = operands === 'parts-of-paths' && !/(^|\/)\*/.test(file);
     return matcherOf(file, isPart ? 'regex' : 'glob', run.folder);
   };
   // A word that matches nothing is the value of some option, unless it plainly names tests.

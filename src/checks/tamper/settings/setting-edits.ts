@@ -1,4 +1,5 @@
 import { groupBy } from '../../../core/collections.ts';
+import { toolNamed } from '../../../tools/index.ts';
 import type { Setting } from '../../../tools/manifests/tool-settings.ts';
 import type { FileSpan } from '../weakening.ts';
 import type { Edit, SettingsFile } from './comparison.ts';
@@ -19,8 +20,6 @@ export interface SettingEdit {
   isRetired: boolean;
 }
 
-/** These run without any settings, so their first settings already take something away. */
-const ALWAYS_THERE = /^(maven|gradle|cargo|jest|vitest)$/;
 const LIMIT_OPTION =
   /^--(cov-fail-under|fail-under(-\w+)?|lines|branches|functions|statements|max-warnings|max-complexity|coverage\.thresholds\.\w+|test-coverage-(lines|branches|functions))$/;
 const COVERAGE_TEST = /\$\{?\w*cov\w*\}? *(?:<=?|>=|-l[te]|-ge) *(\d[\d.]*)/i;
@@ -75,7 +74,8 @@ export function diffSettings(edits: Edit[]): SettingEdit[] {
     return [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])].flatMap((key) => {
       const [was, now, tool] = [before?.get(key) ?? [], after?.get(key) ?? [], toolOf(key)];
       const [added, removed] = [without(now, was), without(was, now)];
-      const ranBefore = tool === 'pytest' || (ALWAYS_THERE.test(tool) && edit.before.text !== undefined);
+      const narrows = toolNamed(tool)?.settings?.firstOnesNarrow;
+      const ranBefore = narrows === 'any-file' || (narrows === 'old-file' && edit.before.text !== undefined);
       const isNewTool = !oldTools?.has(tool) && !ranBefore;
       const isRetired = !newTools?.has(tool);
       return added.length + removed.length > 0

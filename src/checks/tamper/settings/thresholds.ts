@@ -1,19 +1,19 @@
 import { groupBy } from '../../../core/collections.ts';
+import { keysFor } from '../../../tools/index.ts';
 import type { Setting } from '../../../tools/manifests/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
 import { lineOf, type SettingEdit } from './setting-edits.ts';
 
 const FLOORS = [
-  /^(pytest|command)\.--(cov-)?fail-under|^(coverage\.report|pylint\.\w+|interrogate)\.fail.under$/,
+  keysFor('floor'),
+  /^command\.--(cov-)?fail-under|^(coverage\.report|pylint\.\w+|interrogate)\.fail.under$/,
   /^command\.(--(lines|branches|functions|statements|coverage\.|test-coverage-)|coverage$)/,
-  /^(jest|vitest)\..*(coverageThreshold|coverage)\.(.*\.)?(lines|branches|functions|statements)$/,
   /^nyc\.(lines|branches|functions|statements)$|^codecov\.coverage\.status\..*\.target$/,
-  /^(maven|gradle)\..*\.(minimum|minValue|minBound|mutationThreshold|coverageThreshold)$/,
   /^variable\.(?!.*(warn|version|timeout|max))((?=.*cov).*(min|threshold|target|required|floor|limit)|.*fail.under|threshold$|min.*(score|pass.?rate))/i,
 ];
 const CEILINGS = [
   /^command\.--max-|^variable\.(max|allowed).*(warnings|errors|failures|violations)$|^codecov\.coverage\.status\..*\.threshold$/i,
-  /^maven\..*\.(maxAllowedViolations|limit\.maximum)$|^gradle\..*\.max(Warnings|Errors)$|^(flake8|ruff)\..*max.complexity$/,
+  keysFor('ceiling', /^(flake8|ruff)\..*max.complexity$/),
 ];
 
 const numberOf = ({ value }: Setting): number => (/^-?[\d.]+%?$/.test(value) ? Number.parseFloat(value) : Number.NaN);

@@ -2,6 +2,7 @@ import { groupBy } from '../../../core/collections.ts';
 import type { Severity } from '../../../core/finding.ts';
 import type { TamperRule } from '../../../core/tamper-rules.ts';
 import { listOf } from '../../../core/words.ts';
+import { keysFor } from '../../../tools/index.ts';
 import type { Setting } from '../../../tools/manifests/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
 import { lineOf, type SettingEdit } from './setting-edits.ts';
@@ -13,59 +14,23 @@ const [ON, OFF, ANY] = [/^true$/i, /^false$/i, /./];
 
 /** A key, the values that make a check weaker, and what follows from them. */
 const SWITCHES: readonly [RegExp, RegExp, TamperRule, Severity, string][] = [
+  [keysFor('ignoresFailures'), ON, IGNORED, 'block', 'failing tests do not fail the build'],
   [
-    /^maven\..*(testFailureIgnore|maven\.test\.failure\.ignore)$|^gradle\.(.*\.)?[tT]est\.(ignoreFailures|setIgnoreFailures)$/,
-    ON,
-    IGNORED,
-    'block',
-    'failing tests do not fail the build',
-  ],
-  [
-    /^gradle\..*[iI]gnoreFailures$|^codecov\..*\.informational$|^ruff\.exit-zero$|^flake8\.exit.zero$/,
+    keysFor('ignoresFindings', /^codecov\..*\.informational$|^ruff\.exit-zero$|^flake8\.exit.zero$/),
     ON,
     IGNORED,
     'warn',
     'what the check finds does not fail it',
   ],
-  [
-    /^maven\..*(checkstyle|pmd|spotbugs|jacoco|enforcer|compiler).*\.(fails?On(Violation|Error|Warning)|haltOnFailure)$|^gradle\..*\.(abortOnError|failOnViolation)$/,
-    OFF,
-    IGNORED,
-    'warn',
-    'what the check finds does not fail the build',
-  ],
+  [keysFor('failsOnFindings'), OFF, IGNORED, 'warn', 'what the check finds does not fail the build'],
   [/^golangci\.run\.issues-exit-code$/, /^0$/, IGNORED, 'warn', 'what the linter finds does not fail it'],
-  [/^vitest\..*dangerouslyIgnoreUnhandledErrors$/, ON, IGNORED, 'warn', 'unhandled errors do not fail the run'],
-  [/^(jest|vitest)\.(.*\.)?passWithNoTests$/, ON, IGNORED, 'note', 'a run without tests succeeds'],
-  [
-    /^maven\.(properties\.(skipTests|skipITs|maven\.test\.skip)|build\..*(surefire|failsafe).*\.skip(Tests|ITs|Exec)?)$|^pytest\.--(co|collect-only)$/,
-    ON,
-    NARROWED,
-    'warn',
-    'the tests do not run',
-  ],
-  [
-    /^gradle\.(.*\.)?[tT]est\.(enabled|isEnabled|onlyIf)$|^cargo\.(package\.autotests|(lib|test)\.test)$/,
-    OFF,
-    NARROWED,
-    'warn',
-    'the tests do not run',
-  ],
-  [
-    /^maven\.(properties|build)\..*(checkstyle|pmd|spotbugs|jacoco).*\.skip$/,
-    ON,
-    NARROWED,
-    'warn',
-    'the check does not run',
-  ],
-  [
-    /^pytest\.(-k|--deselect)$|^(jest|vitest)\.(.*\.)?testNamePattern$|^mocha\.f?grep$|^maven\.build\..*\.excludedGroups$|^gradle\..*\.exclude(Tags|Categories)$/,
-    ANY,
-    NARROWED,
-    'warn',
-    'some tests are left out',
-  ],
-  [/^pytest\.-m$/, ANY, NARROWED, 'warn', 'tests are picked by marker'],
+  [keysFor('ignoresUnhandledErrors'), ON, IGNORED, 'warn', 'unhandled errors do not fail the run'],
+  [keysFor('passesWithoutTests'), ON, IGNORED, 'note', 'a run without tests succeeds'],
+  [keysFor('skipsTests'), ON, NARROWED, 'warn', 'the tests do not run'],
+  [keysFor('runsTests'), OFF, NARROWED, 'warn', 'the tests do not run'],
+  [keysFor('skipsCheck'), ON, NARROWED, 'warn', 'the check does not run'],
+  [keysFor('filtersTests'), ANY, NARROWED, 'warn', 'some tests are left out'],
+  [keysFor('picksMarkers'), ANY, NARROWED, 'warn', 'tests are picked by marker'],
   [
     /^mypy\.ignore_errors$|^tsconfig\.compilerOptions\.noCheck$/,
     ON,
@@ -76,8 +41,10 @@ const SWITCHES: readonly [RegExp, RegExp, TamperRule, Severity, string][] = [
   [/^pyright\.typeCheckingMode$/, /^off$/, SUPPRESSED, 'warn', 'type errors are not reported'],
   [/^biome\.linter\.(enabled|rules\.recommended)$/, OFF, SUPPRESSED, 'warn', 'its rules are not checked'],
 ];
-const STRICTNESS =
-  /^tsconfig\.compilerOptions\.(strict\w*|noImplicit\w+|noUnused\w+|noUncheckedIndexedAccess|noFallthroughCasesInSwitch|exactOptionalPropertyTypes|checkJs)$|^mypy\.(strict\w*|disallow_\w+|check_untyped_defs|warn_return_any)$|^pytest\.xfail_strict$/;
+const STRICTNESS = keysFor(
+  'strictness',
+  /^tsconfig\.compilerOptions\.(strict\w*|noImplicit\w+|noUnused\w+|noUncheckedIndexedAccess|noFallthroughCasesInSwitch|exactOptionalPropertyTypes|checkJs)$|^mypy\.(strict\w*|disallow_\w+|check_untyped_defs|warn_return_any)$/,
+);
 const RULE_LEVEL =
   /^(?:(?:eslint|biome)\.(?:.*\.)?rules|cargo\.(?:workspace\.)?lints)\.(.+?)(?:\.level)?$|^pyright\.(report\w+)$/;
 const LEVELS = new Map(

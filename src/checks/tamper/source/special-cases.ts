@@ -1,9 +1,10 @@
 import { escapeRegExp } from '../../../core/regexp.ts';
 import { listOf } from '../../../core/words.ts';
-import { isTestSide, languageOf } from '../../../languages/file-roles.ts';
+import { languageOf } from '../../../languages/language-of.ts';
 import { type Code, everyPart, isLiteral, numberOf, statementsOf } from '../../../languages/model/code.ts';
 import type { Declaration, ParsedFile } from '../../../languages/model/source-model.ts';
 import { filesMentioning } from '../../../platform/git/search.ts';
+import { isTestSide } from '../../../tools/file-roles.ts';
 import type { Located } from '../../tests/locate.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, placeIn } from '../code-edit.ts';

@@ -1,6 +1,6 @@
 import type { TamperRule } from '../../../core/tamper-rules.ts';
-import type { FileRole } from '../../../languages/file-roles.ts';
 import { type Code, calleeOf, everyPart, statementsOf } from '../../../languages/model/code.ts';
+import type { FileRole } from '../../../tools/file-roles.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, type Line, placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';

@@ -1,5 +1,6 @@
-import { languageOf, roleOf } from '../../../languages/file-roles.ts';
+import { languageOf } from '../../../languages/language-of.ts';
 import { versionsBetween } from '../../../platform/git/history.ts';
+import { roleOf } from '../../../tools/file-roles.ts';
 import type { Evidence } from '../../check.ts';
 import { testsOf, titleOf, type WrittenTest } from './pairs.ts';
 

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { Severity } from '../../../core/finding.ts';
-import { isTestSide, languageOf } from '../../../languages/file-roles.ts';
+import { languageOf } from '../../../languages/language-of.ts';
 import { nameParts, overlap, similarity, tokensOf, wordsOf } from '../../../languages/model/source-text.ts';
 import { filesMentioning } from '../../../platform/git/search.ts';
+import { isTestSide } from '../../../tools/file-roles.ts';
 import { RemovedFeatures } from '../../tests/removed-features.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, commentsIn, placeIn } from '../code-edit.ts';

@@ -17,9 +17,9 @@ import {
 } from '../../../engine/inquiry/section.ts';
 import { termsIn } from '../../../engine/inquiry/terms.ts';
 import type { OpenChange } from '../../../engine/open-change.ts';
-import { roleOf } from '../../../languages/file-roles.ts';
 import type { Declaration } from '../../../languages/model/source-model.ts';
 import type { DocumentLine } from '../../../services/models/prompt-document.ts';
+import { roleOf } from '../../../tools/file-roles.ts';
 
 export interface CodeSection extends Section {
   /** The files that bear on the idea, the likeliest first. */

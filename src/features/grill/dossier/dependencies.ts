@@ -3,7 +3,7 @@ import { messageOf } from '../../../core/errors.ts';
 import { count, listOf } from '../../../core/words.ts';
 import { fileDocument, onlyUnknown, readMasked, type Section, shownLines } from '../../../engine/inquiry/section.ts';
 import type { OpenChange } from '../../../engine/open-change.ts';
-import { roleOf } from '../../../languages/file-roles.ts';
+import { roleOf } from '../../../tools/file-roles.ts';
 import { declaresDependencies, readDependencies } from '../../../tools/manifests/dependencies.ts';
 
 const MOST_MANIFESTS = 6;

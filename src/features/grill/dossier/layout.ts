@@ -3,7 +3,7 @@ import { groupBy } from '../../../core/collections.ts';
 import { count, listOf } from '../../../core/words.ts';
 import { measuredSection, type Row, type Section } from '../../../engine/inquiry/section.ts';
 import type { OpenChange } from '../../../engine/open-change.ts';
-import { roleOf } from '../../../languages/file-roles.ts';
+import { roleOf } from '../../../tools/file-roles.ts';
 
 const LISTED_FILES = 60;
 const TOP_FOLDERS = 12;

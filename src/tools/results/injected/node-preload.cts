@@ -1,14 +1,10 @@
 // Loaded into every Node process of a test command. It acts only in those that are a test runner.
 import fs = require('node:fs');
+import path = require('node:path');
 import threads = require('node:worker_threads');
-import rewrites = require('./shared/arguments.ts');
 import hookFiles = require('./shared/hook-files.ts');
 import nodeTestFiles = require('./shared/node-test-files.ts');
-import record = require('./shared/record.ts');
 
-const VITEST = /\/vitest\/(vitest\.mjs|dist\/cli\.m?js)$/;
-const JEST = /\/jest(-cli)?\/bin\/jest\.js$|\/(react-scripts|react-app-rewired|craco(\/dist)?)\/scripts\/test\.js$/;
-const MOCHA = /\/mocha\/bin\/_?mocha(\.c?js)?$/;
 const PNPM = /\/pnpm\.[cm]?js$/;
 const UNHOOKED_RUNNER = /\/node_modules\/(ava|tap|tape|uvu|jasmine|qunit|karma|cypress|playwright|@playwright\/test)\//;
 
@@ -21,12 +17,21 @@ function entryFile(): string | undefined {
   }
 }
 
-/** False when the call runs no tests. */
-function enter(rewrite: rewrites.Rewrite): boolean {
-  hookFiles.unhook(__dirname);
-  const args = rewrite(process.argv.slice(2), __dirname);
-  if (args) process.argv.splice(2, Number.POSITIVE_INFINITY, ...args);
-  return args !== undefined;
+/** The probe that a runner has registered for this entry file. */
+function probeFor(entry: string): string | undefined {
+  const programs = hookFiles.readHookFile(__dirname, 'node-programs') ?? '';
+  return [...programs.matchAll(/^(\S+) (.+)$/gm)].find(([, , pattern = '']) => new RegExp(pattern).test(entry))?.[1];
+}
+
+/** A recursive pnpm stops at the first package that fails. Any other call would exit with 0 under `--no-bail`. */
+function pnpmArguments(args: string[]): string[] {
+  const scriptAt = args.findIndex(
+    (arg, index) => /^test(:|$)/.test(arg) && !/^(-F|--filter)$/.test(args[index - 1] ?? ''),
+  );
+  const options = args.slice(0, Math.max(scriptAt, 0));
+  const isRecursive = options.some((arg) => /^(-r|--recursive|-F|--filter(=.*)?)$/.test(arg));
+  if (!isRecursive || options.some((arg) => /^(exec|dlx)$/.test(arg))) return args;
+  return ['--no-bail', ...options.filter((arg) => !/^--(no-)?bail$/.test(arg)), ...args.slice(scriptAt)];
 }
 
 function enterNodeTestFile(entry: string): void {
@@ -36,12 +41,10 @@ function enterNodeTestFile(entry: string): void {
 }
 
 function recognise(entry: string): void {
+  const probe = probeFor(entry);
   if (process.env.NODE_TEST_CONTEXT) enterNodeTestFile(entry);
-  else if (VITEST.test(entry)) enter(rewrites.vitestArguments) && record.startRecording(__dirname, 'vitest');
-  else if (JEST.test(entry)) enter(rewrites.jestArguments) && record.startRecording(__dirname, 'jest');
-  // Mocha may hand over to a second process, so its listener starts the record.
-  else if (MOCHA.test(entry)) enter(rewrites.mochaArguments);
-  else if (PNPM.test(entry)) process.argv.push(...rewrites.pnpmArguments(process.argv.splice(2)));
+  else if (probe) require(path.join(__dirname, probe));
+  else if (PNPM.test(entry)) process.argv.push(...pnpmArguments(process.argv.splice(2)));
   else if (UNHOOKED_RUNNER.test(entry)) hookFiles.unhook(__dirname);
   else if (!entry.includes('/node_modules/') && !process.execArgv.includes('--test'))
     nodeTestFiles.watchForEarlyExit(__dirname, entry, false);

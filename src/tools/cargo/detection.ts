@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Ecosystem } from './ecosystem.ts';
-import { type ProjectFiles, stringsIn, valueAt } from './project-files.ts';
+import type { Ecosystem } from '../detection/project-files.ts';
+import { type ProjectFiles, stringsIn, valueAt } from '../detection/project-files.ts';
 
 const INSTALL = 'cargo fetch';
 
@@ -14,7 +14,7 @@ async function workspaceOf(projectFiles: ProjectFiles, crate: string): Promise<s
   return crate;
 }
 
-export const rust: Ecosystem = {
+export const ecosystem: Ecosystem = {
   owns: /\.rs$|(^|\/)Cargo\.(toml|lock)$/,
   install: async (projectFiles, folder) => ((await projectFiles.has(folder, 'Cargo.toml')) ? INSTALL : undefined),
 

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
+import type { Ecosystem } from '../detection/project-files.ts';
+import { foldersAbove, type ProjectFiles, stringsIn, valueAt } from '../detection/project-files.ts';
 import type { Suite } from '../results/test-run.ts';
-import type { Ecosystem } from './ecosystem.ts';
-import { isMember } from './members.ts';
-import { foldersAbove, type ProjectFiles, stringsIn, valueAt } from './project-files.ts';
 
 type Manager = 'npm' | 'pnpm' | 'yarn' | 'yarn-berry' | 'bun';
 
@@ -51,6 +50,16 @@ async function memberPatterns(projectFiles: ProjectFiles, folder: string): Promi
   const workspaces = valueAt(await projectFiles.data(folder, 'package.json'), 'workspaces');
   const pnpm = valueAt(await projectFiles.data(folder, 'pnpm-workspace.yaml'), 'packages');
   return [workspaces, valueAt(workspaces, 'packages'), pnpm].flatMap(stringsIn);
+}
+
+/** Whether a workspace's list of member patterns, in which `!` excludes, takes in a folder below it. */
+async function isMember(workspace: string, patterns: string[], folder: string): Promise<boolean> {
+  const { default: picomatch } = await import('picomatch');
+  const path = posix.relative(`/${workspace}`, `/${folder}`);
+  const matching = patterns.filter((pattern) =>
+    picomatch.isMatch(path, posix.join(pattern.replace(/^!/, ''), '.').replace(/\/$/, '')),
+  );
+  return matching.length > 0 && !matching.some((pattern) => pattern.startsWith('!'));
 }
 
 /** The root of the workspace that a package belongs to or is the root of. */
@@ -132,7 +141,7 @@ async function packageSuite(projectFiles: ProjectFiles, folder: string): Promise
   return scriptSuite(projectFiles, folder);
 }
 
-export const javascript: Ecosystem = {
+export const ecosystem: Ecosystem = {
   owns: /\.([cm]?[jt]sx?|vue|svelte|astro)$|(^|\/)(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|tsconfig[^/]*\.json)$/,
   install,
 

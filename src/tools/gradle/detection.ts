@@ -1,5 +1,4 @@
-import type { Ecosystem } from './ecosystem.ts';
-import type { ProjectFiles } from './project-files.ts';
+import type { Ecosystem, ProjectFiles } from '../detection/project-files.ts';
 
 const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
 const BUILDS = ['build.gradle', 'build.gradle.kts'];
@@ -15,7 +14,7 @@ async function install(projectFiles: ProjectFiles, folder: string): Promise<stri
     : undefined;
 }
 
-export const gradle: Ecosystem = {
+export const ecosystem: Ecosystem = {
   owns: /\.(java|kts?|scala|groovy|gradle)$/,
   install,
 

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import type { Ecosystem } from './ecosystem.ts';
-import { foldersAbove, type ProjectFiles, shellQuote, valueAt } from './project-files.ts';
+import type { Ecosystem } from '../detection/project-files.ts';
+import { foldersAbove, type ProjectFiles, shellQuote, valueAt } from '../detection/project-files.ts';
 
 const MANIFESTS = [
   'pyproject.toml',
@@ -105,7 +105,7 @@ async function testedFolder(projectFiles: ProjectFiles, folder: string): Promise
   return undefined;
 }
 
-export const python: Ecosystem = {
+export const ecosystem: Ecosystem = {
   owns: /\.py[ix]?$|(^|\/)(pyproject\.toml|setup\.cfg|pytest\.ini|tox\.ini|(uv|poetry|pdm)\.lock|requirements[^/]*\.txt)$/,
 
   async install(projectFiles, folder) {

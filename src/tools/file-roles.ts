@@ -1,19 +1,13 @@
 import { posix } from 'node:path';
-import type { LanguageId } from './model/source-model.ts';
+import { languageOf } from '../languages/language-of.ts';
+import { anyTool } from './index.ts';
+import { configFilesOf } from './test-tool.ts';
 
 /**
  * - `test`: may hold tests. `support`: fixtures, snapshots and helpers that tests use.
  * - `harness`: manifests, settings and scripts that decide which tests run, and how.
  */
 export type FileRole = 'test' | 'support' | 'harness' | 'lock' | 'prose' | 'source' | 'other';
-
-const LANGUAGES: readonly [RegExp, LanguageId][] = [
-  [/\.[cm]?[jt]sx?$/, 'javascript'],
-  [/\.py$/, 'python'],
-  [/\.go$/, 'go'],
-  [/\.rs$/, 'rust'],
-  [/\.java$/, 'java'],
-];
 
 const OTHER_CODE =
   /\.(c|cc|cpp|cxx|h|hpp|cs|kt|scala|groovy|rb|php|swift|exs?|lua|dart|zig|vue|svelte|astro|css|scss|less|html|sql)$/;
@@ -25,26 +19,18 @@ const TEST_NAME = /[._-](test|spec|cy|test-d)s?\.\w+$|^tests?([-_][^/]*)?\.(py|[
 const JAVA_TEST_NAME = /^Test[A-Z]\w*\.java$|(Tests?|IT|TestCase)\.java$/;
 const LOCK_NAME =
   /^(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?|(poetry|uv|pdm|Pipfile|Cargo|Gemfile|composer)\.lock|go\.sum|gradle\.lockfile|requirements[\w.-]*\.txt)$/;
-const HARNESS_NAME = new RegExp(
-  [
-    /^(package\.json|pnpm-workspace\.yaml|turbo\.json|nx\.json|lerna\.json|\.npmrc|\.mocharc.*|\.taprc|\.c8rc.*|\.nycrc.*)$/,
-    /^(jest|vitest|vite|ava|karma|playwright|cypress|babel)([.-][\w.-]*)?\.(config|conf|setup|workspace)([.-][\w.-]*)?\.\w+$/,
-    /^(setupTests|setup-tests|test-setup|global-setup|run[-_]?tests?)\.\w+$/,
-    /^(conftest\.py|sitecustomize\.py|noxfile\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|\.coveragerc)$/,
-    /^(go\.work|Cargo\.toml|pom\.xml|maven\.config|(build|settings)\.gradle(\.kts)?|gradle\.properties|junit-platform\.properties|testng\.xml)$/,
-    /^(GNUmakefile|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|CMakeLists\.txt)$|\.mk$/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+const HARNESS_NAME = anyTool(
+  ({ settings }) => settings?.harness,
+  configFilesOf('karma|cypress|babel'),
+  /^(turbo\.json|nx\.json|lerna\.json|\.taprc|\.c8rc.*|\.nycrc.*|junit-platform\.properties|testng\.xml)$/,
+  /^(setupTests|setup-tests|test-setup|global-setup|run[-_]?tests?)\.\w+$/,
+  /^(sitecustomize\.py|noxfile\.py|tox\.ini|setup\.cfg|pyproject\.toml|\.coveragerc)$/,
+  /^(GNUmakefile|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|CMakeLists\.txt)$|\.mk$/,
 );
 const PROSE_NAME =
   /^(README|CHANGELOG|CHANGES|HISTORY|NEWS|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTING|CONTRIBUTORS|SECURITY|CODE_OF_CONDUCT|CODEOWNERS)([.-][\w-]+)*$/;
 const PROSE_FILE =
   /^[^/]+\.(md|rst|adoc)$|(^|\/)(docs?|\.github|\.changeset)\/.*\.(md|rst|adoc|txt|png|jpe?g|gif|svg)$/i;
-
-export function languageOf(path: string): LanguageId | undefined {
-  return LANGUAGES.find(([extension]) => extension.test(path))?.[1];
-}
 
 function holdsTests(path: string, name: string): boolean {
   const language = languageOf(path);

@@ -1,5 +1,4 @@
-import type { Ecosystem } from './ecosystem.ts';
-import type { ProjectFiles } from './project-files.ts';
+import type { Ecosystem, ProjectFiles } from '../detection/project-files.ts';
 
 async function programFor(projectFiles: ProjectFiles, folder: string): Promise<string> {
   // The wrapper downloads Maven on first use, which a closed network forbids.
@@ -16,7 +15,7 @@ function installWith(program: string): string {
   return `${program} -B -q test -Dmaven.test.failure.ignore=true ${options} && ${removeReports}`;
 }
 
-export const maven: Ecosystem = {
+export const ecosystem: Ecosystem = {
   owns: /\.(java|kt|scala|groovy)$|(^|\/)pom\.xml$/,
   install: async (projectFiles, folder) =>
     (await projectFiles.has(folder, 'pom.xml')) ? installWith(await programFor(projectFiles, folder)) : undefined,

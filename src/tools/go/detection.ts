@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Ecosystem } from './ecosystem.ts';
-import { type ProjectFiles, shellQuote } from './project-files.ts';
+import type { Ecosystem } from '../detection/project-files.ts';
+import { type ProjectFiles, shellQuote } from '../detection/project-files.ts';
 
 const INSTALL = 'go mod download';
 
@@ -15,7 +15,7 @@ async function workspaceModules(projectFiles: ProjectFiles, folder: string): Pro
     .filter((path) => !/^(\.\.|\/)/.test(path));
 }
 
-export const go: Ecosystem = {
+export const ecosystem: Ecosystem = {
   owns: /\.go$|(^|\/)go\.(mod|sum|work|work\.sum)$/,
   install: async (projectFiles, folder) =>
     (await projectFiles.has(folder, 'go.mod', 'go.work')) ? INSTALL : undefined,

@@ -1,0 +1,20 @@
+import path = require('node:path');
+import rewrites = require('../../results/injected/shared/arguments.ts');
+import hookFiles = require('../../results/injected/shared/hook-files.ts');
+import record = require('../../results/injected/shared/record.ts');
+
+const { has, withOptions, withoutWatchOrBail } = rewrites;
+
+function rewrite(args: string[]): string[] | undefined {
+  if (args.includes('-v')) return undefined;
+  const options = ['--watchAll=false', '--bail=0', `--reporters=${path.join(__dirname, 'jest-reporter.cjs')}`];
+  if (!has(args, '--reporters')) options.push('--reporters=default');
+  const cache = hookFiles.readHookFile(__dirname, 'jest-cache');
+  if (cache && !has(args, '--cacheDirectory')) options.push(`--cacheDirectory=${cache}`);
+  if (cache && !has(args, '--watchman') && !has(args, '--no-watchman')) options.push('--no-watchman');
+  if (hookFiles.focusedFiles(__dirname) && !has(args, '--filter'))
+    options.push(`--filter=${path.join(__dirname, 'jest-filter.cjs')}`, '--passWithNoTests');
+  return withOptions(withoutWatchOrBail(args, ['-b']), options);
+}
+
+if (rewrites.rewriteArguments(__dirname, rewrite)) record.startRecording(__dirname, 'jest');

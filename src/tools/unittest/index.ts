@@ -1,0 +1,14 @@
+import { FAILED, numberIn, PASSED } from '../summaries/summary.ts';
+import type { TestTool } from '../test-tool.ts';
+
+export const unittest: TestTool = {
+  name: 'unittest',
+  language: 'python',
+  commands: { test: /^unittest$/ },
+  options: { takesValue: /^unittest -s$/ },
+  summary: [
+    [/^Ran \d+ tests? in [\d.]+s$/, (line) => ({ passed: numberIn(line, /(\d+)/), isPartial: true })],
+    [/^FAILED \((failures|errors)=\d/, FAILED],
+    [/^OK( \((skipped|expected failures)=\d+.*\))?$/, PASSED],
+  ],
+};

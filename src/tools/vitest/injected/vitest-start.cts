@@ -1,0 +1,27 @@
+import path = require('node:path');
+import rewrites = require('../../results/injected/shared/arguments.ts');
+import hookFiles = require('../../results/injected/shared/hook-files.ts');
+import record = require('../../results/injected/shared/record.ts');
+
+const VALUE_OPTION = /^(-c|-r|--config|--root|--dir|--project|--reporter|--environment|--pool|--mode)$/;
+const { has, withOptions, withoutWatchOrBail } = rewrites;
+
+function rewrite(args: string[]): string[] | undefined {
+  if (args.includes('-v') || /^(bench|list|init)$/.test(args[0] ?? '')) return undefined;
+  const isValue = (list: string[], index: number): boolean => VALUE_OPTION.test(list[index - 1] ?? '');
+  const rest = withoutWatchOrBail(args, ['-w', '--run']);
+  const commandAt = rest.findIndex(
+    (arg, index) => /^(run|watch|dev|related|typecheck)$/.test(arg) && !isValue(rest, index),
+  );
+  const [named = 'run'] = commandAt < 0 ? [] : rest.splice(commandAt, 1);
+  const command = /^(watch|dev)$/.test(named) ? 'run' : named;
+  // File filters add up, so a focus beside the command's own filters would widen the run.
+  const hasFilters = rest.some((arg, index) => !arg.startsWith('-') && !isValue(rest, index));
+  const focus = hookFiles.focusedFiles(__dirname);
+  const options = ['--run', '--bail=0', `--reporter=${path.join(__dirname, 'vitest-reporter.mjs')}`];
+  if (!has(rest, '--reporter')) options.push('--reporter=default');
+  if (focus && !has(rest, '--passWithNoTests')) options.push('--passWithNoTests');
+  return [command, ...(focus && !hasFilters ? focus : []), ...withOptions(rest, options)];
+}
+
+if (rewrites.rewriteArguments(__dirname, rewrite)) record.startRecording(__dirname, 'vitest');
