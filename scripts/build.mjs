@@ -12,6 +12,9 @@ async function build(options) {
 
 const shared = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning', plugins: [pastIndexes] };
 
+// The maps are for READBACK_DEBUG. No bundle names its own, so Node never reads one.
+const minified = { minify: true, sourcemap: 'external', sourcesContent: false };
+
 const sources = readdirSync('src', { recursive: true }).map((path) => join('src', path));
 
 // These run inside the project's own test processes, so each stands alone.
@@ -55,7 +58,7 @@ await build({
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   format: 'cjs',
-  minify: true,
+  ...minified,
   // A script that the launcher compiles cannot call `import()`.
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': '__filename' },
@@ -68,7 +71,7 @@ await build({
   outdir: 'dist/libraries',
   outExtension: { '.js': '.cjs' },
   format: 'cjs',
-  minify: true,
+  ...minified,
   define: { 'import.meta.url': '__filename' },
 });
 await build({
@@ -97,7 +100,7 @@ await build({
   entryPoints: ['src/cli/launch.ts'],
   outfile: 'dist/cli.cjs',
   format: 'cjs',
-  minify: true,
+  ...minified,
   define: { BUNDLE_HASH: JSON.stringify(hash.digest('hex').slice(0, 16)) },
 });
 chmodSync('dist/cli.cjs', 0o755);

@@ -106,3 +106,16 @@ test('the library verifies, and throws its own error', () => {
     'block true\n',
   );
 });
+
+test('READBACK_DEBUG names the source file and line of a fault, in a command and in a hook', async () => {
+  const repo = Repo.create({ 'a.txt': 'a\n' });
+  const env = { READBACK_DEBUG: '1' };
+  const lineIn = (stderr) => {
+    const [, file, line] = /^ +at (src\/\S+\.ts):(\d+):\d+$/m.exec(stderr);
+    return readFileSync(file, 'utf8').split('\n')[line - 1];
+  };
+  const wrong = ['verify', '--static', '--fresh'];
+  expect(lineIn((await repo.run(wrong, { env })).stderr)).toContain('--fresh installs');
+  expect(lineIn((await repo.run(['hook', 'codex'], { env, input: '{' })).stderr)).toContain('JSON.parse');
+  expect((await repo.run(wrong)).stderr).not.toContain(' at ');
+});

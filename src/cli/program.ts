@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, ReadbackError } from '../core/errors.ts';
+import { sourceStack } from '../platform/source-stack.ts';
 import { Interrupted } from '../presentation/command-line/session.ts';
 import { plain } from '../presentation/text/terminal.ts';
 
@@ -40,12 +41,8 @@ function exitCodeFor(error: unknown): number {
   if (error instanceof Interrupted) return error.exitCode;
   const isOwnFault = !(error instanceof ReadbackError);
   process.stderr.write(`readback: ${messageOf(error).split('\n').map(plain).join('\n')}\n`);
-  if (isOwnFault)
-    process.stderr.write(
-      process.env.READBACK_DEBUG
-        ? `${(error as Error).stack}\n`
-        : 'Nothing was judged. Set READBACK_DEBUG=1 to see where it failed.\n',
-    );
+  if (process.env.READBACK_DEBUG) process.stderr.write(`${sourceStack(String((error as Error).stack))}\n`);
+  else if (isOwnFault) process.stderr.write('Nothing was judged. Set READBACK_DEBUG=1 to see where it failed.\n');
   return USAGE_OR_FAULT;
 }
 

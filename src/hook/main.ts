@@ -47,6 +47,8 @@ async function handleInRun(event: HookEvent, payload: Record<string, unknown>, r
 /** A fault never holds the agent back, and is never silent where silence would mean a pass. */
 function replyToFault(agent: string, event: HookEvent | undefined, error: unknown): HookReply {
   const message = messageOf(error).replace(/\p{Cc}+/gu, ' ');
+  if (process.env.READBACK_DEBUG)
+    writeSync(2, `${loadBundle<Turn>('turn', 'fault').sourceStack(String((error as Error).stack))}\n`);
   try {
     recordActivity(stateHome(), agent, { fault: { message, time: new Date().toISOString() } });
   } catch {

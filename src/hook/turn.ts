@@ -6,6 +6,8 @@ import { beginTurn, endTurn } from '../features/gate/index.ts';
 import { guardCall } from '../features/guard/index.ts';
 import { collectMail } from '../features/mail/index.ts';
 
+export { sourceStack } from '../platform/source-stack.ts';
+
 // The events that need git. They are a bundle of their own, so that a harmless tool call never loads it.
 
 export async function handlePrompt(event: HookEvent, home: string): Promise<HookReply> {

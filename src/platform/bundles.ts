@@ -15,8 +15,8 @@ export function loadBundle<Exports>(name: string, use: string): Exports {
   const bundle = `${__dirname}/${name}.cjs`;
   const cache = `${__dirname}/${[name, use, BUNDLE_HASH, process.versions.v8, process.arch].join('-')}.cache`;
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  const source = `(function (require, module, __filename, __dirname) {${readFileSync(bundle, 'utf8')}\n})`;
-  const script = new Script(source, { filename: bundle, cachedData });
+  const source = `(function (require, module, __filename, __dirname) {\n${readFileSync(bundle, 'utf8')}\n})`;
+  const script = new Script(source, { filename: bundle, lineOffset: -1, cachedData });
   const knownBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
   // At the end, it holds every function that has been used so far. A slow run may have used more.
   process.on('exit', () => {
