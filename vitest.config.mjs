@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 // With this set, Node 20 parses every certificate as it starts, which triples the time. No test needs them.
@@ -11,6 +12,7 @@ const shared = {
   tags: [{ name: 'slow', description: 'Left to `npm run test:slow`. docs/development.md has the rule.' }],
   // Files share a process, since loading src/ takes longer than most of them do.
   isolate: false,
+  alias: [{ find: /^.*\/platform\/bundles\.ts$/, replacement: resolve('test/support/bundles.ts') }],
   setupFiles: 'test/support/reset.ts',
 };
 

@@ -125,7 +125,7 @@ test('the guide shows what happens when its steps are followed', async () => {
   const machine = Machine.create();
   machine.git('rm', '-r', '.');
   await machine.write(Object.fromEntries(files)).commit().install('claude-code');
-  const agent = await new Agent(machine).prompt('1.005 must round to 1.01. Fix it.');
+  const agent = await new Agent(machine).endToEnd().prompt('1.005 must round to 1.01. Fix it.');
   const attempt = async (diffs) => {
     for (const [, , path, diff] of diffs)
       await agent.edit(path, diff.replace(/^\+.*\n|^-/gm, ''), diff.replace(/^-.*\n|^\+/gm, ''));

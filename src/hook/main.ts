@@ -68,7 +68,7 @@ async function withMail(event: HookEvent, reply: HookReply): Promise<HookReply> 
   return { ...reply, forAgent: [reply.forAgent, mail].filter(Boolean).join('\n\n') };
 }
 
-async function replyTo(event: HookEvent, payload: Record<string, unknown>): Promise<HookReply> {
+export async function replyTo(event: HookEvent, payload: Record<string, unknown>): Promise<HookReply> {
   const fault = (error: unknown): HookReply => replyToFault(event.agent, event, error);
   const run = process.env.READBACK_RUN;
   if (run) return handleInRun(event, payload, run).catch(fault);

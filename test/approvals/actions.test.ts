@@ -120,6 +120,7 @@ describe('an approval lapses', () => {
 test('of 16 processes that race for one approval, one wins', async () => {
   const { agent, code, say } = await denied();
   await say(code);
+  agent.endToEnd();
   const replies = await Promise.all(Array.from({ length: 16 }, () => agent.attempt(RESET)));
   expect(replies.filter((reply) => reply?.decision === 'block')).toHaveLength(15);
   expect(new Set(replies.map(codeIn)).size).toBe(2);

@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { callHook } from '../support/hook.ts';
 
 const EVENTS = {
   'claude-code': ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop', 'SessionStart', 'SessionEnd'],
@@ -8,7 +9,7 @@ const EVENTS = {
   gemini: ['BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'SessionStart', 'SessionEnd'],
 };
 
-/** Plays an agent's side of the hooks against the built command line, and keeps a transcript as Claude Code does. */
+/** Plays an agent's side of the hooks, and keeps a transcript as Claude Code does. */
 export class Agent {
   constructor(repo, name = 'claude-code', session = 'one') {
     this.session = session;
@@ -18,7 +19,7 @@ export class Agent {
     this.transcript = join(repo.root, '..', 'transcript.jsonl');
   }
 
-  async hook(moment, fields) {
+  hook(moment, fields) {
     const payload = {
       hook_event_name: EVENTS[this.name][moment],
       session_id: this.session,
@@ -26,12 +27,13 @@ export class Agent {
       transcript_path: this.transcript,
       ...fields,
     };
-    const { code, stdout, stderr } = await this.repo.run(['hook', this.name], {
-      input: JSON.stringify(payload),
-      env: this.env,
-    });
-    if (code !== 0 || stderr) throw new Error(`the hook gave ${code}: ${stderr}`);
-    return stdout ? JSON.parse(stdout) : undefined;
+    return callHook(this.repo, this.name, payload, { env: this.env, ownProcess: this.ownProcess });
+  }
+
+  /** From here on, the built command line answers each hook. */
+  endToEnd() {
+    this.ownProcess = true;
+    return this;
   }
 
   record(type, content) {

@@ -19,7 +19,7 @@ describe('the stop gate', () => {
   });
 
   test('refuses a skipped test, and is silent once it runs again', async () => {
-    const agent = await started();
+    const agent = await new Agent(shop()).endToEnd().prompt();
     await agent.edit(...SKIP);
     expect(await agent.stop()).toEqual(
       refusal(/^\[Readback\].*test\/price.test.js:5 .*now skipped.*READBACK_GATE=advise/s),

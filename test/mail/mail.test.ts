@@ -7,7 +7,9 @@ import { mailJson, project, Seated } from './seat.ts';
 
 async function team(...seats) {
   const repo = project();
-  return [repo, ...(await Promise.all(seats.map((seat) => Seated.start(repo, seat))))];
+  const members = [];
+  for (const seat of seats) members.push(await Seated.start(repo, seat));
+  return [repo, ...members];
 }
 
 describe('the order to reset the lead', () => {
@@ -111,6 +113,7 @@ test('hooks that race deliver once, and only at a moment that reaches the agent 
   expect(await lead.tool('PostToolUse', { agent_id: 'sub' })).toBeUndefined();
   expect((await lead.mail('status')).seats).toMatchObject([{ unread: ['m1'] }]);
   expect(await lead.mail('wait', 'm1', '--timeout', '1')).toMatchObject({ code: 3, state: 'sent' });
+  lead.ownProcess = true;
   const shown = await Promise.all(Array.from({ length: 6 }, () => lead.tool()));
   expect(shown.filter(Boolean)).toEqual([
     expect.stringContaining('\n> [Readback] Approved.\\u000d\\u2028\\u001b[2J\n'),

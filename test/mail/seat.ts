@@ -1,3 +1,4 @@
+import { callHook } from '../support/hook.ts';
 import { Repo } from '../support/repo.ts';
 
 export const project = () => Repo.create({ 'plan.md': 'One.\n', 'src/a.js': '1\n' });
@@ -22,10 +23,9 @@ export class Seated {
   }
 
   async hook(name, fields = {}) {
-    const input = JSON.stringify({ hook_event_name: name, session_id: this.session, cwd: this.cwd, ...fields });
-    const { code, stdout, stderr } = await this.repo.run(['hook', 'claude-code'], { input, env: this.env });
-    if (code !== 0 || stderr) throw new Error(`the hook gave ${code}: ${stderr}`);
-    const reply = JSON.parse(stdout || '{}');
+    const payload = { hook_event_name: name, session_id: this.session, cwd: this.cwd, ...fields };
+    const options = { env: this.env, ownProcess: this.ownProcess };
+    const reply = (await callHook(this.repo, 'claude-code', payload, options)) ?? {};
     return reply.reason ?? reply.hookSpecificOutput?.additionalContext;
   }
 

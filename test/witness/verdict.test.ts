@@ -108,7 +108,7 @@ test.each([
 ])('the stop gate asks the witness only if the settings say so: %j', async (settings, decision, calls) => {
   const { repo, requests } = await witnessed([item('missing', DISCOUNT)], { settings });
   repo.git('checkout', '.');
-  const agent = await new Agent(repo).prompt(ASK);
+  const agent = await new Agent(repo).endToEnd().prompt(ASK);
   await agent.edit('src/price.js', 'amount * 1.2', 'amount * 1.25');
   expect((await agent.stop())?.decision).toBe(decision);
   expect(requests).toHaveLength(calls);
