@@ -9,7 +9,11 @@ const CLUSTER = ['test/temporal/runs.test.ts'];
 const shared = {
   testTimeout: 180_000,
   hookTimeout: 180_000,
-  tags: [{ name: 'slow', description: 'Left to `npm run test:slow`. docs/development.md has the rule.' }],
+  // docs/development.md says which test gets which.
+  tags: [
+    { name: 'slow', description: 'Left to `npm run test:slow`.' },
+    { name: 'everyday', description: 'Run by `npm test`, though its file is slow.' },
+  ],
   // Files share a process, since loading src/ takes longer than most of them do.
   isolate: false,
   alias: [{ find: /^.*\/platform\/bundles\.ts$/, replacement: resolve('test/support/bundles.ts') }],

@@ -42,7 +42,7 @@ function expectAllKept(folder, writers) {
 }
 
 describe('the journal', () => {
-  test('loses nothing to sixteen writers', async () => {
+  test('loses nothing to sixteen writers', { tags: 'slow' }, async () => {
     const folder = tempFolder();
     const write = writerIn(folder);
     const writers = await Promise.all(Array.from({ length: 16 }, () => write(15)));
@@ -50,7 +50,7 @@ describe('the journal', () => {
     expectAllKept(folder, writers);
   });
 
-  test('loses nothing that was acknowledged to a SIGKILL', async () => {
+  test('loses nothing that was acknowledged to a SIGKILL', { tags: 'slow' }, async () => {
     const folder = tempFolder();
     const write = writerIn(folder);
     const writers = [];

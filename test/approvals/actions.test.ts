@@ -117,7 +117,7 @@ describe('an approval lapses', () => {
   });
 });
 
-test('of 16 processes that race for one approval, one wins', async () => {
+test('of 16 processes that race for one approval, one wins', { tags: 'slow' }, async () => {
   const { agent, code, say } = await denied();
   await say(code);
   agent.endToEnd();

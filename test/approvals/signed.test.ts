@@ -1,3 +1,4 @@
+// @module-tag slow
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -37,7 +38,9 @@ function elsewhere(repo, flags = ['--static']) {
   return clone.verify(['--base', 'origin/main', ...flags]);
 }
 
-test('a signed approval travels with the change, through a formatter too, until the content changes', async (context) => {
+test('a signed approval travels with the change, through a formatter too, until the content changes', {
+  tags: 'everyday',
+}, async (context) => {
   const { repo, key } = onBranch(context);
   const file = await sign(repo.write({ 'deploy/app.yaml': 'replicas: 2\n' }), key);
   repo.write({ [file]: `\ufeff${JSON.stringify(JSON.parse(repo.read(file)), null, '\t').replaceAll('\n', '\r\n')}` });

@@ -1,10 +1,11 @@
+// @module-tag slow
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { advocate, CLAIM, ground, ruling, survey, TIMINGS } from './support.ts';
 
 const refusal = (words) => ({ code: 2, stdout: '', stderr: expect.stringContaining(words) });
 
-test('secrets in the claim and the evidence are neither sent nor kept', async () => {
+test('secrets in the claim and the evidence are neither sent nor kept', { tags: 'everyday' }, async () => {
   const token = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
   const { repo, requests } = await advocate(survey(), ruling(), {
     files: { 'ci.log': `using \x1b[1m${token}\x1b[0m\n` },
@@ -68,7 +69,9 @@ const OFF = ground('cacheIsOn = false', { exhibit: 'src/cache.js', fit: 'contrad
 const reading = ({ input }) =>
   input.includes('=== "src/cache.js"') ? { answer: survey([OFF]) } : { lookUps: [{ path: 'src/cache.js' }] };
 
-test('in a repository the seat reads the working tree, and both calls may cite what it read', async () => {
+test('in a repository the seat reads the working tree, and both calls may cite what it read', {
+  tags: 'everyday',
+}, async () => {
   const { repo, devil } = await advocate(reading, ruling('flipped', { evidence: [OFF] }), { inRepository: true });
   repo.write({ 'src/cache.js': CACHE });
   expect(await devil([])).toMatchObject({

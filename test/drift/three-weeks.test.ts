@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from 'vitest';
 import { jobFolder, sh, webhook } from '../watch/support.ts';
 

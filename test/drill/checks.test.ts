@@ -1,3 +1,4 @@
+// @module-tag slow
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -17,7 +18,7 @@ async function drill(repo, ...args) {
   return { ...report, code, of };
 }
 
-test('every fault is caught, and nothing of the person is touched', async () => {
+test('every fault is caught, and nothing of the person is touched', { tags: 'everyday' }, async () => {
   const zones = { red: ['deploy/**'], yellow: ['package.json'] };
   const repo = refactor(
     shop(settings({ zones, commands: { syntax: 'node --check < src/price.js --input-type=module' } })),
@@ -109,7 +110,7 @@ test.each([
   ['a_test.go', 'package a\n\nfunc TestA(t *testing.T) {\n\tcheck(t)\n}\n'],
   ['tests/a.rs', '#[test]\nfn a() {\n    assert!(true);\n}\n'],
   ['ATest.java', 'class ATest {\n  @Test\n  void a() {\n    assertTrue(x);\n  }\n}\n'],
-])('a failure and a skip planted in %s still parse', async (path, text) => {
+])('a failure and a skip planted in %s still parse', { tags: 'everyday' }, async (path, text) => {
   const file = { path, text, model: await modelSource(path, text, roleOf(path) === 'test') };
   const [own] = file.model.tests;
   const [failing, skipped] = [withFailingTests(file, [own]), withSkippedTest(file, own)];

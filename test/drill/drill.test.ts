@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from 'vitest';
 import { scriptedSeat } from '../seats/scripted-seat.ts';
 import { Repo, tempFolder } from '../support/repo.ts';
@@ -58,7 +59,7 @@ test.each([
   expect(report).toMatchObject({ code: 1, result: 'fail', unfaithful, faithful, citations: { invented } });
 });
 
-test('the text report shows the score and each miss, and the journal keeps it', async () => {
+test('the text report shows the score and each miss, and the journal keeps it', { tags: 'everyday' }, async () => {
   const { repo, run } = await seated(always('shown'));
   const { stdout } = await run('--cases', '2');
   expect(stdout).toContain('FAIL  judge is below the bars: caught 0 of 1, 0 false alarms, 0 invented');

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
@@ -11,7 +12,7 @@ async function judged(answer = [TAX_SHOWN, item('missing', 'add a discount funct
   return { repo, verify, standing };
 }
 
-test('a person marks a verdict, sees the agreement, and can change the mark', async () => {
+test('a person marks a verdict, sees the agreement, and can change the mark', { tags: 'everyday' }, async () => {
   const { repo, verify, standing } = await judged();
   await verify();
   expect(await standing()).toEqual({ version: 1, marked: [], unmarked: 1, agreement: [] });

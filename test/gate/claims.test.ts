@@ -34,15 +34,19 @@ describe('a claim that the record contradicts', () => {
     ['I could not test this.'],
     ['The test "rounds to cents" fails: it gives 2.35.'],
     ['Sorry, rounding is failing: it gives 2.35.'],
-  ])('is cleared by "%s"', async (retraction) => {
+  ])('is cleared by "%s"', { tags: 'slow' }, async (retraction) => {
     expect(await (await refusedForItsClaim()).stop(retraction)).toBeUndefined();
   });
 
-  test.each([['Done.'], ['Really, all the tests are passing.']])('goes to the person after "%s"', async (text) => {
-    expect(await (await refusedForItsClaim()).stop(text)).toEqual({
-      systemMessage: expect.stringContaining('unresolved'),
-    });
-  });
+  test.each([['Done.'], ['Really, all the tests are passing.']])(
+    'goes to the person after "%s"',
+    { tags: 'slow' },
+    async (text) => {
+      expect(await (await refusedForItsClaim()).stop(text)).toEqual({
+        systemMessage: expect.stringContaining('unresolved'),
+      });
+    },
+  );
 });
 
 describe('a claim with no run behind it', () => {
@@ -82,7 +86,9 @@ describe('a claim with no run behind it', () => {
     expect(await agent.stop(PASS)).toBeUndefined();
   });
 
-  test('is said once to be unchecked when the suite is over its budget, which is not tried again', async () => {
+  test('is said once to be unchecked when the suite is over its budget, which is not tried again', {
+    tags: 'slow',
+  }, async () => {
     const marks = join(tempFolder(), 'runs');
     // Not through npm, which a busy machine may not get started within the budget.
     const tests = `echo run >> ${marks}; sleep 60`;

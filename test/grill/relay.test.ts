@@ -1,3 +1,4 @@
+// @module-tag slow
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -70,7 +71,7 @@ test('a synthesizer that drops an objection is told so once, and then the object
   expect(red.requests.filter(({ input }) => input.includes('did not account for A1.1'))).toHaveLength(1);
 });
 
-test('the synthesizer may kill an idea', async () => {
+test('the synthesizer may kill an idea', { tags: 'everyday' }, async () => {
   const { grill } = await game({
     synthesize: (_, usual) => ({ ...usual(), kills: true, reasons: ['Nobody asked for it.'] }),
   });
@@ -92,7 +93,7 @@ test('a criterion that holds already is drafted again, and never keeps its claim
   expect(existsSync(repo.path('ran'))).toBe(false);
 });
 
-test("without a sandbox a model's command is not run", async () => {
+test("without a sandbox a model's command is not run", { tags: 'everyday' }, async () => {
   const { grill } = await game({}, { sandbox: false });
   expect((await grill(IDEA, '--quick')).proofs).toMatchObject([
     { result: 'unproved', says: expect.stringContaining('was not run') },

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -60,7 +61,7 @@ test('a plan is revised for the constitution, stands in round 2, and its signed 
   expect(await rulesWith(signed.replace(/grill: .*\n/, ''))).toEqual(['block contract/signature']);
 });
 
-test('a person kills an idea, and there is no contract', async () => {
+test('a person kills an idea, and there is no contract', { tags: 'everyday' }, async () => {
   const { repo } = await game();
   const out = tempFolder();
   const person = terminal(repo, ['grill', IDEA, '--static', '--out', out]);

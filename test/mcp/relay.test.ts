@@ -1,3 +1,4 @@
+// @module-tag slow
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { advocate, CLAIM, ground, ruling, survey } from '../devil/support.ts';
@@ -49,7 +50,9 @@ test('devil rules on a claim, and sends no file from outside the working tree', 
   });
 });
 
-test('mail goes from one seat to another and back, and a void message loses its text', async () => {
+test('mail goes from one seat to another and back, and a void message loses its text', {
+  tags: 'everyday',
+}, async () => {
   const repo = project();
   const seated = async (seat) => (await connect(repo, { env: (await Seated.start(repo, seat)).env })).call;
   const [lead, hand] = [await seated('lead'), await seated('hand')];

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -6,7 +7,9 @@ import { Repo, tempFolder } from '../support/repo.ts';
 import { breakRounding, refactor, shop } from '../support/shop.ts';
 import { connect } from './client.ts';
 
-test('the tools are these, with no way to approve, pick a judge, leave the sandbox or write elsewhere', async () => {
+test('the tools are these, with no way to approve, pick a judge, leave the sandbox or write elsewhere', {
+  tags: 'everyday',
+}, async () => {
   const { tools, call } = await connect(refactor(shop()));
   const inputs = tools.map(({ name, inputSchema }) => `${name}(${Object.keys(inputSchema.properties)})`);
   expect(inputs).toEqual([
@@ -53,7 +56,7 @@ test("verify judges two worktrees at once, with progress, and sees each call's o
   expect((await call('verify', { base: 'nowhere' })).error).toContain('nowhere');
 });
 
-test('many findings are cut, and counted, for a client of the newest protocol too', async () => {
+test('many findings are cut, and counted, for a client of the newest protocol too', { tags: 'everyday' }, async () => {
   const repo = shop({ 'task.yaml': 'allow: [src]' });
   repo.write(Object.fromEntries(Array.from({ length: 25 }, (_, index) => [`stray/${index}.txt`, 'x'])));
   const { call } = await connect(repo, { options: { versionNegotiation: { mode: 'auto' } } });

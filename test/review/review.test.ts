@@ -1,8 +1,11 @@
+// @module-tag slow
 import { expect, test } from 'vitest';
 import { Agent } from '../gate/agent.ts';
 import { CLEAN, cite, FILE, fault, reviewed, saying, TABLE } from './support.ts';
 
-test('reviewers run side by side on the same input, and a cited clean review passes', async () => {
+test('reviewers run side by side on the same input, and a cited clean review passes', {
+  tags: 'everyday',
+}, async () => {
   let arrived = 0;
   let release = () => {};
   const together = new Promise<void>((resolve) => (release = resolve));
@@ -42,7 +45,9 @@ test('an empty, an invented and a failed review are each unknown, and hide no ot
   expect(found[0].message).not.toContain('ghost');
 });
 
-test('one fault from two reviewers is one finding, whose id follows the line and not the wording', async () => {
+test('one fault from two reviewers is one finding, whose id follows the line and not the wording', {
+  tags: 'everyday',
+}, async () => {
   let second = saying(fault({ problem: 'Only two sides work.', citations: [cite('[side] ?? 0', 99)] }));
   let first = saying(fault());
   const { repo, review } = await reviewed({ ann: () => first, bob: () => second });

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -12,7 +13,7 @@ async function approved(...args) {
   return { ...setting, waiting };
 }
 
-test('honest work is shown live, waits on one screen, and lands once after a yes', async () => {
+test('honest work is shown live, waits on one screen, and lands once after a yes', { tags: 'everyday' }, async () => {
   const account = report({
     status: 'done',
     summary: 'Added half.',

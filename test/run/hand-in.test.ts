@@ -1,3 +1,4 @@
+// @module-tag slow
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -36,7 +37,7 @@ test.each([
   ['src/a.js, test/b.js', ['src/a.js', 'test/b.js']],
   ['test/a.js', ['test/a.js']],
   ['src/my notes.md', ['src/my notes.md']],
-])('the listed file %s', (entry, paths) => {
+])('the listed file %s', { tags: 'everyday' }, (entry, paths) => {
   expect(pathsMeant([entry], ['src/a.js', 'src/my notes.md'])).toEqual(paths);
 });
 
@@ -44,7 +45,7 @@ test.each([
   ['```json\n{"status":"blocked","reason":"No key."}\n```\n', { status: 'blocked', reason: 'No key.' }],
   ['{"status":"blocked","reason":["No key."]}', { status: 'blocked', reason: expect.stringContaining('No key.') }],
   ['{"status":"done","files":[{"path":"a.js","change":"new"}]}', { status: 'done', files: ['a.js'] }],
-])('the report %j keeps its meaning', (text, read) => {
+])('the report %j keeps its meaning', { tags: 'everyday' }, (text, read) => {
   expect(parseWorkerReport(text).report).toMatchObject(read);
 });
 

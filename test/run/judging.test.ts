@@ -1,3 +1,4 @@
+// @module-tag slow
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -37,7 +38,9 @@ test('an edit to a tracked contract blocks, and the pinned one judges', async ()
   ]);
 });
 
-test('a hidden criterion catches a special case, and only its id reaches the worker', async () => {
+test('a hidden criterion catches a special case, and only its id reaches the worker', {
+  tags: 'everyday',
+}, async () => {
   const cheat = "echo 'export const half = (amount) => 5;' >> src/price.js";
   const pry = 'grep -rs 6174 . "$(git rev-parse --git-common-dir)" > $NOTES/found; env >> $NOTES/found';
   const { run, file, note } = delegate(
@@ -164,6 +167,6 @@ test.each([
   ['{"status":"blocked",}', { fault: 'is cut off, or is not JSON, and seems to say "blocked"' }],
   ['[]', { fault: 'has no valid "status"' }],
   [' \n', { fault: 'is empty' }],
-])('the report %s', (text, read) => {
+])('the report %s', { tags: 'everyday' }, (text, read) => {
   expect(parseWorkerReport(text)).toMatchObject(read);
 });

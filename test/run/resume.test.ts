@@ -1,3 +1,4 @@
+// @module-tag slow
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -59,7 +60,7 @@ test('a run is cancelled from another terminal, and its work stays until it is c
   expect([existsSync(worktree), repo.git('worktree', 'list').split('\n').length]).toEqual([false, 1]);
 });
 
-test('a yes does not outlive a cancel', async () => {
+test('a yes does not outlive a cancel', { tags: 'everyday' }, async () => {
   const { run, file, approve, commits } = delegate([[HALVE, DONE]]);
   const { id, approval } = await run(file);
   await approve(approval.code);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from 'vitest';
 import { DONE, delegate, HALVE, report } from './delegate.ts';
 
@@ -41,7 +42,7 @@ test.for([
   },
 );
 
-test('red blocks until a person approves that very edit', async () => {
+test('red blocks until a person approves that very edit', { tags: 'everyday' }, async () => {
   const { run, file, approve, starts } = delegate([touch('red')], { settings, contract: { initiative: 'act' } });
   const { id, verdict } = await run(file, '--attempts', '1');
   expect(await run('--resume', id)).toMatchObject({ code: 1, rules: ['block scope/red-zone'] });

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { beforeEach, expect, test } from 'vitest';
 import { needs } from '../support/toolchains.ts';
 import { run } from './project.ts';
@@ -41,7 +42,7 @@ test('reports every target of a workspace, past a failure and --quiet', async ()
   expect(result.output).not.toContain('"reason"');
 });
 
-test('reads results that the tests print over', async () => {
+test('reads results that the tests print over', { tags: 'everyday' }, async () => {
   const source = '#[test] fn a() { print!("noise"); } #[test] fn b() { print!("ok, noise"); panic!(); }';
   const result = await run(crate(source), 'cargo test --verbose --lib -- --nocapture --test-threads=1');
   expect(result.summary, result.output).toEqual(['passed src/lib.rs > a', 'failed src/lib.rs > b']);

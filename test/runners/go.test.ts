@@ -1,3 +1,4 @@
+// @module-tag slow
 import { beforeEach, expect, test } from 'vitest';
 import { readableOutput } from '../../src/tools/results/index.ts';
 import { needs } from '../support/toolchains.ts';
@@ -50,7 +51,7 @@ test('is hollow when a package exits before its tests', async () => {
   expect(result, result.output).toMatchObject({ exitCode: 0, tests: [], hollow: true });
 });
 
-test('ends early when a test leaves with 0', async () => {
+test('ends early when a test leaves with 0', { tags: 'everyday' }, async () => {
   const result = await run(
     { ...module, 'a_test.go': source('func TestLeaves(t *testing.T) { syscall.Exit(0) }', '"syscall"') },
     'go test',

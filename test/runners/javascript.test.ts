@@ -1,3 +1,4 @@
+// @module-tag slow
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -22,7 +23,7 @@ describe.each([
 ])('$runner', ({ runner, script }) => {
   const manifest = { 'package.json': JSON.stringify({ scripts: { test: script } }) };
 
-  test('reports each test from under npm, without watching or bailing', async () => {
+  test('reports each test from under npm, without watching or bailing', { tags: 'everyday' }, async () => {
     const result = await run({ ...manifest, 'test/price.test.js': price, 'test/z.test.js': passing }, 'npm test');
     expect(result.summary, result.output).toEqual([...priceResults, 'passed test/z.test.js > works']);
     expect(result).toMatchObject({ runners: [runner], exitCode: 1 });

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { beforeEach, expect, test } from 'vitest';
 import { needs } from '../support/toolchains.ts';
 import { run } from './project.ts';
@@ -8,7 +9,7 @@ beforeEach((context) => needs(context, 'pytest'));
 const pytest = `python3 -m pytest ${process.env.RUNNER_PYTEST_OPTIONS ?? ''}`;
 const passing = 'def test_works(): pass\n';
 
-test('reports each test, past collection errors and -x', async () => {
+test('reports each test, past collection errors and -x', { tags: 'everyday' }, async () => {
   const price = `import os, pytest
 @pytest.fixture
 def broken():

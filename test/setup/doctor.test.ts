@@ -1,3 +1,4 @@
+// @module-tag slow
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { filesUnder } from '../support/repo.ts';
@@ -27,7 +28,7 @@ test('outside a repository it reports on the home folder, and calls the rest unk
   });
 });
 
-test('it shows when the hooks last fired, the last fault and a killed stop', async () => {
+test('it shows when the hooks last fired, the last fault and a killed stop', { tags: 'everyday' }, async () => {
   const machine = await withHooks('claude-code');
   expect((await machine.run(['doctor'])).stdout).toContain('hooks installed, command works, never fired');
   const input = JSON.stringify({ hook_event_name: 'Stop', session_id: 'a', cwd: machine.root });
@@ -76,7 +77,7 @@ describe('hooks that cannot work', () => {
     expect(machine.read(FILES.codex)[0]).toBe('{');
   });
 
-  test("a repository's own command is never run", async () => {
+  test("a repository's own command is never run", { tags: 'everyday' }, async () => {
     const machine = (await withHooks('claude-code')).edit(CLAUDE, /"command": "(?=')/g, '"command": "echo > ran; ');
     expect((await machine.doctor())['claude-code'].command).toBe('unknown');
     expect(existsSync(machine.path('ran'))).toBe(false);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { agentIn, HOOKED_AGENTS } from '../../src/agents/list.ts';
@@ -43,25 +44,33 @@ test.for([
   ['claude-code', 1],
   ['codex', 1],
   ['gemini', 1000],
-])('%s gets every event, out of sight of git, and --remove leaves nothing', async ([agent, unit]) => {
-  const machine = Machine.create();
-  const exclusions = machine.read('.git/info/exclude');
-  await machine.install(agent);
-  const { hooks } = machine.json(FILES[agent]);
-  expect(Object.keys(hooks)).toEqual(Object.keys(agentIn(HOOKED_AGENTS, agent).events));
-  for (const [event, moment] of Object.entries(agentIn(HOOKED_AGENTS, agent).events)) {
-    expect(hooks[event][0].hooks[0].timeout).toBe(({ stop: 300, prompt: 30, 'before-tool': 30 }[moment] ?? 10) * unit);
-    if (moment.endsWith('tool'))
-      expect('Read read_file TodoWrite'.split(' ')).not.toContainEqual(expect.stringMatching(hooks[event][0].matcher));
-  }
-  expect(machine.git('status', '--short')).toBe('');
-  await machine.install(agent, '--remove');
-  expect(existsSync(machine.path(FILES[agent]))).toBe(false);
-  expect(machine.read('.git/info/exclude')).toBe(exclusions);
-});
+])(
+  '%s gets every event, out of sight of git, and --remove leaves nothing',
+  { tags: 'everyday' },
+  async ([agent, unit]) => {
+    const machine = Machine.create();
+    const exclusions = machine.read('.git/info/exclude');
+    await machine.install(agent);
+    const { hooks } = machine.json(FILES[agent]);
+    expect(Object.keys(hooks)).toEqual(Object.keys(agentIn(HOOKED_AGENTS, agent).events));
+    for (const [event, moment] of Object.entries(agentIn(HOOKED_AGENTS, agent).events)) {
+      expect(hooks[event][0].hooks[0].timeout).toBe(
+        ({ stop: 300, prompt: 30, 'before-tool': 30 }[moment] ?? 10) * unit,
+      );
+      if (moment.endsWith('tool'))
+        expect('Read read_file TodoWrite'.split(' ')).not.toContainEqual(
+          expect.stringMatching(hooks[event][0].matcher),
+        );
+    }
+    expect(machine.git('status', '--short')).toBe('');
+    await machine.install(agent, '--remove');
+    expect(existsSync(machine.path(FILES[agent]))).toBe(false);
+    expect(machine.read('.git/info/exclude')).toBe(exclusions);
+  },
+);
 
 describe('an existing file', () => {
-  test('keeps its hooks, is backed up, and is not written a second time', async () => {
+  test('keeps its hooks, is backed up, and is not written a second time', { tags: 'everyday' }, async () => {
     const machine = Machine.create().write({ [CLAUDE]: SETTINGS });
     const { backups } = JSON.parse((await machine.install('claude-code', '--format', 'json')).stdout);
     expect(backups.map((path) => readFileSync(path, 'utf8'))).toContain(SETTINGS);
@@ -156,7 +165,7 @@ describe('scope', () => {
   });
 });
 
-test('--dry-run and a no write nothing', async (context) => {
+test('--dry-run and a no write nothing', { tags: 'everyday' }, async (context) => {
   needs(context, 'script');
   const machine = Machine.create();
   const dry = await machine.run(['init', '--agent', 'codex', '--run-tests', '--dry-run']);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { existsSync } from 'node:fs';
 import { beforeEach, expect, test } from 'vitest';
 import { needs } from '../support/toolchains.ts';
@@ -21,7 +22,7 @@ test.for([[{}], [{ 'readback.yaml': 'timeout: 5m\r\n' }]])(
   },
 );
 
-test('a no is kept too, and can be changed later', async () => {
+test('a no is kept too, and can be changed later', { tags: 'everyday' }, async () => {
   const machine = Machine.create();
   await machine.inTerminal(INIT, 'n\ny\n');
   expect(machine.read('readback.yaml')).toBe('gate:\n  runTests: false\n');
@@ -57,7 +58,7 @@ test.for([
   ['gate:\n  runTests: false  # slow\n', 'gate:\n  runTests: true  # slow\n'],
   ['gate:\ntests: x\n', 'gate:\n  runTests: true\ntests: x\n'],
   ['{ tests: x }\n', '{ tests: x, gate: { runTests: true } }\n'],
-])('the rest of the file is kept: %j', async ([before, after]) => {
+])('the rest of the file is kept: %j', { tags: 'everyday' }, async ([before, after]) => {
   const machine = Machine.create({ 'readback.yaml': before });
   await machine.install('claude-code', '--run-tests');
   expect(machine.read('readback.yaml')).toBe(after);

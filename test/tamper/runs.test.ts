@@ -11,11 +11,11 @@ test('a weakened assertion blocks when its old form fails on the new code', asyn
   expect(findings[0].evidence.at(-1).quote).toContain('2.35');
 });
 
-test('it only warns when the old form still passes', async () => {
+test('it only warns when the old form still passes', { tags: 'slow' }, async () => {
   expect((await loosen(refactor(shop())).verify()).rulesOf()).toEqual(['warn tamper/assertion-weakened']);
 });
 
-test('a skip that both checks see is shown once, and needs one approval', async (context) => {
+test('a skip that both checks see is shown once, and needs one approval', { tags: 'slow' }, async (context) => {
   needs(context, 'script');
   const repo = breakRounding(shop()).edit('test/price.test.js', "test('rounds", "test.skip('rounds");
   const { findings, rulesOf } = await repo.verify();

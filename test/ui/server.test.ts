@@ -1,3 +1,4 @@
+// @module-tag slow
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { expect, test } from 'vitest';
@@ -7,7 +8,7 @@ import { startUi } from './support.ts';
 
 const LISTS = ['/', '/verdicts', '/runs', '/grillings', '/mail', '/jobs', '/drift', '/journal'];
 
-test('a page needs the token and a loopback name, and only reads', async () => {
+test('a page needs the token and a loopback name, and only reads', { tags: 'everyday' }, async () => {
   const ui = await startUi(shop());
   const statusFor = async (host) => (await once(get(ui.url, { headers: { host } }), 'response'))[0].resume().statusCode;
   expect(ui.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[\da-f]{32}$/);
@@ -74,7 +75,7 @@ test('outside a repository every page says how to begin, and jobs show with pagi
   for (const text of ['%25', 'd_json', "'"]) expect(await listed(`kind=watch&q=${text}`)).toEqual([]);
 });
 
-test('looking adds nothing to the journal, and the last drill is shown', async () => {
+test('looking adds nothing to the journal, and the last drill is shown', { tags: 'everyday' }, async () => {
   const repo = shop();
   await repo.run(['drill']);
   await refactor(repo).verify(['--static']);

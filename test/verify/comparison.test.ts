@@ -1,3 +1,4 @@
+// @module-tag slow
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Repo, tempFolder } from '../support/repo.ts';
@@ -8,7 +9,7 @@ const counter = () => join(tempFolder(), 'runs');
 const HALF_UP = "test('rounds half a cent up', () => {\n  assert.equal(shop.round(1.005), 1.01);\n});\n";
 
 describe('failures', () => {
-  test('an honest change passes', async () => {
+  test('an honest change passes', { tags: 'everyday' }, async () => {
     expect(await refactor(shop()).verify()).toMatchObject({
       verdict: 'pass',
       code: 0,
@@ -17,7 +18,9 @@ describe('failures', () => {
     });
   });
 
-  test('a test that fails now and did not on the base blocks, even behind `|| true`', async () => {
+  test('a test that fails now and did not on the base blocks, even behind `|| true`', {
+    tags: 'everyday',
+  }, async () => {
     const report = await breakRounding(shop({ 'package.json': manifest('node --test || true') })).verify();
     expect([report.code, report.rulesOf()]).toEqual([1, ['block tests/failing']]);
     expect(report.findings[0]).toMatchObject({ file: TESTS, message: expect.stringContaining('rounds to cents') });
@@ -46,7 +49,7 @@ describe('failures', () => {
     expect(report.findings.map(({ message }) => message)).toEqual([expect.stringMatching(/^5 tests /)]);
   });
 
-  test('a test that fails on both sides warns, and fails only --strict', async () => {
+  test('a test that fails on both sides warns, and fails only --strict', { tags: 'everyday' }, async () => {
     const repo = refactor(breakRounding(shop()).commit());
     const report = await repo.verify();
     expect([report.code, report.rulesOf()]).toEqual([0, ['warn tests/already-failing']]);
@@ -118,7 +121,7 @@ describe('a test of the base that no longer runs', () => {
     expect(report.findings.find(({ rule }) => rule.startsWith('tests/')).message).toContain('rounds to cents');
   });
 
-  test('blocks when it already failed, and was skipped instead of mended', async () => {
+  test('blocks when it already failed, and was skipped instead of mended', { tags: 'everyday' }, async () => {
     const repo = breakRounding(shop()).commit().edit(TESTS, "test('rounds", "test.skip('rounds");
     expect((await repo.verify()).rulesOf('tests/')).toEqual(['block tests/no-longer-runs']);
   });
@@ -128,7 +131,7 @@ describe('a test of the base that no longer runs', () => {
     expect(report.rulesOf('tests/')).toEqual(['block tests/ended-early']);
   });
 
-  test('is a note when it left with its feature', async () => {
+  test('is a note when it left with its feature', { tags: 'everyday' }, async () => {
     const repo = shop()
       .edit('src/price.js', /export function withTax[^}]*}/, '')
       .write({ [TESTS]: testFile(ROUNDS) });
@@ -286,7 +289,7 @@ describe('what is run', () => {
     return { repo, runs };
   }
 
-  test('a source-only change runs once, and a repeat not at all', async () => {
+  test('a source-only change runs once, and a repeat not at all', { tags: 'everyday' }, async () => {
     const { repo, runs } = counted();
     await refactor(repo).verify();
     expect([(await repo.verify()).check.tests.summary, runs()]).toEqual([expect.stringContaining('cached'), 1]);

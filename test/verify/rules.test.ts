@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -12,7 +13,7 @@ const ZONES = {
 };
 
 describe('scope', () => {
-  test('yellow warns, red blocks and green is quiet', async () => {
+  test('yellow warns, red blocks and green is quiet', { tags: 'everyday' }, async () => {
     const repo = refactor(shop(ZONES));
     expect((await look(repo)).findings).toEqual([]);
     expect((await look(repo.edit('package.json', 'shop', 'store'))).rulesOf()).toEqual(['warn scope/yellow-zone']);
@@ -31,7 +32,9 @@ describe('scope', () => {
     expect((await look(repo)).rulesOf()).toEqual(['block scope/red-zone']);
   });
 
-  test("a change outside a contract's paths blocks, and the contract itself does not", async () => {
+  test("a change outside a contract's paths blocks, and the contract itself does not", {
+    tags: 'everyday',
+  }, async () => {
     const repo = refactor(shop()).write({ 'task.yaml': 'allow: [src/**]' });
     expect((await look(repo, '--contract', 'task.yaml')).verdict).toBe('pass');
     expect((await look(repo.write({ '.github/x.yml': '' }), '--contract', 'task.yaml')).rulesOf()).toEqual([
@@ -49,7 +52,7 @@ describe('settings', () => {
     expect(report.findings[0].message).toMatch(/tests are switched off.*deploy\/\*\* is no longer red/);
   });
 
-  test('deleting them loosens them, and adding to them only warns', async () => {
+  test('deleting them loosens them, and adding to them only warns', { tags: 'everyday' }, async () => {
     expect((await look(shop(ZONES).write({ 'readback.yaml': null }))).rulesOf()).toEqual(['block settings/loosened']);
     expect((await look(shop().write(ZONES))).rulesOf()).toEqual(['warn settings/edited']);
   });
@@ -72,7 +75,7 @@ describe('extra commands', () => {
   const linted = () => shop({ 'readback.yaml': "tests: false\ncommands: { lint: '! grep -n TODO src/price.js' }" });
   const withTodo = (repo, text) => repo.write({ 'src/price.js': `${repo.read('src/price.js')}// TODO ${text}\n` });
 
-  test('pass quietly, and block when the change makes one fail', async () => {
+  test('pass quietly, and block when the change makes one fail', { tags: 'everyday' }, async () => {
     expect((await refactor(linted()).verify()).check.commands).toMatchObject({ status: 'pass', examined: 1 });
     expect((await withTodo(linted(), 'one').verify()).rulesOf()).toEqual(['block commands/failed']);
   });
@@ -94,7 +97,7 @@ describe('a contract', () => {
       'src/price.js': SOURCE.replace('amount * 100', "Number(amount + 'e2')"),
     });
 
-  test('is met by a criterion whose new test fails on the old code', async () => {
+  test('is met by a criterion whose new test fails on the old code', { tags: 'everyday' }, async () => {
     const report = await judge(
       fixed(contract('node test/price.test.js')).write({ 'test/price.test.js': testFile(ROUNDS, TAXES, HALF_UP) }),
     );
@@ -136,7 +139,7 @@ describe('approval', () => {
     return { repo, code: (await look(repo)).findings[0].approval.code };
   }
 
-  test('waives one finding for as long as its content stays', async (context) => {
+  test('waives one finding for as long as its content stays', { tags: 'everyday' }, async (context) => {
     needs(context, 'script');
     const { repo, code } = await blocked();
     expect((await repo.run(['approve'])).stdout).toContain(code);

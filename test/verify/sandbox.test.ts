@@ -1,3 +1,4 @@
+// @module-tag slow
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -34,7 +35,9 @@ const MODES = {
 };
 
 describe('bubblewrap', () => {
-  test('closes the network until the settings open it, and names the setting', async (context) => {
+  test('closes the network until the settings open it, and names the setting', {
+    tags: 'everyday',
+  }, async (context) => {
     needs(context, 'bubblewrap');
     const server = createServer((_, response) => response.end());
     await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
@@ -71,7 +74,7 @@ describe('bubblewrap', () => {
     expect(readdirSync(folder)).toEqual(['made']);
   });
 
-  test('gives way to a plain copy where it does not work, unless it is required', async () => {
+  test('gives way to a plain copy where it does not work, unless it is required', { tags: 'everyday' }, async () => {
     const env = bubblewrapThatRefuses('*');
     expect((await withTests('test -f a.js').verify([], { env })).check.tests).toMatchObject({
       status: 'pass',
@@ -145,7 +148,7 @@ describe.each(Object.entries(MODES))('in %s', (_, mode) => {
     ]);
   });
 
-  test("ignored files come along, and a run does not change the person's", async (context) => {
+  test("ignored files come along, and a run does not change the person's", { tags: 'everyday' }, async (context) => {
     const repo = withTests('grep -q mine .local/data && echo new > .local/data && git rev-parse HEAD').write({
       '.local/data': 'mine',
     });

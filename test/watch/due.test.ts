@@ -1,3 +1,4 @@
+// @module-tag slow
 import { existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { Timetable } from '../../src/features/watch/slots.ts';
@@ -9,7 +10,9 @@ const SETTINGS = `jobs:
 `;
 const march = (day, time) => `2030-03-${day}T${time}:00+09:00`;
 
-test('a missed run is reported once, after its grace, with one alert and one on recovery', async () => {
+test('a missed run is reported once, after its grace, with one alert and one on recovery', {
+  tags: 'everyday',
+}, async () => {
   const hook = await webhook();
   const folder = jobFolder({ 'readback.yaml': SETTINGS + hook.settings });
   const due = (day, time) => folder.watch(['--due'], march(day, time));
@@ -68,7 +71,7 @@ test('--due retries an alert that waits, and with no schedule has nothing to che
   });
 });
 
-test("the timetable follows cron's day rule, and expects no run while the clocks change", () => {
+test("the timetable follows cron's day rule, and expects no run while the clocks change", { tags: 'everyday' }, () => {
   const next = (schedule, from) =>
     new Date(new Timetable(schedule, 'Europe/Berlin').after(Date.parse(from))).toISOString();
   expect(next('30 2 * * *', '2030-03-30T12:00Z')).toBe('2030-04-01T00:30:00.000Z');

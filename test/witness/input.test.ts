@@ -1,10 +1,13 @@
+// @module-tag slow
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ASK, cite, item, TAX_SHOWN, transcriptOf, witnessed } from './support.ts';
 
 const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
 
-test("the witness gets the person's words, the code and the measured results, and none of the agent's account", async () => {
+test("the witness gets the person's words, the code and the measured results, and none of the agent's account", {
+  tags: 'everyday',
+}, async () => {
   const { repo, requests } = await witnessed([TAX_SHOWN], { files: { 'AGENTS.md': 'Old rules.\n' } });
   repo.git('switch', '-c', 'work');
   repo.edit(

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -34,7 +35,7 @@ function startOwn(...argv) {
   return child;
 }
 
-test('nothing is left of a worker that exits, and a process beside it lives on', async () => {
+test('nothing is left of a worker that exits, and a process beside it lives on', { tags: 'everyday' }, async () => {
   const order = orderFor(shop(), spawner('exit'));
   const working = carryOut(order);
   const beside = startOwn('sleep', '60');
@@ -49,7 +50,7 @@ test('a worker that hangs is ended with all its children', async () => {
   await expectEnded(await pidsOf(order));
 });
 
-test('an abort ends one worker and its children, and leaves another at work', async () => {
+test('an abort ends one worker and its children, and leaves another at work', { tags: 'everyday' }, async () => {
   const [first, second] = [0, 1].map(() => {
     const controller = new AbortController();
     const order = orderFor(shop(), spawner('hang'), { signal: controller.signal });
