@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { languageOf } from '../languages/language-of.ts';
-import { anyTool } from './index.ts';
+import { anyTool } from './list.ts';
 import { configFilesOf } from './test-tool.ts';
 
 /**

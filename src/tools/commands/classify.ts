@@ -1,6 +1,6 @@
 import type { CheckKind } from '../../platform/shell/command.ts';
 import { programOf, SHELLS, unwrap } from '../../platform/shell/wrappers.ts';
-import { anyTool, TEST_TOOLS } from '../index.ts';
+import { anyTool, TEST_TOOLS } from '../list.ts';
 
 /** A command that runs something defined elsewhere. */
 export interface Delegation {

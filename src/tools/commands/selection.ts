@@ -1,4 +1,4 @@
-import { anyTool } from '../index.ts';
+import { anyTool } from '../list.ts';
 import type { Classified } from './classify.ts';
 
 /** Held against any command, since scripts pass options on to whichever tool they start. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../core/tree.ts';
-import { loadAll } from '../index.ts';
+import { loadAll } from '../list.ts';
 import type { Environment } from '../results/programs.ts';
 import type { Suite } from '../results/test-run.ts';
 import { compareText } from '../results/tidy.ts';

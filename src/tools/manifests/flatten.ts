@@ -1,4 +1,4 @@
-import { TEST_TOOLS } from '../index.ts';
+import { TEST_TOOLS } from '../list.ts';
 import { textsOf, type Value } from './syntax/value.ts';
 import type { Setting } from './tool-settings.ts';
 

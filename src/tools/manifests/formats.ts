@@ -1,4 +1,4 @@
-import { anyTool, TEST_TOOLS } from '../index.ts';
+import { anyTool, TEST_TOOLS } from '../list.ts';
 
 export type Syntax = 'json' | 'yaml' | 'toml' | 'ini' | 'pom' | 'gradle' | 'javascript';
 

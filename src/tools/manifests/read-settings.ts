@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { loadAll } from '../index.ts';
+import { loadAll } from '../list.ts';
 import { flatten } from './flatten.ts';
 import type { Format, Syntax } from './formats.ts';
 import { readMakefile } from './makefile.ts';

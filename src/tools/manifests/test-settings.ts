@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as toml from 'smol-toml';
-import { TEST_TOOLS } from '../index.ts';
+import { TEST_TOOLS } from '../list.ts';
 
 type Table = Record<string, unknown>;
 

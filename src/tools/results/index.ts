@@ -1,4 +1,4 @@
-import { loadAll } from '../index.ts';
+import { loadAll } from '../list.ts';
 import { createHookFolders, forgetResults, installNodePreload } from './hooks.ts';
 import { mergeResults } from './merge.ts';
 import { offerResultsFolder, readReports } from './reports.ts';

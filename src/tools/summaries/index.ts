@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { wholeWords } from '../../core/words.ts';
-import { TEST_TOOLS } from '../index.ts';
+import { TEST_TOOLS } from '../list.ts';
 import type { LineRule, Reading, SummaryKind } from './summary.ts';
 import { TOOL_LINES } from './tools.ts';
 

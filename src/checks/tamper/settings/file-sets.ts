@@ -4,7 +4,7 @@ import { count, listOf } from '../../../core/words.ts';
 import { languageOf } from '../../../languages/language-of.ts';
 import type { LanguageId } from '../../../languages/model/source-model.ts';
 import { roleOf } from '../../../tools/file-roles.ts';
-import { toolNamed, toolRunning } from '../../../tools/index.ts';
+import { toolNamed, toolRunning } from '../../../tools/list.ts';
 
 export type PatternSyntax = 'glob' | 'regex' | 'class';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../core/collections.ts';
-import { keysFor, toolNamed } from '../../../tools/index.ts';
+import { keysFor, toolNamed } from '../../../tools/list.ts';
 import type { Setting } from '../../../tools/manifests/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
 import type { Comparison } from './comparison.ts';

@@ -1,4 +1,4 @@
-import { anyTool, toolRunning } from '../../../tools/index.ts';
+import { anyTool, toolRunning } from '../../../tools/list.ts';
 import type { Options } from '../../../tools/test-tool.ts';
 import type { Comparison } from './comparison.ts';
 import { filesFor, matcherOf } from './file-sets.ts';

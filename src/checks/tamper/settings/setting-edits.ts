@@ -1,5 +1,5 @@
 import { groupBy } from '../../../core/collections.ts';
-import { toolNamed } from '../../../tools/index.ts';
+import { toolNamed } from '../../../tools/list.ts';
 import type { Setting } from '../../../tools/manifests/tool-settings.ts';
 import type { FileSpan } from '../weakening.ts';
 import type { Edit, SettingsFile } from './comparison.ts';

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../core/collections.ts';
-import { keysFor } from '../../../tools/index.ts';
+import { keysFor } from '../../../tools/list.ts';
 import type { Setting } from '../../../tools/manifests/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
 import { lineOf, type SettingEdit } from './setting-edits.ts';
