@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { hookPath, installShim, realRoot, recordFiles } from '../results/hooks.ts';
 import { appendLine, linesOf } from '../results/lines.ts';
@@ -7,7 +8,26 @@ import type { Finished, Runner, Stage } from '../results/runner.ts';
 import type { TestResult, TestResults } from '../results/test-run.ts';
 import { compareText, rootStripper } from '../results/tidy.ts';
 import { type GoEvent, parseGoEvent } from './events.ts';
-import { findGoTests } from './sources.ts';
+
+interface SourceLine {
+  file: string;
+  line: number;
+}
+
+/** Where each test function of a package is declared, which Go's events do not say. */
+async function findGoTests(copy: string, folder: string): Promise<Map<string, SourceLine>> {
+  const places = new Map<string, SourceLine>();
+  const names = await readdir(join(copy, folder)).catch(() => []);
+  for (const name of names.filter((candidate) => candidate.endsWith('_test.go'))) {
+    const file = posix.join(folder, name);
+    const text = await readFile(join(copy, file), 'utf8').catch(() => '');
+    for (const [index, line] of text.split('\n').entries()) {
+      const test = line.match(/^func ((?:Test|Example|Fuzz)[^\s(]*)\(/)?.[1];
+      if (test) places.set(test, { file, line: index + 1 });
+    }
+  }
+  return places;
+}
 
 interface Outcome {
   status?: TestResult['status'];
