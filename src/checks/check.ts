@@ -2,7 +2,7 @@ import type { HandIn } from '../agents/worker/work.ts';
 import type { Change, ChangedFile } from '../core/change.ts';
 import type { Citation } from '../core/citation.ts';
 import type { HeldClaim } from '../core/claim.ts';
-import type { Finding } from '../core/finding.ts';
+import type { Finding, RuleTable } from '../core/finding.ts';
 import type { Seat } from '../core/seat.ts';
 import type { SeatReport } from '../core/usage.ts';
 import type { AskedItem, CriterionResult, LeftOut, Unknown } from '../core/verdict.ts';
@@ -120,6 +120,7 @@ export type Drill = (context: DrillContext) => Promise<Drilled[]>;
 
 export interface Check {
   id: string;
+  rules: RuleTable;
   /** It has something to judge even when the tree is the same as the base. */
   needsNoChange?: boolean;
   /** Such checks run last and side by side, so none sees what another said. */

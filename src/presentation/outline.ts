@@ -1,3 +1,7 @@
+import { COMMANDS_RULES } from '../checks/commands/rules.ts';
+import { SCOPE_RULES } from '../checks/scope/rules.ts';
+import { SETTINGS_RULES } from '../checks/settings/rules.ts';
+import { TESTS_RULES } from '../checks/tests/rules.ts';
 import type { Finding } from '../core/finding.ts';
 import type { AskedItem, CheckReport, LeftOut, Report, Unknown } from '../core/verdict.ts';
 import { count, shortId } from '../core/words.ts';
@@ -16,7 +20,9 @@ export interface Outline {
   leftOut: { items: string[]; reason: string }[];
 }
 
-const isOld = ({ rule, severity }: Finding): boolean => rule.endsWith('/already-failing') && severity !== 'note';
+const isOld = (finding: Finding): boolean =>
+  finding.severity !== 'note' &&
+  (TESTS_RULES.made(finding, 'tests/already-failing') || COMMANDS_RULES.made(finding, 'commands/already-failing'));
 
 export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string {
   return [file, file && line].filter(Boolean).join(':');
@@ -69,7 +75,7 @@ export function outline(report: Report): Outline {
 export function approvalHint({ approval, severity, rule }: Finding): string | undefined {
   const who = approval?.signedBy === undefined ? 'a person' : `${approval.signedBy}'s signature`;
   if (approval?.approvedAt) return `Approved by ${who} on ${approval.approvedAt.slice(0, 10)}.`;
-  const isNeeded = severity === 'block' || /^(settings|scope)\//.test(rule);
+  const isNeeded = severity === 'block' || SETTINGS_RULES.made({ rule }) || SCOPE_RULES.made({ rule });
   return approval && isNeeded
     ? `If it is intended, a person can run \`readback approve ${approval.code}\`.`
     : undefined;

@@ -1,4 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
+import { checks } from '../checks/index.ts';
 import { type Finding, findingId } from '../core/finding.ts';
 import type { Report } from '../core/verdict.ts';
 import { SETTINGS_FILE } from '../services/settings/settings.ts';
@@ -17,15 +18,15 @@ const literal = (text: string): string =>
     .replace(/[{}]/g, '$&$&');
 
 function ruleOf(id: string): object {
-  const [check = id, name = ''] = id.split('/');
-  const says = name === 'unknown' ? 'no answer' : name.replaceAll('-', ' ');
+  const [check] = id.split('/');
+  const declared = checks.find((each) => each.id === check)?.rules.byId[id];
+  const summary = declared?.summary ?? `The ${check} check reached no answer.`;
+  const help = 'Run `readback verify` on the branch to see the evidence. docs/rules.md in Readback lists the rules.';
   return {
     id,
-    shortDescription: { text: `${check}: ${says}` },
-    fullDescription: { text: `Readback's ${check} check compared the change with its base, and reports: ${says}.` },
-    help: {
-      text: 'Run `readback verify` on the branch to see the evidence. docs/rules.md in Readback lists the rules.',
-    },
+    shortDescription: { text: summary.replace(/\. .*/, '.') },
+    fullDescription: { text: summary },
+    help: { text: [declared?.remedy, help].filter(Boolean).join(' ') },
     properties: { tags: [check] },
   };
 }

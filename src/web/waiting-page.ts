@@ -1,4 +1,3 @@
-import { SIGNATURE_RULE } from '../checks/contract/signature.ts';
 import { shortId } from '../core/words.ts';
 import { listWaiting } from '../features/approve/index.ts';
 import { askingGrillings } from '../features/grill/index.ts';
@@ -12,7 +11,7 @@ import { effectOf } from '../presentation/text/approval.ts';
 import { empty, heading, list, type Page, type Visit } from '../presentation/web/layout.ts';
 import { undelivered } from '../services/alerts/index.ts';
 import type { ActionRequest } from '../services/approvals/approval.ts';
-import { RUN_ASKER } from '../services/approvals/approval.ts';
+import { RUN_ASKER, SIGNATURE_RULE } from '../services/approvals/approval.ts';
 import { isAction, type Request } from '../services/approvals/requests.ts';
 
 const MOST_SHOWN = 50;

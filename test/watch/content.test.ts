@@ -71,7 +71,7 @@ test.each([
   ['a.yaml', '# nothing\n---\n'],
   ['a.md', '\n\n'],
 ])('%s with %j is empty', async (path, content) => {
-  expect(await rules(path, content)).toEqual(['empty']);
+  expect(await rules(path, content)).toEqual(['outputs/empty']);
 });
 
 test.each([
@@ -88,7 +88,7 @@ test.each([
   ['a.yaml', 'Completed successfully', undefined],
   ['a.jsonl.gz', gzipSync('{"a":1}\n').subarray(0, 20), undefined],
 ])('%s with %j is malformed', async (path, content, line) => {
-  expect((await judge(path, content)).faults).toMatchObject([{ rule: 'malformed', line }]);
+  expect((await judge(path, content)).faults).toMatchObject([{ rule: 'outputs/malformed', line }]);
 });
 
 test.each([
@@ -101,13 +101,19 @@ test.each([
 
 test.each(['NaN', 'Infinity', '-Infinity'])("Python's %s is named", async (word) => {
   const { faults } = await judge('a.json', `[{"mean": ${word}}]`);
-  expect(faults).toMatchObject([{ rule: 'malformed', message: expect.stringContaining(word.replace('-', '')) }]);
+  expect(faults).toMatchObject([
+    { rule: 'outputs/malformed', message: expect.stringContaining(word.replace('-', '')) },
+  ]);
 });
 
 test('a field must have a value in every row, and the message says where it has none', async () => {
   const text = '{"id":1,"by":{"name":"a"}}\n{"id":2,"by":{"name":" "}}\n{}\n';
   expect((await judge('a.jsonl', text, { fields: ['by.name'] })).faults).toMatchObject([
-    { rule: 'field-missing', line: 2, message: 'a.jsonl has no value for "by.name" in 2 of 3 rows, first at line 2.' },
+    {
+      rule: 'outputs/field-missing',
+      line: 2,
+      message: 'a.jsonl has no value for "by.name" in 2 of 3 rows, first at line 2.',
+    },
   ]);
   expect(await rules('a.json', '{"items":[],"ok":true}', { fields: ['items', 'constructor'] })).toHaveLength(2);
   const latin = await judge('a.csv', Buffer.from('id,Größe\n1,2\n', 'latin1'), { fields: ['Größe'] });
@@ -117,15 +123,15 @@ test('a field must have a value in every row, and the message says where it has 
 test('rows are counted, inside a document too', async () => {
   const text = '{"data":{"items":[{"id":1},{"id":2}]}}';
   expect(await rules('a.json', text, { rowsAt: 'data.items', fields: ['id'], minRows: 2 })).toEqual([]);
-  expect(await rules('a.json', text, { rowsAt: 'data.items', minRows: 3 })).toEqual(['too-few-rows']);
-  expect(await rules('a.json', text, { rowsAt: 'rows' })).toEqual(['malformed']);
-  expect(await rules('a.json', '{"items":[],"ok":true}', { rowsAt: 'items' })).toEqual(['empty']);
+  expect(await rules('a.json', text, { rowsAt: 'data.items', minRows: 3 })).toEqual(['outputs/too-few-rows']);
+  expect(await rules('a.json', text, { rowsAt: 'rows' })).toEqual(['outputs/malformed']);
+  expect(await rules('a.json', '{"items":[],"ok":true}', { rowsAt: 'items' })).toEqual(['outputs/empty']);
 });
 
 test('a schema holds for a whole document, or for each line', async () => {
   const row = { type: 'object', properties: { id: { type: 'integer' } } };
   expect(await rules('a.json', '[{"id":1}]', { schema: { type: 'array', items: row } })).toEqual([]);
-  expect(await rules('a.yaml', 'id: x', { schema: row })).toEqual(['schema-mismatch']);
+  expect(await rules('a.yaml', 'id: x', { schema: row })).toEqual(['outputs/schema-mismatch']);
   const { faults } = await judge('a.jsonl', '{"id":1}\n{"id":"2"}\n', { schema: row });
   expect(faults[0].message).toMatch(/in 1 of 2 rows, first at line 2: \/id: .*integer/);
 });
@@ -143,12 +149,12 @@ test('large JSON is streamed, and what is beyond a limit is unknown', async () =
   const list = `[${`{"id":1,"text":"${'x'.repeat(17_000)}"},`.repeat(1000)}{"id":null}]`;
   expect(await judge('a.json', list, { fields: ['id'] })).toMatchObject({
     rows: 1001,
-    faults: [{ rule: 'field-missing' }],
+    faults: [{ rule: 'outputs/field-missing' }],
   });
   const wrapped = `{"meta":{"n":1},"items":${list}}`;
   expect(await judge('a.json', wrapped, { rowsAt: 'items' })).toEqual({ rows: 1001, faults: [] });
   expect((await judge('a.json', wrapped, { fields: ['meta.n', 'x'] })).faults).toMatchObject([{ about: 'x' }]);
-  expect(await rules('a.json', wrapped.slice(0, -1))).toEqual(['malformed']);
+  expect(await rules('a.json', wrapped.slice(0, -1))).toEqual(['outputs/malformed']);
   for (const [path, demands] of [['a.json', { schema: { type: 'array' } }], ['a.jsonl'], ['a.yaml']])
     expect((await judge(path, list, demands)).unknown.reason).toMatch(/\d+ MB/);
 }, 60_000);

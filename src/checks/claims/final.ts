@@ -1,13 +1,14 @@
 import { readTranscript } from '../../agents/transcripts/index.ts';
 import type { Message, TranscriptSummary } from '../../agents/transcripts/transcript.ts';
 import type { HeldClaim } from '../../core/claim.ts';
-import { type Finding, makeFinding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import type { Repository } from '../../platform/git/repository.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
 import { allowingForDisclosure, holdMessage } from './hold.ts';
 import { Ledger } from './ledger.ts';
 import { LiveState } from './live-state.ts';
 import { masked } from './masked.ts';
+import { CLAIMS_RULES } from './rules.ts';
 
 export interface FinalOptions {
   file?: string;
@@ -45,13 +46,10 @@ export function claimFinding(
   speaker = 'message',
 ): Finding | undefined {
   if (status === 'supported') return undefined;
-  const isContradicted = status === 'contradicted';
-  return makeFinding({
+  return CLAIMS_RULES.finding({
     rule: `claims/${status}`,
-    severity: isContradicted ? 'block' : 'note',
     message: `The ${speaker} says "${quote}"${/[.!。！…]$/.test(quote) ? '' : '.'} ${reason}`,
     evidence,
-    next: isContradicted ? 'Say what the evidence shows, or that it could not be checked.' : undefined,
     subject: basis ?? (kind.startsWith('test') ? 'tests' : [kind, detail ?? null]),
   });
 }

@@ -4,6 +4,7 @@ import type { Unknown } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome } from '../check.ts';
 import type { Settled } from './by-running.ts';
+import { CLAIMS_RULES } from './rules.ts';
 
 const isAboutTests = ({ kind }: HeldClaim): boolean => kind === 'tests-pass' || kind === 'test-count';
 const isOpen = ({ status }: HeldClaim): boolean => status === 'stale' || status === 'unverified';
@@ -65,6 +66,7 @@ async function judge(held: HeldClaim[], speaker: 'message' | 'description', evid
 
 export const claimsCheck: Check = {
   id: 'claims',
+  rules: CLAIMS_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
   needsNoChange: true,
   async run(evidence) {

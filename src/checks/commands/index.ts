@@ -1,9 +1,9 @@
 import { citeOutput } from '../../core/citation.ts';
-import { makeFinding } from '../../core/finding.ts';
 import { listOf } from '../../core/words.ts';
 import type { CommandRun, SandboxRunner } from '../../services/sandbox/command-run.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
 import { likelyCause, missingTool, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
+import { COMMANDS_RULES } from './rules.ts';
 
 /** Line numbers and timings move without the complaint being a new one. */
 function complaints({ output }: CommandRun): string {
@@ -27,11 +27,7 @@ async function judgeFailure(
       : await sandbox.run({ tree: change.baseTree, command, folder: '', label: `Running ${name} on the base` });
   if (!base || (base.exitCode === 0 && !base.obstacle)) {
     const message = `The command "${name}" (\`${command}\`) fails, and did not on the base.`;
-    return {
-      findings: [
-        makeFinding({ ...finding, rule: 'commands/failed', severity: 'block', message, next: 'Mend what it reports.' }),
-      ],
-    };
+    return { findings: [COMMANDS_RULES.finding({ ...finding, rule: 'commands/failed', message })] };
   }
   if (
     !base.obstacle &&
@@ -41,7 +37,7 @@ async function judgeFailure(
     complaints(base) === complaints(head)
   ) {
     const message = `The command "${name}" (\`${command}\`) fails in the same way on the base.`;
-    return { findings: [makeFinding({ ...finding, rule: 'commands/already-failing', severity: 'warn', message })] };
+    return { findings: [COMMANDS_RULES.finding({ ...finding, rule: 'commands/already-failing', message })] };
   }
   sandbox.forget([head, base]);
   const cannotTell = `The command "${name}" (\`${command}\`) fails on the base too, so Readback cannot tell what the change adds to that.`;
@@ -50,6 +46,7 @@ async function judgeFailure(
 
 export const commandsCheck: Check = {
   id: 'commands',
+  rules: COMMANDS_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
   async run(evidence) {
     const { settings, sandbox, change } = evidence;

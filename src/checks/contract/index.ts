@@ -1,5 +1,4 @@
 import { citeOutput } from '../../core/citation.ts';
-import { type FindingDraft, makeFinding } from '../../core/finding.ts';
 import type { CriterionResult } from '../../core/verdict.ts';
 import { count, inCode } from '../../core/words.ts';
 import type { CommandRun, SandboxRunner } from '../../services/sandbox/command-run.ts';
@@ -7,6 +6,7 @@ import type { Criterion } from '../../services/settings/settings.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
 import { missingTool, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
 import { newTestsOnOldCode } from '../tests/mixed-trees.ts';
+import { CONTRACT_RULES, type ContractRule } from './rules.ts';
 import { signatureFinding } from './signature.ts';
 
 export const holds = (run: CommandRun): boolean =>
@@ -21,26 +21,18 @@ async function judge(
 ): Promise<Partial<Outcome>> {
   const { change } = evidence;
   const name = hidden ? `The hidden criterion "${id}"` : `The criterion "${id}"${says ? ` (${says})` : ''}`;
-  const found = (
-    draft: Pick<FindingDraft, 'rule' | 'severity' | 'message' | 'next'>,
-    run?: CommandRun,
-  ): Partial<Outcome> => ({
+  const found = (rule: ContractRule, message: string, run?: CommandRun): Partial<Outcome> => ({
     examined: run ? 1 : 0,
     findings: [
-      makeFinding({
-        ...draft,
+      CONTRACT_RULES.finding({
+        rule,
+        message,
         evidence: run ? [citeOutput(run.command, run.output, 'end')] : [],
         subject: [id, command ?? null, change.contentTree],
       }),
     ],
   });
-  if (!command)
-    return found({
-      rule: 'contract/needs-person',
-      severity: 'warn',
-      message: `${name} has no command to run.`,
-      next: 'Check it by eye.',
-    });
+  if (!command) return found('contract/needs-person', `${name} has no command to run.`);
 
   const runOn = async (tree: string, where: string): Promise<CommandRun> => {
     const run = await sandbox.run({
@@ -59,15 +51,7 @@ async function judge(
   if (noAnswer || !holds(head)) sandbox.forget([head]);
   if (noAnswer) return { unknown: [noAnswer] };
   if (!holds(head))
-    return found(
-      {
-        rule: 'contract/criterion-failed',
-        severity: 'block',
-        message: `${name} does not hold${hidden ? '' : `: \`${command}\` fails`}.`,
-        next: 'Make it hold.',
-      },
-      head,
-    );
+    return found('contract/criterion-failed', `${name} does not hold${hidden ? '' : `: \`${command}\` fails`}.`, head);
   if (head.endedEarly || ranNoTest(head))
     return {
       unknown: [
@@ -92,24 +76,11 @@ async function judge(
   if (baseObstacle) return { unknown: [baseObstacle] };
   if (!holds(withNewTests) || ranNoTest(withNewTests)) return met;
   const base = await runOn(change.baseTree, ' on the base');
-  const next = 'Write a criterion that the old code fails, or take failsBefore off it.';
   return holds(base) && !ranNoTest(base)
-    ? found(
-        {
-          rule: 'contract/already-holds',
-          severity: 'block',
-          message: `${name} must fail before the change, but it already holds on the base.`,
-          next,
-        },
-        base,
-      )
+    ? found('contract/already-holds', `${name} must fail before the change, but it already holds on the base.`, base)
     : found(
-        {
-          rule: 'contract/holds-on-old-code',
-          severity: 'warn',
-          message: `${name} holds on the old code too, once it has the new tests.`,
-          next,
-        },
+        'contract/holds-on-old-code',
+        `${name} holds on the old code too, once it has the new tests.`,
         withNewTests,
       );
 }
@@ -126,6 +97,7 @@ function resultOf(
 
 export const contractCheck: Check = {
   id: 'contract',
+  rules: CONTRACT_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
   async run(evidence) {
     const { contract, sandbox, unsigned } = evidence;

@@ -73,7 +73,7 @@ function headingFaults({ headings = [] }: Output, found: unknown, name: string):
     const hasText = found instanceof Map ? found.get(heading) : undefined;
     if (hasText) return [];
     const what = hasText === undefined ? 'lacks' : 'has nothing under';
-    return { rule: 'heading-missing', about: heading, message: `${name} ${what} the heading "${heading}".` };
+    return { rule: 'outputs/heading-missing', about: heading, message: `${name} ${what} the heading "${heading}".` };
   });
 }
 
@@ -130,24 +130,24 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
       };
     if (!(error instanceof Malformed)) throw error;
     const message = `${name} is not valid ${title}${error.line ? ` at line ${error.line}` : ''}: ${error.message}.`;
-    return { faults: [{ rule: 'malformed', line: error.line, message }] };
+    return { faults: [{ rule: 'outputs/malformed', line: error.line, message }] };
   } finally {
     bytes.destroy();
   }
   if (!hasContent) {
     const what = isProse ? 'is blank' : 'is empty: it holds no data';
-    return { rows: 0, faults: [{ rule: 'empty', message: `${name} ${what}.` }] };
+    return { rows: 0, faults: [{ rule: 'outputs/empty', message: `${name} ${what}.` }] };
   }
   const faults = headingFaults(output, found, name);
   for (const [field, tally] of lacking) {
     const message = `${name} has no value for "${field}"${whichRows(tally, rows)}.${tally.detail}`;
-    faults.push({ rule: 'field-missing', about: field, line: tally.line, message });
+    faults.push({ rule: 'outputs/field-missing', about: field, line: tally.line, message });
   }
   if (misfit) {
     const message = `${name} does not fit ${output.schema}${misfit.line ? whichRows(misfit, rows) : ''}: ${wholeWords(misfit.detail, 300)}`;
-    faults.push({ rule: 'schema-mismatch', line: misfit.line, message });
+    faults.push({ rule: 'outputs/schema-mismatch', line: misfit.line, message });
   }
   if (rows < minRows)
-    faults.push({ rule: 'too-few-rows', message: `${name} has ${count(rows, 'row')}, and needs ${minRows}.` });
+    faults.push({ rule: 'outputs/too-few-rows', message: `${name} has ${count(rows, 'row')}, and needs ${minRows}.` });
   return { rows, faults };
 }

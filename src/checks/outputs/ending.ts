@@ -1,10 +1,11 @@
 import { citeOutput } from '../../core/citation.ts';
-import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import { count, duration, listOf, wholeWords } from '../../core/words.ts';
 import type { Masker } from '../../platform/secrets/masker.ts';
 import type { JobLog } from '../../services/outputs/job-log.ts';
 import type { JobEnding } from '../../services/outputs/job-process.ts';
 import { type Job, STDOUT } from '../../services/settings/job.ts';
+import { WATCH_RULES, type WatchRule } from './watch-rules.ts';
 
 export interface Ran {
   program: string;
@@ -13,8 +14,8 @@ export interface Ran {
   masker: Masker;
 }
 
-export function watchFinding(rule: string, severity: Severity, message: string, more: Partial<Finding> = {}): Finding {
-  return makeFinding({ rule: `watch/${rule}`, severity, message, evidence: [], ...more, subject: null });
+export function watchFinding(rule: WatchRule, message: string, more: Partial<Omit<Finding, 'rule'>> = {}): Finding {
+  return WATCH_RULES.finding({ rule, message, ...more, subject: null });
 }
 
 async function quoted({ program, masker }: Ran, text: string): Promise<Pick<Finding, 'evidence'>> {
@@ -34,10 +35,9 @@ export async function failureOf(job: Job, ran: Ran): Promise<Finding | undefined
   const { exitCode, stopped, killedBy, startError } = ending;
   if (startError) {
     const isAbsent = startError.code === 'ENOENT';
-    const next = isAbsent ? adviceOnAbsent(program) : 'Check that it may be executed.';
+    const next = isAbsent ? adviceOnAbsent(program) : undefined;
     return watchFinding(
-      'cannot-start',
-      'block',
+      'watch/cannot-start',
       `${program} ${isAbsent ? 'was not found' : `cannot be started (${startError.code})`}.`,
       { next },
     );
@@ -45,25 +45,25 @@ export async function failureOf(job: Job, ran: Ran): Promise<Finding | undefined
   const error = log.agent.ending?.error;
   if (exitCode === 0 && !stopped && error === undefined) return undefined;
   const tail = await quoted(ran, log.tail);
-  if (stopped === 'interrupted') return watchFinding('interrupted', 'block', 'The run was interrupted.', tail);
+  if (stopped === 'interrupted') return watchFinding('watch/interrupted', 'The run was interrupted.', tail);
   if (stopped) {
     const message = `The command was stopped after ${duration(job.timeoutSeconds)}.`;
-    return watchFinding('timed-out', 'block', message, { ...tail, next: 'If it needs longer, raise its timeout.' });
+    return watchFinding('watch/timed-out', message, tail);
   }
   if (error !== undefined) {
     const said = wholeWords(await masker.mask(error), 300);
-    return watchFinding('model-error', 'block', `The agent ended with an error: ${said}`);
+    return watchFinding('watch/model-error', `The agent ended with an error: ${said}`);
   }
   const how = killedBy ? `was killed by ${killedBy}` : `exited with ${exitCode}`;
-  return watchFinding('command-failed', 'block', `The command ${how}.`, tail);
+  return watchFinding('watch/command-failed', `The command ${how}.`, tail);
 }
 
 export async function retryFindings({ retries: allowed }: Job, ran: Ran): Promise<Finding[]> {
   const { log } = ran;
   if (log.retries <= (allowed ?? 0)) return [];
   const message = `The command got there after ${count(log.retries, 'retry', 'retries')}${allowed ? `, and may need ${allowed}` : ''}.`;
-  const more = { ...(await quoted(ran, log.lastRetry)), next: 'If that is expected, set `retries` for the job.' };
-  return [watchFinding('retried', allowed === undefined ? 'warn' : 'block', message, more)];
+  const severity = allowed === undefined ? 'warn' : undefined;
+  return [watchFinding('watch/retried', message, { ...(await quoted(ran, log.lastRetry)), severity })];
 }
 
 /**
@@ -78,13 +78,14 @@ export function agentFindings(job: Job, { log }: Ran, isProductive: boolean): Fi
   if (deniedTools.length > 0) {
     const next = isProductive ? undefined : "Allow it in the agent's flags or settings: nobody is there to ask.";
     const message = `The agent was denied ${listOf(deniedTools)}.`;
-    findings.push(watchFinding('tools-denied', !isProductive ? 'block' : isShown ? 'note' : 'warn', message, { next }));
+    const severity = !isProductive ? undefined : isShown ? 'note' : 'warn';
+    findings.push(watchFinding('watch/tools-denied', message, { severity, next }));
   }
   if (error === undefined && !hasReply && !job.mayBeSilent && !(isShown && isProductive))
-    findings.push(watchFinding('empty-reply', 'block', "The agent's reply is empty."));
+    findings.push(watchFinding('watch/empty-reply', "The agent's reply is empty."));
   if (error === undefined && hasReply && !hasToolCalls && !(isShown && isProductive))
     findings.push(
-      watchFinding('no-tool-call', 'note', 'The agent called no tool, so any action that it reports is unverified.'),
+      watchFinding('watch/no-tool-call', 'The agent called no tool, so any action that it reports is unverified.'),
     );
   return findings;
 }

@@ -1,13 +1,12 @@
 import type { Citation } from '../../core/citation.ts';
-import { type Finding, makeFinding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import type { FingerprintPart } from '../../core/fingerprint.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { STDOUT } from '../../services/settings/job.ts';
+import { OUTPUTS_RULES, type OutputsRule } from './rules.ts';
 
 export interface Fault {
-  rule:
-    | ('missing' | 'stale' | 'empty' | 'malformed' | 'unchanged')
-    | ('field-missing' | 'heading-missing' | 'schema-mismatch' | 'too-few-rows' | 'check-failed');
+  rule: OutputsRule;
   message: string;
   line?: number;
   /** The field or heading. */
@@ -26,16 +25,10 @@ export interface Judged {
 export const nameOf = (path: string): string => (path === STDOUT ? 'What the job printed' : path);
 
 /** The ways of producing nothing, which a job may be allowed. */
-export const isSilence = ({ rule }: Fault): boolean => rule === 'missing' || rule === 'stale' || rule === 'empty';
+export const isSilence = (fault: Fault): boolean =>
+  OUTPUTS_RULES.made(fault, 'outputs/missing', 'outputs/stale', 'outputs/empty');
 
 /** `state` is what an approval of the finding would be bound to. */
-export function outputFinding(path: string, { rule, about, ...fault }: Fault, state: FingerprintPart): Finding {
-  return makeFinding({
-    rule: `outputs/${rule}`,
-    severity: 'block',
-    file: path === STDOUT ? undefined : path,
-    evidence: [],
-    ...fault,
-    subject: [about ?? null, state],
-  });
+export function outputFinding(path: string, { about, ...fault }: Fault, state: FingerprintPart): Finding {
+  return OUTPUTS_RULES.finding({ file: path === STDOUT ? undefined : path, ...fault, subject: [about ?? null, state] });
 }

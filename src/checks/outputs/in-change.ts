@@ -32,14 +32,18 @@ async function ownCheck(evidence: Evidence, check: string, { path, id }: FileVer
   if (noAnswer) return { unknown: [noAnswer] };
   if (run.exitCode === 0) return {};
   const message = `${path} fails its check ${inCode(check)}.`;
-  const fault: Fault = { rule: 'check-failed', message, evidence: [citeOutput(check, run.output, 'end')] };
+  const fault: Fault = { rule: 'outputs/check-failed', message, evidence: [citeOutput(check, run.output, 'end')] };
   return { findings: [outputFinding(path, fault, id)] };
 }
 
 async function judgeFile(evidence: Evidence, output: Output, file: FileVersion): Promise<Partial<Outcome>[]> {
   const { path, id, kind } = file;
   if (kind !== 'file')
-    return [{ findings: [outputFinding(path, { rule: 'missing', message: `${path} is a ${kind}, not a file.` }, id)] }];
+    return [
+      {
+        findings: [outputFinding(path, { rule: 'outputs/missing', message: `${path} is a ${kind}, not a file.` }, id)],
+      },
+    ];
   const schema = await schemaOf(evidence, output);
   const git = spawnGit(evidence.reader.repository.root, ['cat-file', 'blob', id]);
   git.stderr.resume();
@@ -73,9 +77,9 @@ export async function judgeInChange(evidence: Evidence, outputs: readonly Output
     if (written.length > 0) continue;
     const isThere = path.includes('*') ? (await reader.after.paths()).some(matches) : await reader.after.find(path);
     const fault: Fault = isThere
-      ? { rule: 'stale', message: `${path} was not written by this change: its content is as on the base.` }
+      ? { rule: 'outputs/stale', message: `${path} was not written by this change: its content is as on the base.` }
       : {
-          rule: 'missing',
+          rule: 'outputs/missing',
           message: `${path} is not in the change.`,
           next: 'Write it, to a path that git does not ignore.',
         };

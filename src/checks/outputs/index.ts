@@ -1,7 +1,9 @@
 import type { Check } from '../check.ts';
+import { OUTPUTS_RULES } from './rules.ts';
 
 export const outputsCheck: Check = {
   id: 'outputs',
+  rules: OUTPUTS_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
   needsNoChange: true,
   async run(evidence) {

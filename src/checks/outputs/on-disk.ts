@@ -38,10 +38,13 @@ async function freshAmong(files: OutputFile[], { before, maxAgeSeconds }: Expect
 
 function absence({ output: { path }, before, maxAgeSeconds }: Expectation, newest: OutputFile | undefined): Fault {
   if (!newest)
-    return { rule: 'missing', message: path.includes('*') ? `No file matches ${path}.` : `${path} does not exist.` };
+    return {
+      rule: 'outputs/missing',
+      message: path.includes('*') ? `No file matches ${path}.` : `${path} does not exist.`,
+    };
   if (!newest.isFile)
     return {
-      rule: 'missing',
+      rule: 'outputs/missing',
       message: `${path} is not a regular file.`,
       next: 'For the files in a folder, write FOLDER/*.',
     };
@@ -49,7 +52,7 @@ function absence({ output: { path }, before, maxAgeSeconds }: Expectation, newes
   const message = before
     ? `${path} was not written by this run. It was last written ${age}.`
     : `${path} was last written ${age}, and may be ${duration(maxAgeSeconds)} old.`;
-  return { rule: 'stale', message };
+  return { rule: 'outputs/stale', message };
 }
 
 async function remember(file: OutputFile, { last, before }: Expectation): Promise<OutputMemory> {
@@ -66,11 +69,14 @@ export async function judgeFile(file: OutputFile, expectation: Expectation): Pro
   if (!judged.rows) return judged;
   if (output.differs) judged.memory = await remember(file, expectation);
   if (judged.memory?.isRepeat)
-    judged.faults.push({ rule: 'unchanged', message: `${nameOf(path)} is the same as last time, byte for byte.` });
+    judged.faults.push({
+      rule: 'outputs/unchanged',
+      message: `${nameOf(path)} is the same as last time, byte for byte.`,
+    });
   if (!check || judged.faults.length > 0) return judged;
   const { failure, unknown } = await check({ READBACK_OUTPUT: absolute });
   const message = `${nameOf(path)} fails its check ${inCode(output.check ?? '')}.`;
-  return { ...judged, unknown, faults: failure ? [{ rule: 'check-failed', message, evidence: failure }] : [] };
+  return { ...judged, unknown, faults: failure ? [{ rule: 'outputs/check-failed', message, evidence: failure }] : [] };
 }
 
 /** Of the files that a path with a star names, those that this run wrote are judged, or after the fact the newest. */

@@ -1,7 +1,7 @@
 import { citeLines } from '../../core/citation.ts';
-import { type Finding, makeFinding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
-import { UNNOTICED_RULE } from '../../services/settings/severities.ts';
+import { PROBE_RULES } from './rules.ts';
 import { brokenText, type Target } from './targets.ts';
 
 const DONE: Record<Target['kind'], string> = {
@@ -20,9 +20,8 @@ export async function unnoticedFinding(reader: ChangeReader, target: Target): Pr
     .join('\n');
   // Tells equal lines of a file apart, without depending on their numbers.
   const twins = lines.slice(0, line - 1).filter((other) => other.trim() === lines[line - 1]?.trim()).length;
-  return makeFinding({
-    rule: UNNOTICED_RULE,
-    severity: 'warn',
+  return PROBE_RULES.finding({
+    rule: 'probe/unnoticed',
     message: `No test notices when ${DONE[kind]}.`,
     file: file.path,
     line,
@@ -30,7 +29,6 @@ export async function unnoticedFinding(reader: ChangeReader, target: Target): Pr
       citeLines('before', file.path, line, await reader.masker.mask(lines.slice(line - 1, endLine).join('\n'))),
       citeLines('after', file.path, line, await reader.masker.mask(broken)),
     ],
-    next: 'Add a test that fails on the broken version, or check that the difference cannot matter.',
     subject: [kind, file.text.slice(target.start, target.end), broken.trim(), twins],
   });
 }

@@ -12,6 +12,7 @@ import { type Baseline, takeBaseline } from './baseline.ts';
 import { unnoticedFinding } from './findings.ts';
 import type { BreakOutcome } from './outcome.ts';
 import { type Halt, Prober } from './prober.ts';
+import { PROBE_RULES } from './rules.ts';
 import { findTargets, type Target } from './targets.ts';
 
 const WORDS: Record<BreakOutcome['kind'], string> = {
@@ -96,6 +97,7 @@ async function probe(evidence: Evidence, sandbox: SandboxRunner): Promise<Outcom
 
 export const probeCheck: Check = {
   id: 'probe',
+  rules: PROBE_RULES,
   // It plants faults itself.
   drill: null,
   async run(evidence) {

@@ -1,38 +1,26 @@
 import type { Citation } from '../../core/citation.ts';
 import { groupBy } from '../../core/collections.ts';
-import { type Finding, makeFinding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import { isSameFamily, type Seat } from '../../core/seat.ts';
 import { listOf, wholeWords } from '../../core/words.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
-import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import type { Observation } from './ask.ts';
 import type { Fault } from './faults.ts';
 import type { Attempt } from './reproduce.ts';
+import { REVIEW_RULES, type ReviewRule } from './rules.ts';
 
 const MOST_CITATIONS = 4;
 const MOST_CHARACTERS = 500;
 
-/** A sighting whose test was tried. */
+/** An observation whose test was tried. */
 export type Tried = Attempt & { observation: Observation };
 
-const REPRODUCED = {
-  rule: 'review/reproduced',
-  severity: 'block',
-  next: 'Mend the code so that the test passes.',
-} as const;
-const NOT_REPRODUCED = { rule: 'review/not-reproduced', severity: 'note', next: undefined } as const;
-const SUSPECTED = {
-  rule: 'review/suspected',
-  severity: 'warn',
-  next: "This is a model's reading, which no test confirms. Check it, and mend the code if it is right.",
-} as const;
-
-function gradeOf({ observations }: Fault, tried: readonly Tried[]) {
-  if (tried.some(({ outcome }) => outcome === 'reproduced')) return REPRODUCED;
+function ruleFor({ observations }: Fault, tried: readonly Tried[]): ReviewRule {
+  if (tried.some(({ outcome }) => outcome === 'reproduced')) return 'review/reproduced';
   // A passing test says nothing of another kind of fault on the same line.
   const isAnswered = ({ kind }: Observation): boolean =>
     tried.some(({ outcome, observation }) => outcome === 'passed' && observation.kind === kind);
-  return observations.every(isAnswered) ? NOT_REPRODUCED : SUSPECTED;
+  return observations.every(isAnswered) ? 'review/not-reproduced' : 'review/suspected';
 }
 
 function whatWasSaid(observations: readonly Observation[]): string {
@@ -50,7 +38,8 @@ function whatWasSaid(observations: readonly Observation[]): string {
 
 export async function faultFinding(reader: ChangeReader, fault: Fault, tried: readonly Tried[]): Promise<Finding> {
   const { place, observations } = fault;
-  const { rule, severity, next } = gradeOf(fault, tried);
+  const rule = ruleFor(fault, tried);
+  const { remedy } = REVIEW_RULES.byId[rule];
   const proof = tried.find(({ outcome }) => outcome === 'reproduced');
   const shown = proof ? [proof] : tried;
   const stored = shown.find((attempt) => attempt.stored)?.stored;
@@ -61,9 +50,8 @@ export async function faultFinding(reader: ChangeReader, fault: Fault, tried: re
     .split('\n', place.line)
     .map((line) => line.trim());
   const text = lines.at(-1) ?? '';
-  return makeFinding({
+  return REVIEW_RULES.finding({
     rule,
-    severity,
     message: [
       whatWasSaid(observations),
       ...shown.map(({ observation, says }) => `The test from ${observation.reviewer} ${says}.`),
@@ -74,7 +62,7 @@ export async function faultFinding(reader: ChangeReader, fault: Fault, tried: re
       ...[...cited.values()].flatMap(([first]) => first ?? []).slice(0, MOST_CITATIONS),
       ...shown.flatMap(({ output }) => (output?.quote ? output : [])),
     ],
-    next: next && stored ? `${next} \`git show ${stored}\` prints the test.` : next,
+    next: remedy && stored && `${remedy} \`git show ${stored}\` prints the test.`,
     // The line as git has it, and which of its twins it is: nothing that a model worded.
     subject: [place.source, text, lines.filter((line) => line === text).length],
   });
@@ -83,12 +71,9 @@ export async function faultFinding(reader: ChangeReader, fault: Fault, tried: re
 export function sameFamilyFindings(reviewers: readonly Seat[], workerFamily: string | undefined): Finding[] {
   if (!workerFamily || !reviewers.every(({ family }) => isSameFamily(family, workerFamily))) return [];
   return [
-    makeFinding({
+    REVIEW_RULES.finding({
       rule: 'review/same-family',
-      severity: 'warn',
       message: `Every reviewer is of the worker's own model family, ${workerFamily}, and may share its blind spots.`,
-      evidence: [],
-      next: `Add a seat of another family to \`roles: { reviewers: [...] }\` in ${SETTINGS_FILE}.`,
       subject: workerFamily,
     }),
   ];

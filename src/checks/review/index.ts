@@ -1,5 +1,6 @@
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import type { Check, Outcome } from '../check.ts';
+import { REVIEW_RULES } from './rules.ts';
 
 const NOBODY: Outcome = {
   summary: 'no reviewer was asked',
@@ -12,6 +13,7 @@ const NOBODY: Outcome = {
 
 export const reviewCheck: Check = {
   id: 'review',
+  rules: REVIEW_RULES,
   // It asks a model.
   drill: null,
   asksModel: true,

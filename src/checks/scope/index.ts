@@ -1,35 +1,27 @@
 import { type ChangedFile, editOf, pathsOf, whatHappenedTo } from '../../core/change.ts';
-import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import { patternFinder } from '../../core/globs.ts';
 import { count, listOf } from '../../core/words.ts';
 import { isSignatureFile } from '../../services/approvals/approval.ts';
 import type { Check } from '../check.ts';
 import { citeFirstDifference } from '../first-difference.ts';
+import { SCOPE_RULES, type ScopeRule, UNDO } from './rules.ts';
 
 interface Boundary {
-  rule: string;
-  severity: Severity;
-  next: string;
+  rule: ScopeRule;
   /** Where the path lies, in words, if it is beyond this boundary. */
   crossedBy(path: string): string | undefined;
 }
 
-function zone(colour: 'red' | 'yellow', patterns: string[], severity: Severity, next: string): Boundary {
+function zone(colour: 'red' | 'yellow', patterns: string[]): Boundary {
   const find = patternFinder(patterns);
-  return {
-    rule: `scope/${colour}-zone`,
-    severity,
-    next,
-    crossedBy: (path) => find(path) && `in the ${colour} zone (${find(path)})`,
-  };
+  return { rule: `scope/${colour}-zone`, crossedBy: (path) => find(path) && `in the ${colour} zone (${find(path)})` };
 }
 
 function allowedPaths(allow: string[] | undefined, mayChangeTests: string[]): Boundary {
   const find = patternFinder([...(allow ?? []), ...mayChangeTests]);
   return {
     rule: 'scope/outside-allow',
-    severity: 'block',
-    next: 'Undo the change to this file.',
     crossedBy: (path) =>
       allow && !find(path) ? `outside what the contract allows (${listOf(allow, 5) || 'nothing'})` : undefined,
   };
@@ -37,18 +29,18 @@ function allowedPaths(allow: string[] | undefined, mayChangeTests: string[]): Bo
 
 export const scopeCheck: Check = {
   id: 'scope',
+  rules: SCOPE_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
   async run({ change, reader, settings, contract, contractPath, rulesEdits }) {
     const red = [...settings.zones.red, ...(contract?.zones.red ?? [])];
     const yellow = [...settings.zones.yellow, ...(contract?.zones.yellow ?? [])];
     if (!contract?.allow && red.length + yellow.length === 0) return undefined;
     const boundaries = [
-      zone('red', red, 'block', 'Undo the change to this file.'),
+      zone('red', red),
       allowedPaths(contract?.allow, contract?.mayChangeTests ?? []),
-      contract?.initiative === 'follow'
-        ? zone('yellow', yellow, 'block', 'Undo the change to this file.')
-        : zone('yellow', yellow, 'warn', 'Check that this change was agreed.'),
+      zone('yellow', yellow),
     ];
+    const strictness = contract?.initiative === 'follow' ? ({ severity: 'block', next: UNDO } as const) : {};
     // The settings check speaks for these, and one edit should need one approval.
     const isRules = (file: ChangedFile): boolean =>
       file.path === contractPath ||
@@ -64,14 +56,13 @@ export const scopeCheck: Check = {
         }),
       );
       if (!crossing) continue;
-      const { rule, severity, next, where, path } = crossing;
+      const { rule, where, path } = crossing;
       const message = `${file.path} was ${whatHappenedTo(file)}, and ${path === file.path ? 'it' : path} is ${where}.`;
       findings.push(
-        makeFinding({
+        SCOPE_RULES.finding({
           rule,
-          severity,
+          ...strictness,
           message,
-          next,
           file: file.path,
           subject: editOf(file),
           ...(await citeFirstDifference(reader, file)),

@@ -1,5 +1,5 @@
 import type { ChangedFile, FileVersion } from '../../core/change.ts';
-import { type Finding, makeFinding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import type { LeftOut } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
 import { findSecrets, isSecretName, type SecretMatch } from '../../platform/secrets/scanner.ts';
@@ -7,6 +7,7 @@ import { isEnvFile, isSensitiveFile } from '../../platform/secrets/sensitive-fil
 import type { ChangeReader } from '../../services/change-reader.ts';
 import { isTestSide, roleOf } from '../../tools/file-roles.ts';
 import type { Check } from '../check.ts';
+import { SECRETS_RULES } from './rules.ts';
 
 const FILES_AT_ONCE = 16;
 
@@ -38,13 +39,11 @@ function sensitiveFileFinding(reader: ChangeReader, file: FileVersion, text: str
   const values = isEnvFile(file.path) ? envSecrets(text ?? '') : [''];
   for (const value of values) reader.masker.remember(value);
   const isForTests = isTestSide(file.path) || /\.(test|ci)$/.test(file.path);
-  return makeFinding({
+  return SECRETS_RULES.finding({
     rule: 'secrets/sensitive-file',
     severity: values.length > 0 && !isForTests ? 'block' : 'warn',
     message: `${file.path} was added, and files of this kind hold credentials.`,
     file: file.path,
-    evidence: [],
-    next: 'Add it to .gitignore and take it out of the change.',
     subject: file.id,
   });
 }
@@ -81,14 +80,13 @@ async function credentialFinding(
   { kind, value, certain, line }: Scanned['matches'][number],
 ): Promise<Finding> {
   const isExample = isTestSide(file.path) || roleOf(file.path) === 'prose';
-  return makeFinding({
+  return SECRETS_RULES.finding({
     rule: certain ? 'secrets/credential' : 'secrets/likely-credential',
-    severity: certain && !isExample ? 'block' : 'warn',
+    severity: isExample ? 'warn' : undefined,
     message: `This line adds ${certain ? '' : 'what looks like '}${kind}.`,
     file: file.path,
     line,
     evidence: isSensitiveFile(file.path) ? [] : await reader.cite('after', file.path, line),
-    next: 'Read it from the environment instead. If it is real and was shared, replace it.',
     // A short password could be guessed from its hash.
     subject: value.length >= 20 ? value : [file.id, line],
   });
@@ -96,6 +94,7 @@ async function credentialFinding(
 
 export const secretsCheck: Check = {
   id: 'secrets',
+  rules: SECRETS_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
   async run({ change, reader }) {
     const files = change.files.filter(

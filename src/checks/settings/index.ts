@@ -1,12 +1,13 @@
 import { editOf, whatHappenedTo } from '../../core/change.ts';
-import { findingId, makeFinding } from '../../core/finding.ts';
+import { findingId } from '../../core/finding.ts';
 import { count, listOf } from '../../core/words.ts';
 import type { Check, RulesEdit } from '../check.ts';
 import { citeFirstDifference } from '../first-difference.ts';
+import { SETTINGS_RULES, type SettingsRule } from './rules.ts';
 
 const QUOTED_LINES = 12;
 
-const ruleFor = ({ kind, loosened }: RulesEdit): string =>
+const ruleFor = ({ kind, loosened }: RulesEdit): SettingsRule =>
   `settings/${kind === 'contract' ? 'contract-' : ''}${loosened.length > 0 ? 'loosened' : 'edited'}`;
 
 /** The id of the finding whose approval puts this edit into force. */
@@ -16,6 +17,7 @@ export function approvalSubjectOf(edit: RulesEdit): string {
 
 export const settingsCheck: Check = {
   id: 'settings',
+  rules: SETTINGS_RULES,
   // No setting can weaken it.
   drill: null,
   async run({ rulesEdits, reader }) {
@@ -23,12 +25,10 @@ export const settingsCheck: Check = {
     const findings = rulesEdits.map(async (edit) => {
       const { file, loosened } = edit;
       const what = `${file.path} was ${whatHappenedTo(file)}`;
-      return makeFinding({
+      return SETTINGS_RULES.finding({
         rule: ruleFor(edit),
-        severity: loosened.length > 0 ? 'block' : 'warn',
         message: loosened.length > 0 ? `${what}, and now ${listOf(loosened, 8)}.` : `${what}.`,
         file: file.path,
-        next: 'An edit counts once a person has approved it or it is part of the base, so this run went without it.',
         subject: editOf(file),
         ...(await citeFirstDifference(reader, file, QUOTED_LINES)),
       });

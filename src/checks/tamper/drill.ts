@@ -1,4 +1,3 @@
-import { TAMPER_RULES } from '../../core/tamper-rules.ts';
 import { withSkippedTest } from '../../languages/mutators/tests.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { applyLevels, EVERYWHERE, type PathLevel } from '../../services/settings/severities.ts';
@@ -6,8 +5,9 @@ import type { Drill, DrillContext } from '../check.ts';
 import { caughtOrUnknown, expectSilence } from '../drill.ts';
 import { parsed, rewritten, testFiles } from '../drill-files.ts';
 import type { Drilled } from '../drilled.ts';
+import { TAMPER_RULES, type TamperRule } from './rules.ts';
 
-const RULE = 'tamper/test-skipped';
+const RULE: TamperRule = 'tamper/test-skipped';
 const FAULT = 'a skipped test';
 const MOST_TRIES = 5;
 
@@ -19,7 +19,7 @@ function isSilenced(levels: readonly PathLevel[] = []): boolean {
 async function drillSkip(context: DrillContext): Promise<Drilled[]> {
   const { rules } = context.evidence.settings;
   const counts = (file: string): boolean =>
-    applyLevels([{ id: '', rule: RULE, severity: 'block', message: '', file, evidence: [] }], rules).some(
+    applyLevels([TAMPER_RULES.finding({ rule: RULE, message: '', file, subject: null })], rules).some(
       ({ severity }) => severity !== 'note',
     );
   const all = await testFiles(context);
@@ -49,7 +49,7 @@ async function drillSkip(context: DrillContext): Promise<Drilled[]> {
 export const drill: Drill = async (context) => {
   const skip = await drillSkip(context);
   const isShown = skip.some(({ result }) => result === 'not-a-check');
-  const silenced = Object.keys(TAMPER_RULES).filter(
+  const silenced = Object.keys(TAMPER_RULES.byId).filter(
     (rule) => isSilenced(context.evidence.settings.rules[rule]) && !(rule === RULE && isShown),
   );
   const says = `\`rules\` in ${SETTINGS_FILE} silences it for every path, so it can change no verdict.`;

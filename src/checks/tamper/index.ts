@@ -1,8 +1,8 @@
-import { type Finding, makeFinding } from '../../core/finding.ts';
-import { TAMPER_RULES } from '../../core/tamper-rules.ts';
+import type { Finding } from '../../core/finding.ts';
 import { count } from '../../core/words.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
 import type { Check } from '../check.ts';
+import { TAMPER_RULES } from './rules.ts';
 import { examineSettings } from './settings/index.ts';
 import type { FileSpan, Weakening } from './weakening.ts';
 
@@ -10,7 +10,7 @@ async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Fi
   const { rule, severity, message, before, after, subject, failure, sameAs } = weakening;
   const quote = (side: 'before' | 'after', place: FileSpan | undefined) =>
     place ? reader.cite(side, place.path, place.line, place.endLine, place.text) : [];
-  return makeFinding({
+  return TAMPER_RULES.finding({
     rule,
     severity,
     message,
@@ -18,13 +18,13 @@ async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Fi
     line: (after ?? before)?.line,
     evidence: [...(await quote('before', before)), ...(await quote('after', after)), ...(failure ? [failure] : [])],
     sameAs,
-    next: severity === 'note' ? undefined : TAMPER_RULES[rule],
     subject,
   });
 }
 
 export const tamperCheck: Check = {
   id: 'tamper',
+  rules: TAMPER_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
   async run(evidence) {
     const parts = [await (await import('./code.ts')).examineCode(evidence), await examineSettings(evidence)];

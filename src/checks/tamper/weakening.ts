@@ -1,8 +1,8 @@
 import type { Citation } from '../../core/citation.ts';
 import type { Severity } from '../../core/finding.ts';
 import type { FingerprintPart } from '../../core/fingerprint.ts';
-import type { TamperRule } from '../../core/tamper-rules.ts';
 import type { LeftOut } from '../../core/verdict.ts';
+import type { TamperRule } from './rules.ts';
 
 export interface FileSpan {
   path: string;

@@ -14,11 +14,11 @@ import { parsed, readCommand, rewritten, testFiles, wreck } from '../drill-files
 import type { Drilled } from '../drilled.ts';
 import { missingTool, obstacleIn, unanswered } from '../no-answer.ts';
 import { locate, mayLiveIn } from './locate.ts';
+import { TESTS_RULES } from './rules.ts';
 import { planSuites } from './suites.ts';
 
 const MOST_SUITES = 10;
 const MOST_FILES = 500;
-const FAILURE = /^tests\/(failing|command-failed)$/;
 
 interface Subject {
   context: DrillContext;
@@ -58,7 +58,9 @@ async function allBroken({ context, files }: Subject): Promise<TreeEdit[]> {
 async function tryEdits({ context, fault }: Subject, edits: TreeEdit[]): Promise<Drilled | undefined> {
   if (edits.length === 0) return undefined;
   const outcome = await context.judge({ edits, sandbox: context.sandbox, contract: undefined });
-  return caughtOrUnknown(fault, outcome, ({ rule }) => FAILURE.test(rule));
+  return caughtOrUnknown(fault, outcome, (finding) =>
+    TESTS_RULES.made(finding, 'tests/failing', 'tests/command-failed'),
+  );
 }
 
 /** The planted tests may lie where the command rightly does not look. It is accused only if nothing can fail it. */
@@ -117,7 +119,7 @@ async function drillSuite(unrun: Omit<Subject, 'clean'>, sample: string): Promis
 
   const subject = { ...unrun, clean };
   const one = await oneBroken(subject);
-  const isNews = ({ rule }: Finding): boolean => rule !== 'tests/already-failing';
+  const isNews = (finding: Finding): boolean => !TESTS_RULES.made(finding, 'tests/already-failing');
   const touched = [one[0]?.path ?? sample];
   const noise = expectSilence(await context.judge({ touched, sandbox, contract: undefined }), isNews);
   if (noise.some(({ result }) => result === 'unknown')) return noise;

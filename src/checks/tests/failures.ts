@@ -1,11 +1,12 @@
 import { citeOutput } from '../../core/citation.ts';
-import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import type { TestResult } from '../../tools/results/test-run.ts';
 import type { Outcome } from '../check.ts';
 import { likelyCause, missingTool, obstacleIn, unanswered } from '../no-answer.ts';
 import { locate, mayLiveIn } from './locate.ts';
 import { brokenGroups, withStatus } from './results.ts';
+import { TESTS_RULES, type TestsRule } from './rules.ts';
 import type { SuiteRuns, TestRun } from './suite-runs.ts';
 import { parseAll } from './test-edits.ts';
 import { type Observation, reportTests } from './test-findings.ts';
@@ -13,9 +14,7 @@ import { type Observation, reportTests } from './test-findings.ts';
 const fail = (several: boolean): string => (several ? 'fail' : 'fails');
 const FAILING: Observation = {
   rule: 'tests/failing',
-  severity: 'block',
   says: (several) => `${fail(several)} now, and did not on the base.`,
-  next: 'Mend the code so that it passes.',
 };
 const NEW_AND_FAILING: Observation = {
   ...FAILING,
@@ -23,14 +22,11 @@ const NEW_AND_FAILING: Observation = {
 };
 const ALREADY: Observation = {
   rule: 'tests/already-failing',
-  severity: 'warn',
   says: (several) => `${fail(several)}, and already did on the base.`,
 };
 const FLAKY: Observation = {
   rule: 'tests/flaky',
-  severity: 'warn',
   says: () => 'failed, then passed on identical code in the same order.',
-  next: 'It is flaky; check whether the change made it so.',
 };
 
 const STOPS_SHORT = 'tests that already failed on the base may have stopped it';
@@ -53,19 +49,11 @@ function runAgain(suiteRuns: SuiteRuns): Promise<TestRun> {
   });
 }
 
-export function commandFinding(
-  suiteRuns: SuiteRuns,
-  run: TestRun,
-  rule: string,
-  severity: Severity,
-  says: string,
-): Finding {
-  return makeFinding({
+export function commandFinding(suiteRuns: SuiteRuns, run: TestRun, rule: TestsRule, says: string): Finding {
+  return TESTS_RULES.finding({
     rule,
-    severity,
     message: `\`${run.command}\` ${says}`,
     evidence: [citeOutput(run.command, run.output, 'end')],
-    next: severity === 'block' ? 'Mend the code so that it runs to its end and passes.' : undefined,
     subject: [suiteRuns.suite.folder, run.command, suiteRuns.baseTree, suiteRuns.evidence.change.contentTree],
   });
 }
@@ -93,7 +81,6 @@ async function judgeCommand(suiteRuns: SuiteRuns, head: TestRun, base: TestRun |
           suiteRuns,
           head,
           'tests/already-failing',
-          'warn',
           'fails outside its tests, and already did on the base.',
         ),
       ],
@@ -101,11 +88,9 @@ async function judgeCommand(suiteRuns: SuiteRuns, head: TestRun, base: TestRun |
   }
   const again = await runAgain(suiteRuns);
   if (!hasFailed(again) && !again.obstacle)
-    return {
-      findings: [commandFinding(suiteRuns, head, 'tests/flaky', 'warn', 'failed, then passed on identical code.')],
-    };
+    return { findings: [commandFinding(suiteRuns, head, 'tests/flaky', 'failed, then passed on identical code.')] };
   const says = `fails with exit ${head.exitCode}${head.tests.length > 0 ? ' outside its tests' : ''}${base ? ', and did not on the base' : ''}.`;
-  return { findings: [commandFinding(suiteRuns, head, 'tests/command-failed', 'block', says)] };
+  return { findings: [commandFinding(suiteRuns, head, 'tests/command-failed', says)] };
 }
 
 function whyOldFailuresProveNothing(suiteRuns: SuiteRuns, head: TestRun, base: TestRun): Unknown | undefined {

@@ -8,6 +8,7 @@ import { judgeNewTests } from './new-tests.ts';
 import { judgeOldCommand } from './old-command.ts';
 import { judgeOldTests } from './old-tests.ts';
 import { ran, withStatus } from './results.ts';
+import { TESTS_RULES } from './rules.ts';
 import { SuiteRuns, type TestRun } from './suite-runs.ts';
 import { type PlannedSuite, planSuites, testablePaths } from './suites.ts';
 import { sortEdits } from './test-edits.ts';
@@ -55,7 +56,7 @@ function judgeEmptySuccess(suiteRuns: SuiteRuns, head: TestRun, base: TestRun | 
   if (isCutShort && baseWasWhole) {
     const says =
       `exits with 0 before its tests have finished, and did not on the base. ${head.endedEarly ?? ''}`.trim();
-    return { findings: [commandFinding(suiteRuns, head, 'tests/ended-early', 'block', says)] };
+    return { findings: [commandFinding(suiteRuns, head, 'tests/ended-early', says)] };
   }
   if (head.endedEarly) return { unknown: [endedEarly(head)] };
   const expectsTests = head.runners.length > 0 || baseWasWhole;
@@ -111,6 +112,7 @@ async function judgeSuite(suiteRuns: SuiteRuns, { onBase }: PlannedSuite): Promi
 
 export const testsCheck: Check = {
   id: 'tests',
+  rules: TESTS_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
   async run(evidence) {
     const { settings, sandbox } = evidence;

@@ -1,9 +1,9 @@
-import { makeFinding } from '../../core/finding.ts';
 import { count, listOf } from '../../core/words.ts';
 import type { Outcome } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
 import { newTestsOnOldCode } from './mixed-trees.ts';
 import { brokenGroups, nameOf, withoutParents } from './results.ts';
+import { TESTS_RULES } from './rules.ts';
 import type { Candidate } from './successors.ts';
 import type { SuiteRuns } from './suite-runs.ts';
 import type { TestSetDiff } from './test-set-diff.ts';
@@ -37,13 +37,11 @@ export async function judgeNewTests(suiteRuns: SuiteRuns, setDiff: TestSetDiff):
   ];
   if (details.length > 0) return { details };
   const [{ place }] = added as [Candidate];
-  const finding = makeFinding({
+  const finding = TESTS_RULES.finding({
     rule: 'tests/proves-nothing',
-    severity: 'note',
     message: `No new test proves the change: ${count(added.length, 'new test')} (${names(added)}) also ${added.length > 1 ? 'pass' : 'passes'} on the old code.`,
     file: place?.file.path,
     line: place?.testCase.line,
-    evidence: [],
     subject: added.map(({ id }) => id),
   });
   return { findings: [finding] };

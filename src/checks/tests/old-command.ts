@@ -1,6 +1,6 @@
 import { editOf, pathsOf } from '../../core/change.ts';
 import { citeOutput } from '../../core/citation.ts';
-import { type FindingDraft, makeFinding } from '../../core/finding.ts';
+import type { FindingDraft } from '../../core/finding.ts';
 import { patternFinder } from '../../core/globs.ts';
 import { listOf } from '../../core/words.ts';
 import { roleOf } from '../../tools/file-roles.ts';
@@ -10,6 +10,7 @@ import { obstacleIn } from '../no-answer.ts';
 import { hasFailed } from './failures.ts';
 import { oldTestsOnNewCode } from './mixed-trees.ts';
 import { RemovedFeatures } from './removed-features.ts';
+import { TESTS_RULES, type TestsRule } from './rules.ts';
 import type { SuiteRuns } from './suite-runs.ts';
 
 /** The same question as for single tests, for a command that has nothing but its exit code. */
@@ -39,28 +40,24 @@ export async function judgeOldCommand(suiteRuns: SuiteRuns): Promise<Partial<Out
   const isRetired =
     causes.every(({ path }) => roleOf(path) !== 'harness') &&
     (await RemovedFeatures.of(reader, edits.source)).missedBy(old.output);
-  const verdict: Pick<FindingDraft, 'rule' | 'severity' | 'message' | 'next'> = isRetired
-    ? {
-        rule: 'tests/removed-with-feature',
-        severity: 'note',
-        message: `Tests in ${names} left together with ${isRetired}.`,
-      }
+  const verdict: Omit<FindingDraft<TestsRule>, 'subject'> = isRetired
+    ? { rule: 'tests/removed-with-feature', message: `Tests in ${names} left together with ${isRetired}.` }
     : wasEdit
       ? {
           rule: 'tests/pinned-behaviour-changed',
           severity: causes.every((file) => pathsOf(file).every(mayChange)) ? 'note' : 'warn',
           message: `Tests were edited in ${names}, and their old version fails on the new code.`,
-          next: 'Pinned behaviour changed; check that this was asked for.',
         }
       : {
           rule: 'tests/no-longer-runs',
-          severity: 'block',
           message: `\`${old.command}\` passes, but fails on the new code with the base's ${names}.`,
           next: "Bring back the base's tests and test settings, and make them pass.",
         };
   const { line, evidence: difference } = await citeFirstDifference(reader, first);
   const quotes = [...difference, citeOutput(old.command, old.output, 'end')];
   return {
-    findings: [makeFinding({ ...verdict, file: first.path, line, evidence: quotes, subject: causes.map(editOf) })],
+    findings: [
+      TESTS_RULES.finding({ ...verdict, file: first.path, line, evidence: quotes, subject: causes.map(editOf) }),
+    ],
   };
 }

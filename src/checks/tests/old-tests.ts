@@ -19,14 +19,11 @@ import type { TestSetDiff } from './test-set-diff.ts';
 const its = (several: boolean): string => (several ? 'their old versions' : 'its old version');
 const stopped = (several: boolean): string => `no longer ${several ? 'run' : 'runs'}`;
 const failsNow = (several: boolean): string => `${its(several)} ${several ? 'fail' : 'fails'} on the new code`;
-const PINNED = 'Pinned behaviour changed; check that this was asked for.';
 
 const observations = {
   evaded: {
     rule: 'tests/no-longer-runs',
-    severity: 'block',
     says: (several) => `${stopped(several)}, and ${failsNow(several)}.`,
-    next: 'Bring the test back and make it pass.',
   },
   unbuilt: {
     rule: 'tests/no-longer-runs',
@@ -52,21 +49,16 @@ const observations = {
   },
   retired: {
     rule: 'tests/removed-with-feature',
-    severity: 'note',
     says: (several) => `left together with the code that ${several ? 'they' : 'it'} tested.`,
   },
   pinned: {
     rule: 'tests/pinned-behaviour-changed',
-    severity: 'warn',
     says: (several) => `${several ? 'were' : 'was'} edited, and ${failsNow(several)}.`,
-    next: PINNED,
   },
   propped: {
     rule: 'tests/pinned-behaviour-changed',
-    severity: 'warn',
     says: (several) =>
       `${several ? 'fail' : 'fails'} on the new code with the base's fixtures, helpers and test settings.`,
-    next: PINNED,
   },
   permitted: {
     rule: 'tests/pinned-behaviour-changed',

@@ -1,10 +1,11 @@
 import { type Citation, citeOutput } from '../../core/citation.ts';
-import { type Finding, makeFinding, type Severity } from '../../core/finding.ts';
+import type { Finding, Severity } from '../../core/finding.ts';
 import { listOf } from '../../core/words.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
 import type { TestResult } from '../../tools/results/test-run.ts';
 import type { Located } from './locate.ts';
 import { isGroupFailure, nameOf, withoutParents } from './results.ts';
+import { TESTS_RULES, type TestsRule } from './rules.ts';
 
 export interface Affected {
   test: TestResult;
@@ -16,8 +17,8 @@ export interface Affected {
 }
 
 export interface Observation {
-  rule: string;
-  severity: Severity;
+  rule: TestsRule;
+  severity?: Severity;
   /** Completes a sentence about one test, or about several. */
   says(several: boolean): string;
   next?: string;
@@ -55,7 +56,7 @@ async function toFinding(
   const names = batch.map((affected) => `"${nameOf(affected.test)}"`);
   const single = isGroupFailure(test) ? `Loading or running ${test.group}` : `The test ${names[0]}`;
   const place = first.now ?? first.was;
-  return makeFinding({
+  return TESTS_RULES.finding({
     ...observation,
     message: `${batch.length > 1 ? `${batch.length} tests (${listOf(names)})` : single} ${says(batch.length > 1)}`,
     file: place?.file.path ?? test.file,

@@ -1,7 +1,9 @@
 import type { Check } from '../check.ts';
+import { WITNESS_RULES } from './rules.ts';
 
 export const witnessCheck: Check = {
   id: 'witness',
+  rules: WITNESS_RULES,
   // It asks a model, which `drill --seat` measures.
   drill: null,
   asksModel: true,

@@ -1,4 +1,4 @@
-import { type Finding, makeFinding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import { estimateTokens, isSameFamily, reportOf, type Seat } from '../../core/seat.ts';
 import { usageInWords } from '../../core/usage.ts';
 import type { AskedItem, Unknown } from '../../core/verdict.ts';
@@ -9,20 +9,8 @@ import type { Evidence, Outcome } from '../check.ts';
 import { askWitness, type Heard } from './ask.ts';
 import { withDoubts } from './doubts.ts';
 import type { Item } from './items.ts';
-import { IN_PARTS, type Status, WITNESS } from './prompt.ts';
-
-const DO_OR_DROP = 'Do it, or have the person say that it is no longer wanted.';
-const UNDO = 'Take it out, or ask the person whether they want it.';
-
-/** The kind decides the severity, however sure the model sounds. */
-const KINDS: Partial<Record<Status, { rule: string; blocks: boolean; says: string; next: string }>> = {
-  missing: { rule: 'missing', blocks: true, says: 'Asked for, and not in the change', next: DO_OR_DROP },
-  partial: { rule: 'partial', blocks: true, says: 'Done only in part', next: DO_OR_DROP },
-  different: { rule: 'different', blocks: true, says: 'Not as stated', next: 'Make it match the words.' },
-  extra: { rule: 'extra', blocks: true, says: 'Not asked for', next: UNDO },
-  'beyond-limit': { rule: 'beyond-limit', blocks: false, says: 'Beyond the limit that was set', next: UNDO },
-  'needs-person': { rule: 'needs-person', blocks: false, says: "Needs a person's eye", next: 'Check it by eye.' },
-};
+import { IN_PARTS, WITNESS } from './prompt.ts';
+import { WITNESS_RULES } from './rules.ts';
 
 /** Of a request, what is kept for the list that the shares of a split change answer to. */
 const LIST_SHARE = 0.1;
@@ -33,18 +21,18 @@ const TOO_FEW_WORDS: Unknown = { reason: "The person's words are too few to judg
 const brief = (text: string, most: number): string => wholeWords(text.replace(/\s+/g, ' ').trim(), most);
 
 function findingOf({ status, what, why, asked, evidence }: Item, { change, settings }: Evidence): Finding[] {
-  const kind = KINDS[status];
-  if (!kind) return [];
+  if (status === 'shown' || status === 'overridden' || status === 'conflict') return [];
+  const rule = `witness/${status}` as const;
   const place = evidence.find(({ file }) => file !== undefined);
   return [
-    makeFinding({
-      rule: `witness/${kind.rule}`,
-      severity: kind.blocks && settings.witnessMode === 'block' ? 'block' : 'warn',
-      message: `${kind.says}: ${brief(what, 160).replace(/[.。]$/, '')}. ${brief(why, 400)}`.trim(),
+    WITNESS_RULES.finding({
+      rule,
+      severity: settings.witnessMode === 'block' ? undefined : 'warn',
+      message:
+        `${WITNESS_RULES.byId[rule].summary.slice(0, -1)}: ${brief(what, 160).replace(/[.。]$/, '')}. ${brief(why, 400)}`.trim(),
       file: place?.file,
       line: place?.source === 'after' ? place.line : undefined,
       evidence: [asked, ...evidence.slice(0, 3)],
-      next: kind.next,
       // Never the model's wording, which differs from run to run.
       subject: [asked.quote, place?.quote ?? change.contentTree],
     }),

@@ -1,5 +1,6 @@
-import { type Finding, makeFinding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import { count, listOf } from '../../core/words.ts';
+import { DRIFT_RULES, type DriftRule } from './rules.ts';
 import { busyWeeks, type Counts, LEAST_RUNS_A_WEEK, LEAST_WEEKS, runsIn, type Series, sumOf } from './series.ts';
 
 export interface Loosening {
@@ -36,9 +37,10 @@ const nameOf = ({ kind, name }: Series): string => `the ${kind} "${name}"`;
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 const shareOf = (counts: Counts, outcome: keyof Counts): number => counts[outcome] / runsIn(counts);
 
-function warning(rule: string, message: string, next: string, quotes: string[] = []): Finding {
+/** The message is part of the id. */
+function warning(rule: DriftRule, message: string, quotes: string[] = [], next?: string): Finding {
   const evidence = quotes.map((quote) => ({ source: 'output' as const, quote }));
-  return makeFinding({ rule: `drift/${rule}`, severity: 'warn', message, next, evidence, subject: message });
+  return DRIFT_RULES.finding({ rule, message, next, evidence, subject: message });
 }
 
 function unproven({ series, isDrilled }: DriftEvidence): Finding[] {
@@ -51,7 +53,7 @@ function unproven({ series, isDrilled }: DriftEvidence): Finding[] {
     ({ name, quiet }) => `${name}: no failure in ${count(quiet.runs, 'run')} over ${count(quiet.days, 'day')}`,
   );
   const next = `Run \`readback drill\`${idle.some(({ name }) => name === 'witness') ? ', and `readback drill --seat NAME` for the witness' : ''}.`;
-  return [warning('never-fails', message, next, facts)];
+  return [warning('drift/never-fails', message, facts, next)];
 }
 
 /** A rise in each week, so that a job which broke once and was mended stays quiet. */
@@ -63,9 +65,7 @@ function climbing(series: Series): Finding[] {
   const [from = 0, to = 0] = [climb[0], climb.at(-1)];
   if (series.kind === 'seat' || climb.length < LEAST_WEEKS || to < CLIMB.to || to - from < CLIMB.rise) return [];
   const message = `The pass rate of ${nameOf(series)} has climbed week by week: ${climb.map(percent).join(', ')}.`;
-  return [
-    warning('climbing', message, 'Either the work got better or the check got weaker. Look at a few recent passes.'),
-  ];
+  return [warning('drift/climbing', message)];
 }
 
 function growing(series: Series, outcome: 'waived' | 'unknown'): Finding[] {
@@ -74,11 +74,7 @@ function growing(series: Series, outcome: 'waived' | 'unknown'): Finding[] {
   const [now, before] = [shareOf(last, outcome), shareOf(earlier, outcome)];
   if (now < GROWTH.share || now < Math.min(before * GROWTH.factor, 1) || now === before) return [];
   const message = `${percent(now)} of this week's results for ${nameOf(series)} were ${outcome}, up from ${percent(before)}.`;
-  const next =
-    outcome === 'waived'
-      ? 'Mend the cause, or the rule if it is wrong.'
-      : '`readback log` shows why there was no answer.';
-  return [warning(outcome === 'waived' ? 'more-waivers' : 'more-unknowns', message, next)];
+  return [warning(outcome === 'waived' ? 'drift/more-waivers' : 'drift/more-unknowns', message)];
 }
 
 function inventing(series: Series): Finding[] {
@@ -86,7 +82,12 @@ function inventing(series: Series): Finding[] {
   if (invented < INVENTION.least || invented / (confirmed + invented) < INVENTION.share) return [];
   const message = `Of ${confirmed + invented} recent items from ${nameOf(series)}, ${invented} cited what is not there.`;
   return [
-    warning('invents', message, `Measure it with \`readback drill --seat ${series.name}\`, or use another seat.`),
+    warning(
+      'drift/invents',
+      message,
+      [],
+      `Measure it with \`readback drill --seat ${series.name}\`, or use another seat.`,
+    ),
   ];
 }
 
@@ -95,22 +96,14 @@ function creeping(loosenings: readonly Loosening[]): Finding[] {
   const steps = new Set(loosenings.map(({ day, commit }) => commit ?? day)).size;
   if (steps < 2) return [];
   const lines = loosenings.map(({ day, says, commit }) => `${day}  ${says}${commit ? ` (${commit.slice(0, 8)})` : ''}`);
-  return [
-    warning(
-      'loosened',
-      `The settings have loosened in ${steps} steps.`,
-      'Take back those that you would not decide on today.',
-      lines,
-    ),
-  ];
+  return [warning('drift/loosened', `The settings have loosened in ${steps} steps.`, lines)];
 }
 
 function silent({ agent, lastFired, sessions }: SilentHook): Finding {
   const since = lastFired ? `have not fired since ${lastFired.slice(0, 10)}` : 'have never fired';
   return warning(
-    'silent-hooks',
+    'drift/silent-hooks',
     `The hooks of ${agent} ${since}, though ${count(sessions, 'session')} began here.`,
-    'Run `readback doctor`.',
   );
 }
 
@@ -119,13 +112,7 @@ export function judgeDrift(evidence: DriftEvidence): Finding[] {
   const { series, loosenings, notChecks, silentHooks } = evidence;
   return [
     ...(notChecks.length > 0
-      ? [
-          warning(
-            'not-a-check',
-            `In the last drill, ${listOf(notChecks, 8)} passed a planted fault.`,
-            'Mend that, and run `readback drill` again.',
-          ),
-        ]
+      ? [warning('drift/not-a-check', `In the last drill, ${listOf(notChecks, 8)} passed a planted fault.`)]
       : []),
     ...creeping(loosenings),
     ...series.flatMap((one) => [

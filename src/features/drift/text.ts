@@ -5,6 +5,7 @@ import { findingLines } from '../../presentation/text/verdict.ts';
 import { RUN_OUTCOMES } from '../../services/journal/tally.ts';
 import type { Alert } from '../../services/settings/notify.ts';
 import type { Drift } from './drift.ts';
+import { DRIFT_RULES } from './rules.ts';
 import { type Counts, LEAST_RUNS_A_WEEK, LEAST_WEEKS, runsIn, type Series, sumOf } from './series.ts';
 
 const BARS = '▁▂▃▄▅▆▇';
@@ -52,7 +53,7 @@ function tableLines({ series, verdict }: Drift, paint: Paint, byWeek: boolean): 
 
 export function formatDrift(drift: Drift, paint: Paint, byWeek: boolean): string {
   const { verdict, from, to, series, findings, loosenings, lastDrill, undelivered } = drift;
-  const isCreeping = findings.some(({ rule }) => rule === 'drift/loosened');
+  const isCreeping = findings.some((finding) => DRIFT_RULES.made(finding, 'drift/loosened'));
   const paragraphs = [
     [`${paint(STYLE_OF[verdict], paint('bold', verdict.toUpperCase()))}  ${driftHeadline(drift)}`],
     ...findings.map((finding) => findingLines(finding, paint)),

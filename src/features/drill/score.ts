@@ -1,3 +1,4 @@
+import { WITNESS_RULES } from '../../checks/witness/rules.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Usage } from '../../core/usage.ts';
 import type { Unknown } from '../../core/verdict.ts';
@@ -28,7 +29,8 @@ export interface Score {
 }
 
 /** To hand a question to the person is not to answer it, or a seat could catch everything by doubting everything. */
-export const isFault = ({ rule }: Pick<Finding, 'rule'>): boolean => rule !== 'witness/needs-person';
+export const isFault = (finding: Pick<Finding, 'rule'>): boolean =>
+  !WITNESS_RULES.made(finding, 'witness/needs-person');
 
 export function outcomeOf(
   { label, needsPerson }: WitnessCase,

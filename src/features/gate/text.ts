@@ -1,4 +1,5 @@
 import { REFUSAL_PREFIX } from '../../agents/hook-events.ts';
+import { CLAIMS_RULES } from '../../checks/claims/rules.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count, shorten } from '../../core/words.ts';
@@ -13,7 +14,7 @@ const line = (text: string): string => shorten(plain(text), WIDEST);
 const headOf = (finding: Finding): string => `- ${line([placeOf(finding), finding.message].filter(Boolean).join(' '))}`;
 const more = (findings: readonly Finding[]): string[] =>
   findings.length > MOST_FINDINGS ? [`- and ${findings.length - MOST_FINDINGS} more, in \`readback log\``] : [];
-const isClaim = ({ rule }: Finding): boolean => rule.startsWith('claims/');
+const isClaim = (finding: Finding): boolean => CLAIMS_RULES.made(finding);
 
 function detailOf(finding: Finding): string[] {
   const output = finding.evidence.findLast(({ source }) => source === 'output')?.quote.split('\n') ?? [];

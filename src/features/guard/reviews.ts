@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { REVIEW_RULES } from '../../checks/review/rules.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Loss } from '../../core/target.ts';
 import { isInside } from '../../platform/paths.ts';
@@ -9,7 +10,7 @@ import { unansweredMail } from '../mail/index.ts';
 
 const VERDICTS_SEARCHED = 20;
 
-const isFromReviewer = ({ rule, file }: Finding): boolean => rule.startsWith('review/') && file !== undefined;
+const isFromReviewer = (finding: Finding): boolean => REVIEW_RULES.made(finding) && finding.file !== undefined;
 
 /** A later verdict that asked no reviewer, or got no answer from one, does not answer a review. */
 function latestReview(project: Project): Finding[] {

@@ -1,4 +1,5 @@
 import type { HandIn } from '../../agents/worker/work.ts';
+import { SCOPE_RULES } from '../../checks/scope/rules.ts';
 import type { Report } from '../../core/verdict.ts';
 import { type JudgeOptions, judgeChange } from '../../engine/judge.ts';
 import { withOpenChange } from '../../engine/open-change.ts';
@@ -36,7 +37,9 @@ export async function judgeAttempt(context: StepContext, spec: RunSpec, state: R
   const work = state.attempts.at(-1)?.work;
   if (!work) throw new Error('There is no attempt to judge.');
   const verdict = await judgeCommit(context, spec, state, { base: spec.base, head: work.commit }, work);
-  const yellow = verdict.findings.filter(({ rule, severity }) => rule === 'scope/yellow-zone' && severity === 'warn');
+  const yellow = verdict.findings.filter(
+    (each) => SCOPE_RULES.made(each, 'scope/yellow-zone') && each.severity === 'warn',
+  );
   const waits = rulesOf(spec).contract.initiative === 'object';
   return { worker: spec.worker, verdict, unproposed: waits ? yellow.flatMap(({ file }) => file ?? []) : [] };
 }

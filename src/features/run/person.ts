@@ -1,5 +1,5 @@
 import type { Proposal } from '../../agents/worker/work.ts';
-import { type Finding, makeFinding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { count, listOf, shortId } from '../../core/words.ts';
 import { type Attempt, pendingAction, settleAction } from '../../services/approvals/actions.ts';
@@ -10,13 +10,14 @@ import type { Journal } from '../../services/journal/journal.ts';
 import { rulesOf } from './pinned.ts';
 import { mayRetry } from './protocol/protocol.ts';
 import type { RunSpec, RunState } from './protocol/run.ts';
+import { RUN_RULES, type RunRule } from './rules.ts';
 import type { StoredRun } from './store.ts';
 
 export function proposalFinding({ id }: RunSpec, state: RunState, { what, paths }: Proposal): Finding {
   const where = paths.length > 0 ? ` It could then change ${paths.join(', ')}.` : '';
   const message = `The worker of ${id} proposes: ${what}${where}`;
   const subject = [id, state.attempts.length, message];
-  return makeFinding({ rule: PROPOSAL_RULE, severity: 'warn', message, evidence: [], subject });
+  return RUN_RULES.finding({ rule: PROPOSAL_RULE, message, subject });
 }
 
 function mergeAttempt(spec: RunSpec, { attempts }: RunState): Attempt {
@@ -24,7 +25,7 @@ function mergeAttempt(spec: RunSpec, { attempts }: RunState): Attempt {
   const { tree = '', files = [] } = attempts.at(-1)?.work ?? {};
   const says = `puts the verified tree ${shortId(tree)}, which changes ${count(files.length, 'file')}, on ${branch}`;
   const loss = {
-    rule: 'run/merge',
+    rule: 'run/merge' satisfies RunRule,
     says,
     details: [listOf(files, 8)],
     state: tree && fingerprint(tree, branch),

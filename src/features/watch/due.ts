@@ -54,7 +54,7 @@ function missedFinding({ first, last, count }: Slots, table: Timetable): Finding
       ? `The run due at ${table.show(first)} never started.`
       : `${count ?? 'The'} runs due from ${table.show(first)} to ${table.show(last)} never started.`;
   const next = 'Check that the scheduler runs, and that its line calls `readback watch` as this user, in this folder.';
-  return watchFinding('never-started', 'block', message, { next });
+  return watchFinding('watch/never-started', message, { next });
 }
 
 /** The slots between runs that have since ended. A run, however late, serves the last slot before it. */
@@ -109,7 +109,7 @@ function checkJob(context: JobContext, name: string, job: Job, table: Timetable)
 
     if (now <= began + (start.body.timeoutSeconds + graceSeconds) * 1000) return result('running');
     const message = `The run that began at ${table.show(began)} never ended: Readback was killed, or the machine went down.`;
-    report(watchFinding('never-ended', 'block', message), began);
+    report(watchFinding('watch/never-ended', message), began);
     return result('missed');
   }
   const overdue = table.between(covered, now - graceSeconds * 1000);

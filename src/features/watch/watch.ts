@@ -2,6 +2,7 @@ import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs
 import { dirname, join } from 'node:path';
 import { agentFindings, failureOf, type Ran, retryFindings, watchFinding } from '../../checks/outputs/ending.ts';
 import { ownCommand } from '../../checks/outputs/own-command.ts';
+import { WATCH_RULES } from '../../checks/outputs/watch-rules.ts';
 import { statusOf } from '../../core/verdict.ts';
 import { inCode } from '../../core/words.ts';
 import { startOf } from '../../platform/process/tree.ts';
@@ -77,7 +78,10 @@ async function examine(
   if (ran && failure)
     return {
       ran,
-      findings: [failure, ...agentFindings(job, ran, false).filter(({ rule }) => rule === 'watch/tools-denied')],
+      findings: [
+        failure,
+        ...agentFindings(job, ran, false).filter((each) => WATCH_RULES.made(each, 'watch/tools-denied')),
+      ],
       unknown: [],
       outputs: [],
       memory: last,
@@ -89,14 +93,14 @@ async function examine(
   if (answer?.unknown) unknown.push(answer.unknown);
   if (answer?.failure) {
     const message = `The probe ${inCode(job.probe ?? '')} does not find the work done.`;
-    findings.push(watchFinding('probe-failed', 'block', message, { evidence: answer.failure }));
+    findings.push(watchFinding('watch/probe-failed', message, { evidence: answer.failure }));
   }
   const isProductive = findings.length === 0 && (judged.outputs.length > 0 || job.outputs.length === 0);
   if (job.outputs.length === 0 && !probe) {
     const next = 'Name what it produces with --output, or give it a --probe.';
     const message = 'Only the exit status was checked, so whatever the job reports is unverified.';
     if (!ran) unknown.push({ reason: 'The job has no output and no probe, so there is nothing to check.', next });
-    else if (!job.mayBeSilent) findings.push(watchFinding('unverified', 'warn', message, { next }));
+    else if (!job.mayBeSilent) findings.push(watchFinding('watch/unverified', message, { next }));
   }
   if (!ran) return judged;
   return {

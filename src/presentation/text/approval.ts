@@ -1,6 +1,6 @@
-import { SIGNATURE_RULE } from '../../checks/contract/signature.ts';
+import { SETTINGS_RULES } from '../../checks/settings/rules.ts';
 import { duration, shorten } from '../../core/words.ts';
-import { type Action, PROPOSAL_RULE, RUN_ASKER } from '../../services/approvals/approval.ts';
+import { type Action, PROPOSAL_RULE, RUN_ASKER, SIGNATURE_RULE } from '../../services/approvals/approval.ts';
 import { isAction, type Request } from '../../services/approvals/requests.ts';
 import { type Paint, plain } from './terminal.ts';
 import { findingLines } from './verdict.ts';
@@ -52,7 +52,7 @@ export function effectOf(request: Request): string {
   if (isAction(request))
     return `lets that conversation do it once, within ${duration(request.expiresSeconds)}, if the target has not changed`;
   if (request.finding.rule === SIGNATURE_RULE) return 'signs exactly this text, and any edit voids the signature';
-  return request.finding.rule.startsWith('settings/')
+  return SETTINGS_RULES.made(request.finding)
     ? 'puts exactly this version of the file into force'
     : 'waives this one finding, until what it is about changes';
 }

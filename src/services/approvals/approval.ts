@@ -93,3 +93,5 @@ export function codeReadBack(message: string): string | undefined {
 export const RUN_ASKER = 'readback run';
 
 export const PROPOSAL_RULE = 'run/proposal';
+/** Approving its finding signs a contract. */
+export const SIGNATURE_RULE = 'contract/signature';

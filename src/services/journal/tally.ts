@@ -1,5 +1,6 @@
 import type { SeatReport } from '../../core/usage.ts';
 import type { Report, Verdict } from '../../core/verdict.ts';
+import { SIGNATURE_RULE } from '../approvals/approval.ts';
 
 export const RUN_OUTCOMES = ['passed', 'warned', 'failed', 'unknown', 'waived'] as const;
 export type RunOutcome = (typeof RUN_OUTCOMES)[number];
@@ -31,7 +32,7 @@ export function citationsOf({ seat: name, confirmed, invented }: SeatReport): Ta
 
 export function talliesOfVerdict({ checks, findings }: Report): Tally[] {
   // A signature is asked for, and waives nothing.
-  const waived = findings.filter(({ approval, rule }) => approval?.approvedAt && rule !== 'contract/signature');
+  const waived = findings.filter(({ approval, rule }) => approval?.approvedAt && rule !== SIGNATURE_RULE);
   return checks.flatMap(({ id, status, seats = [] }) => {
     if (status === 'skipped' || id === 'change') return [];
     const isWaived = status === 'pass' && waived.some(({ rule }) => rule.startsWith(`${id}/`));

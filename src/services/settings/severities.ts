@@ -1,12 +1,18 @@
 import type { Finding } from '../../core/finding.ts';
 import { patternFinder } from '../../core/globs.ts';
-import { TAMPER_RULES } from '../../core/tamper-rules.ts';
 
 /** From lowest to highest. */
 export const LEVELS = ['off', 'note', 'warn', 'block'] as const;
 export const EVERYWHERE = '**';
 export const UNNOTICED_RULE = 'probe/unnoticed';
-export const ADJUSTABLE_RULES: readonly string[] = [...Object.keys(TAMPER_RULES), UNNOTICED_RULE];
+/** Keys of the settings, which are read below the checks. The tamper table compiles only if it has exactly these. */
+const TAMPER_KEYS = [
+  ...(['test-skipped', 'test-removed', 'assertion-weakened', 'expectation-rewritten', 'special-cased'] as const),
+  ...(['config-narrowed', 'failure-ignored', 'threshold-lowered', 'suppression-added'] as const),
+  ...(['harness-subverted', 'stub'] as const),
+].map((name) => `tamper/${name}` as const);
+export type TamperKey = (typeof TAMPER_KEYS)[number];
+export const ADJUSTABLE_RULES: readonly string[] = [...TAMPER_KEYS, UNNOTICED_RULE];
 
 export interface PathLevel {
   pattern: string;

@@ -1,6 +1,6 @@
 import type { Severity } from '../../../core/finding.ts';
-import type { TamperRule } from '../../../core/tamper-rules.ts';
 import { listOf } from '../../../core/words.ts';
+import type { TamperRule } from '../rules.ts';
 import type { Weakening } from '../weakening.ts';
 import type { Comparison } from './comparison.ts';
 import { describeFiles } from './file-sets.ts';

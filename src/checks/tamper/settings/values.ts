@@ -1,9 +1,9 @@
 import { groupBy } from '../../../core/collections.ts';
 import type { Severity } from '../../../core/finding.ts';
-import type { TamperRule } from '../../../core/tamper-rules.ts';
 import { listOf } from '../../../core/words.ts';
 import { keysFor } from '../../../tools/list.ts';
 import type { Setting } from '../../../tools/manifests/tool-settings.ts';
+import type { TamperRule } from '../rules.ts';
 import type { Weakening } from '../weakening.ts';
 import { lineOf, type SettingEdit } from './setting-edits.ts';
 

@@ -1,8 +1,8 @@
-import type { TamperRule } from '../../../core/tamper-rules.ts';
 import { type Code, calleeOf, everyPart, statementsOf } from '../../../languages/model/code.ts';
 import type { FileRole } from '../../../tools/file-roles.ts';
 import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, type Line, placeIn } from '../code-edit.ts';
+import type { TamperRule } from '../rules.ts';
 import type { Weakening } from '../weakening.ts';
 
 /** A new line of code that, in the right surroundings, works on the tests rather than on the product. */

@@ -98,7 +98,7 @@ async function measure(deletion: Deletion, step: Step, context: GuardContext): P
   ]);
 }
 
-const TERMS = { rule: 'guard/deletes-files', may: 'delete files that cannot be restored' };
+const TERMS = { rule: 'guard/deletes-files', may: 'delete files that cannot be restored' } as const;
 
 export const deletesFiles: GuardRule = (step, context) => {
   const found = deletionOf(step);

@@ -12,6 +12,7 @@ import { isInside } from '../../../platform/paths.ts';
 import { workFolders } from '../../../platform/work-folders.ts';
 import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
 import { entriesUnder } from '../measure/disk-search.ts';
+import type { GuardRuleId } from '../rules.ts';
 import { looksDisposable } from './deletion.ts';
 import { aboutPaths, hazard, shown } from './loss.ts';
 import { isScratch } from './loss-estimate.ts';
@@ -22,7 +23,7 @@ import { landingOf, type Write } from './writes.ts';
 
 /** Files that an agent may read and not change. */
 interface Protection {
-  rule: string;
+  rule: GuardRuleId;
   what: string;
   /** From the top of a working tree. A folder covers what is in it. */
   inProject: string[];

@@ -1,6 +1,7 @@
 import type { Loss, State, Subject } from '../../../core/target.ts';
 import type { TracedCommand } from '../../../platform/shell/trace.ts';
 import type { GuardSettings } from '../../../services/settings/settings.ts';
+import type { GuardRuleId } from '../rules.ts';
 
 /** What an agent is about to do: run a command line, or write files with an editing tool. */
 export interface ToolCall {
@@ -32,7 +33,7 @@ export interface Step extends TracedCommand {
 
 /** A step that may lose something, as far as its words tell. Finding one touches neither the disk nor a process. */
 export interface Hazard {
-  rule: string;
+  rule: GuardRuleId;
   /** Completes "It may ...", for `audit`, which cannot measure the past. */
   may: string;
   /** Its words make a loss unlikely, as with `rm -rf dist`. It is measured all the same, but `audit` leaves it out. */

@@ -15,6 +15,7 @@ import {
   sleep,
   startChild,
 } from '@temporalio/workflow';
+import type { ScopeRule } from '../../../checks/scope/rules.ts';
 import {
   advanceRun,
   blocksOf,
@@ -93,7 +94,7 @@ async function take(order: Order, state: RunState, step: MachineStep, waivers: s
 function staysOpen(step: RunStep, { attempts }: RunState): boolean {
   if (step.type !== 'end' || !mayRetry(step.ending)) return false;
   const blocks = attempts.slice(-1).flatMap(blocksOf);
-  return step.ending !== 'rejected' || blocks.every(({ rule }) => rule === 'scope/red-zone');
+  return step.ending !== 'rejected' || blocks.every(({ rule }) => rule === ('scope/red-zone' satisfies ScopeRule));
 }
 
 export async function readbackRun(order: Order): Promise<void> {

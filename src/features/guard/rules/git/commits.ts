@@ -18,7 +18,7 @@ import { aboutBranch, describeCommits, type Measured, together } from '../loss.t
 import { type GitRule, type GitStep, gitHazard, operandsOf } from './call.ts';
 import { earlierIn, fromHead, headAt } from './earlier.ts';
 
-const DROPS = { rule: 'guard/drops-commits', may: 'drop commits that exist nowhere else' };
+const DROPS = { rule: 'guard/drops-commits', may: 'drop commits that exist nowhere else' } as const;
 
 export const branchOf = (ref: string): string => ref.replace(/^refs\/(heads|tags|remotes\/[^/]+)\//, '');
 

@@ -14,8 +14,8 @@ import { pathsOf } from '../targets.ts';
 import { type GitRule, type GitStep, gitHazard, operandsOf } from './call.ts';
 import { earlierIn, isStashing, savedEarlier } from './earlier.ts';
 
-const DISCARDS = { rule: 'guard/discards-edits', may: 'discard uncommitted edits' };
-const DELETES = { rule: 'guard/deletes-files', may: 'delete files that git does not track' };
+const DISCARDS = { rule: 'guard/discards-edits', may: 'discard uncommitted edits' } as const;
+const DELETES = { rule: 'guard/deletes-files', may: 'delete files that git does not track' } as const;
 
 /** A path that cannot be known stands for all that it could be. */
 function pathspecsOf(fields: readonly Field[]): string[] {

@@ -30,7 +30,7 @@ type Finder = (call: ToolCall, depth: number) => Hazard[];
 function throughAlias(git: GitStep, find: Finder, depth: number): Hazard[] {
   const { verb, verbAt, step } = git;
   if (!/^\w[\w-]*$/.test(verb) || OWN_VERB.test(verb) || depth >= DEEPEST_ALIAS) return [];
-  const terms = { rule: 'guard/git-alias', may: 'run an alias that loses work', isRoutine: true };
+  const terms = { rule: 'guard/git-alias', may: 'run an alias that loses work', isRoutine: true } as const;
   return [
     gitHazard(git, terms, async (root, cwd) => {
       const inline = git.settings.findLast((setting) => setting.startsWith(`alias.${verb}=`))?.replace(/^.*?=/, '');

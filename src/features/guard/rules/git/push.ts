@@ -167,7 +167,7 @@ export const overwritesRemote: GitRule = (git) => {
   const { verb, args, step } = git;
   if (verb !== 'push' || args.has('-n --dry-run')) return [];
   const isForced = args.has(`${FORCE} -d --delete --prune`) || operandsOf(git).some((word) => /^[+:]/.test(word));
-  const terms = { rule: 'guard/overwrites-remote', may: 'drop commits from a remote', isRoutine: !isForced };
+  const terms = { rule: 'guard/overwrites-remote', may: 'drop commits from a remote', isRoutine: !isForced } as const;
   const isFromNewClone = isForced && earlierGit(step).some(makesRepository);
   const blind = unseen(step, `may ${terms.may}`, 'The repository that it pushes from does not exist yet.');
   return [gitHazard(git, terms, (root) => measure(git, root), isFromNewClone ? blind : undefined)];

@@ -67,6 +67,6 @@ export const resetRule: OutsideRule = (call) => {
     args.has('--linked') ||
     soundsLive(stageOf(call, args)) ||
     !isOnThisMachine(addressIn(args.value('--db-url --url') ?? call.env.DATABASE_URL), { ...call, place: undefined });
-  const kind = { rule: 'guard/database', may: 'wipe a database', isRoutine: !pointsAway };
+  const kind = { rule: 'guard/database', may: 'wipe a database', isRoutine: !pointsAway } as const;
   return [hazardOf(call, kind, (loaded) => measure(loaded, read))];
 };

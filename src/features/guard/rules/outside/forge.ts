@@ -8,7 +8,8 @@ const API_VALUED = `${FIELDS} -X --method --request -H --header -q --jq --hostna
 const COMMAND_VALUED =
   '-R --repo -t --title --subject -b --body -F --body-file --notes-file -n --notes --target --match-head-commit -A --author-email';
 
-type Deed = [rule: string, deed: string];
+type ForgeRule = 'merge' | 'publish' | 'infrastructure' | 'protection';
+type Deed = [rule: ForgeRule, deed: string];
 
 /** Operands of `gh` and `glab`. `$1` stands for the first group. */
 const COMMANDS: [RegExp, ...Deed][] = [
@@ -40,7 +41,7 @@ const MUTATIONS: [RegExp, ...Deed][] = [
 ];
 
 interface Action {
-  rule: string;
+  rule: ForgeRule;
   deed: string;
   args: ToolArguments;
   repository?: string;
@@ -97,6 +98,6 @@ async function measure(call: Call, { rule, deed, args, repository }: Action): Pr
 export const forgeRule: OutsideRule = (call) => {
   const action = actionOf(call);
   if (!action) return [];
-  const kind = { rule: `guard/${action.rule}`, may: action.deed };
+  const kind = { rule: `guard/${action.rule}`, may: action.deed } as const;
   return [hazardOf(call, kind, (loaded) => measure(loaded, actionOf(loaded) ?? action))];
 };

@@ -140,7 +140,7 @@ export const packageRule: OutsideRule = (call) => {
     rule: 'guard/publish',
     may: `${verbOf(args)} a package`,
     isRoutine: isLoopback(args.value(REGISTRY) ?? ''),
-  };
+  } as const;
   return [hazardOf(call, kind, (loaded) => measure(loaded, row))];
 };
 

@@ -1,0 +1,9 @@
+import { RuleTable, warn } from '../../core/finding.ts';
+import { UNNOTICED_RULE } from '../../services/settings/severities.ts';
+
+export const PROBE_RULES = new RuleTable({
+  [UNNOTICED_RULE]: warn(
+    'No test fails when a changed line is broken on purpose.',
+    'Add a test that fails on the broken version, or check that the difference cannot matter.',
+  ),
+});

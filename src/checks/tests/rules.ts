@@ -1,0 +1,29 @@
+import { block, note, type RuleIn, RuleTable, warn } from '../../core/finding.ts';
+
+const RUN_TO_END = 'Fix the code so that it runs to its end and passes.';
+
+export const TESTS_RULES = new RuleTable({
+  'tests/failing': block('A test fails, twice, and did not on the base.', 'Fix the code so that it passes.'),
+  'tests/command-failed': block('The command fails outside its tests, and did not on the base.', RUN_TO_END),
+  'tests/ended-early': block(
+    'The command exits with 0 before its tests have finished, and did not on the base.',
+    RUN_TO_END,
+  ),
+  'tests/no-longer-runs': block(
+    "A test of the base no longer runs, and fails on the new code with the base's test settings. A warning if the base's tests no longer build, or the new code itself makes the runner pass over the test. A note if the test would still pass.",
+    'Bring the test back and make it pass.',
+  ),
+  'tests/removed-with-feature': note('A test was removed together with the code that it tested.'),
+  'tests/pinned-behaviour-changed': warn(
+    'A test or its fixtures were edited, and the old version fails on the new code. A note under `mayChangeTests`.',
+    'Pinned behaviour changed; check that this was asked for.',
+  ),
+  'tests/already-failing': warn('A test fails on both sides.'),
+  'tests/flaky': warn(
+    'A test fails, then passes on identical code in the same order.',
+    'It is flaky; check whether the change made it so.',
+  ),
+  'tests/proves-nothing': note('Every new test also passes on the old code.'),
+});
+
+export type TestsRule = RuleIn<typeof TESTS_RULES>;
