@@ -68,6 +68,8 @@ export interface Seat {
   ask<Value>(prompt: Prompt, schema: z.ZodMiniType<Value>): Promise<Answer<Value>>;
 }
 
+/** For one call, unless the seat says otherwise. */
+export const SEAT_SECONDS = 600;
 export const UNKNOWN_FAMILY = 'unknown';
 /** What stands in where there is no seat at all. */
 export const NO_SEAT_NAME = 'none';

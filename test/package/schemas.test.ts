@@ -4,6 +4,9 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { jsonSchemas } from '../../src/presentation/schemas/index.ts';
 import { resultSchema } from '../../src/presentation/schemas/result.ts';
+import { contractKeys } from '../../src/services/settings/keys/contract.ts';
+import { defaultInWords } from '../../src/services/settings/keys/key.ts';
+import { settingsKeys } from '../../src/services/settings/keys/settings.ts';
 import { parseContract, parseSettings } from '../../src/services/settings/schema.ts';
 import { filesUnder, Repo } from '../support/repo.ts';
 import { breakRounding, shop } from '../support/shop.ts';
@@ -25,6 +28,32 @@ test.for(Object.entries(jsonSchemas()))(
     await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(`../../schemas/${name}`);
   },
 );
+
+/** Padded as the formatter pads it. */
+function table(head, rows) {
+  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)));
+  return [head, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`)
+    .join('\n');
+}
+
+function keyRows(keys, prefix = '') {
+  return Object.entries(keys).flatMap(([field, key]) => {
+    const [path, isList] = [`${prefix}${key.name ?? field}`, Array.isArray(key.default)];
+    const initial = defaultInWords(key) ?? (key.isRequired || (key.keys && !isList) ? '' : 'None');
+    return [[`\`${path}\``, initial, key.says], ...keyRows(key.keys ?? {}, `${path}${isList ? '[]' : ''}.`)];
+  });
+}
+
+test('the keys in docs/settings.md are current; `npm run schemas` writes them', async () => {
+  const keys = { settings: settingsKeys.keys, contract: contractKeys.keys };
+  const page = readFileSync('docs/settings.md', 'utf8').replace(
+    /(<!-- keys: (\w+) -->).*?(<!-- end of keys -->)/gs,
+    (_, start, name, end) => `${start}\n\n${table(['Key', 'Default', 'Meaning'], keyRows(keys[name]))}\n\n${end}`,
+  );
+  expect(page).toContain('| `criteria[].run` ');
+  await expect(page).toMatchFileSnapshot('../../docs/settings.md');
+});
 
 test.for(Object.keys(PARSERS))('every example of %s in the manual fits the schema', (name) => {
   const examples = filesUnder('docs')

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
+import { limits } from '../../core/limits.ts';
 import type { JudgeOptions } from '../../engine/judge.ts';
 import { readJsonFile, writeJsonFile } from '../../platform/json-file.ts';
 import type { Project } from '../../services/project.ts';
 import type { Settings } from '../../services/settings/settings.ts';
 
-/** Everything ends before the agent's own time-out for the hook does. */
-const MOST_SECONDS = 270;
 /** A first run may have been slow only because nothing was compiled yet. */
 const RETRY_SLOW_SUITE_MS = 24 * 3600 * 1000;
 
@@ -13,7 +12,7 @@ const slowFile = ({ stateFolder }: Project): string => join(stateFolder, 'slow-s
 
 export function budgetOf({ budgetSeconds }: Settings['gate']): JudgeOptions['budget'] {
   const advice = 'Run `readback verify --witness`, or raise gate.budget.';
-  return { seconds: budgetSeconds, deadline: Date.now() + MOST_SECONDS * 1000, advice };
+  return { seconds: budgetSeconds, deadline: Date.now() + limits.gateSeconds * 1000, advice };
 }
 
 export function isKnownSlow(project: Project, { budgetSeconds }: Settings['gate']): boolean {

@@ -1,4 +1,4 @@
-import { cronOf } from '../../services/settings/job-schema.ts';
+import { cronOf } from '../../services/settings/schedule.ts';
 
 const MOST_COUNTED = 100;
 const CLOCK_CHANGE_MS = 61 * 60_000;

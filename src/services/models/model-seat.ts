@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod/mini';
 import type { JsonSchema, Reply, Transport, Trouble } from '../../agents/model/transport.ts';
 import { messageOf } from '../../core/errors.ts';
-import { type Answer, estimateTokens, NO_SEAT_NAME, type Prompt, type Seat } from '../../core/seat.ts';
+import { type Answer, estimateTokens, NO_SEAT_NAME, type Prompt, SEAT_SECONDS, type Seat } from '../../core/seat.ts';
 import type { Usage } from '../../core/usage.ts';
 import { duration, wholeWords } from '../../core/words.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
@@ -23,7 +23,6 @@ export interface ModelSeatOptions {
   onProgress?: (message: string) => void;
 }
 
-const TIMEOUT_SECONDS = 600;
 const RETRIES = 3;
 const LONGEST_WAIT_SECONDS = 60;
 const MOST_ANSWER_TOKENS = 16_000;
@@ -95,7 +94,7 @@ export class ModelSeat implements Seat {
   }
 
   async #send(prompt: Prompt, schema: JsonSchema): Promise<Reply> {
-    const { budget, transport, signal, timeoutSeconds = TIMEOUT_SECONDS } = this.#options;
+    const { budget, transport, signal, timeoutSeconds = SEAT_SECONDS } = this.#options;
     const promptTokens = estimateTokens(prompt.instructions + prompt.input);
     const held = promptTokens + this.#answerTokens;
     if (!(await budget.hold(held))) {

@@ -44,14 +44,6 @@ export interface Job {
   graceSeconds: number;
 }
 
-export const defaultJob: Job = {
-  outputs: [],
-  mayBeSilent: false,
-  timeoutSeconds: 3600,
-  maxAgeSeconds: 1800,
-  graceSeconds: 900,
-};
-
 const BY_ENDING: readonly [RegExp, OutputFormat][] = [
   [/\.(geo)?json$/i, 'json'],
   [/\.(jsonl|ndjson)$/i, 'jsonl'],

@@ -17,6 +17,7 @@ const SLIPS: readonly [RegExp, string][] = [
 function keysAt(schema: Schema, path: PropertyKey[]): string[] {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if ('innerType' in def) return keysAt(def.innerType, path);
+  if (def.type === 'pipe') return keysAt(def.in, path);
   if (def.type === 'union') return def.options.flatMap((option) => keysAt(option, path));
   if (def.type === 'array') return keysAt(def.element, path.slice(1));
   if (def.type === 'record') return keysAt(def.valueType, path.slice(1));
