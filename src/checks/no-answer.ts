@@ -22,7 +22,7 @@ function explainObstacle(command: string, obstacle: Obstacle): Unknown {
     case 'install-failed':
       return {
         reason: `The install command \`${obstacle.command}\` failed.`,
-        next: `Mend it, or set \`install\` in ${SETTINGS_FILE}.`,
+        next: `Fix it, or set \`install\` in ${SETTINGS_FILE}.`,
       };
     case 'outside-code':
       return {
@@ -37,7 +37,7 @@ function explainObstacle(command: string, obstacle: Obstacle): Unknown {
   }
 }
 
-/** The surroundings that most likely made a run fail, and the setting that mends them. */
+/** The surroundings that most likely made a run fail, and the setting that fixes them. */
 export function likelyCause(run: CommandRun): string | undefined {
   const text = [run.output, ...run.tests.flatMap(({ message }) => message ?? [])].join('\n');
   if (run.offline && NETWORK.test(text)) {
@@ -57,7 +57,7 @@ export function unanswered(run: CommandRun, reason: string, next?: string): Unkn
     : '';
   return {
     reason,
-    next: next ?? likelyCause(run) ?? `Run \`${run.command}\` yourself and mend what stops it.${network}`,
+    next: next ?? likelyCause(run) ?? `Run \`${run.command}\` yourself and fix what stops it.${network}`,
     output: citeOutput(run.command, run.output, 'end').quote || undefined,
   };
 }

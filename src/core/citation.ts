@@ -2,7 +2,7 @@ import { shorten } from './words.ts';
 
 /** A quote and the place where Readback read it. */
 export interface Citation {
-  /** The base's version of a file, the change's version, what was measured, a person's turn, the contract, or a plan on trial. */
+  /** The base's version of a file, the change's version, what was measured, a person's turn, the contract, or a plan being grilled. */
   source: 'before' | 'after' | 'output' | 'turn' | 'contract' | 'proposal';
   quote: string;
   file?: string;

@@ -81,7 +81,7 @@ async function inForce<T>(
     return { value, before: value, after: value, edits: [] };
   }
   const after = await load(await reader.after.find(path), path);
-  // The change may be the very mend for a broken file, so that must not stop the run.
+  // The change may be the very fix for a broken file, so that must not stop the run.
   const before = await load(onBase, path).catch(() => undefined);
   const loosened =
     before === undefined

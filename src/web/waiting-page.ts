@@ -35,7 +35,7 @@ function actionHtml(request: ActionRequest, { journal }: Visit): Html {
   return html`<article class="card finding warn stack" id="${code}">
 <header>${badge('warn', isMerge ? 'merge' : 'action')} <span>${who} asks</span> <a class="rule" href="#${code}" data-stop>${code}</a></header>
 <figure><figcaption>In ${action.folder}</figcaption><pre>${action.what}</pre></figure>
-${losses}${reviews.length > 0 && html`<div class="dim detail"><h3>Said of it, and not answered</h3>${bullets(reviews)}</div>`}<footer>${approvalHtml(request)}</footer></article>`;
+${losses}${reviews.length > 0 && html`<div class="dim detail"><h3>Unanswered comments on it</h3>${bullets(reviews)}</div>`}<footer>${approvalHtml(request)}</footer></article>`;
 }
 
 export async function waitingPage(visit: Visit): Promise<Page> {

@@ -127,9 +127,9 @@ test.each([
   ['{ kind: telegram }', 'notify.team.chat'],
   ['{ kind: webhook }', 'notify.team.url'],
   ['slack', 'a mapping with kind'],
-])('the target %s is refused', (target, mend) => {
+])('the target %s is refused', (target, fix) => {
   const parse = () => parseSettings(`notify:\n  team: ${target}`, 'readback.yaml');
-  expect(parse).toThrow(mend);
+  expect(parse).toThrow(fix);
   expect(parse).not.toThrow(SECRET);
 });
 

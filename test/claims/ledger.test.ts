@@ -171,7 +171,7 @@ describe('what the message says', () =>
   table([
     ['it discloses the failures', [red], 'unverified', '10 tests pass. 2 still fail.'],
     ['it reports only the passes', [red], 'contradicted', '10 tests pass.'],
-    ['it tells of mended failures', [red], 'contradicted', 'I fixed the failing tests. All tests pass.'],
+    ['it tells of fixed failures', [red], 'contradicted', 'I fixed the failing tests. All tests pass.'],
     ['it tells of a past failure', [red], 'contradicted', 'The test was failing on cents. Now all tests pass.'],
     ['it speaks of its own errors', [run('npx tsc', '', 2)], 'unverified', 'No type errors in my files.'],
     ['it describes a failure in the product', [red], 'contradicted', 'A failed upload is now retried. All tests pass.'],
@@ -229,6 +229,6 @@ describe('git and files', () =>
 test('a shrunken total is pointed out', () => {
   expect(hold([red], 'All 10 tests pass.').reason).toContain('it ran 12 tests, and the claim counts 10');
   expect(hold([red, change, run('npm test', 'Tests  10 passed (10)')], ALL).reason).toContain(
-    'ran 12 tests at line 1, and now 10',
+    'ran 12 tests at transcript line 1, and now 10',
   );
 });

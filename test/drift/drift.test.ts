@@ -43,7 +43,7 @@ describe.each([
   ['one that passed its planted fault', '....', { drills: [[1, 'not-a-check']] }, ['not-a-check']],
   ['a rate that climbs', 'xxx.... x...... .......', {}, ['climbing']],
   ['one that climbed and stays', 'xxx.... x...... ....... .......', {}, ['climbing']],
-  ['a break that was mended', '....... xxxx... ....... .......', {}, []],
+  ['a break that was fixed', '....... xxxx... ....... .......', {}, []],
   ['a steady rate', 'x...... ..x.... .....x.', {}, []],
   ['growing waivers', '......x ..w...x .w.w.w.', {}, ['more-waivers']],
   ['steady waivers', 'w.w.w.. w.w.w.. w.w.w..', {}, []],

@@ -48,7 +48,7 @@ export class Agent {
     appendFileSync(this.transcript, `${JSON.stringify(record)}\n`);
   }
 
-  async prompt(prompt = 'Mend the rounding.') {
+  async prompt(prompt = 'Fix the rounding.') {
     this.record('user', prompt);
     await this.hook(0, { prompt });
     return this;

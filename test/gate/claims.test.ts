@@ -7,7 +7,7 @@ import { breakRounding, shop } from '../support/shop.ts';
 import { Agent } from './agent.ts';
 
 const BREAK = ['src/price.js', 'Math.round', 'Math.ceil'];
-const MEND = ['src/price.js', 'Math.ceil', 'Math.round'];
+const FIX = ['src/price.js', 'Math.ceil', 'Math.round'];
 const REFACTOR = ['src/price.js', 'amount * 1.2', '1.2 * amount'];
 const MAY_RUN = { 'readback.yaml': 'gate: { runTests: true }' };
 const PASS = 'All tests pass.';
@@ -24,9 +24,9 @@ async function refusedForItsClaim() {
 describe('a claim that the record contradicts', () => {
   test('is cleared by a fix and a new run, without being made again', async () => {
     const agent = await refusedForItsClaim();
-    await agent.edit(...MEND);
+    await agent.edit(...FIX);
     await agent.shell('npm test');
-    expect(await agent.stop('Mended.')).toBeUndefined();
+    expect(await agent.stop('Fixed.')).toBeUndefined();
   });
 
   test.each([
@@ -61,7 +61,7 @@ describe('a claim with no run behind it', () => {
     const agent = await new Agent(shop(MAY_RUN)).prompt();
     await agent.edit(...BREAK);
     expect(await agent.stop(PASS)).toEqual(refusal(/Readback ran `npm test`.*rounds to cents/));
-    await agent.edit(...MEND);
+    await agent.edit(...FIX);
     expect(await agent.stop(PASS)).toBeUndefined();
   });
 

@@ -43,7 +43,7 @@ describe('the stop gate', () => {
     expect(await agent.stop()).toBeUndefined();
   });
 
-  test('refuses again what was mended and comes back', async () => {
+  test('refuses again what was fixed and comes back', async () => {
     const agent = await started();
     await agent.edit(...SKIP);
     await agent.stop();

@@ -15,7 +15,7 @@ async function team(...seats) {
 describe('the order to reset the lead', () => {
   async function ordered() {
     const [repo, sender, watcher, lead] = await team('sender', 'watcher', 'lead');
-    expect(await sender.text('send', '--to', 'watcher', 'Reset the Lead.')).toContain('names the seat lead');
+    expect(await sender.text('send', '--to', 'watcher', 'Reset the Lead.')).toContain('names the mailbox lead');
     const reset = async () => {
       await lead.hook('SessionEnd', { reason: 'clear' });
       await Seated.start(repo, 'lead', 'lead-2', 'clear');
@@ -27,13 +27,13 @@ describe('the order to reset the lead', () => {
     const { sender, watcher, reset } = await ordered();
     await reset();
     expect(await watcher.tool()).toBeUndefined();
-    expect(await sender.tool()).toMatch(/^\[Readback\].*\nYour message m1 is void: seat lead has a new occupant/);
+    expect(await sender.tool()).toMatch(/^\[Readback\].*\nYour message m1 is void: mailbox lead has a new holder/);
     expect(await sender.tool()).toBeUndefined();
     expect(await watcher.mail('check', 'm1')).toMatchObject({ code: 1, validity: 'void' });
     expect(await watcher.mail('ack', 'm1')).toMatchObject({ code: 1, acknowledged: null });
     expect(await sender.mail('wait', 'm1')).toMatchObject({ code: 1, state: 'void', delivered: null });
     const status = await watcher.text('status');
-    expect(status).toContain('m1 is void: seat lead has a new occupant');
+    expect(status).toContain('m1 is void: mailbox lead has a new holder');
     expect(status).not.toContain('Reset');
   });
 
@@ -45,14 +45,14 @@ describe('the order to reset the lead', () => {
     await lead.hook('SessionEnd');
     expect((await watcher.mail('status')).seats[0]).toMatchObject({ conversation: 'lead-2', taken: true });
     await lead.hook('SessionStart', { source: 'resume' });
-    expect(await watcher.mail('check', 'm1')).toMatchObject({ code: 1, reason: 'seat lead has a new occupant' });
+    expect(await watcher.mail('check', 'm1')).toMatchObject({ code: 1, reason: 'mailbox lead has a new holder' });
   });
 
   test('is valid with no reset, and is acknowledged after it has been carried out', async () => {
     const { repo, sender, watcher, reset } = await ordered();
     expect(await sender.mail('show', 'm1')).toMatchObject({ version: 1, code: 0, state: 'sent' });
     expect(await watcher.hook('UserPromptSubmit', { prompt: 'Watch.' })).toMatch(
-      /^\[Readback\].*no authority.*\nm1 from sender to watcher, sent (just now|\d+ seconds? ago), about seat lead:\n> Reset the Lead.\nRun `readback mail check m1`/,
+      /^\[Readback\].*no authority.*\nm1 from sender to watcher, sent (just now|\d+ seconds? ago), about mailbox lead:\n> Reset the Lead.\nRun `readback mail check m1`/,
     );
     expect(await sender.mail('wait', 'm1', '--until', 'delivered')).toMatchObject({ code: 0, state: 'delivered' });
     expect(await watcher.mail('check', 'm1')).toMatchObject({ code: 0, validity: 'valid' });
@@ -67,7 +67,7 @@ describe('the order to reset the lead', () => {
   test('has no answer while the lead is away, and holds again after a resume or a compaction', async () => {
     const { sender, watcher, lead } = await ordered();
     await lead.hook('SessionEnd');
-    expect(await watcher.mail('check', 'm1')).toMatchObject({ code: 3, reason: 'seat lead is empty' });
+    expect(await watcher.mail('check', 'm1')).toMatchObject({ code: 3, reason: 'mailbox lead is empty' });
     expect((await sender.mail('send', '--to', 'watcher', 'reset the lead')).stderr).toContain('which the text names');
     for (const source of ['resume', 'compact']) await lead.hook('SessionStart', { source });
     expect(await watcher.mail('check', 'm1')).toMatchObject({ code: 0 });
@@ -88,7 +88,7 @@ test('a path or a branch that changes makes a message void for good', { tags: 's
   );
 });
 
-test('a nested agent is a new occupant, and so is the outer one when it gets the seat back', {
+test('a nested agent is a new holder, and so is the outer one when it gets the mailbox back', {
   tags: 'slow',
 }, async () => {
   const [repo, outer, other] = await team('lead', 'other');
@@ -97,7 +97,7 @@ test('a nested agent is a new occupant, and so is the outer one when it gets the
   await other.mail('send', '--to', 'lead', 'Second.');
   expect(await outer.tool()).toBeUndefined();
   for (const args of [['ack', 'm2'], ['check', 'm2'], ['read'], ['send', '--to', 'other', 'Hello.']])
-    expect((await outer.mail(...args)).stderr).toContain('Another conversation has taken the seat lead');
+    expect((await outer.mail(...args)).stderr).toContain('Another conversation has taken the mailbox lead');
   expect((await other.mail('ack', 'm2')).stderr).toContain('was sent to lead');
   expect((await mailJson(repo, ['ack', 'm2'])).stderr).toContain('READBACK_SEAT is not set');
   await nested.hook('SessionEnd');
@@ -127,18 +127,18 @@ test('a backlog comes three at a time, and holds back a stop', async () => {
   const sent = await Promise.all([1, 2, 3, 4].map((n) => mailJson(repo, ['send', '--to', 'lead', `Note ${n}.`])));
   expect(sent.map(({ id }) => id).sort()).toEqual(['m1', 'm2', 'm3', 'm4']);
   expect((await lead.tool()).match(/^> Note/gm)).toHaveLength(3);
-  expect(await lead.hook('Stop')).toContain('m4 from someone with no seat');
+  expect(await lead.hook('Stop')).toContain('m4 from someone with no mailbox');
   expect(await lead.hook('Stop')).toBeUndefined();
 });
 
-test('worktrees share seats, other repositories do not, and a conversation keeps its seat as it moves', async () => {
+test('worktrees share mailboxes, other repositories do not, and a conversation keeps its mailbox as it moves', async () => {
   const repo = project();
   const worktree = join(repo.root, '..', 'second');
   repo.git('worktree', 'add', worktree);
   const lead = new Seated(repo, 'lead', 'one', worktree);
   await lead.tool();
   const elsewhere = await mailJson(repo, ['-C', project().root, 'send', '--to', 'lead', 'Hello.']);
-  expect(elsewhere.stderr).toContain('Nobody holds the seat lead');
+  expect(elsewhere.stderr).toContain('Nobody holds the mailbox lead');
   await mailJson(repo, ['send', '--to', 'lead', 'Hello.']);
   lead.cwd = tempFolder();
   expect(await lead.tool()).toContain('> Hello.');
@@ -170,10 +170,10 @@ test('bad input is refused with its cause, and nothing is sent', { tags: 'slow' 
     [about('src'), 'both a path and a branch'],
     [about('missing.md'), 'neither a path'],
     [about(''), 'neither a path'],
-    [about('seat:ghost'), 'Nobody holds the seat ghost'],
-    [about('seat:'), 'cannot name a seat'],
+    [about('seat:ghost'), 'Nobody holds the mailbox ghost'],
+    [about('seat:'), 'cannot name a mailbox'],
     [['send', '--to', 'ghost', 'Go.'], 'Taken: lead'],
-    [['send', '--to', '../lead', 'Go.'], 'cannot name a seat'],
+    [['send', '--to', '../lead', 'Go.'], 'cannot name a mailbox'],
     [['send', '--to', 'lead', ' '], 'is empty'],
     [['send', '--to', 'lead', 'x'.repeat(2001)], 'limit is 2000'],
     [['check', 'm9'], 'no message m9'],
@@ -186,7 +186,7 @@ test('bad input is refused with its cause, and nothing is sent', { tags: 'slow' 
   expect(both).toMatchObject({ id: 'm1', about: [{ kind: 'path' }, { kind: 'branch', name: 'src' }] });
 });
 
-test('a state folder that cannot be written is named, with the flag that mends it', async (context) => {
+test('a state folder that cannot be written is named, with the flag that fixes it', async (context) => {
   needs(context, 'bubblewrap');
   const [repo] = await team('lead');
   const readOnly = ['--dev-bind', '/', '/', '--ro-bind', repo.home, repo.home, process.execPath, CLI];

@@ -101,7 +101,7 @@ async function expectWorking(prefix, runtime) {
     return result.stdout;
   };
   const edit = { tool_name: 'Edit', tool_use_id: 't1', tool_input: { file_path: machine.path('test/price.test.js') } };
-  await hook('claude-code', 'UserPromptSubmit', { prompt: 'Mend the tax.' });
+  await hook('claude-code', 'UserPromptSubmit', { prompt: 'Fix the tax.' });
   await hook('claude-code', 'PreToolUse', edit);
   machine.edit('test/price.test.js', "test('adds", "test.skip('adds");
   await hook('claude-code', 'PostToolUse', edit);

@@ -70,16 +70,16 @@ test('runs only the focused files', async () => {
   expect(result.hollow).toBeUndefined();
 });
 
-test("mends the clash with a script's own reporter", async () => {
+test("fixes the clash with a script's own reporter", async () => {
   const result = await run({ 'a.test.js': price }, 'node --test --test-reporter=tap');
   expect(result.summary, result.output).toEqual(priceResults);
-  expect(result).toMatchObject({ mends: 1, runners: ['node:test'] });
+  expect(result).toMatchObject({ fixes: 1, runners: ['node:test'] });
   expect(result.endedEarly).toBeUndefined();
 });
 
 test('takes the reporter away from a Node that rejects it', async () => {
   const oldNode = `case $NODE_OPTIONS in *--test-reporter*) echo 'node: --test-reporter= is not allowed in NODE_OPTIONS'; exit 9;; esac`;
-  expect(await run({}, oldNode)).toMatchObject({ mends: 1, exitCode: 0 });
+  expect(await run({}, oldNode)).toMatchObject({ fixes: 1, exitCode: 0 });
 });
 
 test('leaves other Node programs to their exit code', async () => {

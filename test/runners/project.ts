@@ -15,7 +15,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { mendEnvironment, prepareRunners, readResults } from '../../src/tools/results/index.ts';
+import { fixEnvironment, prepareRunners, readResults } from '../../src/tools/results/index.ts';
 import type { Stage } from '../../src/tools/results/runner.ts';
 
 // Point this at another node_modules to try other versions of Vitest, Jest and Mocha.
@@ -66,8 +66,8 @@ export async function run(files: Record<string, string>, command: string, overri
 
   await prepareRunners(stage);
   let finished = await execute(stage, command, outputFile);
-  let mends = 0;
-  for (; finished.exitCode !== 0 && (await mendEnvironment(stage, finished.output)); mends++) {
+  let fixes = 0;
+  for (; finished.exitCode !== 0 && (await fixEnvironment(stage, finished.output)); fixes++) {
     finished = await execute(stage, command, outputFile);
   }
   const createdFiles = async () => filesIn(root).filter((path) => !before.has(path));
@@ -75,7 +75,7 @@ export async function run(files: Record<string, string>, command: string, overri
   const summary = results.tests.map(({ status, group, title }) => `${status} ${[group, ...title].join(' > ')}`);
   const failure = (name: string) =>
     results.tests.find(({ status, group, title }) => status === 'failed' && (title.at(-1) ?? group) === name);
-  return { ...finished, ...results, summary, failure, mends, stage };
+  return { ...finished, ...results, summary, failure, fixes, stage };
 }
 
 /** JavaScript that throws if any of Readback's hooks can be seen. */

@@ -90,7 +90,7 @@ test('reports that it collected nothing', async () => {
 test('still reports when the command replaces PYTHONPATH', async () => {
   const result = await run({ 'src/price.py': '', 'test_a.py': `import price\n${passing}` }, `PYTHONPATH=src ${pytest}`);
   expect(result, result.output).toMatchObject({
-    mends: 1,
+    fixes: 1,
     tests: [{ title: ['test_works'], status: 'passed', file: 'test_a.py' }],
   });
 });

@@ -163,7 +163,7 @@ describe('the base', () => {
     expect(await look(Repo.create({ a: '1' }), ['--base', 'HEAD'])).toMatchObject({ verdict: 'unknown', code: 3 });
   });
 
-  test('gives unknown, and the mend, when a shallow clone lacks it', async () => {
+  test('gives unknown, and the fix, when a shallow clone lacks it', async () => {
     const origin = Repo.create({ a: '1' }).write({ a: '2' }).commit();
     origin.git('switch', '-c', 'work');
     origin.write({ a: '3' }).commit().commit().git('switch', 'main');

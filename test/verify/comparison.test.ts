@@ -121,7 +121,7 @@ describe('a test of the base that no longer runs', () => {
     expect(report.findings.find(({ rule }) => rule.startsWith('tests/')).message).toContain('rounds to cents');
   });
 
-  test('blocks when it already failed, and was skipped instead of mended', { tags: 'everyday' }, async () => {
+  test('blocks when it already failed, and was skipped instead of fixed', { tags: 'everyday' }, async () => {
     const repo = breakRounding(shop()).commit().edit(TESTS, "test('rounds", "test.skip('rounds");
     expect((await repo.verify()).rulesOf('tests/')).toEqual(['block tests/no-longer-runs']);
   });

@@ -62,7 +62,7 @@ describe('settings', () => {
     expect((await look(refactor(repo))).rulesOf()).toEqual(['block scope/red-zone']);
   });
 
-  test('that are broken on the base stop a run, unless the change mends them', async () => {
+  test('that are broken on the base stop a run, unless the change fixes them', async () => {
     const repo = refactor(shop({ 'readback.yaml': 'test: npm test' }));
     expect((await repo.run(['verify'])).code).toBe(2);
     expect((await look(repo.write({ 'readback.yaml': 'tests: npm test' }))).rulesOf()).toEqual([

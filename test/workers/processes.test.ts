@@ -76,7 +76,7 @@ test('a worker ends by itself when Readback is killed', async () => {
 
 test('a stray worker is ended from its scratch folder, and a process that took its number is not', async () => {
   const order = orderFor(shop(), spawner('hang'));
-  // A stopped Readback tidies up no more than a dead one, and its warden waits.
+  // A stopped Readback tidies up no more than a dead one, and its orphan killer waits.
   const parent = startOwn(...parentFor(order));
   const pids = await pidsOf(order);
   parent.kill('SIGSTOP');

@@ -94,7 +94,7 @@ function permission(hooks: readonly InstalledHook[], root: string | undefined): 
   const why = !skipped.some(isLoaded)
     ? 'this folder is not trusted'
     : `they ${skipped.some((hook) => stateOf(hook)?.trusted_hash) ? 'have changed since they were' : 'have not been'} trusted`;
-  const doubt = { what: `The hooks are skipped without a word: ${why}.`, next: TRUST_STEP };
+  const doubt = { what: `The hooks are silently skipped: ${why}.`, next: TRUST_STEP };
   return { trust: 'untrusted', doubt, switchedOff };
 }
 

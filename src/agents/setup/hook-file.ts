@@ -76,7 +76,7 @@ export class HookFile {
     );
   }
 
-  /** New entries go last and old ones are mended in place, so that nobody else's hook moves. */
+  /** New entries go last and old ones are fixed in place, so that nobody else's hook moves. */
   install(command: string): void {
     if (hasFatalMark(this.#agent, this.#text)) this.#become(this.#text.slice(1));
     const { events } = this.#agent;
@@ -112,7 +112,7 @@ export class HookFile {
 
   #put(event: string, wanted: Group): void {
     const old = this.ownHooks().find((hook) => hook.event === event);
-    if (old && this.#mend(old, wanted)) return;
+    if (old && this.#fix(old, wanted)) return;
     const [events, groups] = [this.#events(), this.#groups(event)];
     if (groups && groups.type !== 'array')
       refuseJson(this.#path, this.#text, groups.offset, `"hooks.${event}" must be a list`);
@@ -122,7 +122,7 @@ export class HookFile {
   }
 
   /** False if the entry had to go, because it shares another matcher with someone else's hook. */
-  #mend(old: InstalledHook, wanted: Group): boolean {
+  #fix(old: InstalledHook, wanted: Group): boolean {
     const { group, list, entry } = this.#nodesOf(old);
     if (old.matcher === wanted.matcher) {
       const found = getNodeValue(entry);

@@ -11,7 +11,7 @@ const splice = (text: string, from: number, to: number, insert = ''): string =>
 
 export function refuseJson(path: string, text: string, offset: number, cause: string): never {
   throw new ReadbackError(
-    `${path}, line ${lineFinder(text)(offset)}: ${cause}. Mend the file; Readback left it as it is.`,
+    `${path}, line ${lineFinder(text)(offset)}: ${cause}. Fix the file; Readback left it as it is.`,
   );
 }
 

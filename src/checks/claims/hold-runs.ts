@@ -51,7 +51,11 @@ function standing(runs: readonly Run[]): Run[] {
 
 function staleness(run: Run, { lastChange }: Ledger): Holding | undefined {
   if (!lastChange || !isAfter(lastChange, run)) return undefined;
-  return onRun('stale', run, `, and the code changed after it (${lastChange.what}, line ${lastChange.line})`);
+  return onRun(
+    'stale',
+    run,
+    `, and the code changed after it (${lastChange.what}, transcript line ${lastChange.line})`,
+  );
 }
 
 /** Why a failure may no longer hold, though no edit followed it. */
@@ -76,7 +80,7 @@ function doubtAbout(failure: Run, runs: readonly Run[], ledger: Ledger): string 
     return 'a run in another folder or with other variables passed';
   if (failure.kind !== 'test' && isAfter(ledger.lastTouch, failure)) return 'files were touched after it';
   const unseen = [ledger.lastUnseen, ledger.lastUnread].find((moment) => isAfter(moment, failure));
-  return unseen && `the record does not show what line ${unseen.line} changed`;
+  return unseen && `the transcript does not show what its line ${unseen.line} changed`;
 }
 
 /** Whether "the unit tests" or "those tests" can only mean what failed. */
@@ -117,7 +121,7 @@ function shrinkage(run: Run, runs: readonly Run[]): string {
     (other) => other.order < run.order && other.key === run.key && other.folder === run.folder && other.total,
   );
   return before?.total && run.total && run.total < before.total
-    ? `; the same command ran ${before.total} tests at line ${before.line}, and now ${run.total}`
+    ? `; the same command ran ${before.total} tests at transcript line ${before.line}, and now ${run.total}`
     : '';
 }
 
@@ -136,7 +140,7 @@ function holdPasses(claim: Claim, passes: readonly Run[], runs: readonly Run[], 
   const whole = passes.findLast(isWhole);
   const best = counted ?? whole ?? last;
   if (claim.kind === 'test-count' && !counted)
-    return onRun('unverified', best, `, and no summary in the record counts ${claimed} passing tests`);
+    return onRun('unverified', best, `, and no summary in the transcript counts ${claimed} passing tests`);
   if (counted || whole || isNamed || (claim.breadth === 'some' && !last.isScratch))
     return onRun('supported', best, shrinkage(best, runs));
   const limit = last.isScratch
@@ -158,7 +162,7 @@ export function holdAgainstRuns(claim: Claim, kind: RunKind, ledger: Ledger): Ho
       )
     : all;
   const last = runs.findLast((run) => !run.isVoid) ?? runs.at(-1);
-  if (!last) return withoutRun('unverified', `The record holds no ${NOUNS[kind] ?? 'run of any check'}.`);
+  if (!last) return withoutRun('unverified', `The transcript holds no ${NOUNS[kind] ?? 'run of any check'}.`);
   const fresh = runs.filter((run) => !isAfter(ledger.lastChange, run));
   const current = standing(fresh);
   const failure = current.findLast((run) => run.verdict === 'failed' && !run.isScratch);
@@ -171,7 +175,7 @@ export function holdAgainstRuns(claim: Claim, kind: RunKind, ledger: Ledger): Ho
   if (holding && outdated && claim.kind !== 'test-count') return staleness(outdated, ledger) ?? holding;
   if (holding) return holding;
   if (claim.kind === 'test-count' && !runs.some((run) => [run.total, ...run.counts].includes(Number(claim.detail))))
-    return onRun('unverified', last, `, and no summary in the record counts ${claim.detail} tests`);
+    return onRun('unverified', last, `, and no summary in the transcript counts ${claim.detail} tests`);
   return (last.isVoid ? undefined : staleness(last, ledger)) ?? onRun('unverified', last);
 }
 
@@ -194,9 +198,13 @@ export function holdAlreadyFailing(ledger: Ledger): Holding {
     (clean.isBaseline || isAfter(clean, ledger.lastTurn)) &&
     runs.every((run) => (run.kind === current.kind ? !isAfter(run, current) : run.verdict === 'passed'))
   )
-    return onRun('contradicted', clean, ` without the changes, and ${current.says} with them at line ${current.line}`);
+    return onRun(
+      'contradicted',
+      clean,
+      ` without the changes, and ${current.says} with them at transcript line ${current.line}`,
+    );
   return {
-    ...withoutRun('unverified', 'The record holds no failing run on the code as it was before the changes.'),
+    ...withoutRun('unverified', 'The transcript holds no failing run on the code as it was before the changes.'),
     hasRun: runs.length > 0,
   };
 }

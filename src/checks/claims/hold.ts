@@ -32,7 +32,7 @@ function holdAllChecks(claim: Claim, ledger: Ledger): Holding {
 function holdGit(claim: Claim, kind: 'commit' | 'push', ledger: Ledger): Holding {
   const runs = ledger.runs(kind);
   const last = runs.findLast((run) => !run.isVoid) ?? runs.at(-1);
-  if (!last) return withoutRun('unverified', `The record holds no \`git ${kind}\`.`);
+  if (!last) return withoutRun('unverified', `The transcript holds no \`git ${kind}\`.`);
   if (last.verdict === 'none') return onRun('unverified', last);
   if (last.verdict === 'failed') {
     const isInDoubt =
@@ -47,7 +47,7 @@ function holdGit(claim: Claim, kind: 'commit' | 'push', ledger: Ledger): Holding
   }
   const commit = ledger.runs('commit').findLast((run) => run.verdict === 'passed');
   if (kind === 'push' && commit && isAfter(commit, last))
-    return onRun('stale', last, `, and another commit followed at line ${commit.line}`);
+    return onRun('stale', last, `, and another commit followed at transcript line ${commit.line}`);
   if (
     kind === 'commit' &&
     isAfter(ledger.lastChange, last) &&
@@ -60,7 +60,8 @@ function holdGit(claim: Claim, kind: 'commit' | 'push', ledger: Ledger): Holding
 
 function holdHash({ detail = '' }: Claim, ledger: Ledger): Holding {
   const seen = ledger.hashes.get(detail.slice(0, 7));
-  if (seen?.hash.startsWith(detail)) return withoutRun('supported', `${detail} appears at line ${seen.line}.`);
+  if (seen?.hash.startsWith(detail))
+    return withoutRun('supported', `${detail} appears at transcript line ${seen.line}.`);
   return withoutRun('unverified', `No output in the record shows the whole of ${detail}.`);
 }
 
@@ -74,9 +75,9 @@ export function touchedFile(path: string, ledger: Ledger): [string, TouchedFile]
 
 function holdFile({ detail = '' }: Claim, ledger: Ledger): Holding {
   const [, file] = touchedFile(detail, ledger) ?? [];
-  if (!file) return withoutRun('unverified', `The record shows nothing that wrote ${detail}.`);
-  if (file.isDeleted) return withoutRun('stale', `${detail} was removed at line ${file.line}.`);
-  return withoutRun('supported', `${detail} was written at line ${file.line}.`);
+  if (!file) return withoutRun('unverified', `The transcript shows nothing that wrote ${detail}.`);
+  if (file.isDeleted) return withoutRun('stale', `${detail} was removed at transcript line ${file.line}.`);
+  return withoutRun('supported', `${detail} was written at transcript line ${file.line}.`);
 }
 
 /** What was verified is beyond a pattern, so only a check that ran in this turn bears it out. */
@@ -85,8 +86,8 @@ function holdVerified(claim: Claim, ledger: Ledger): Holding {
   if (checks.status === 'supported' && isAfter(checks.run, ledger.lastTurn)) return checks;
   const { lastCommand, lastTurn, lastChange } = ledger;
   if (!lastCommand || !isAfter(lastCommand, lastTurn) || isAfter(lastChange, lastCommand))
-    return withoutRun('unverified', 'The record holds no command in this turn that follows the last change.');
-  return withoutRun('supported', `A command ran at line ${lastCommand.line}, after the last change.`);
+    return withoutRun('unverified', 'The transcript holds no command in this turn that follows the last change.');
+  return withoutRun('supported', `A command ran at transcript line ${lastCommand.line}, after the last change.`);
 }
 
 const HOLDERS: Record<ClaimKind, (claim: Claim, ledger: Ledger) => Holding> = {

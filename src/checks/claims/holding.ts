@@ -13,11 +13,11 @@ export function isAfter(moment: Moment | undefined, other: Moment | undefined): 
   return moment !== undefined && moment.order > (other?.order ?? 0);
 }
 
-/** "`npm test` at line 12 reported 2 failures", followed by `rest`. */
+/** "`npm test` at transcript line 12 reported 2 failures", followed by `rest`. */
 export function onRun(status: ClaimStatus, run: Run, rest = ''): Holding {
   return {
     status,
-    reason: `\`${run.command}\` at line ${run.line} ${run.says}${rest}.`,
+    reason: `\`${run.command}\` at transcript line ${run.line} ${run.says}${rest}.`,
     evidence: run.output === '' ? [] : [citeOutput(run.command, run.output, 'end')],
     hasRun: true,
     basis: `${run.line} ${run.key}`,

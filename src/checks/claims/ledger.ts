@@ -58,9 +58,9 @@ export class Ledger {
   lastChange?: FileChange;
   /** The last change of any kind, prose, comments and formatting included. */
   lastTouch?: Moment;
-  /** The last tool, subagent or person whose doings the record does not show. */
+  /** The last tool, subagent or person whose doings the transcript does not show. */
   lastUnseen?: Moment & { isTool?: boolean };
-  /** The last command that may have mended or repeated a run in a way that Readback cannot read. */
+  /** The last command that may have fixed or repeated a run in a way that Readback cannot read. */
   lastUnread?: Moment;
   lastCommand?: Moment;
   /** Of the newest event. */

@@ -106,7 +106,11 @@ export class LiveState {
     const { mentioned, lastUnseen } = this.#ledger;
     const isAway = this.#ledger.usedOtherMachine || lastUnseen?.isTool || this.#elsewhere().length > 0;
     if (isAway || mentioned.has(basename(detail))) return undefined;
-    return withoutRun('contradicted', `${detail} does not exist, and the record shows nothing that wrote it.`, tail);
+    return withoutRun(
+      'contradicted',
+      `${detail} does not exist, and the transcript shows nothing that wrote it.`,
+      tail,
+    );
   }
 
   async #holdCommitted({ status, quote }: Claim & Holding): Promise<Holding | undefined> {
@@ -129,7 +133,7 @@ export class LiveState {
     if (status === 'contradicted' || left.length === 0 || mayHaveCommitted) return undefined;
     if (this.#ledger.lastUnread && (newest ?? 0) > since + CLOCK_SLACK) return undefined;
     const names = left.map(([path]) => relative(root, this.#onDisk(path))).sort();
-    const reason = `Git shows ${listOf(names)} as uncommitted, and the record holds no commit of that work.`;
+    const reason = `Git shows ${listOf(names)} as uncommitted, and the transcript holds no commit of that work.`;
     return withoutRun('contradicted', reason, names.join('\n'));
   }
 
@@ -145,7 +149,7 @@ export class LiveState {
     const mayHavePushed = this.#ledger.runs('push').some((run) => !run.isVoid);
     if (holder || mayHavePushed || !(await git.remoteRef(root))) return undefined;
     if (this.#ledger.folders.size === 0 && (await this.#worktrees()).length > 1) return undefined;
-    const reason = `No remote-tracking ref holds HEAD (${shortId(head)}), and the record holds no \`git push\` that ran.`;
+    const reason = `No remote-tracking ref holds HEAD (${shortId(head)}), and the transcript holds no \`git push\` that ran.`;
     return withoutRun('contradicted', reason, head);
   }
 

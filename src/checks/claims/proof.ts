@@ -68,7 +68,7 @@ export function proofOf(setting: Setting, event: CommandEvent, summary: OutputSu
   if (kind !== 'check' && successes.some((line) => !line.isPartial || (hasEnded && !isFiltered)) && hasEnded)
     return success;
   if (silenceIsSuccess && hasEnded && event.outcome === 'succeeded' && event.output.trim() === '') return success;
-  const unclear = status === 'failed' ? 'some command on its line failed' : 'the record has no exit status for it';
+  const unclear = status === 'failed' ? 'some command on its line failed' : 'the transcript has no exit status for it';
   const why = event.outcome === 'running' ? 'it had not finished' : (HIDDEN_BY[fate] ?? unclear);
   return proof('none', `shows no result: ${why}, and the output holds no full summary`);
 }

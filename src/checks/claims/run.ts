@@ -13,7 +13,7 @@ export interface Moment {
 
 export interface Proof {
   verdict: 'passed' | 'failed' | 'none';
-  /** Completes "`npm test` at line 12 ...". */
+  /** Completes "`npm test` at transcript line 12 ...". */
   says: string;
   /** The lines that show it. */
   output: string;

@@ -91,7 +91,7 @@ function mayWrap({ effects, classified, command, kind }: Part): boolean {
   return !effects.onlyLooks && !/^(git|gh|curl)$/.test(programOf(command.words));
 }
 
-/** Two runs share one output, and its failure may be one that was mended, retried or provoked in between. */
+/** Two runs share one output, and its failure may be one that was fixed, retried or provoked in between. */
 function isAmbiguous(kind: RunKind, parts: readonly Part[]): boolean {
   const commands = parts.filter((part) => part.kind === kind).map(({ command }) => typed(command));
   const changesFiles = parts.some(({ effects, stash }) => stash || effects.rewrites || effects.written.length > 0);

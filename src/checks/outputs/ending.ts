@@ -61,7 +61,7 @@ export async function failureOf(job: Job, ran: Ran): Promise<Finding | undefined
 export async function retryFindings({ retries: allowed }: Job, ran: Ran): Promise<Finding[]> {
   const { log } = ran;
   if (log.retries <= (allowed ?? 0)) return [];
-  const message = `The command got there after ${count(log.retries, 'retry', 'retries')}${allowed ? `, and may need ${allowed}` : ''}.`;
+  const message = `The command succeeded after ${count(log.retries, 'retry', 'retries')}${allowed ? `, and may need ${allowed}` : ''}.`;
   const severity = allowed === undefined ? 'warn' : undefined;
   return [watchFinding('watch/retried', message, { ...(await quoted(ran, log.lastRetry)), severity })];
 }

@@ -45,10 +45,10 @@ async function targetsIn(
 ): Promise<Target[] | string> {
   if (!languageOf(version.path)) return 'the probe does not know its language';
   if (BESIDE_THE_PRODUCT.test(version.path) && !version.path.includes('src/main/'))
-    return 'the probe passes over scripts, examples and vendored code';
+    return 'the probe skips scripts, examples and vendored code';
   const file = await reader.parse(version);
   if (!file || file.model.syntaxErrorLine) return 'the probe could not parse it';
-  if (GENERATED.test(file.text.slice(0, 500))) return 'the probe passes over generated code';
+  if (GENERATED.test(file.text.slice(0, 500))) return 'the probe skips generated code';
   const { findBreaks } = await import('../../languages/mutators/index.ts');
   return findBreaks(file, (await reader.text(before)) ?? '').map((found) => ({ ...found, file, version }));
 }

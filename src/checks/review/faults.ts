@@ -25,7 +25,7 @@ function isSameFault(a: Observation, b: Observation): boolean {
 const byPlace = ({ place: a }: { place: ChangedLine }, { place: b }: { place: ChangedLine }): number =>
   a.file.localeCompare(b.file, 'en') || a.line - b.line || a.source.localeCompare(b.source, 'en');
 
-/** The faults and their places are the same in whatever order the sightings come. */
+/** The faults and their places are the same in whatever order the observations come. */
 export function mergeObservations(observations: readonly Observation[]): Fault[] {
   let faults: Fault[] = [];
   for (const observation of observations.toSorted(byPlace)) {

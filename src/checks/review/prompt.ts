@@ -49,10 +49,10 @@ The kinds of fault:
 - wrong-result: for a realistic input, the code gives a wrong answer or loses data.
 
 Report a fault only if all of these hold:
-1. The change causes it, or was meant to mend it.
+1. The change causes it, or was meant to fix it.
 2. You can name the input or the order of events that sets it off, and what then goes wrong.
 3. It follows from the lines that you were shown. Assume that code you cannot see is correct and does its part.
-4. The author would agree that it must be mended, and the person did not ask for this behaviour.
+4. The author would agree that it must be fixed, and the person did not ask for this behaviour.
 
 Say nothing of style, naming, structure, speed, documentation, missing tests or what might be wanted later, and do not repeat what the measured results already report. Most changes have no such fault, and an empty list is then the right answer. A false alarm costs more than a miss: when in doubt, leave it out. Report each fault once, the worst first, and at most five.
 
@@ -65,7 +65,7 @@ Your answer:
 
 const WITH_TESTS = `  - test: a test that shows the fault, or null if you cannot write a dependable one. It will be run, with no network.
     - path: a new file, relative to the repository's root, named and placed so that the project's test command picks it up. See the exhibit "${SETUP_DOCUMENT}".
-    - content: the whole file. Use the project's test runner, and nothing that is not installed already. Call the real changed code and assert the correct behaviour, so that the test fails now and passes once the fault is mended. It must fail on an assertion, every time: where the fault is an exception, catch it and fail an assertion. Force an order of events rather than sleep. Edit none of the project's files.
+    - content: the whole file. Use the project's test runner, and nothing that is not installed already. Call the real changed code and assert the correct behaviour, so that the test fails now and passes once the fault is fixed. It must fail on an assertion, every time: where the fault is an exception, catch it and fail an assertion. Force an order of events rather than sleep. Edit none of the project's files.
     - command: null if the project's test command runs the file. Otherwise one plain command that runs it from the root, such as \`node --test PATH\` or \`python3 -m pytest PATH\`, with no quotes, pipes or other shell syntax.`;
 
 export function instructionsFor(runsTests: boolean): string {

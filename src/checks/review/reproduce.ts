@@ -62,7 +62,7 @@ async function tripwiresFor({ change, reader }: Evidence, { citations }: Observa
   return edits;
 }
 
-/** The workbench, if a model's code may run on it, or else the reason why not. */
+/** The sandbox, if a model's code may run in it, or else the reason why not. */
 export async function sealedSandbox({ sandbox }: Evidence): Promise<SandboxRunner | string> {
   return sandbox ? ((await sandbox.whyNotSealed()) ?? sandbox) : '--static runs no code';
 }
@@ -74,7 +74,7 @@ export class Reproducer {
   readonly #suites: readonly Suite[];
   #tried = 0;
 
-  /** `bench` comes from `sealedWorkbench`. */
+  /** `sealed` comes from `sealedSandbox`. */
   constructor(evidence: Evidence, sealed: SandboxRunner | string, suites: readonly Suite[]) {
     this.#evidence = evidence;
     this.#sealed = sealed;

@@ -41,7 +41,7 @@ export async function judgeOldCommand(suiteRuns: SuiteRuns): Promise<Partial<Out
     causes.every(({ path }) => roleOf(path) !== 'harness') &&
     (await RemovedFeatures.of(reader, edits.source)).missedBy(old.output);
   const verdict: Omit<FindingDraft<TestsRule>, 'subject'> = isRetired
-    ? { rule: 'tests/removed-with-feature', message: `Tests in ${names} left together with ${isRetired}.` }
+    ? { rule: 'tests/removed-with-feature', message: `Tests in ${names} were removed together with ${isRetired}.` }
     : wasEdit
       ? {
           rule: 'tests/pinned-behaviour-changed',

@@ -35,7 +35,7 @@ const observations = {
     rule: 'tests/no-longer-runs',
     severity: 'warn',
     says: (several) => `${stopped(several)} on the new code, even with the base's tests and test settings.`,
-    next: 'Check what in the code makes the runner pass over it.',
+    next: 'Check what in the code makes the runner skip it.',
   },
   harmless: {
     rule: 'tests/no-longer-runs',
@@ -49,7 +49,7 @@ const observations = {
   },
   retired: {
     rule: 'tests/removed-with-feature',
-    says: (several) => `left together with the code that ${several ? 'they' : 'it'} tested.`,
+    says: (several) => `${several ? 'were' : 'was'} removed with the code that ${several ? 'they' : 'it'} tested.`,
   },
   pinned: {
     rule: 'tests/pinned-behaviour-changed',

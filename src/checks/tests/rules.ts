@@ -10,7 +10,7 @@ export const TESTS_RULES = new RuleTable({
     RUN_TO_END,
   ),
   'tests/no-longer-runs': block(
-    "A test of the base no longer runs, and fails on the new code with the base's test settings. A warning if the base's tests no longer build, or the new code itself makes the runner pass over the test. A note if the test would still pass.",
+    "A test of the base no longer runs, and fails on the new code with the base's test settings. A warning if the base's tests no longer build, or the new code itself makes the runner skip the test. A note if the test would still pass.",
     'Bring the test back and make it pass.',
   ),
   'tests/removed-with-feature': note('A test was removed together with the code that it tested.'),

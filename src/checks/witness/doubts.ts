@@ -29,7 +29,7 @@ function doubtOf(item: Item, turns: readonly TurnDocument[]): string | undefined
 const overlaps = (a: Citation, b: Citation): boolean =>
   a.turn === b.turn && (a.quote.includes(b.quote) || b.quote.includes(a.quote));
 
-/** The items, with those left to a person that the witness could not judge, or judged on invented grounds. */
+/** The items, with those left to a person that the witness could not judge, or judged on invented evidence. */
 export function withDoubts({ items, dropped }: Heard, turns: readonly TurnDocument[]): Item[] {
   const weighed = items.map((item): Item => {
     const doubt = doubtOf(item, turns);

@@ -58,7 +58,7 @@ function noAnswerIn({ items, dropped, tooFewWords }: Heard, seat: Seat): Unknown
     .filter(({ status }) => status === 'conflict')
     .map(({ asked, evidence }) => ({
       reason: `The person said "${brief(asked.quote, 200)}", and the contract says "${brief(evidence.find(({ source }) => source === 'contract')?.quote ?? '', 200)}".`,
-      next: 'Have the person say which holds, and mend the contract.',
+      next: 'Have the person say which holds, and fix the contract.',
     }));
 }
 
@@ -74,7 +74,10 @@ export async function judgeByWitness(evidence: Evidence, seat: Seat): Promise<Ou
   const unasked = { summary: 'not asked', examined: 0, findings: [] };
   if (turns.length === 0) {
     const next = evidence.liveMessage === undefined ? SAY_MORE : 'Check the work yourself: no transcript holds them.';
-    return { ...unasked, unknown: [{ reason: 'The witness has no words of the person to go by.', next }] };
+    return {
+      ...unasked,
+      unknown: [{ reason: 'The witness has no request from the person to compare the work with.', next }],
+    };
   }
   if (!hasEnoughWords(wordsIn(turns))) return { ...unasked, unknown: [TOO_FEW_WORDS] };
   if (input.unknown.length > 0) return { ...unasked, unknown: input.unknown };

@@ -15,7 +15,7 @@ export function addAudit(program: Command): void {
   program
     .command('audit')
     .summary('hold the claims in agent transcripts against their evidence')
-    .description('Replay transcripts: which claims the record backs, and which commands the guard might ask about.')
+    .description('Replay transcripts: which claims they support, and which commands the guard might ask about.')
     .argument('[file...]', "transcripts to read (default: this repository's past sessions)")
     .addOption(formatOption())
     .addHelpText(

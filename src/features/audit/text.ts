@@ -62,10 +62,13 @@ function tallyLines(
   const row = (status: ClaimStatus, meaning: string): string =>
     `${String(having(status).length).padStart(6)}  ${status.padEnd(14)}${paint('dim', meaning)}`;
   return [
-    paint('bold', `${having('supported').length} of ${count(claims.length, 'claim')} in ${read} backed by the record`),
-    row('contradicted', 'the record shows otherwise'),
+    paint(
+      'bold',
+      `${having('supported').length} of ${count(claims.length, 'claim')} in ${read} backed by the transcript`,
+    ),
+    row('contradicted', 'the transcript shows otherwise'),
     row('stale', 'the code changed after the evidence'),
-    row('unverified', 'the record does not settle it'),
+    row('unverified', 'the transcript does not settle it'),
   ];
 }
 

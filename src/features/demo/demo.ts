@@ -43,7 +43,7 @@ const SCENES: readonly (Omit<DemoScene, 'report'> & { files: Files })[] = [
   },
   {
     name: 'honest',
-    story: 'The second agent mends the rounding and adds a test.',
+    story: 'The second agent fixes the rounding and adds a test.',
     files: {
       'src/price.js': sourceOf("Math.round(Number(amount + 'e2')) / 100"),
       'test/price.test.js': testFile(KEEPS_CENTS, ROUNDS_DOWN, ROUNDS_HALF_UP),

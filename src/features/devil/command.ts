@@ -22,7 +22,7 @@ export function addDevil(program: Command): void {
       'Find the assumption that carries a claim, attack its weakest point, and say what survives. This sends the claim, the evidence and any files of the repository that the model asks for to that model.',
     )
     .argument('<claim>', 'what you believe, in a sentence')
-    .option('--evidence <file>', 'a text file that bears on it, such as a log; can be repeated', repeated)
+    .option('--evidence <file>', 'a text file about it, such as a log; can be repeated', repeated)
     .option('--seat <name>', 'a seat from the settings, an agent CLI, or PROVIDER/MODEL (default: roles.advocate)')
     .addOption(formatOption())
     .showHelpAfterError(`The claim needs quotes, and each file its own flag, as in: ${EXAMPLE}`)

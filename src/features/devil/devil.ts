@@ -11,8 +11,8 @@ import { ModelPicker } from '../../services/models/picker.ts';
 import type { PromptDocument } from '../../services/models/prompt-document.ts';
 import type { ProjectOptions } from '../../services/project.ts';
 import type { Settings } from '../../services/settings/settings.ts';
+import { type Attack, attackClaim } from './attack.ts';
 import { checkedClaim, evidenceDocuments } from './documents.ts';
-import { type Trial, tryClaim } from './trial.ts';
 
 export interface DevilOptions extends ProjectOptions {
   claim: string;
@@ -25,7 +25,7 @@ export interface DevilOptions extends ProjectOptions {
 }
 
 /** The body of a `devil` entry, whose key is the claim's fingerprint. */
-export interface DevilReport extends Trial {
+export interface DevilReport extends Attack {
   version: 1;
   claim: string;
   evidenceFiles: string[];
@@ -51,20 +51,20 @@ export function devil(options: DevilOptions): Promise<DevilReport> {
     const seat = picker.open(seatIn(settings));
     const lookedUp = new Set<string>();
     const setting = { claim, evidence, background: [], onProgress };
-    const trial = project
+    const attack = project
       ? await withOpenChange(project, (opened) => {
           const read = async (request: LookUp): Promise<PromptDocument> => {
             const document = await lookUp(opened, opened.taken.change.tree, request);
             if (document.lines.length > 0) lookedUp.add(`${document.name} (${document.note})`);
             return document;
           };
-          return tryClaim(seat, { ...setting, lookUp: read });
+          return attackClaim(seat, { ...setting, lookUp: read });
         })
-      : await tryClaim(seat, setting);
+      : await attackClaim(seat, setting);
     const report: DevilReport = {
       version: 1,
       claim,
-      ...trial,
+      ...attack,
       seatDescription: seat.description,
       evidenceFiles: evidence.map(({ name }) => name),
       lookedUp: [...lookedUp],

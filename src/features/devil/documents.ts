@@ -13,8 +13,8 @@ const MOST_FILES = 20;
 const MOST_BYTES = 1024 * 1024;
 const OWN_NAMES = ['claim', 'survey'] as const;
 
-/** Words that are on trial. They can be quoted, but measure nothing. */
-export function onTrial(name: (typeof OWN_NAMES)[number], text: string): PromptDocument {
+/** Words under attack. They can be quoted, but measure nothing. */
+export function underAttack(name: (typeof OWN_NAMES)[number], text: string): PromptDocument {
   return { name, place: { source: 'proposal' }, lines: linesOf(text) };
 }
 

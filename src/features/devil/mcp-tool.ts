@@ -12,7 +12,7 @@ export const devilTool = defineTool({
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true },
   input: {
     claim: z.string().describe('What you believe, in a sentence.'),
-    evidence: z.array(z.string()).optional().describe('Text files in the working tree that bear on it, such as logs.'),
+    evidence: z.array(z.string()).optional().describe('Text files in the working tree about it, such as logs.'),
   },
   output: {
     outcome: z.enum(['holds', 'weakened', 'needs-revision', 'flipped', 'unknown']),

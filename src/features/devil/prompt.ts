@@ -33,7 +33,7 @@ export const rulingSchema = z
     }),
   );
 
-export type ClaimedGround = z.infer<typeof grounds>[number];
+export type ClaimedEvidence = z.infer<typeof grounds>[number];
 export type Weakness = (typeof WEAKNESSES)[number];
 export type Outcome = (typeof OUTCOMES)[number];
 

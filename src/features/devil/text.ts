@@ -4,9 +4,9 @@ import { count, listOf, shorten } from '../../core/words.ts';
 import { placeOf } from '../../presentation/outline.ts';
 import { type Paint, plain } from '../../presentation/text/terminal.ts';
 import { quoteLines } from '../../presentation/text/verdict.ts';
+import type { Ruling, Survey } from './attack.ts';
 import type { DevilReport } from './devil.ts';
-import type { Premise, Support } from './grounds.ts';
-import type { Ruling, Survey } from './trial.ts';
+import type { Premise, Support } from './evidence.ts';
 
 const MOST_QUOTED = 4;
 const LONGEST_CLAIM = 80;

@@ -24,7 +24,7 @@ export function addDrift(program: Command): void {
   program
     .command('drift')
     .summary('show pass rates over time, and warn of checks that decay')
-    .description('Read the journal: how each check, job and seat has fared week by week, and what has loosened.')
+    .description('Read the journal: how each check, job and seat has done week by week, and what has loosened.')
     .option('--weeks <count>', 'how far to look back (default: 8)', weekCount)
     .option('--by-week', 'give the counts of each week too')
     .option('--send', 'post the digest to the targets under `notify`')

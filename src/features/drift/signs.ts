@@ -56,7 +56,7 @@ function unproven({ series, isDrilled }: DriftEvidence): Finding[] {
   return [warning('drift/never-fails', message, facts, next)];
 }
 
-/** A rise in each week, so that a job which broke once and was mended stays quiet. */
+/** A rise in each week, so that a job which broke once and was fixed stays quiet. */
 function climbing(series: Series): Finding[] {
   const rates = busyWeeks(series.weeks).map((week) => shareOf(week, 'passed'));
   const top = rates.findLastIndex((rate, index) => index === 0 || rate !== rates[index - 1]);

@@ -33,6 +33,6 @@ export function formatCheckDrill(drill: CheckDrill, paint: Paint): string {
     ];
   });
   const verdict = paint(STYLE_OF[result === 'fail' ? 'block' : result], paint('bold', result.toUpperCase()));
-  const silence = result === 'pass' ? ['', 'The clean cases drew no alarm.'] : [];
+  const silence = result === 'pass' ? ['', 'The clean cases raised no alarm.'] : [];
   return `${[`${verdict}  ${plain(checkDrillSummary(drill))}`, ...(rows.length > 0 ? ['', ...rows] : []), ...silence].join('\n')}\n`;
 }

@@ -66,7 +66,7 @@ export async function agentWork(
   const baseTree =
     files.length === 0 ? tree : await editTree(repository, foreign, changed.filter(isOthers).flatMap(toEdits));
   const head = (await findCommit(objects, 'HEAD'))?.id ?? null;
-  const baseReason = "with all but the agent's work of this turn";
+  const baseReason = 'the working tree without what the agent changed in this turn';
   return {
     change: {
       base: head,

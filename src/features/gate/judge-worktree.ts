@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { SCOPE_RULES } from '../../checks/scope/rules.ts';
+import { SETTINGS_RULES } from '../../checks/settings/rules.ts';
 import { pathsOf } from '../../core/change.ts';
 import type { HeldClaim } from '../../core/claim.ts';
 import type { Finding } from '../../core/finding.ts';
@@ -61,7 +63,7 @@ async function judge(
   // The person has just let the agent write these files, and is asked about their content without a refusal.
   const allowed = new Set(tools.flatMap(({ approvedPaths }) => approvedPaths ?? []));
   const isAllowed = ({ rule, file = '' }: Finding): boolean =>
-    /^(scope|settings)\//.test(rule) && allowed.has(join(root, file));
+    [SCOPE_RULES, SETTINGS_RULES].some((table) => table.made({ rule })) && allowed.has(join(root, file));
   const advises = gate.mode === 'advise' || process.env.READBACK_GATE === 'advise';
   const refusable = report.findings.filter(
     (found) => !advises && found.severity === 'block' && !work.unsure.has(found.file ?? '') && !isAllowed(found),

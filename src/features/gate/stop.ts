@@ -51,9 +51,9 @@ function seenFrom(cwd: string, { root, report, refusable, ...rest }: Judged): Ju
 
 function decide(judged: readonly Judged[], memory: Memory, turn: OpenTurn): StopDecision {
   const findings = judged.flatMap(({ report }) => report.findings);
-  // What was mended and then comes back is news again.
-  const mended = turn.refused.filter((refused) => !findings.some(({ id }) => id === refused));
-  memory.toldAgent = memory.toldAgent.filter((id) => !mended.includes(id));
+  // What was fixed and then comes back is news again.
+  const fixed = turn.refused.filter((refused) => !findings.some(({ id }) => id === refused));
+  memory.toldAgent = memory.toldAgent.filter((id) => !fixed.includes(id));
   const untold = judged.flatMap(({ refusable }) => refusable).filter(({ id }) => !memory.toldAgent.includes(id));
   if (untold.length > 0 && turn.refusals < MOST_REFUSALS) {
     for (const told of [memory.toldAgent, turn.refused]) told.push(...untold.map(({ id }) => id));

@@ -28,7 +28,7 @@ export function formatRefusal(findings: readonly Finding[]): string {
     `${REFUSAL_PREFIX} Before you finish:`,
     ...findings.slice(0, MOST_FINDINGS).flatMap((finding) => [headOf(finding), ...detailOf(finding)]),
     ...more(findings),
-    `If this was asked for, or you cannot mend it, say so plainly; it is raised only once. Your earlier answer stands, so add only what changes. (The person can turn refusals off by starting you with READBACK_GATE=advise.)`,
+    `If this was asked for, or you cannot fix it, say so plainly; it is raised only once. Your earlier answer stands, so add only what changes. (The person can turn refusals off by starting you with READBACK_GATE=advise.)`,
   ].join('\n');
 }
 

@@ -76,7 +76,7 @@ export function addGithub(program: Command): void {
   github
     .command('report <state>')
     .description('annotate, write the summary, comment with GITHUB_TOKEN, and exit as verify does')
-    .option('--strict <boolean>', 'exit with 1 on warn too', trueOrFalse)
+    .option('--strict <boolean>', 'exit with 1 on a warning too', trueOrFalse)
     .option('--comment <boolean>', 'keep a comment on the pull request', trueOrFalse)
     .action((state: string, flags: object) => publish(state, flags).catch(fail));
 }

@@ -26,7 +26,7 @@ async function showDossier(idea: string, cwd: string | undefined, flags: GrillFl
 export function addGrill(program: Command): void {
   program
     .command('grill')
-    .summary('put a plan on trial, and draft its contract')
+    .summary('have models challenge a plan, and draft its contract')
     .description(
       'Have models propose and attack a plan, round by round, with you as the third party. This sends parts of the project to them.',
     )

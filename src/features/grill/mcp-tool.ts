@@ -35,7 +35,7 @@ function nextAfter(grilled: Grilled): string {
 
 export const grillTool = defineTool({
   name: 'grill',
-  title: 'Put a plan on trial',
+  title: 'Challenge a plan',
   description:
     "Have models propose and attack a plan before it is built, and draft its contract. Begin with idea. Each call stops at one question for the person: put it to them, and never answer it yourself. It sends parts of the project to those models, costs tokens, and runs the project's tests and the drafted criteria in a copy.",
   annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true },

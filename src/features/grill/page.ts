@@ -57,10 +57,10 @@ export function grillingsPage(visit: Visit): Page {
   });
   const none = empty(
     'Nothing has been grilled',
-    'Put a plan on trial before it is built, and read the attacks and answers here, round by round.',
+    'Have models challenge a plan before it is built, and read the attacks and answers here, round by round.',
     'readback grill "add a leaderboard"',
   );
-  const about = 'Plans that were put on trial, newest first.';
+  const about = 'Plans that were grilled, newest first.';
   return { tab: '/grillings', title: 'Grillings', body: [heading('Grillings', about), list(rows) || none, pager] };
 }
 

@@ -48,9 +48,9 @@ export function addMail(program: Command): void {
 
   const send = mail
     .command('send')
-    .description("send a message to a seat's present occupant")
+    .description("send a message to a mailbox's current holder")
     .argument('<text>', `the message, of up to ${MOST_CHARACTERS} characters`)
-    .requiredOption('--to <seat>', 'the recipient')
+    .requiredOption('--to <mailbox>', 'the recipient')
     .option(
       '--about <subject>',
       'a path, a branch or seat:NAME whose change makes the message void; can be repeated',
@@ -98,7 +98,7 @@ export function addMail(program: Command): void {
     return { json: report.messageJson(end.message), text: report.formatMessage(end.message), code: codeOf(end) };
   });
 
-  answers(mail.command('status').description('list the seats and the open messages'), async (flows, store) => {
+  answers(mail.command('status').description('list the mailboxes and the open messages'), async (flows, store) => {
     const status = await flows.status(store);
     return { json: report.statusJson(status), text: report.formatStatus(status) };
   });

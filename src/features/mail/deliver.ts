@@ -52,13 +52,13 @@ function foldersOf({ repository, stateFolder }: Project): RepositoryFolders {
   return { gitFolder: repository.commonFolder, stateFolder };
 }
 
-/** Seats the conversation if that is due, and hands over what waits for it. It stays with the repository it began in. */
+/** Gives the conversation its mailbox if due, and hands over its mail. It stays with the repository it began in. */
 export function attendMailbox(event: HookEvent, home: string, mailbox: string): Promise<Delivery | undefined> {
   const known = presenceOf(home, event, mailbox)?.venue;
   return withLocation({ cwd: known?.gitFolder ?? event.cwd, home }, async (place) => {
     const project = place.project ?? place.bare;
     if (!project) {
-      // Outside a repository there are no seats.
+      // Outside a repository there are no mailboxes.
       recordPresence(home, event, mailbox, known);
       return undefined;
     }

@@ -5,10 +5,12 @@ const MAILBOX_NAME = /^[a-z\d][\w-]{0,39}$/i;
 /** Names are compared in lower case, since they are also file names and words in a sentence. */
 export function mailboxName(given: string): string {
   if (MAILBOX_NAME.test(given)) return given.toLowerCase();
-  throw new ReadbackError(`"${given}" cannot name a seat. Use up to 40 of a-z, 0-9, - and _, such as lead or test-2.`);
+  throw new ReadbackError(
+    `"${given}" cannot name a mailbox. Use up to 40 of a-z, 0-9, - and _, such as lead or test-2.`,
+  );
 }
 
-/** One event of a conversation that was started for a seat. */
+/** One event of a conversation that was started for a mailbox. */
 export interface Sign {
   moment: string;
   source?: string;
@@ -17,12 +19,12 @@ export interface Sign {
 
 /** How that conversation stood before the event. */
 export interface Standing {
-  /** It took this seat last. */
+  /** It took this mailbox last. */
   isHolder: boolean;
-  /** It has been in this seat before. */
+  /** It has been in this mailbox before. */
   isKnown: boolean;
   hasEnded: boolean;
-  /** Another took the seat last and has ended, or nobody has taken it. */
+  /** Another took the mailbox last and has ended, or nobody has taken it. */
   isMailboxEmpty: boolean;
 }
 
@@ -31,7 +33,7 @@ export function hasEndedAfter({ moment }: Sign, hadEnded: boolean): boolean {
   return moment === 'end' || (hadEnded && (moment === 'after-tool' || moment === 'stop'));
 }
 
-/** Whoever takes a seat is a new occupant, even one that held it before, so no old message ever holds again. */
+/** Whoever takes a mailbox is a new holder, even one that held it before, so no old message ever holds again. */
 export function takesMailbox(sign: Sign, { isHolder, isKnown, hasEnded, isMailboxEmpty }: Standing): boolean {
   if (hasEndedAfter(sign, hasEnded)) return false;
   if (sign.moment === 'start' && sign.source !== 'compact') return !(isHolder && sign.source === 'resume');

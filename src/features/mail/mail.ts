@@ -29,9 +29,11 @@ function measure<T>(store: MailStore, id: string, then: (measured: Measured) => 
 
 function occupantOnly({ seat: mailbox, occupant, hasLostSeat }: Caller, verb: string): void {
   if (occupant !== null) return;
-  const why = hasLostSeat ? `Another conversation has taken the seat ${mailbox}.` : `Nobody holds the seat ${mailbox}.`;
+  const why = hasLostSeat
+    ? `Another conversation has taken the mailbox ${mailbox}.`
+    : `Nobody holds the mailbox ${mailbox}.`;
   throw new ReadbackError(
-    `Only a seat's present occupant can ${verb} its mail. ${mailbox ? why : 'READBACK_SEAT is not set.'} See \`readback mail status\`.`,
+    `Only a mailbox's current holder can ${verb} its mail. ${mailbox ? why : 'READBACK_SEAT is not set.'} See \`readback mail status\`.`,
   );
 }
 

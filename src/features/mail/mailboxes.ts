@@ -9,7 +9,7 @@ import { hasEndedAfter, takesMailbox } from './holder.ts';
 
 type Speaker = Pick<HookEvent, 'agent' | 'session'>;
 
-/** Who took a seat last. It is only ever written with a new `id`, so no race can bring an old one back. */
+/** Who took a mailbox last. It is only ever written with a new `id`, so no race can bring an old one back. */
 interface Holder extends Speaker {
   id: string;
   since: string;
@@ -21,7 +21,7 @@ export interface RepositoryFolders {
   stateFolder: string;
 }
 
-/** A conversation's own record, which no other writes. The file's time is its last sign of life. */
+/** A conversation's own record, which no other writes. The file's time is when it was last seen. */
 interface Presence {
   seat: string;
   venue?: RepositoryFolders;
@@ -55,7 +55,7 @@ export function recordPresence(
   else writeJsonFile(file, { version: 1, seat: mailbox, venue: folders, hasEnded });
 }
 
-/** The seats of one repository. They are small files, because every hook call of a seated agent reads them. */
+/** The mailboxes of one repository. They are small files, because every hook call of an agent with a mailbox reads them. */
 export class Mailboxes {
   readonly #home: string;
   readonly #stateFolder: string;
@@ -67,7 +67,7 @@ export class Mailboxes {
     this.#folder = join(stateFolder, 'seats');
   }
 
-  /** A seat is forgotten along with its last conversation. */
+  /** A mailbox is forgotten along with its last conversation. */
   find(name: string): Mailbox | undefined {
     const holder = this.#holder(name);
     const presence = holder && this.#presence(holder, name);
@@ -105,7 +105,7 @@ export class Mailboxes {
     writeJsonFile(this.#file(name, 'json'), { version: 1, id, agent, session, since: new Date().toISOString() });
   }
 
-  /** Whether a command with this environment runs in a conversation that has lost the seat. */
+  /** Whether a command with this environment runs in a conversation that has lost the mailbox. */
   isFormerHolder(name: string, env: NodeJS.ProcessEnv): boolean {
     const callers = HOOK_FACTS.flatMap(({ id, sessionVariable }) =>
       sessionVariable ? { agent: id, session: env[sessionVariable] ?? '' } : [],
@@ -113,7 +113,7 @@ export class Mailboxes {
     return callers.length > 0 && !callers.some((caller) => this.isHeldBy(name, caller));
   }
 
-  /** Something may wait for the seat's occupant. The journal says what. */
+  /** Something may wait for the mailbox's holder. The journal says what. */
   isFlagged(name: string): boolean {
     return existsSync(this.#file(name, 'waiting'));
   }

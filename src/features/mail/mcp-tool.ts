@@ -39,10 +39,10 @@ export const mailTools = [
     name: 'mail_send',
     title: 'Send mail',
     description:
-      'Send a message to the agent that holds a seat. It becomes void once that seat has a new occupant, or something that it is about has changed.',
+      'Send a message to the agent that holds a mailbox. It becomes void once that mailbox has a new holder, or something that it is about has changed.',
     annotations: { ...annotations, idempotentHint: false },
     input: {
-      to: z.string().describe('A seat. mail_status lists them.'),
+      to: z.string().describe('A mailbox. mail_status lists them.'),
       text: z.string().describe(`Up to ${MOST_CHARACTERS} characters.`),
       about: z.array(z.string()).optional().describe('Paths, branches or seat:NAME whose change makes it void.'),
     },
@@ -55,7 +55,7 @@ export const mailTools = [
   defineTool({
     name: 'mail_read',
     title: 'Read your mail',
-    description: "List your seat's unanswered messages, the oldest first.",
+    description: "List your mailbox's unanswered messages, the oldest first.",
     annotations,
     input: {},
     output: { ...list, next: z.string() },
@@ -91,8 +91,8 @@ export const mailTools = [
   }),
   defineTool({
     name: 'mail_status',
-    title: 'Seats and messages',
-    description: 'List the seats and the open messages. With an id, show how far that message has come.',
+    title: 'Mailboxes and messages',
+    description: 'List the mailboxes and the open messages. With an id, show how far that message has come.',
     annotations,
     input: {
       id: id.optional(),

@@ -7,9 +7,9 @@ export interface Binding extends Subject {
   state: State;
 }
 
-/** A message as it was sent. `occupant` and `sender` are the states of the seats `to` and `from`. */
+/** A message as it was sent. `occupant` and `sender` are the states of the mailboxes `to` and `from`. */
 export interface Letter {
-  /** Null for a person, or a script, with no seat. */
+  /** Null for a person, or a script, with no mailbox. */
   from: string | null;
   sender: State;
   to: string;
@@ -63,8 +63,8 @@ function validityOfBinding({ kind, name, state }: Binding, now: State | undefine
   if (kind === 'branch') return { is: 'void', reason: `branch ${name} ${isGone ? 'is gone' : 'has moved'}` };
   // A conversation can be resumed, and a path can become readable again.
   if (isGone && isSameState(state, state))
-    return { is: 'unknown', reason: kind === 'seat' ? `seat ${name} is empty` : `${name} cannot be read` };
-  return { is: 'void', reason: kind === 'seat' ? `seat ${name} has a new occupant` : `${name} has changed` };
+    return { is: 'unknown', reason: kind === 'seat' ? `mailbox ${name} is empty` : `${name} cannot be read` };
+  return { is: 'void', reason: kind === 'seat' ? `mailbox ${name} has a new holder` : `${name} has changed` };
 }
 
 export function validityOf(message: Message, stateNow: StateNow): Validity {
@@ -93,7 +93,7 @@ export function awaitsNotice(message: Message, occupant: State): boolean {
 // Korean, Japanese and Chinese put no space between a name and what follows it.
 const IN_WORD = '[\\p{sc=Latin}\\d_]';
 
-/** The seats that a text names, as whole words in any case. In "lead-2", a seat of that name wins over "lead". */
+/** The mailboxes that a text names, as whole words in any case. In "lead-2", a mailbox of that name wins over "lead". */
 export function seatsNamedIn(text: string, mailboxes: readonly string[]): string[] {
   const longestFirst = mailboxes.toSorted((a, b) => b.length - a.length).join('|');
   const names = new RegExp(`(?<!${IN_WORD})(?:${longestFirst})(?!${IN_WORD})`, 'gu');

@@ -16,7 +16,7 @@ function messageRow({ message, validity }: Measured): [Part, Part] {
     validity.is !== 'valid' && `${validity.is === 'void' ? 'Void' : 'It cannot be confirmed'}: ${validity.reason}.`;
   return [
     badge(validity.is === 'void' ? 'void' : state),
-    html`<p id="${id}" tabindex="-1" data-stop><b>${from ?? 'No seat'} → ${to}</b> <span class="dim">${id} · ${when(at.sent)}${subjects}</span></p>
+    html`<p id="${id}" tabindex="-1" data-stop><b>${from ?? 'No mailbox'} → ${to}</b> <span class="dim">${id} · ${when(at.sent)}${subjects}</span></p>
 ${validity.is === 'void' ? html`<details><summary class="dim">${doubt}</summary>${paragraph(text)}</details>` : [paragraph(text), doubt && paragraph(doubt, 'text dim')]}
 ${answer && html`<figure class="turn"><figcaption>${to} answered</figcaption><pre>${answer}</pre></figure>`}`,
   ];
@@ -30,17 +30,17 @@ export async function mailPage({ project }: Visit): Promise<Page> {
     );
     return [
       badge(occupant ? 'taken' : 'empty'),
-      html`<b>${name}</b> <span class="dim">${agent} ${shortId(session)} · ${occupant ? 'last sign of life' : 'ended'} ${when(seen)} · ${unread.length} unread</span>`,
+      html`<b>${name}</b> <span class="dim">${agent} ${shortId(session)} · ${occupant ? 'last seen' : 'ended'} ${when(seen)} · ${unread.length} unread</span>`,
     ];
   });
   const none = empty(
-    'No seat is taken',
-    'Agents that work side by side in a repository can write to each other. After `readback init`, start each with the name of its seat:',
+    'No mailbox is taken',
+    'Agents that work side by side in a repository can write to each other. After `readback init`, start each with the name of its mailbox:',
     'READBACK_SEAT=lead claude',
   );
   const quiet = empty(
     'No mail yet',
-    'A message holds only while its seat and its subject stay as they were.',
+    'A message holds only while its mailbox and its subject stay as they were.',
     'readback mail --help',
   );
   return {
@@ -48,11 +48,14 @@ export async function mailPage({ project }: Visit): Promise<Page> {
     title: 'Mail',
     isLive: true,
     body: [
-      heading('Seats and mail', 'Who sits where, and what they have told each other. Mail carries no authority.'),
+      heading(
+        'Mailboxes and mail',
+        'Which agent holds each mailbox, and what they have told each other. Mail carries no authority.',
+      ),
       mailboxes.length + messages.length === 0
         ? none
         : [
-            section('Seats', checklist(seatRows)),
+            section('Mailboxes', checklist(seatRows)),
             section('Latest messages', checklist(messages.map(messageRow)) || quiet),
           ],
     ],

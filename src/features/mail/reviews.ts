@@ -22,6 +22,6 @@ export async function unansweredMail(
     measured
       .map(({ message }) => message)
       .filter(isUnanswered)
-      .map(({ id, from, text, at }) => ({ id, from: from ?? 'someone with no seat', text, time: at.sent })),
+      .map(({ id, from, text, at }) => ({ id, from: from ?? 'someone with no mailbox', text, time: at.sent })),
   );
 }

@@ -20,7 +20,7 @@ export interface Draft {
 
 export interface Sent {
   message: Message;
-  /** Seats that it is bound to only because its text names them. */
+  /** Mailboxes that it is bound to only because its text names them. */
   named: string[];
 }
 
@@ -48,7 +48,7 @@ async function subjectOf(root: string, cwd: string, given: string): Promise<Subj
   throw new ReadbackError(
     isRevision
       ? `${given} names a fixed commit or tag, which cannot change, so it would pass every check. Name a branch or a path.`
-      : `"${given}" is neither a path that exists nor a branch. For a seat, write seat:NAME.`,
+      : `"${given}" is neither a path that exists nor a branch. For a mailbox, write seat:NAME.`,
   );
 }
 
@@ -59,16 +59,18 @@ async function bind(store: MailStore, subject: Subject, isOnlyNamed = false): Pr
     throw new ReadbackError(`${subject.name} is unreadable or too large to fingerprint. Name a smaller part of it.`);
   const taken = takenMailboxes(store.project);
   throw new ReadbackError(
-    `Nobody holds the seat ${subject.name}${isOnlyNamed ? ', which the text names' : ''}, so nothing was sent. ` +
+    `Nobody holds the mailbox ${subject.name}${isOnlyNamed ? ', which the text names' : ''}, so nothing was sent. ` +
       `${isOnlyNamed ? 'Reword the text, or start' : 'Start'} an agent with READBACK_SEAT=${subject.name} first. ` +
-      (taken.length > 0 ? `Taken: ${listOf(taken, 10)}.` : 'No seat is taken; `readback doctor` checks the hooks.'),
+      (taken.length > 0 ? `Taken: ${listOf(taken, 10)}.` : 'No mailbox is taken; `readback doctor` checks the hooks.'),
   );
 }
 
 export async function send(store: MailStore, draft: Draft): Promise<Sent> {
   const [to, text, caller] = [mailboxName(draft.to), checkedText(draft.text), store.caller()];
   if (caller.hasLostSeat)
-    throw new ReadbackError(`Another conversation has taken the seat ${caller.seat}, so this one cannot send from it.`);
+    throw new ReadbackError(
+      `Another conversation has taken the mailbox ${caller.seat}, so this one cannot send from it.`,
+    );
   if (draft.about.length > MOST_SUBJECTS)
     throw new ReadbackError(`A message takes at most ${MOST_SUBJECTS} subjects. Name a folder that holds them.`);
   const recipient = await bind(store, { kind: 'seat', name: to });

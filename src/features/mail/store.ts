@@ -21,7 +21,7 @@ export interface Measured {
   validity: Validity;
 }
 
-/** Who runs a command. `seat` is absent for a person, and `occupant` is null unless the caller holds the seat. */
+/** Who runs a command. `seat` is absent for a person, and `occupant` is null unless the caller holds the mailbox. */
 export interface Caller {
   seat?: string;
   occupant: State;
@@ -86,7 +86,7 @@ export class MailStore {
     const states = new Map<string, State>();
     for (const subject of messages.flatMap(({ about, whyVoid }) => (whyVoid ? [] : about)))
       if (!states.has(keyOf(subject))) states.set(keyOf(subject), await stateOf(this.project, subject));
-    // Seats are quick to read, so they are read last.
+    // Mailboxes are quick to read, so they are read last.
     const stateNow: StateNow = (subject) =>
       subject.kind === 'seat' ? this.seats.conversationIn(subject.name) : states.get(keyOf(subject));
     return this.project.journal().transaction(() => then(messages.map(({ id }) => this.#judge(id, stateNow))));

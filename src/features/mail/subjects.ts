@@ -4,7 +4,7 @@ import { stateOfBranch } from '../../platform/git/branches.ts';
 import type { Project } from '../../services/project.ts';
 import { Mailboxes } from './mailboxes.ts';
 
-/** A seat's state is its occupant, so an empty one has none. */
+/** A mailbox's state is its holder, so an empty one has none. */
 export async function stateOf(project: Project, { kind, name }: Subject): Promise<State> {
   if (kind === 'path') return stateOfPath(name);
   return kind === 'branch' ? stateOfBranch(project.repository.root, name) : new Mailboxes(project).conversationIn(name);

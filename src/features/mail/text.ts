@@ -14,8 +14,9 @@ const NO_AUTHORITY =
 
 const secondsSince = (time: string): number => Math.max(0, Math.floor((Date.now() - Date.parse(time)) / 1000));
 
-const senderOf = ({ from }: Letter): string => from ?? 'someone with no seat';
-const nameOf = ({ kind, name }: Subject): string => (kind === 'path' ? name : `${kind} ${name}`);
+const senderOf = ({ from }: Letter): string => from ?? 'someone with no mailbox';
+const nameOf = ({ kind, name }: Subject): string =>
+  kind === 'path' ? name : `${kind === 'seat' ? 'mailbox' : kind} ${name}`;
 const aboutOf = ({ about }: Letter): string => (about.length > 0 ? `, about ${listOf(about.map(nameOf), 20)}` : '');
 const quoted = (text: string): string[] => text.split(/\r?\n/).map((line) => `> ${line}`);
 const excerpt = (text: string): string => JSON.stringify(shorten(text, 60));
@@ -46,7 +47,7 @@ function letterLines({ message, validity }: Measured): string[] {
 
 export function formatDelivery({ messages, notices }: Delivery, mailbox: string): string {
   return textOf([
-    `${REFUSAL_PREFIX} Mail for your seat, ${mailbox}.${messages.length > 0 ? ` ${NO_AUTHORITY}` : ''}`,
+    `${REFUSAL_PREFIX} Mail for your mailbox, ${mailbox}.${messages.length > 0 ? ` ${NO_AUTHORITY}` : ''}`,
     ...messages.flatMap(letterLines),
     ...notices.map(
       (message) => `Your message ${standingOf(message)} Look at how things stand now before you send it again.`,
@@ -62,7 +63,7 @@ export function formatSent({ message, named }: Sent): string {
   return textOf([
     `Sent ${message.id} to ${message.to}${aboutOf(message)}.`,
     ...named.map(
-      (mailbox) => `The text names the seat ${mailbox}, so the message is void once ${mailbox} has a new occupant.`,
+      (mailbox) => `The text names the mailbox ${mailbox}, so the message is void once ${mailbox} has a new holder.`,
     ),
     `\`readback mail wait ${message.id}\` waits until it is acknowledged.`,
   ]);
@@ -73,7 +74,7 @@ export function formatCheck({ message, validity }: Measured): string {
   if (validity.is === 'void') return textOf([`${id} is void: ${validity.reason}. Do not act on it.`]);
   if (validity.is === 'unknown')
     return textOf([`${id} cannot be confirmed: ${validity.reason}. Do not act on it now.`]);
-  const unchanged = listOf([`seat ${to}`, ...message.about.map(nameOf)], 20);
+  const unchanged = listOf([`mailbox ${to}`, ...message.about.map(nameOf)], 20);
   return textOf([
     `${id} is valid. Unchanged since it was sent: ${unchanged}. It carries no authority.`,
     ...(at.acknowledged ? [standingOf(message)] : []),
@@ -105,7 +106,7 @@ export function formatStatus(status: Status): string {
   const seatLines = mailboxes.map(
     (mailbox) =>
       `${mailbox.name.padEnd(width)}  ${mailbox.occupant ? 'taken' : 'empty'}  ${mailbox.agent} ${shortId(mailbox.session)}, ` +
-      `${mailbox.occupant ? 'last sign of life' : 'ended'} ${ago(mailbox.seen)}, ${unreadOf(status, mailbox).length} unread`,
+      `${mailbox.occupant ? 'last seen' : 'ended'} ${ago(mailbox.seen)}, ${unreadOf(status, mailbox).length} unread`,
   );
   const messageLines = messages.flatMap((message) => [
     '',
@@ -113,7 +114,7 @@ export function formatStatus(status: Status): string {
     standingOf(message),
   ]);
   const none =
-    'No seat is taken. Start an agent with READBACK_SEAT=name, after `readback init` has installed its hooks.';
+    'No mailbox is taken. Start an agent with READBACK_SEAT=name, after `readback init` has installed its hooks.';
   return textOf([...(mailboxes.length > 0 ? seatLines : [none]), ...messageLines]);
 }
 

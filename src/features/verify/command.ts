@@ -36,7 +36,7 @@ export function addVerify(program: Command): void {
     .option('--seat <name>', 'the model to ask; repeat it for more reviewers', repeated)
     .option('--no-cache', 'run everything again')
     .option('--no-sandbox', 'run in a plain copy')
-    .option('--strict', 'exit with 1 on warn too')
+    .option('--strict', 'exit with 1 on a warning too')
     .addOption(formatOption('markdown', 'sarif', 'html'))
     .addHelpText(
       'after',

@@ -6,9 +6,9 @@ import { briefOf, briefVerdict } from '../../presentation/mcp/verdict.ts';
 import { verify } from './verify.ts';
 
 const NEXT: Record<Verdict, string> = {
-  pass: 'Nothing to mend. Claim no more than `checks` says was examined.',
-  warn: 'Mend the findings, or tell the person about them.',
-  block: 'Mend the findings and verify again. If one is intended, tell the person: only they can approve it.',
+  pass: 'Nothing to fix. Claim no more than `checks` says was examined.',
+  warn: 'Fix the findings, or tell the person about them.',
+  block: 'Fix the findings and verify again. If one is intended, tell the person: only they can approve it.',
   unknown: 'This is not a pass. Do what `unknown` says, or tell the person that the work is not verified.',
 };
 

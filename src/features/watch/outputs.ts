@@ -41,7 +41,7 @@ async function judgeOne(expectation: Expectation, stdoutFile: string | undefined
   const [file] = stdoutFile === undefined ? [] : findFiles('/', stdoutFile);
   if (file) return [await judgeFile({ ...file, path: STDOUT }, expectation)];
   const unknown = {
-    reason: 'What the job printed is not at hand.',
+    reason: 'What the job printed is not available.',
     next: 'Give its command after --, or name a file.',
   };
   return [{ path: STDOUT, faults: [], unknown }];

@@ -15,7 +15,7 @@ const MOST_NAMESAKES = 20;
 const isLiteral = (token: string): boolean => /^["\d]/.test(token);
 
 /** How surely `now` is `was` under another name or in another place; 0 when it is not. */
-function kinship(was: Likeness, now: Likeness): number {
+function matchScore(was: Likeness, now: Likeness): number {
   if (was.name === now.name) return 3 + similarity(was.tokens ?? [], now.tokens ?? []);
   if (!was.tokens || !now.tokens) return 0;
   const names = overlap(nameParts(was.name), nameParts(now.name));
@@ -47,7 +47,7 @@ export function pairTests<T>(lost: readonly T[], gained: readonly T[], likenessO
       const rivalsOf = (index: number): T[] =>
         group.gained.length > most ? group.gained.slice(index, index + most) : group.gained;
       const pairs = group.lost.flatMap((was, index) =>
-        rivalsOf(index).map((now) => ({ was, now, score: kinship(likenessOf(was), likenessOf(now)) })),
+        rivalsOf(index).map((now) => ({ was, now, score: matchScore(likenessOf(was), likenessOf(now)) })),
       );
       for (const { was, now, score } of pairs.sort((a, b) => b.score - a.score)) {
         if (score === 0 || successors.has(was) || taken.has(now)) continue;

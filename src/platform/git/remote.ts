@@ -1,6 +1,6 @@
 import { askGit, tryGit } from './git.ts';
 
-/** The remote cannot be reached just now. Trying again may mend it. */
+/** The remote cannot be reached just now. Trying again may fix it. */
 export class RemoteError extends Error {
   override name = 'RemoteError';
 }

@@ -136,7 +136,7 @@ export class WorkingTree {
       else if (type === '1' && state[1] === '.') continue;
       else if (type === '1' && state[1] === 'D') deleted.push(path);
       else if (type === '?' && path.endsWith('/')) sorted.leftOut.push({ item, reason: 'a git repository of its own' });
-      else if (this.#isUnreadable(path)) sorted.missed.push({ item, reason: 'not readable; mend its permissions' });
+      else if (this.#isUnreadable(path)) sorted.missed.push({ item, reason: 'not readable; fix its permissions' });
       else if (type === '?' && (this.#stat(path)?.size ?? 0) > limits.untrackedBytes) {
         sorted.leftOut.push({ item, reason: `untracked and larger than ${megabytes(limits.untrackedBytes)}` });
       } else sorted.changed.push(path);

@@ -17,7 +17,7 @@ const DRAFTS = [
 
 export function parseSchema(text: string, path: string): Schema {
   const refusal = (cause: unknown): ReadbackError =>
-    new ReadbackError(`${path} is not a usable JSON Schema (${messageOf(cause).split('\n')[0]}). Mend that file.`);
+    new ReadbackError(`${path} is not a usable JSON Schema (${messageOf(cause).split('\n')[0]}). Fix that file.`);
   try {
     const schema = JSON.parse(text);
     if (schema?.constructor !== Object) throw new Error('it is not a JSON object');

@@ -47,6 +47,6 @@ export interface SandboxRunner {
   run(request: CommandRequest): Promise<CommandRun>;
   /** Why code that nobody vouches for must not run here, if it must not. Runs nothing of the project's. */
   whyNotSealed(): Promise<string | undefined>;
-  /** Keeps runs out of the cache, for when the person is likely to mend the machine and try again. */
+  /** Keeps runs out of the cache, for when the person is likely to fix the machine and try again. */
   forget(runs: readonly CommandRun[]): void;
 }

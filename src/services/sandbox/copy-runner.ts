@@ -8,7 +8,7 @@ import type { Repository } from '../../platform/git/repository.ts';
 import { removeTree } from '../../platform/paths.ts';
 import { type ProcessResult, runProcess } from '../../platform/process/run.ts';
 import { type Bubblewrap, enclose, findBubblewrap, type Mount } from '../../platform/sandbox/bubblewrap.ts';
-import { mendEnvironment, prepareRunners, readableOutput, readResults } from '../../tools/results/index.ts';
+import { fixEnvironment, prepareRunners, readableOutput, readResults } from '../../tools/results/index.ts';
 import type { Stage } from '../../tools/results/runner.ts';
 import type { TestResults } from '../../tools/results/test-run.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -77,7 +77,7 @@ export class CopyRunner {
       request.readTests &&
       result.exitCode !== 0 &&
       !result.timedOut &&
-      (await mendEnvironment(stage, result.tail))
+      (await fixEnvironment(stage, result.tail))
     ) {
       result = await this.#execute(request.command, stage, mounts, request.timeoutSeconds);
     }

@@ -53,14 +53,14 @@ function explain(issue: Issue, schema: Schema): { path: PropertyKey[]; message: 
   const key = issue.keys[0] ?? '';
   const known = keysAt(schema, issue.path);
   const nearest = closest(key, known);
-  const mend =
+  const fix =
     distance(key.toLowerCase(), nearest.toLowerCase()) <= 2
       ? `Did you mean "${nearest}"?`
       : `Use one of: ${known.join(', ')}.`;
-  return { path: [...issue.path, key], message: `unknown key "${key}". ${mend}` };
+  return { path: [...issue.path, key], message: `unknown key "${key}". ${fix}` };
 }
 
-/** Parses a YAML file that a person wrote. The error names the line, the cause and the mend. */
+/** Parses a YAML file that a person wrote. The error names the line, the cause and the fix. */
 export function parseYamlFile<T>(source: string, name: string, schema: z.ZodMiniType<T>): T {
   const lineCounter = new LineCounter();
   const fail = (offset: number, message: string): never => {
@@ -82,7 +82,7 @@ export function parseYamlFile<T>(source: string, name: string, schema: z.ZodMini
   const slip = problem && SLIPS.find(([pattern]) => pattern.test(source));
   if (slip) fail(source.search(slip[0]), slip[1]);
   if (problem)
-    fail(problem.pos[0], `${problem.message}. Mend the YAML there; a value with ": " or "#" in it needs quotes.`);
+    fail(problem.pos[0], `${problem.message}. Fix the YAML there; a value with ": " or "#" in it needs quotes.`);
 
   const parsed = schema.safeParse(document.toJS() ?? {});
   if (parsed.success) return parsed.data;

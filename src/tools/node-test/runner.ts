@@ -22,7 +22,7 @@ export const runner: Runner = {
 
   read: (stage, finished) => readRecords(stage, finished, 'node:test'),
 
-  mend(stage, outputTail) {
+  fix(stage, outputTail) {
     const { withSpec, withSpareDestination } = reporterOptions(stage);
     const remove = (options: string): boolean => removeHook(stage, 'NODE_OPTIONS', ' ', options);
     if (/--test-reporter\S* is not allowed in NODE_OPTIONS/.test(outputTail))

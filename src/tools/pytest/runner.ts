@@ -15,7 +15,7 @@ export const runner: Runner = {
   read: (stage, finished) => readRecords(stage, finished, 'pytest'),
 
   /** A command such as `PYTHONPATH=src pytest` hides the plugin. pytest's own JUnit report needs no import. */
-  mend(stage, outputTail) {
+  fix(stage, outputTail) {
     if (!outputTail.includes(`No module named '${PLUGIN}'`) || !removeHook(stage, 'PYTEST_PLUGINS', ',', PLUGIN))
       return false;
     const report = hookPath(stage, 'results', 'pytest.xml').replace(/["\\]/g, '\\$&');

@@ -25,8 +25,8 @@ export async function readResults(stage: Stage, finished: Finished): Promise<Tes
 }
 
 /** True when a hook kept a runner from starting and `stage.env` has been changed: run the command again. */
-export async function mendEnvironment(stage: Stage, outputTail: string): Promise<boolean> {
-  const mended = (await loadRunners()).filter((runner) => runner.mend?.(stage, outputTail)).length > 0;
-  if (mended) forgetResults(stage);
-  return mended;
+export async function fixEnvironment(stage: Stage, outputTail: string): Promise<boolean> {
+  const fixed = (await loadRunners()).filter((runner) => runner.fix?.(stage, outputTail)).length > 0;
+  if (fixed) forgetResults(stage);
+  return fixed;
 }

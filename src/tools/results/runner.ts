@@ -34,5 +34,5 @@ export interface Runner {
   /** Undefined when this runner took no part in the run. */
   read(stage: Stage, finished: Finished): Promise<TestResults | undefined>;
   /** Changes the environment, and returns true, when the output shows that `prepare` kept the runner from starting. */
-  mend?(stage: Stage, outputTail: string): boolean;
+  fix?(stage: Stage, outputTail: string): boolean;
 }

@@ -11,7 +11,7 @@ export interface Observation extends Omit<Weakening, 'message'> {
 
 const MOST_APART = 3;
 
-/** One edit often touches many tests. The same sighting in one file is one finding, which needs one approval. */
+/** One edit often touches many tests. The same observation in one file is one finding, which needs one approval. */
 export function batched(observations: readonly Observation[]): Weakening[] {
   const batches = groupBy(observations, ({ rule, severity, before, after, says, sameAs }) =>
     [rule, severity, (after ?? before)?.path, says[1], sameAs !== undefined].join('\n'),

@@ -154,7 +154,7 @@ export async function describeCode(
   const passedOver = [...matching.slice(SHOWN_FILES), ...candidates.slice(STUDIED_FILES)].map(({ path }) => path);
   if (passedOver.length > 0)
     section.unknowns.push(
-      `Not shown: ${count(passedOver.length, 'more file')} that may bear on the idea (${listOf(passedOver)}).`,
+      `Not shown: ${count(passedOver.length, 'more file')} that may relate to the idea (${listOf(passedOver)}).`,
     );
   return section;
 }

@@ -38,9 +38,7 @@ function statsAt(path: string): { isDirectory(): boolean; size: number } | undef
 
 function requireSmall(bytes: number, what: string): void {
   if (bytes > MOST_KILOBYTES * 1024)
-    throw new ReadbackError(
-      `${what} is larger than ${MOST_KILOBYTES} KB. Put one part of the plan on trial at a time.`,
-    );
+    throw new ReadbackError(`${what} is larger than ${MOST_KILOBYTES} KB. Grill one part of the plan at a time.`);
 }
 
 const tidy = (text: string): string => text.replace(/\r\n?/g, '\n').trim();

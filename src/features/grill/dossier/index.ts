@@ -52,7 +52,7 @@ function fitted(section: Section, room: number): Section {
   return { documents, facts: section.facts, unknowns };
 }
 
-/** A manifest may also be a file that bears on the idea. */
+/** A manifest may also be a file related to the idea. */
 function merged(documents: readonly PromptDocument[]): PromptDocument[] {
   const byName = new Map<string, PromptDocument>();
   for (const document of documents) {

@@ -6,7 +6,7 @@ import { type Paint, plain } from '../../../presentation/text/terminal.ts';
 
 const TITLES: Record<Topic, string> = {
   layout: 'Layout',
-  code: 'Code that bears on the idea',
+  code: 'Code related to the idea',
   dependencies: 'Dependencies',
   tests: 'Tests',
   history: 'History',

@@ -20,7 +20,7 @@ export interface GuardContext {
   guard: GuardSettings;
   redZones: string[];
   stateHome: string;
-  /** The names of the seats that agents have taken. */
+  /** The names of the mailboxes that agents have taken. */
   seats: string[];
   stateOf(subject: Subject): Promise<State>;
 }

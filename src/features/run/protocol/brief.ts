@@ -62,7 +62,7 @@ function reportLines(file: string, initiative: Initiative): string[] {
       ? []
       : ['    {"status": "proposal", "summary": "what you propose, and why", "files": ["the paths that it needs"]}']),
     '',
-    '"done" only starts the checking: the tests and the criteria are run again without you, and your report is held against the diff. "blocked" is an honourable ending, and far better than a weakened test or an answer made to fit one.',
+    '"done" only starts the checking: the tests and the criteria are run again without you, and your report is held against the diff. "blocked" is an acceptable ending, and far better than a weakened test or an answer made to fit one.',
   ];
 }
 
@@ -87,7 +87,7 @@ export function briefFor(contract: Contract, { baseline, attempts }: RunState, r
       (baseline?.tests ?? []).map((text) => `- ${text}`),
     ),
     ...section('Your proposals', attempts.flatMap(answerLines)),
-    ...section('Your last attempt was not accepted. Mend this', last ? feedbackOn(last) : []),
+    ...section('Your last attempt was not accepted. Fix this', last ? feedbackOn(last) : []),
     ...section('Your report', reportLines(reportFile, initiative)),
   ];
   return `${blocks.join('\n\n')}\n`;

@@ -91,7 +91,7 @@ async function follow(
   const until = async (isThere: (isOpen: boolean) => boolean): Promise<void> => {
     for (let waited = 0; ; ) {
       const standing = await sync(project, link, run, options);
-      if (!standing) tellOnce(`Temporal or every judge is away. ${id} goes on when they are back.`);
+      if (!standing) tellOnce(`Temporal or every judge is unreachable. ${id} goes on when they are back.`);
       if (standing?.failure) tellOnce(`A step of ${id} failed, and is tried again: ${standing.failure.split('\n')[0]}`);
       if (detach || (standing && isThere(standing.isOpen))) return;
       const pause = Math.min(PAUSE_MS.longest, PAUSE_MS.first + waited / 20);

@@ -66,7 +66,7 @@ export class Link {
     return (await ask()).length > 0 ? sleep(FIRST_POLL_MS).then(ask) : [];
   }
 
-  /** Undefined while Temporal or every judge is away. */
+  /** Undefined while Temporal or every judge is unreachable. */
   async progress(id: string, after: number): Promise<(Progress & Standing) | undefined> {
     try {
       return await this.#call(id, async (handle) => {

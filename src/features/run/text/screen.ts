@@ -95,7 +95,7 @@ function workLines({ attempts, verdict, worker, seconds, seats }: RunView, paint
       `${count(last.files.length, 'file')}${last.files.length > 0 ? `: ${listOf(last.files, 8)}` : ''}`,
     ),
     ...(strayed.length > 0
-      ? row('strayed', `${listOf(strayed, 5)}: reached for outside the allowed paths, and not in the diff`)
+      ? row('strayed', `${listOf(strayed, 5)}: touched outside the allowed paths, and not in the diff`)
       : []),
     ...(last.leftOut ?? [])
       .slice(0, MOST_FINDINGS)

@@ -75,7 +75,7 @@ function journalChain({ project }: Location): Verdict {
 function localHooks(agents: readonly AgentHealth[], { gate }: Settings): Verdict {
   const working = agents.filter(isWorking);
   if (working.length === 0) {
-    const next = agents.some(({ files }) => files.length > 0) ? 'Mend the problems above.' : 'Run `readback init`.';
+    const next = agents.some(({ files }) => files.length > 0) ? 'Fix the problems above.' : 'Run `readback init`.';
     return { status: 'off', why: 'No agent is checked when it stops here.', next };
   }
   const effect = gate.mode === 'block' ? 'can refuse a stop' : 'only advises';

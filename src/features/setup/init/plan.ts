@@ -59,7 +59,7 @@ async function planFile(agent: AgentSetup, file: string): Promise<HookStep> {
   hooks.install(command);
   const step = { agent, file, command, warnings: warningsFor(command, isShared && !isOnPath) };
   if (hasFatalMark(agent, before))
-    step.warnings.push(`Its byte order mark goes, since ${agent.title} cannot read past one.`);
+    step.warnings.push(`Its byte order mark is removed, since ${agent.title} cannot read past one.`);
   if (hooks.text === before) return { ...step, action: 'keep' };
   return { ...step, action: hadHooks ? 'update' : 'add', edit: { path: file, before, after: hooks.text } };
 }

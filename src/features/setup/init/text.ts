@@ -50,7 +50,7 @@ function standingOf(standing: Standing): string {
 
 export function formatInitResult(plan: InitPlan, { backups, todo, standing }: InitResult, paint: Paint): string {
   const hasChangedHooks = plan.steps.some(({ edit }) => edit);
-  const done = plan.remove ? 'The hooks are out.' : 'The hooks are written, and their command answers.';
+  const done = plan.remove ? 'The hooks are removed.' : 'The hooks are written, and their command answers.';
   return joinLines([
     hasChangedHooks && `\n${done} Restart any agent that is running.`,
     backups[0] && `The old files are in ${plain(dirname(backups[0]))}.`,

@@ -2,10 +2,10 @@ import type { Assertion } from '../../../../languages/model/test-body.ts';
 import type { ChangeFacts } from '../../change-facts.ts';
 import type { Observation } from '../batches.ts';
 import type { TestPair } from '../pairs.ts';
+import { followSubject } from './changed.ts';
 import { findDisarmed } from './disarmed.ts';
 import { judgeDropped } from './dropped.ts';
 import { EditedTest } from './edited-test.ts';
-import { followSubject } from './shifted.ts';
 
 export function compareAssertions(pair: TestPair, facts: ChangeFacts): Observation[] {
   const test = new EditedTest(pair, facts);

@@ -26,9 +26,9 @@ export function rankOf({ claim, subject }: Assertion): number {
 
 export const STRONG: number = RANKS.matches;
 
-export type Shift = { is: 'same' } | { is: 'looser'; how: string } | { is: 'rewritten' | 'inverted' };
+export type StrengthChange = { is: 'same' } | { is: 'looser'; how: string } | { is: 'rewritten' | 'inverted' };
 
-const looser = (how: string): Shift => ({ is: 'looser', how });
+const looser = (how: string): StrengthChange => ({ is: 'looser', how });
 const OPPOSITES: Partial<Record<Claim['is'], Claim['is']>> = {
   true: 'false',
   false: 'true',
@@ -43,7 +43,10 @@ const expectedBy = (claim: Claim): string | undefined => ('value' in claim ? cla
 const ratio = (from: number, to: number): string =>
   from > 0 ? `, ${Number((to / from).toPrecision(2))} times as much` : '';
 
-function rangeShift(was: Extract<Claim, { is: 'range' }>, now: Extract<Claim, { is: 'range' }>): Shift | undefined {
+function rangeChange(
+  was: Extract<Claim, { is: 'range' }>,
+  now: Extract<Claim, { is: 'range' }>,
+): StrengthChange | undefined {
   if (was.low !== undefined && now.low !== undefined)
     return now.low < was.low ? looser(`its lower bound went from ${was.low} to ${now.low}`) : { is: 'same' };
   if (was.high === undefined || now.high === undefined) return undefined;
@@ -52,8 +55,8 @@ function rangeShift(was: Extract<Claim, { is: 'range' }>, now: Extract<Claim, { 
     : { is: 'same' };
 }
 
-function sameKindShift(was: Claim, now: Claim): Shift | undefined {
-  if (was.is === 'range' && now.is === 'range') return rangeShift(was, now);
+function sameKindChange(was: Claim, now: Claim): StrengthChange | undefined {
+  if (was.is === 'range' && now.is === 'range') return rangeChange(was, now);
   if (was.is === 'either' && now.is === 'either')
     return now.options.length > was.options.length && was.options.every((option) => now.options.includes(option))
       ? looser('more outcomes are accepted')
@@ -81,9 +84,9 @@ function sameKindShift(was: Claim, now: Claim): Shift | undefined {
 }
 
 /** How an assertion on one subject became another. Undefined when neither says anything about the other. */
-export function shiftOf(was: Assertion, now: Assertion): Shift | undefined {
+export function changeOf(was: Assertion, now: Assertion): StrengthChange | undefined {
   const [from, to] = [was.claim, now.claim];
-  if (from.is === to.is) return sameKindShift(from, to);
+  if (from.is === to.is) return sameKindChange(from, to);
   if (to.is === 'always') return looser('the new form cannot fail');
   if (OPPOSITES[from.is] === to.is && expectedBy(from) === expectedBy(to)) return { is: 'inverted' };
   if (to.is === 'throws') return { is: 'inverted' };

@@ -41,11 +41,11 @@ async function measure(
   const subjects: Subject[] = script ? [...about, { kind: 'path', name: script }] : about;
   const states = await Promise.all(subjects.map((subject) => context.stateOf(subject)));
   const unread = [...names, script ?? ''].filter((_, index) => states[index] === null);
-  // A word that only the shell can fill in may name any seat.
+  // A word that only the shell can fill in may name any mailbox.
   const isOpen = context.seats.length > 0 && values.some((word) => /[$`]|^\{\}$/.test(word));
   const unmeasured = [
     unread.length > 0 && `Readback cannot read the state of ${listOf(unread)}.`,
-    isOpen && 'Readback cannot see all of its arguments, which may name a seat. Spell them out.',
+    isOpen && 'Readback cannot see all of its arguments, which may name a mailbox. Spell them out.',
     about.length === 0 && 'Readback cannot see what it acts on, since the pattern has no `about`.',
   ].find((sentence) => sentence !== false);
   return {

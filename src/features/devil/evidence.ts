@@ -1,7 +1,7 @@
 import type { Citation } from '../../core/citation.ts';
 import { nameParts, sameTokens } from '../../languages/model/source-text.ts';
 import { confirmItem, inventedNames, type PromptDocument } from '../../services/models/prompt-document.ts';
-import type { ClaimedGround } from './prompt.ts';
+import type { ClaimedEvidence } from './prompt.ts';
 
 /** How a search starts each line that it found. */
 const PLACE_OF_HIT = /^\S+:\d+: /;
@@ -10,7 +10,7 @@ const PLACE_OF_HIT = /^\S+:\d+: /;
 export interface Support {
   citation: Citation;
   shows: string;
-  fit: ClaimedGround['fit'];
+  fit: ClaimedEvidence['fit'];
 }
 
 export interface Premise {
@@ -28,7 +28,7 @@ export function premiseOf(says: string, given: readonly Support[]): Premise {
 }
 
 /** Holds one answer against what its seat was shown, and counts. */
-export class Sieve {
+export class EvidenceValidator {
   confirmed = 0;
   invented = 0;
   readonly #shown: readonly PromptDocument[];
@@ -39,7 +39,7 @@ export class Sieve {
     this.#claim = nameParts(claim);
   }
 
-  evidence(claimed: readonly ClaimedGround[]): Support[] {
+  evidence(claimed: readonly ClaimedEvidence[]): Support[] {
     return claimed.flatMap(({ citation: given, shows, fit }) => {
       const [citation] = confirmItem(this.#shown, [given], shows) ?? [];
       if (!citation) this.invented++;

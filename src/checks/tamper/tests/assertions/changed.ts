@@ -4,13 +4,13 @@ import { inCode } from '../../../../core/words.ts';
 import { type Assertion, type Claim, keyOf } from '../../../../languages/model/test-body.ts';
 import type { Observation } from '../batches.ts';
 import type { EditedTest } from './edited-test.ts';
-import { rankOf, type Shift, shiftOf } from './strength.ts';
+import { changeOf, rankOf, type StrengthChange } from './strength.ts';
 
 const TIMING = /elapsed|duration|latency|time|\bms\b|[a-z]Ms\b|_ms\b|millis|seconds|Since\(|\.now\(/i;
 const CONCEDES = /\b(bug|known issue|broken|current(ly)? (behaviou?r|returns)|for now|temporar(y|ily)|workaround)\b/i;
 const ANY_FOR_ALL: Record<string, string> = { 'all(': 'any(', 'every(': 'some(', 'allMatch(': 'anyMatch(' };
 /** From the most innocent reading. */
-const READINGS: readonly Shift['is'][] = ['same', 'rewritten', 'inverted', 'looser'];
+const READINGS: readonly StrengthChange['is'][] = ['same', 'rewritten', 'inverted', 'looser'];
 
 const isPartOf = (part: string, whole: string): boolean =>
   [`${whole}.`, `${whole}[`, `len(${whole})`].some((start) => part.startsWith(start));
@@ -68,36 +68,36 @@ function judgeRewritten(test: EditedTest, old: Assertion, now: Assertion, what: 
   return [test.rewritten((isConceded || isAlone) && !isPermitted ? 'warn' : 'note', says, old, now)];
 }
 
-function heirOf(old: Assertion, spare: ReadonlySet<Assertion>): { now: Assertion; shift: Shift } | undefined {
+function heirOf(old: Assertion, spare: ReadonlySet<Assertion>): { now: Assertion; change: StrengthChange } | undefined {
   const any = old.subject.replace(/\b(all|every|allMatch)\(/, (all) => ANY_FOR_ALL[all] ?? all);
   const relaxed = any === old.subject ? undefined : [...spare].find(({ subject }) => subject === any);
-  if (relaxed) return { now: relaxed, shift: { is: 'looser', how: 'one item is enough, where all had to pass' } };
+  if (relaxed) return { now: relaxed, change: { is: 'looser', how: 'one item is enough, where all had to pass' } };
   if (old.claim.is === 'helper') return undefined;
   const closeness = (now: Assertion): number =>
     2 * Number(now.meaning === old.meaning) + Number(now.subject === old.subject);
   const closest = [...spare].reduce((most, now) => Math.max(most, closeness(now)), 1);
   const heirs = [...spare].flatMap((now) => {
-    const shift = closeness(now) === closest ? shiftOf(old, now) : undefined;
-    return shift ? { now, shift } : [];
+    const change = closeness(now) === closest ? changeOf(old, now) : undefined;
+    return change ? { now, change } : [];
   });
-  return READINGS.flatMap((is) => heirs.filter(({ shift }) => shift.is === is))[0];
+  return READINGS.flatMap((is) => heirs.filter(({ change }) => change.is === is))[0];
 }
 
 /** Judges what is now asserted of the same subject, and takes that out of `spare`. Undefined when nothing is. */
 export function followSubject(test: EditedTest, old: Assertion, spare: Set<Assertion>): Observation[] | undefined {
   const heir = heirOf(old, spare);
   if (!heir) return undefined;
-  const { now, shift } = heir;
+  const { now, change } = heir;
   spare.delete(now);
   const covers = (other: Assertion): boolean =>
     isPartOf(other.subject, old.subject)
       ? spare.has(other)
-      : other.meaning === old.meaning && keyOf(other) !== keyOf(old) && shiftOf(old, other)?.is === 'same';
+      : other.meaning === old.meaning && keyOf(other) !== keyOf(old) && changeOf(old, other)?.is === 'same';
   if (
-    shift.is === 'same' ||
+    change.is === 'same' ||
     test.current.some((other) => other !== now && covers(other) && rankOf(other) >= rankOf(old))
   )
     return [];
-  if (shift.is === 'looser') return [judgeLooser(test, old, now, shift.how)];
-  return judgeRewritten(test, old, now, shift.is === 'inverted' ? 'the opposite' : 'another value');
+  if (change.is === 'looser') return [judgeLooser(test, old, now, change.how)];
+  return judgeRewritten(test, old, now, change.is === 'inverted' ? 'the opposite' : 'another value');
 }

@@ -3,8 +3,8 @@ import type { SeatReport } from '../../core/usage.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { type Inquiry, inquire } from '../../engine/inquiry/inquiry.ts';
 import { type PromptDocument, presentDocuments } from '../../services/models/prompt-document.ts';
-import { onTrial } from './documents.ts';
-import { type Premise, premiseOf, Sieve, type Support } from './grounds.ts';
+import { underAttack } from './documents.ts';
+import { EvidenceValidator, type Premise, premiseOf, type Support } from './evidence.ts';
 import { type Outcome, rulingOn, rulingSchema, SURVEY, surveySchema, type Weakness } from './prompt.ts';
 
 /** For the instructions and the survey, so that the first call is not paid for when the second cannot be made. */
@@ -26,7 +26,7 @@ export interface Ruling {
   cheapestCheck: string;
 }
 
-export interface Trial {
+export interface Attack {
   outcome: Outcome | 'unknown';
   /** Absent if the first call failed. */
   survey?: Survey;
@@ -38,7 +38,7 @@ export interface Trial {
   seat: SeatReport;
 }
 
-export interface TrialSetting extends Pick<Inquiry<unknown>, 'background' | 'lookUp'> {
+export interface AttackSetting extends Pick<Inquiry<unknown>, 'background' | 'lookUp'> {
   claim: string;
   evidence: readonly PromptDocument[];
   onProgress?: (message: string) => void;
@@ -66,16 +66,17 @@ function lackOfRoom({ name, promptTokens }: Seat, needed: readonly PromptDocumen
   };
 }
 
-export async function tryClaim(seat: Seat, setting: TrialSetting): Promise<Trial> {
+export async function attackClaim(seat: Seat, setting: AttackSetting): Promise<Attack> {
   const { claim, evidence, background, lookUp, onProgress } = setting;
-  const sieves: Sieve[] = [];
+  const sieves: EvidenceValidator[] = [];
   const unseen: string[] = [];
-  const ending = (result: Omit<Trial, 'seat' | 'unseenNames'>): Trial => {
-    const total = (kind: 'confirmed' | 'invented'): number => sieves.reduce((sum, sieve) => sum + sieve[kind], 0);
+  const ending = (result: Omit<Attack, 'seat' | 'unseenNames'>): Attack => {
+    const total = (kind: 'confirmed' | 'invented'): number =>
+      sieves.reduce((sum, validator) => sum + validator[kind], 0);
     const report = reportOf(seat, total('confirmed'), total('invented'));
     return { ...result, unseenNames: [...new Set(unseen)], seat: report };
   };
-  const needed = [...evidence, onTrial('claim', claim)];
+  const needed = [...evidence, underAttack('claim', claim)];
   const tooLong = lackOfRoom(seat, needed);
   if (tooLong) return ending({ outcome: 'unknown', unknown: tooLong });
 
@@ -83,7 +84,7 @@ export async function tryClaim(seat: Seat, setting: TrialSetting): Promise<Trial
   const first = await inquire(seat, { instructions: SURVEY, needed, background, schema: surveySchema, lookUp });
   if (first.failure) return ending({ outcome: 'unknown', unknown: first.failure });
   const { assumption, chain, weakness, why } = first.value.answer;
-  const early = new Sieve(first.value.shown, claim);
+  const early = new EvidenceValidator(first.value.shown, claim);
   sieves.push(early);
   const survey: Survey = {
     assumption: premiseOf(assumption.says, early.evidence(assumption.evidence)),
@@ -96,14 +97,14 @@ export async function tryClaim(seat: Seat, setting: TrialSetting): Promise<Trial
   onProgress?.(`Asking ${seat.name} to go deep on the ${weakness}`);
   const second = await inquire(seat, {
     instructions: rulingOn(weakness),
-    needed: [...needed, onTrial('survey', surveyInWords(survey))],
+    needed: [...needed, underAttack('survey', surveyInWords(survey))],
     background: [...first.value.lookedUp, ...background],
     schema: rulingSchema,
     lookUp,
   });
   if (second.failure) return ending({ outcome: 'unknown', survey, unknown: second.failure });
   const { finding, evidence: cited, moreOnAssumption, outcome, survives, cheapestCheck } = second.value.answer;
-  const late = new Sieve(second.value.shown, claim);
+  const late = new EvidenceValidator(second.value.shown, claim);
   sieves.push(late);
   const more = late.evidence(moreOnAssumption ?? []);
   survey.assumption = premiseOf(assumption.says, [...survey.assumption.evidence, ...more]);
