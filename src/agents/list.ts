@@ -17,7 +17,7 @@ export const SEAT_AGENTS: readonly SeatAgent[] = HOOKED_AGENTS.filter((agent): a
 export const SEAT_AGENT_IDS: readonly string[] = SEAT_AGENTS.map(({ id }) => id);
 
 /** The only name here that the launcher may import: its build makes this list without the agents' code. */
-export const HOOK_FACTS: readonly HookFacts[] = HOOKED_AGENTS;
+export const HOOK_FACTS: readonly HookFacts[] = [...HOOKED_AGENTS];
 
 /** Their folders in a project, as alternatives of a regular expression. */
 export function foldersOf(agents: readonly Agent[]): string {

@@ -1,6 +1,5 @@
 import { readFileSync, writeSync } from 'node:fs';
-import { type HookEvent, readPayload } from '../agents/payload.ts';
-import { type HookReply, toWire } from '../agents/reply.ts';
+import { type HookEvent, type HookReply, readPayload, toWire } from '../agents/payload.ts';
 import { GuardLog } from '../agents/worker/guard-log.ts';
 import { messageOf } from '../core/errors.ts';
 import { mayNeedGuard, needsGuard } from '../features/guard/index.ts';

@@ -1,5 +1,4 @@
-import type { HookEvent } from '../agents/payload.ts';
-import type { HookReply } from '../agents/reply.ts';
+import type { HookEvent, HookReply } from '../agents/payload.ts';
 import type { GuardLog } from '../agents/worker/guard-log.ts';
 import { readBackIn } from '../features/approve/index.ts';
 import { beginTurn, endTurn } from '../features/gate/index.ts';

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { readPayload } from '../../src/agents/payload.ts';
-import { toWire } from '../../src/agents/reply.ts';
+import { readPayload, toWire } from '../../src/agents/payload.ts';
 import { replyTo } from '../../src/hook/main.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];

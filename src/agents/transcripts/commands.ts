@@ -1,5 +1,5 @@
+import { clip } from './files.ts';
 import type { Emit, RecordPosition } from './format.ts';
-import { clip } from './output.ts';
 import type { CommandEvent } from './transcript.ts';
 
 export interface Started {

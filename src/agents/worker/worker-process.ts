@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isAbsolute, join, relative, resolve } from 'node:path';
+import type { Unknown } from '../../core/verdict.ts';
 import { shorten } from '../../core/words.ts';
 import { isInside } from '../../platform/paths.ts';
 import { type ProcessRequest, type ProcessResult, runProcess } from '../../platform/process/run.ts';
@@ -162,4 +163,15 @@ export class WorkerProcess {
     const notice = isFailed && !this.failure ? `It exited with ${exitCode}. ${end}`.trim() : end;
     return { ending, seconds, ...(this.#tokens && { tokens: this.#tokens }), notice };
   }
+}
+
+/** How to set one seat to work. Everything that all of them share is in `WorkerProcess`. */
+export interface Worker {
+  /** What it is, and whether the guard is active in it. */
+  description: string;
+  /** As the settings name it. */
+  program: string;
+  /** Throws if its settings cannot be read. */
+  obstacle?(root: string): Unknown | undefined;
+  work(programPath: string, child: WorkerProcess): Promise<ProcessResult>;
 }

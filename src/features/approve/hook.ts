@@ -1,6 +1,5 @@
 import { isTyped } from '../../agents/hook-events.ts';
-import type { HookEvent } from '../../agents/payload.ts';
-import type { HookReply } from '../../agents/reply.ts';
+import type { HookEvent, HookReply } from '../../agents/payload.ts';
 import { codeReadBack } from '../../services/approvals/approval.ts';
 import { Conversation } from '../../services/conversations/conversation.ts';
 

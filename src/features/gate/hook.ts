@@ -1,5 +1,4 @@
-import type { HookEvent } from '../../agents/payload.ts';
-import type { HookReply } from '../../agents/reply.ts';
+import type { HookEvent, HookReply } from '../../agents/payload.ts';
 
 export async function beginTurn(event: HookEvent, home: string): Promise<void> {
   await (await import('./start-turn.ts')).startTurn(event, home);

@@ -1,7 +1,7 @@
 import { agentIn, SEAT_AGENTS } from '../../agents/list.ts';
 import { eventsIn } from '../../agents/model/agent-cli.ts';
 import type { AgentSetup } from '../../agents/setup/agent.ts';
-import type { Worker } from '../../agents/worker/worker.ts';
+import type { Worker } from '../../agents/worker/worker-process.ts';
 import type { AgentSeat } from '../../core/seat.ts';
 import type { Unknown } from '../../core/verdict.ts';
 

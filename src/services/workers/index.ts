@@ -2,20 +2,32 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { findProgram, obstacleToRunning, withoutCaller } from '../../agents/model/program.ts';
 import type { WorkOrder, WorkOutcome } from '../../agents/worker/work.ts';
-import type { Worker } from '../../agents/worker/worker.ts';
+import type { Worker } from '../../agents/worker/worker-process.ts';
 import { treeFileIn, WorkerProcess } from '../../agents/worker/worker-process.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { SeatSettings } from '../../core/seat.ts';
+import type { CommandSeat, SeatSettings } from '../../core/seat.ts';
 import type { Unknown } from '../../core/verdict.ts';
+import { inCode } from '../../core/words.ts';
 import { endRecordedTree } from '../../platform/process/orphan-killer.ts';
 import { acpWorker } from './acp/index.ts';
 import { agentWorker } from './agent.ts';
-import { commandWorker } from './command.ts';
 
 const NO_TOOLS: Unknown = {
   reason: 'is a model API, which has no tools to work with',
   next: 'Choose a seat with agent, acp or command.',
 };
+
+function commandWorker({ command: [program = '', ...args] }: CommandSeat): Worker {
+  return {
+    // Arguments may hold a key.
+    description: `the command ${inCode(program)}, without the guard`,
+    program,
+    work(path, child) {
+      const say = (line: string): void => child.say(line);
+      return child.run([path, ...args], { onLine: say, onErrorLine: say });
+    },
+  };
+}
 
 function workerFor(seat: SeatSettings): Worker | undefined {
   if ('command' in seat) return commandWorker(seat);

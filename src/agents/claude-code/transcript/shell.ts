@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { exited, type Result } from '../../transcripts/commands.ts';
+import { readSideFile } from '../../transcripts/files.ts';
 import { asObject, asString, type Json } from '../../transcripts/json.ts';
-import { readSideFile } from '../../transcripts/output.ts';
 import { numberIn, tagged } from '../../transcripts/text.ts';
 
 export interface ToolResult {

@@ -1,8 +1,7 @@
 import { dirname } from 'node:path';
 import { PassThrough, Writable } from 'node:stream';
 import type { Stream } from '@agentclientprotocol/sdk';
-import type { Worker } from '../../../agents/worker/worker.ts';
-import type { WorkerProcess } from '../../../agents/worker/worker-process.ts';
+import type { Worker, WorkerProcess } from '../../../agents/worker/worker-process.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { AcpSeat } from '../../../core/seat.ts';
 import { inCode } from '../../../core/words.ts';
