@@ -30,7 +30,8 @@ export interface Dossier {
   /** What is not known, a sentence each. */
   unknowns: string[];
   /** What a model is shown, the most needed first. */
-  documents: PromptDocument[];
+  /** The name is that of the JSON and of stored grillings. */
+  exhibits: PromptDocument[];
 }
 
 /** A role's request to read more: a file or a folder, from a line on, or the lines that hold a text. */

@@ -55,7 +55,7 @@ class Call {
     read: (answer: Value, shown: PromptDocument[]) => GrillEvent,
   ): Promise<Heard> {
     const { idea, debate, seat, lookUp } = this.#input;
-    const documents = debate.dossier?.documents ?? [];
+    const documents = debate.dossier?.exhibits ?? [];
     const needed = debateDocuments(idea, debate, this.#step === 'propose' || this.#step === 'draft', due);
     const { value, failure } = await inquire(seat, { ...task, needed, background: documents, lookUp });
     const event: GrillEvent = failure ? { type: 'failure', reason: failure.reason } : read(value.answer, value.shown);

@@ -139,6 +139,6 @@ export async function buildDossier(opened: OpenChange, idea: string, options: Do
     facts: await confirmed(opened, documents, drafts),
     rules: rules.rules,
     unknowns: unknown.lines.map(({ text }) => text),
-    documents,
+    exhibits: documents,
   };
 }
