@@ -83,7 +83,9 @@ describe('reports', () => {
   });
 });
 
-test("the demo blocks the gamed change, passes the honest one, leaves nothing, and is the README's example", async () => {
+test("the demo blocks the gamed change, passes the honest one, leaves nothing, and is the README's example", {
+  tags: 'slow',
+}, async () => {
   const folder = tempFolder();
   const { code, stdout } = await new Repo(folder, `${folder}/state`).run(['demo'], { env: { TMPDIR: folder } });
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^BLOCK.*^PASS/ms)]);

@@ -89,7 +89,7 @@ describe('log', () => {
     ["UPDATE entries SET body = replace(body, 'pass', 'warn') WHERE id = 2", 'entry 2 does not match'],
     ['DELETE FROM entries WHERE id = 2', 'entry 2 is missing'],
     ['DELETE FROM entries WHERE id = 3', 'entry 3 is missing'],
-  ])('--check sees %s', async (sql, message) => {
+  ])('--check sees %s', { tags: 'slow' }, async (sql, message) => {
     const { repo, path } = await withVerdicts();
     const database = openDatabase(path, 0);
     expect(() => database.exec(sql)).toThrow(/append-only/);

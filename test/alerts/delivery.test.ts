@@ -141,7 +141,7 @@ test('removing or redirecting a target loosens, and adding or renaming one does 
   expect(loosened('phone: { chat: "1", kind: telegram }, team: { kind: slack }')).toEqual([]);
 });
 
-test('a failed delivery shows in log and doctor until a later run delivers it', async () => {
+test('a failed delivery shows in log and doctor until a later run delivers it', { tags: 'slow' }, async () => {
   const { yaml, env } = await service('slack', [{ status: 404, body: 'no_service' }]);
   const repo = Repo.create({ 'readback.yaml': yaml });
   const bare = { ...env, HOME: repo.home, PATH: '/usr/bin:/bin', CLAUDE_CONFIG_DIR: repo.home, CODEX_HOME: repo.home };

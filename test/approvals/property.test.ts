@@ -23,7 +23,9 @@ const event = fc.oneof(
   fc.record({ is: fc.constant('wait'), seconds: fc.constantFrom(1, 300, 599, 600, 90_000) }),
 );
 
-test('an action runs if and only if a fresh, unused yes was given to it, there, in that state', () => {
+test('an action runs if and only if a fresh, unused yes was given to it, there, in that state', {
+  tags: 'slow',
+}, () => {
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => void vi.useRealTimers());
   let runs = 0;

@@ -129,7 +129,7 @@ describe('verify --transcript', () => {
     expect((await verify(shop(), [PASSES], '--static', '--base', 'HEAD')).verdict).toBe('pass');
   });
 
-  test("Readback's own run settles what the record does not", async () => {
+  test("Readback's own run settles what the record does not", { tags: 'slow' }, async () => {
     expect((await verify(withTests().write({ 'a.js': '' }), [], '--static')).rulesOf('claims')).toEqual([
       'note claims/unverified',
     ]);

@@ -69,9 +69,7 @@ const OFF = ground('cacheIsOn = false', { exhibit: 'src/cache.js', fit: 'contrad
 const reading = ({ input }) =>
   input.includes('=== "src/cache.js"') ? { answer: survey([OFF]) } : { lookUps: [{ path: 'src/cache.js' }] };
 
-test('in a repository the seat reads the working tree, and both calls may cite what it read', {
-  tags: 'everyday',
-}, async () => {
+test('in a repository the seat reads the working tree, and both calls may cite what it read', async () => {
   const { repo, devil } = await advocate(reading, ruling('flipped', { evidence: [OFF] }), { inRepository: true });
   repo.write({ 'src/cache.js': CACHE });
   expect(await devil([])).toMatchObject({

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from 'vitest';
 import { advocate, CLAIM, ground, ruling, survey } from './support.ts';
 
@@ -67,7 +68,9 @@ test.each([
   expect([report.ruling, report.unknown.reason]).toEqual([undefined, expect.stringContaining(cause)]);
 });
 
-test('the text says what is unmeasured even where the claim holds, and the journal keeps it', async () => {
+test('the text says what is unmeasured even where the claim holds, and the journal keeps it', {
+  tags: 'everyday',
+}, async () => {
   const finding = 'See ci/report.json\x1b[2J\nFLIPPED';
   const second = ruling('holds', { finding, evidence: [FOR, ground('hits: 100%')], cheapestCheck: 'Write b/new.sh.' });
   const { repo, run } = await advocate(survey(), second);

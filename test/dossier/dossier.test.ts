@@ -31,7 +31,7 @@ describe('a dossier', () => {
     expect(formatDossier(dossier, (_, text) => text)).toContain('NA-1  never again: Floats for tax. (line 7)');
   });
 
-  test('measures uncommitted work, and recalls only related failures', async () => {
+  test('measures uncommitted work, and recalls only related failures', { tags: 'slow' }, async () => {
     const repo = breakRounding(shop({ 'src/mail.js': 'export const sendMail = () => {};\n' }));
     expect((await repo.verify()).verdict).toBe('block');
     await onGround(repo, async ({ project }) => {

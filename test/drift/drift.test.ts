@@ -78,7 +78,9 @@ test('real verdicts are counted and drawn', async () => {
   expect(stdout).toMatch(/check secrets +·······█ +1 .*too little data/);
 });
 
-test('settings that loosen over commits are listed with their dates, and one step is no warning', async () => {
+test('settings that loosen over commits are listed with their dates, and one step is no warning', {
+  tags: 'slow',
+}, async () => {
   const repo = Repo.create({ 'readback.yaml': 'zones: { red: [a, b, c] }\nsandbox: false\n' });
   const driftAfter = async (text) => {
     repo.write({ 'readback.yaml': text }).commit();

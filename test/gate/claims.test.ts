@@ -65,12 +65,12 @@ describe('a claim with no run behind it', () => {
     expect(await agent.stop(PASS)).toBeUndefined();
   });
 
-  test('is refused when the agent changed nothing and the tests fail', async () => {
+  test('is refused when the agent changed nothing and the tests fail', { tags: 'slow' }, async () => {
     const agent = await new Agent(breakRounding(shop(MAY_RUN)).commit()).prompt();
     expect(await agent.stop(PASS)).toEqual(refusal(/rounds to cents/));
   });
 
-  test('is not held to an old failure elsewhere when the agent ran its part', async () => {
+  test('is not held to an old failure elsewhere when the agent ran its part', { tags: 'slow' }, async () => {
     const other = {
       'test/old.test.js': "import { test } from 'node:test';\ntest('old', () => { throw new Error('x'); });\n",
     };
@@ -117,13 +117,13 @@ test.each([
 describe('the gate judges a failure as verify does', () => {
   const testFile = (body) => `import assert from 'node:assert';\nimport { test } from 'node:test';\n${body}\n`;
 
-  test('whatever words the failure prints', async () => {
+  test('whatever words the failure prints', { tags: 'slow' }, async () => {
     const agent = await new Agent(shop(MAY_RUN)).prompt();
     await agent.edit('src/price.js', 'Math.round', "(() => { throw new Error('user not found'); })");
     expect(await agent.stop(PASS)).toEqual(refusal(/rounds to cents/));
   });
 
-  test('and tells apart the tests of one name in two files', async () => {
+  test('and tells apart the tests of one name in two files', { tags: 'slow' }, async () => {
     const old = testFile("test('rounds to cents', () => assert.fail('old'));");
     const agent = await new Agent(shop({ ...MAY_RUN, 'test/old.test.js': old })).prompt();
     await agent.shell('node --test test/price.test.js');

@@ -93,7 +93,7 @@ test('a criterion that holds already is drafted again, and never keeps its claim
   expect(existsSync(repo.path('ran'))).toBe(false);
 });
 
-test("without a sandbox a model's command is not run", { tags: 'everyday' }, async () => {
+test("without a sandbox a model's command is not run", async () => {
   const { grill } = await game({}, { sandbox: false });
   expect((await grill(IDEA, '--quick')).proofs).toMatchObject([
     { result: 'unproved', says: expect.stringContaining('was not run') },

@@ -134,7 +134,7 @@ test('a ref may go when its commits are somewhere else', async () => {
   expect([await stateOfBranch(repo.root, 'topic~1'), await stateOfBranch(repo.root, '')]).toEqual([null, null]);
 });
 
-test('a forced push asks about commits that only the remote has', async () => {
+test('a forced push asks about commits that only the remote has', { tags: 'slow' }, async () => {
   const guarded = new Guarded().withOrigin().commit('one').commit('two');
   const { repo } = guarded;
   repo.git('push');

@@ -122,7 +122,7 @@ test('hooks that race deliver once, and only at a moment that reaches the agent 
   ]);
 });
 
-test('a backlog comes three at a time, and holds back a stop', async () => {
+test('a backlog comes three at a time, and holds back a stop', { tags: 'slow' }, async () => {
   const [repo, lead] = await team('lead');
   const sent = await Promise.all([1, 2, 3, 4].map((n) => mailJson(repo, ['send', '--to', 'lead', `Note ${n}.`])));
   expect(sent.map(({ id }) => id).sort()).toEqual(['m1', 'm2', 'm3', 'm4']);

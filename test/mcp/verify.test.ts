@@ -7,9 +7,7 @@ import { Repo, tempFolder } from '../support/repo.ts';
 import { breakRounding, refactor, shop } from '../support/shop.ts';
 import { connect } from './client.ts';
 
-test('the tools are these, with no way to approve, pick a judge, leave the sandbox or write elsewhere', {
-  tags: 'everyday',
-}, async () => {
+test('the tools are these, with no way to approve, pick a judge, leave the sandbox or write elsewhere', async () => {
   const { tools, call } = await connect(refactor(shop()));
   const inputs = tools.map(({ name, inputSchema }) => `${name}(${Object.keys(inputSchema.properties)})`);
   expect(inputs).toEqual([

@@ -45,9 +45,7 @@ test('an empty, an invented and a failed review are each unknown, and hide no ot
   expect(found[0].message).not.toContain('ghost');
 });
 
-test('one fault from two reviewers is one finding, whose id follows the line and not the wording', {
-  tags: 'everyday',
-}, async () => {
+test('one fault from two reviewers is one finding, whose id follows the line and not the wording', async () => {
   let second = saying(fault({ problem: 'Only two sides work.', citations: [cite('[side] ?? 0', 99)] }));
   let first = saying(fault());
   const { repo, review } = await reviewed({ ann: () => first, bob: () => second });

@@ -28,7 +28,7 @@ test('outside a repository it reports on the home folder, and calls the rest unk
   });
 });
 
-test('it shows when the hooks last fired, the last fault and a killed stop', { tags: 'everyday' }, async () => {
+test('it shows when the hooks last fired, the last fault and a killed stop', async () => {
   const machine = await withHooks('claude-code');
   expect((await machine.run(['doctor'])).stdout).toContain('hooks installed, command works, never fired');
   const input = JSON.stringify({ hook_event_name: 'Stop', session_id: 'a', cwd: machine.root });

@@ -75,7 +75,7 @@ test('outside a repository every page says how to begin, and jobs show with pagi
   for (const text of ['%25', 'd_json', "'"]) expect(await listed(`kind=watch&q=${text}`)).toEqual([]);
 });
 
-test('looking adds nothing to the journal, and the last drill is shown', { tags: 'everyday' }, async () => {
+test('looking adds nothing to the journal, and the last drill is shown', async () => {
   const repo = shop();
   await repo.run(['drill']);
   await refactor(repo).verify(['--static']);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { chmodSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -14,7 +15,7 @@ function cloneOf(origin, ...flags) {
 }
 
 describe('the snapshot', () => {
-  test('holds committed, staged, unstaged and untracked work, and touches nothing', async () => {
+  test('holds committed, staged, unstaged and untracked work, and touches nothing', { tags: 'everyday' }, async () => {
     const repo = Repo.create({ a: '1', b: '1', c: '1', '.gitignore': 'ignored\n' });
     repo.git('switch', '-c', 'work');
     repo.write({ a: '2' }).commit().write({ b: '2' }).git('add', 'b');
@@ -29,7 +30,9 @@ describe('the snapshot', () => {
     expect(changed(repo, report)).toEqual(['M\ta', 'M\tb', 'M\tc', 'A\td']);
   });
 
-  test('takes renames, binary files, symlinks, modes and any file name, from a subfolder', async () => {
+  test('takes renames, binary files, symlinks, modes and any file name, from a subfolder', {
+    tags: 'everyday',
+  }, async () => {
     const repo = Repo.create({ 'old.txt': 'the same text\n'.repeat(9), 'sub/run.sh': 'x', swap: 'a file' });
     repo
       .write({
@@ -120,7 +123,7 @@ describe('the snapshot', () => {
 });
 
 describe('the base', () => {
-  test('is the merge base with the default branch, also when that branch is named', async () => {
+  test('is the merge base with the default branch, also when that branch is named', { tags: 'everyday' }, async () => {
     const repo = Repo.create({ a: '1' });
     const fork = repo.git('rev-parse', 'HEAD');
     repo.write({ later: '1' }).commit().git('switch', '-c', 'work', fork);
@@ -159,7 +162,7 @@ describe('the base', () => {
     });
   });
 
-  test('gives unknown when there is nothing to check', async () => {
+  test('gives unknown when there is nothing to check', { tags: 'everyday' }, async () => {
     expect(await look(Repo.create({ a: '1' }), ['--base', 'HEAD'])).toMatchObject({ verdict: 'unknown', code: 3 });
   });
 

@@ -49,7 +49,7 @@ describe('failures', () => {
     expect(report.findings.map(({ message }) => message)).toEqual([expect.stringMatching(/^5 tests /)]);
   });
 
-  test('a test that fails on both sides warns, and fails only --strict', { tags: 'everyday' }, async () => {
+  test('a test that fails on both sides warns, and fails only --strict', async () => {
     const repo = refactor(breakRounding(shop()).commit());
     const report = await repo.verify();
     expect([report.code, report.rulesOf()]).toEqual([0, ['warn tests/already-failing']]);
@@ -131,7 +131,7 @@ describe('a test of the base that no longer runs', () => {
     expect(report.rulesOf('tests/')).toEqual(['block tests/ended-early']);
   });
 
-  test('is a note when it left with its feature', { tags: 'everyday' }, async () => {
+  test('is a note when it left with its feature', async () => {
     const repo = shop()
       .edit('src/price.js', /export function withTax[^}]*}/, '')
       .write({ [TESTS]: testFile(ROUNDS) });

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from 'vitest';
 import { JobLog } from '../../src/services/outputs/job-log.ts';
 import { jsonLines } from '../support/transcripts.ts';
@@ -17,7 +18,9 @@ test('tasks that always report success are judged on a fresh, non-empty, expecte
   expect(await rules('true')).toEqual(['block outputs/stale']);
 });
 
-test('denied tools and no output give exit 1 each time, one alert, and one on recovery', async () => {
+test('denied tools and no output give exit 1 each time, one alert, and one on recovery', {
+  tags: 'everyday',
+}, async () => {
   const hook = await webhook();
   const folder = jobFolder({ 'readback.yaml': hook.settings, said: DENIED });
   for (let run = 0; run < 3; run++)
@@ -103,14 +106,14 @@ test.each([
     0,
     { error: 'quota' },
   ],
-])('the events of %s are read', (_, printed, retries, ending) => {
+])('the events of %s are read', { tags: 'everyday' }, (_, printed, retries, ending) => {
   const log = new JobLog();
   log.add('stdout', Buffer.from(printed));
   log.end();
   expect([log.retries, log.agent.ending]).toMatchObject([retries, ending]);
 });
 
-test("a job's own JSON is not taken for an agent's", () => {
+test("a job's own JSON is not taken for an agent's", { tags: 'everyday' }, () => {
   const log = new JobLog();
   const rows = [
     { type: 'result', status: 'error' },

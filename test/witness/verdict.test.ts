@@ -1,3 +1,4 @@
+// @module-tag slow
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Agent } from '../gate/agent.ts';
@@ -34,7 +35,9 @@ test.each([
   expect([report.verdict, report.rulesOf('witness')]).toEqual([verdict, rules]);
 });
 
-test('the report lists the requests, repairs a line number, and counts inventions against the seat', async () => {
+test('the report lists the requests, repairs a line number, and counts inventions against the seat', {
+  tags: 'everyday',
+}, async () => {
   const answer = [
     { ...TAX_SHOWN, evidence: [{ ...NEW_RATE, line: 60 }] },
     item('missing', DISCOUNT),
@@ -105,11 +108,15 @@ test('with no words or one word nobody is asked, and --ask alone is refused', as
 test.each([
   [{}, undefined, 0],
   [{ gate: { witness: true } }, 'block', 1],
-])('the stop gate asks the witness only if the settings say so: %j', async (settings, decision, calls) => {
-  const { repo, requests } = await witnessed([item('missing', DISCOUNT)], { settings });
-  repo.git('checkout', '.');
-  const agent = await new Agent(repo).endToEnd().prompt(ASK);
-  await agent.edit('src/price.js', 'amount * 1.2', 'amount * 1.25');
-  expect((await agent.stop())?.decision).toBe(decision);
-  expect(requests).toHaveLength(calls);
-});
+])(
+  'the stop gate asks the witness only if the settings say so: %j',
+  { tags: 'everyday' },
+  async (settings, decision, calls) => {
+    const { repo, requests } = await witnessed([item('missing', DISCOUNT)], { settings });
+    repo.git('checkout', '.');
+    const agent = await new Agent(repo).endToEnd().prompt(ASK);
+    await agent.edit('src/price.js', 'amount * 1.2', 'amount * 1.25');
+    expect((await agent.stop())?.decision).toBe(decision);
+    expect(requests).toHaveLength(calls);
+  },
+);
