@@ -6,6 +6,7 @@ import type { RuleTable } from '../../src/core/finding.ts';
 import { DRIFT_RULES } from '../../src/features/drift/rules.ts';
 import { GUARD_RULES } from '../../src/features/guard/rules.ts';
 import { RUN_RULES } from '../../src/features/run/rules.ts';
+import { tableOf } from './table.ts';
 
 const TABLES: [string, RuleTable][] = [
   ...checks.map(({ id, rules }): [string, RuleTable] => [id, rules]),
@@ -44,13 +45,6 @@ changed and the base ran without its own dependencies.`,
 };
 
 /** Padded as the formatter would. */
-function tableOf(head: string[], rows: string[][]): string {
-  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column]?.length ?? 0)));
-  return [head, widths.map((width) => '-'.repeat(width)), ...rows]
-    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`)
-    .join('\n');
-}
-
 function section([name, { byId }]: [string, RuleTable]): string {
   const rows = Object.entries(byId).map(([id, rule]) => [`\`${id}\``, rule.severity, rule.summary, rule.remedy ?? '']);
   const table = tableOf(['Rule', 'Severity', 'Observation', 'Remedy'], rows);

@@ -10,6 +10,7 @@ import { settingsKeys } from '../../src/services/settings/keys/settings.ts';
 import { parseContract, parseSettings } from '../../src/services/settings/schema.ts';
 import { filesUnder, Repo } from '../support/repo.ts';
 import { breakRounding, shop } from '../support/shop.ts';
+import { tableOf } from './table.ts';
 
 const PARSERS = { settings: parseSettings, contract: parseContract };
 const fits = (name, value) => new Validator(jsonSchemas()[`${name}.json`], '7').validate(value).valid;
@@ -29,14 +30,6 @@ test.for(Object.entries(jsonSchemas()))(
   },
 );
 
-/** Padded as the formatter pads it. */
-function table(head, rows) {
-  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)));
-  return [head, widths.map((width) => '-'.repeat(width)), ...rows]
-    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`)
-    .join('\n');
-}
-
 function keyRows(keys, prefix = '') {
   return Object.entries(keys).flatMap(([field, key]) => {
     const [path, isList] = [`${prefix}${key.name ?? field}`, Array.isArray(key.default)];
@@ -49,7 +42,7 @@ test('the keys in docs/settings.md are current; `npm run schemas` writes them', 
   const keys = { settings: settingsKeys.keys, contract: contractKeys.keys };
   const page = readFileSync('docs/settings.md', 'utf8').replace(
     /(<!-- keys: (\w+) -->).*?(<!-- end of keys -->)/gs,
-    (_, start, name, end) => `${start}\n\n${table(['Key', 'Default', 'Meaning'], keyRows(keys[name]))}\n\n${end}`,
+    (_, start, name, end) => `${start}\n\n${tableOf(['Key', 'Default', 'Meaning'], keyRows(keys[name]))}\n\n${end}`,
   );
   expect(page).toContain('| `criteria[].run` ');
   await expect(page).toMatchFileSnapshot('../../docs/settings.md');
