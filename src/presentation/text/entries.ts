@@ -6,7 +6,7 @@ import { requestLines } from './approval.ts';
 import { type Paint, plain } from './terminal.ts';
 
 /** How one kind of journal entry reads. */
-export interface EntryView<Body> {
+interface EntryView<Body> {
   /** The first word of its line, where that is not the kind. */
   label?: string;
   /** Listed only on request. */

@@ -1,7 +1,7 @@
 import type { Entry, Journal } from '../journal/journal.ts';
 
 /** The body of an `alert` entry. */
-export interface StoredAlert {
+interface StoredAlert {
   version: 1;
   title: string;
   lines: string[];

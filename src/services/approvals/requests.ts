@@ -10,7 +10,7 @@ export interface FindingRequest extends ApprovalRequest {
 
 export type Request = FindingRequest | ActionRequest;
 
-export interface End extends ApprovalRequest {
+interface End extends ApprovalRequest {
   how: Ending;
 }
 
