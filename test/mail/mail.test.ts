@@ -61,7 +61,7 @@ describe('the order to reset the lead', () => {
     expect(await watcher.mail('ack', 'm1', 'Done.')).toMatchObject({ code: 0 });
     expect(await waiting).toMatchObject({ code: 0, state: 'acknowledged', answer: 'Done.' });
     expect(await watcher.mail('check', 'm1')).toMatchObject({ code: 1 });
-    expect((await repo.run(['log'])).stdout).toMatch(/m1 acknowledged: "Done."[\s\S]*seat +lead taken/);
+    expect((await repo.run(['log'])).stdout).toMatch(/m1 acknowledged: "Done."[\s\S]*mailbox +lead taken/);
   });
 
   test('has no answer while the lead is away, and holds again after a resume or a compaction', async () => {

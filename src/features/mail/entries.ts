@@ -13,5 +13,8 @@ declare module '../../services/journal/journal.ts' {
 
 export const mailEntries: EntryViews<'mail' | 'seat'> = {
   mail: { summary: (event, id) => `${id} ${eventSummary(event)}` },
-  seat: { summary: ({ agent, session }, mailbox) => `${mailbox} taken by ${agent} ${shortId(session)}` },
+  seat: {
+    label: 'mailbox',
+    summary: ({ agent, session }, mailbox) => `${mailbox} taken by ${agent} ${shortId(session)}`,
+  },
 };
