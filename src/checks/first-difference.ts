@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../core/change.ts';
-import type { Citation } from '../core/citation.ts';
+import type { Citation, FileSpan } from '../core/citation.ts';
 import { isSensitiveFile } from '../platform/secrets/sensitive-files.ts';
 import type { ChangeReader } from '../services/change-reader.ts';
 
@@ -21,11 +21,11 @@ export async function citeFirstDifference(
   let sameAtEnd = 0;
   while (same + sameAtEnd < shortest && lines.before.at(-1 - sameAtEnd) === lines.after.at(-1 - sameAtEnd)) sameAtEnd++;
 
-  const evidence: Citation[] = [];
-  for (const side of ['before', 'after'] as const) {
-    const last = Math.min(lines[side].length - sameAtEnd, same + most);
-    if (last > same) evidence.push(...(await reader.cite(side, file[side]?.path ?? '', same + 1, last)));
-  }
+  const spanOf = (side: 'before' | 'after'): FileSpan | undefined => {
+    const endLine = Math.min(lines[side].length - sameAtEnd, same + most);
+    return endLine > same ? { path: file[side]?.path ?? '', line: same + 1, endLine } : undefined;
+  };
+  const evidence = await reader.citeBoth({ before: spanOf('before'), after: spanOf('after') });
   return {
     line: evidence.length > 0 && file.after ? Math.min(same + 1, lines.after.length) || undefined : undefined,
     evidence,

@@ -1,4 +1,4 @@
-import { citeOutput } from '../core/citation.ts';
+import { type Citation, citeOutput } from '../core/citation.ts';
 import { limits, megabytes } from '../core/limits.ts';
 import type { LeftOut, Unknown } from '../core/verdict.ts';
 import { duration } from '../core/words.ts';
@@ -6,11 +6,22 @@ import type { CommandRun, Obstacle } from '../services/sandbox/command-run.ts';
 import { SETTINGS_FILE } from '../services/settings/settings.ts';
 
 const CANNOT_START = [126, 127];
-const NETWORK =
-  /ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|ENOTCACHED|getaddrinfo|name resolution|network is unreachable|connection refused|could not resolve|dial tcp|offline|UnknownHost|fetch failed|couldn't connect|failed to connect/i;
-const READ_ONLY = /EROFS|read-only file system/i;
-const NOT_INSTALLED =
-  /not found|no module named|cannot find (module|package)|could not be resolved|ModuleNotFoundError/i;
+const NETWORK_CODE = /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|ENOTCACHED|UnknownHostException|gaierror)\b/;
+const NETWORK_WORDS =
+  /name resolution|name or service not known|network is unreachable|could(n't| not) resolve host|no such host|dial tcp: lookup|(in|with) offline mode|--offline|GOPROXY=off/i;
+const READ_ONLY = /\bEROFS\b|[Rr]ead-only file system/;
+/** Each names what is missing. A relative path is the project's own file, which no install brings. */
+const NOT_INSTALLED = [
+  /No module named '?([\w.]+)/,
+  /Cannot find (?:module|package) '([^./'][^']*)'/,
+  /cannot load such file -- ([\w/-]+)/,
+  /^(?:\S*sh: )(?:(?:line )?\d+: )?([\w./-]+): (?:command )?not found/m,
+  /no required module provides package (\S+);/,
+  /Could not resolve dependencies for project (\S+)/,
+];
+
+const installAdvice = ({ fresh }: CommandRun): string =>
+  fresh ? `Have the install bring it, or set \`install\` in ${SETTINGS_FILE}.` : 'Install it, or run with --fresh.';
 
 function explainObstacle(command: string, obstacle: Obstacle): Unknown {
   switch (obstacle.kind) {
@@ -40,24 +51,34 @@ function explainObstacle(command: string, obstacle: Obstacle): Unknown {
 /** The surroundings that most likely made a run fail, and the setting that fixes them. */
 export function likelyCause(run: CommandRun): string | undefined {
   const text = [run.output, ...run.tests.flatMap(({ message }) => message ?? [])].join('\n');
-  if (run.offline && NETWORK.test(text)) {
+  if (run.offline && (NETWORK_CODE.test(text) || NETWORK_WORDS.test(text))) {
     return `The sandbox has no network, which is the likely cause. Download the dependencies first, or set \`sandbox: { network: true }\` in ${SETTINGS_FILE}.`;
   }
   if (run.sandboxed && READ_ONLY.test(text)) {
     return `The sandbox allows no writes outside the copy, which is the likely cause. List the folder under \`sandbox: { writable: [...] }\` in ${SETTINGS_FILE}.`;
   }
-  return NOT_INSTALLED.test(text)
-    ? 'A tool or dependency seems to be missing. Install it, or run with --fresh.'
-    : undefined;
+  const missing = NOT_INSTALLED.flatMap((pattern) => pattern.exec(text)?.[1] ?? [])[0];
+  return missing && `The output says that ${missing} is missing. ${installAdvice(run)}`;
+}
+
+/** What a failed run says of its failure: the lines that mark one and that `healthy` lacks, or else its end. */
+export function citeFailure(run: CommandRun, healthy?: CommandRun): Citation {
+  const shape = (line: string): string => line.trim().replace(/\d+/g, '0');
+  const usual = new Set(healthy?.output.split('\n').map(shape));
+  const news = (run.marked ?? []).filter((line) => !usual.has(shape(line)));
+  const end = citeOutput(run.command, run.output, 'end');
+  const isShown = news.every((line) => end.quote.includes(line.trim()));
+  return isShown ? end : citeOutput(run.command, news.join('\n'), 'start');
+}
+
+export function logOf({ log }: CommandRun): string[] {
+  return log ? [`whole output: ${log}`] : [];
 }
 
 export function unanswered(run: CommandRun, reason: string, next?: string): Unknown {
-  const network = run.offline
-    ? ` If it needs the network or a local service, set \`sandbox: { network: true }\` in ${SETTINGS_FILE}.`
-    : '';
   return {
     reason,
-    next: next ?? likelyCause(run) ?? `Run \`${run.command}\` yourself and fix what stops it.${network}`,
+    next: next ?? likelyCause(run) ?? `Run \`${run.command}\` yourself and fix what stops it.`,
     output: citeOutput(run.command, run.output, 'end').quote || undefined,
   };
 }
@@ -74,7 +95,7 @@ export function missingTool(run: CommandRun): Unknown | undefined {
   return unanswered(
     run,
     `\`${run.command}\` needs a tool that is missing or cannot be run (exit ${run.exitCode}).`,
-    'Install it, or run with --fresh.',
+    installAdvice(run),
   );
 }
 

@@ -61,6 +61,8 @@ export interface Report {
   base: string | null;
   baseReason: string;
   tree: string;
+  /** Only when one was given for this run, in place of the project's own. */
+  testCommand?: string;
   checks: CheckReport[];
   findings: Finding[];
 }

@@ -1,6 +1,5 @@
 import type { Check, Evidence, Outcome, Results, Skipped } from '../checks/check.ts';
 import { checks } from '../checks/index.ts';
-
 import type { Finding } from '../core/finding.ts';
 import type { Report } from '../core/verdict.ts';
 import { count, duration } from '../core/words.ts';
@@ -12,6 +11,7 @@ import { changeOutcome } from './change-outcome.ts';
 import type { ModelsRequest } from './judge-models.ts';
 import type { OpenChange } from './open-change.ts';
 import { type SandboxOptions, withSandbox } from './open-sandbox.ts';
+import { replaceFollowedAdvice } from './pending-advice.ts';
 import { recordVerdict } from './record-verdict.ts';
 
 /** All that may differ between `verify`, `run` and the stop gate. */
@@ -90,12 +90,14 @@ export async function judgeChange(
   }
 
   async function runAll(sandbox?: SandboxRunner): Promise<void> {
+    await reader.settleRoles();
     const applying = checks.filter(({ needsNoChange }) => needsNoChange || taken.change.files.length > 0);
     for (const check of applying) if (!check.asksModel) results.push(...(await run(check, sandbox)));
     const blocks = ({ id, sameAs, severity }: Finding): boolean =>
       severity === 'block' && !approvalOf(project.journal(), sameAs ?? id);
     const asked = options.sparesModels && findingsIn(results).some(blocks) ? [] : applying;
     results.push(...(await Promise.all(asked.flatMap((check) => (check.asksModel ? ask(check, sandbox) : [])))).flat());
+    replaceFollowedAdvice(results, rules);
     for (const finding of findingsIn(results)) finding.message = await reader.masker.mask(finding.message);
   }
 

@@ -24,6 +24,8 @@ export interface ChangeRequest extends Refs {
   /** The path of a contract, relative to `cwd`. */
   contract?: string;
   cwd?: string;
+  /** A test command to try, in place of the one that is set or detected. */
+  tests?: string;
   /** These hold, whatever either end of the change says. */
   pinned?: Pick<Rules, 'settings' | 'contract'>;
 }
@@ -48,12 +50,14 @@ export async function openChange(
   project: Project,
   objects: ObjectStore,
   taken: TakenChange,
-  { pinned, cwd = '.', contract }: ChangeRequest = {},
+  { pinned, cwd = '.', contract, tests }: ChangeRequest = {},
 ): Promise<OpenChange> {
   const reader = new ChangeReader(objects, taken.change);
-  const rules = pinned
+  const inForce: Rules = pinned
     ? { ...pinned, signers: {}, rulesEdits: [] }
     : await readRules({ project, change: taken.change, reader }, cwd, contract);
+  const rules =
+    tests === undefined ? inForce : { ...inForce, settings: { ...inForce.settings, tests }, testCommand: tests };
   return { project, objects, reader, taken, rules, settings: rules.settings };
 }
 

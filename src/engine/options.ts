@@ -11,6 +11,8 @@ export interface VerifyOptions {
   transcript?: string;
   /** A pull request's description. Its claims are checked too. */
   description?: string;
+  /** A test command to try, in place of the one that is set or detected. The report says so. */
+  tests?: string;
   /** Run none of the project's code. */
   static?: boolean;
   /** Carry no ignored files into the copy, and run the install command there. */

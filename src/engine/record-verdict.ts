@@ -15,6 +15,7 @@ export async function recordVerdict(
 ): Promise<Report> {
   const ids = results.flatMap(([, result]) => ('findings' in result ? result.findings.map(({ id }) => id) : []));
   const signatures = await signaturesIn(reader.after, ids, rules.signers);
+  const testCommand = rules.testCommand && (await reader.masker.mask(rules.testCommand));
   const journal = project.journal();
   return journal.transaction(() => {
     const findings: Finding[] = [];
@@ -52,6 +53,7 @@ export async function recordVerdict(
       base: change.base,
       baseReason: change.baseReason,
       tree: change.tree,
+      ...(testCommand && { testCommand }),
       checks: reports,
       findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
     };

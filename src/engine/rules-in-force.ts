@@ -16,6 +16,10 @@ import { type Contract, defaultSettings, SETTINGS_FILE, type Settings } from '..
 export interface Rules extends Pick<Evidence, 'settings' | 'contract' | 'contractPath' | 'unsigned' | 'rulesEdits'> {
   /** The base's, whatever has been approved since: no edit can name the key that signs it. */
   signers: Signers;
+  /** The settings as the change would have them. */
+  proposed?: Settings;
+  /** Given for this run alone, in place of the settings' own. */
+  testCommand?: string;
 }
 
 type Signers = Settings['approvals']['signers'];
@@ -125,7 +129,6 @@ async function refuseMisnamedSettings({ reader }: Source): Promise<void> {
     throw new ReadbackError(`Readback reads ${SETTINGS_FILE}, not ${misnamed}. Rename the file.`);
 }
 
-/** `proposed` is what the change would have them be. */
 export async function readSettings(source: Source): Promise<Rules & { proposed: Settings }> {
   const signersOf = (settings: Settings | undefined): Signers => settings?.approvals.signers ?? {};
   const { value, before, after, edits } = await inForce(source, SETTINGS_FILE, settingsFormat, signersOf);
@@ -139,11 +142,12 @@ export async function readSettings(source: Source): Promise<Rules & { proposed: 
 
 export async function readRules(source: Source, cwd: string, contractFile: string | undefined): Promise<Rules> {
   await refuseMisnamedSettings(source);
-  const { settings, signers, rulesEdits } = await readSettings(source);
+  const { settings, proposed, signers, rulesEdits } = await readSettings(source);
   const contract =
     contractFile === undefined ? undefined : await readContract(source, resolve(cwd, contractFile), signers);
   return {
     settings,
+    proposed,
     signers,
     contract: contract?.value,
     contractPath: contract?.path,

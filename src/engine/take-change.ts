@@ -1,6 +1,15 @@
 import type { Change, ChangedFile } from '../core/change.ts';
 import type { Unknown } from '../core/verdict.ts';
-import { defaultBase, findCommit, forkPoint, listBranches, namedBase, requireCommit } from '../platform/git/base.ts';
+import {
+  type Base,
+  type Commit,
+  defaultBase,
+  findCommit,
+  forkPoint,
+  listBranches,
+  namedBase,
+  requireCommit,
+} from '../platform/git/base.ts';
 import { changedFiles } from '../platform/git/diff.ts';
 import { editTree } from '../platform/git/edit-tree.ts';
 import type { ObjectStore } from '../platform/git/objects.ts';
@@ -13,6 +22,8 @@ export interface TakenChange {
   /** Absent when a commit is judged. */
   snapshot?: Snapshot;
   doubt?: Unknown;
+  /** No branch says where the work began. */
+  followsHead?: boolean;
 }
 
 export interface Refs {
@@ -22,6 +33,8 @@ export interface Refs {
   mayBeEmpty?: boolean;
   /** In place of the words that say how the base was chosen. */
   baseReason?: string;
+  /** May name an earlier base, where the default one only follows HEAD. */
+  heldBase?(objects: ObjectStore, usual: Commit): Promise<Base | undefined>;
 }
 
 export function withoutSignatures(repository: Repository, tree: string, files: ChangedFile[]): Promise<string> {
@@ -44,12 +57,14 @@ export async function takeChange(
     refs.base === undefined ? listBranches(objects) : [],
   ]);
   const tree = snapshot?.tree ?? head?.tree ?? repository.emptyTree;
-  const { commit, reason, doubt } =
+  const usual =
     refs.base === undefined
       ? await (refs.mayBeEmpty && head
           ? forkPoint(objects, head, branches)
           : defaultBase(objects, head, tree, branches))
       : await namedBase(objects, refs.base, head);
+  const held = usual.followsHead && usual.commit && (await refs.heldBase?.(objects, usual.commit));
+  const { commit, reason, doubt } = held || usual;
   const baseTree = commit?.tree ?? repository.emptyTree;
   const files = await changedFiles(repository, baseTree, tree);
   const isOneCommit = head?.tree === tree && head.parents[0] === commit?.id;
@@ -67,5 +82,6 @@ export async function takeChange(
     },
     snapshot,
     doubt,
+    followsHead: usual.followsHead,
   };
 }

@@ -4,7 +4,7 @@ import { SETTINGS_RULES } from '../checks/settings/rules.ts';
 import { TESTS_RULES } from '../checks/tests/rules.ts';
 import type { Finding } from '../core/finding.ts';
 import type { AskedItem, CheckReport, LeftOut, Report, Unknown } from '../core/verdict.ts';
-import { count, shortId } from '../core/words.ts';
+import { count, shorten, shortId } from '../core/words.ts';
 
 /** What every format for people says, in the same words. */
 export interface Outline {
@@ -20,6 +20,8 @@ export interface Outline {
   leftOut: { items: string[]; reason: string }[];
 }
 
+const LONGEST_COMMAND = 80;
+
 const isOld = (finding: Finding): boolean =>
   finding.severity !== 'note' &&
   (TESTS_RULES.made(finding, 'tests/already-failing') || COMMANDS_RULES.made(finding, 'commands/already-failing'));
@@ -34,7 +36,7 @@ function distinct(findings: Finding[]): Finding[] {
   return findings.filter(({ sameAs }) => !(sameAs && ids.has(sameAs)));
 }
 
-export function headlineOf({ findings: all, checks, verdict }: Report): string {
+export function headlineOf({ findings: all, checks, verdict, testCommand }: Report): string {
   const findings = distinct(all);
   const tally = (amount: number, singular: string, plural?: string): string[] =>
     amount > 0 ? [count(amount, singular, plural)] : [];
@@ -47,7 +49,8 @@ export function headlineOf({ findings: all, checks, verdict }: Report): string {
   ];
   const testsRan = checks.some(({ id, status }) => id === 'tests' && status !== 'skipped');
   const passed = testsRan ? 'the change holds up' : 'nothing found, but no tests were run';
-  return [...(verdict === 'pass' ? [passed] : []), ...parts].join('; ');
+  const given = testCommand ? [`tested with \`${shorten(testCommand, LONGEST_COMMAND)}\`, as given with --tests`] : [];
+  return [...(verdict === 'pass' ? [passed] : []), ...parts, ...given].join('; ');
 }
 
 function groupByReason(leftOut: LeftOut[]): Outline['leftOut'] {

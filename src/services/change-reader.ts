@@ -1,12 +1,15 @@
 import type { Change, FileVersion } from '../core/change.ts';
-import { type Citation, citeLines } from '../core/citation.ts';
+import { type ChangedFile, pathsOf } from '../core/change.ts';
+import { type Citation, citePassages, type FileSpan, type Passage } from '../core/citation.ts';
 import { languageOf } from '../languages/language-of.ts';
 import type { ParsedFile } from '../languages/model/source-model.ts';
 import type { ObjectStore } from '../platform/git/objects.ts';
 import type { Repository } from '../platform/git/repository.ts';
 import { type Content, GitTree, readContent } from '../platform/git/tree.ts';
 import { Masker } from '../platform/secrets/masker.ts';
+import type { FileRole } from '../tools/file-roles.ts';
 import { roleOf } from '../tools/file-roles.ts';
+import { roleByContent } from './roles-by-content.ts';
 
 /** Reads both sides of a change from git's objects, never from the disk. */
 export class ChangeReader {
@@ -15,6 +18,8 @@ export class ChangeReader {
   readonly after: GitTree;
   readonly masker: Masker = new Masker(process.env);
   readonly objects: ObjectStore;
+  readonly #files: readonly ChangedFile[];
+  readonly #roles = new Map<string, FileRole>();
   readonly #parsed = new Map<string, Promise<ParsedFile | undefined>>();
 
   constructor(objects: ObjectStore, change: Change) {
@@ -22,6 +27,27 @@ export class ChangeReader {
     this.before = new GitTree(objects, change.baseTree);
     this.after = new GitTree(objects, change.tree);
     this.objects = objects;
+    this.#files = change.files;
+  }
+
+  /** By its content, if `settleRoles` found that the path misleads. */
+  roleOf(path: string): FileRole {
+    return this.#roles.get(path) ?? roleOf(path);
+  }
+
+  isTestSide(path: string): boolean {
+    return ['test', 'support'].includes(this.roleOf(path));
+  }
+
+  /** Looks into the changed files, or into those of them that a runner collected. True if a role changed. */
+  async settleRoles(collected?: ReadonlySet<string>): Promise<boolean> {
+    const known = this.#roles.size;
+    for (const file of this.#files) {
+      if (this.#roles.has(file.path) || (collected && !pathsOf(file).some((path) => collected.has(path)))) continue;
+      const role = await roleByContent(this, file, collected !== undefined);
+      if (role) for (const path of pathsOf(file)) this.#roles.set(path, role);
+    }
+    return this.#roles.size > known;
   }
 
   content(version: FileVersion): Promise<Content> {
@@ -33,10 +59,11 @@ export class ChangeReader {
   }
 
   /** Undefined for a file that is absent, unreadable, or in a language that Readback does not parse. */
-  parse(version: FileVersion | undefined): Promise<ParsedFile | undefined> {
+  parse(version: FileVersion | undefined, role?: FileRole): Promise<ParsedFile | undefined> {
     if (!version || !languageOf(version.path)) return Promise.resolve(undefined);
-    const key = `${version.id} ${version.path}`;
-    const parsed = this.#parsed.get(key) ?? this.#parse(version);
+    const isTest = (role ?? this.roleOf(version.path)) === 'test';
+    const key = `${version.id} ${isTest} ${version.path}`;
+    const parsed = this.#parsed.get(key) ?? this.#parse(version, isTest);
     this.#parsed.set(key, parsed);
     return parsed;
   }
@@ -48,15 +75,27 @@ export class ChangeReader {
     endLine: number = line,
     text?: string,
   ): Promise<Citation[]> {
-    const lines = (text ?? (await this[side].read(path)))?.split('\n', endLine).slice(line - 1);
-    return lines?.length ? [citeLines(side, path, line, await this.masker.mask(lines.join('\n')))] : [];
+    return this.citeBoth({ [side]: { path, line, endLine, text } });
   }
 
-  async #parse(version: FileVersion): Promise<ParsedFile | undefined> {
+  /** With two sides, each quote shows where they differ, however long they are. */
+  async citeBoth(spans: { before?: FileSpan; after?: FileSpan }): Promise<Citation[]> {
+    const passages: Passage[] = [];
+    for (const source of ['before', 'after'] as const) {
+      const span = spans[source];
+      if (!span) continue;
+      const { path: file, line, endLine = line, text } = span;
+      const lines = (text ?? (await this[source].read(file)))?.split('\n', endLine).slice(line - 1);
+      if (lines?.length) passages.push({ source, file, line, quote: await this.masker.mask(lines.join('\n')) });
+    }
+    return citePassages(passages);
+  }
+
+  async #parse(version: FileVersion, isTest: boolean): Promise<ParsedFile | undefined> {
     const text = await this.text(version);
     if (text === undefined) return undefined;
     const { modelSource } = await import('../languages/index.ts');
-    const model = await modelSource(version.path, text, roleOf(version.path) === 'test');
+    const model = await modelSource(version.path, text, isTest);
     return model && { path: version.path, text, model };
   }
 }

@@ -2,7 +2,7 @@ import { citeOutput } from '../../core/citation.ts';
 import { listOf } from '../../core/words.ts';
 import type { CommandRun, SandboxRunner } from '../../services/sandbox/command-run.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
-import { likelyCause, missingTool, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
+import { likelyCause, logOf, missingTool, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
 import { COMMANDS_RULES } from './rules.ts';
 
 /** Line numbers and timings move without the complaint being a new one. */
@@ -55,9 +55,15 @@ export const commandsCheck: Check = {
     if (!sandbox) return STATIC_ONLY;
     const parts: Partial<Outcome>[] = [];
     for (const [name, command] of Object.entries(settings.commands)) {
-      const head = await sandbox.run({ tree: change.tree, command, folder: '', label: `Running ${name}` });
+      const head = await sandbox.run({
+        tree: change.tree,
+        command,
+        folder: '',
+        label: `Running ${name}`,
+        keepsLog: true,
+      });
       const obstacle = obstacleIn(head);
-      parts.push({ examined: 1, leftOut: outputLeftOut(head) });
+      parts.push({ examined: 1, details: logOf(head), leftOut: outputLeftOut(head) });
       if (obstacle) parts.push({ unknown: [obstacle] });
       else if (head.exitCode !== 0) parts.push(await judgeFailure(evidence, sandbox, name, head));
     }

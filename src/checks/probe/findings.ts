@@ -1,4 +1,4 @@
-import { citeLines } from '../../core/citation.ts';
+import { citePassages } from '../../core/citation.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
 import { PROBE_RULES } from './rules.ts';
@@ -25,10 +25,15 @@ export async function unnoticedFinding(reader: ChangeReader, target: Target): Pr
     message: `No test notices when ${DONE[kind]}.`,
     file: file.path,
     line,
-    evidence: [
-      citeLines('before', file.path, line, await reader.masker.mask(lines.slice(line - 1, endLine).join('\n'))),
-      citeLines('after', file.path, line, await reader.masker.mask(broken)),
-    ],
+    evidence: citePassages([
+      {
+        source: 'before',
+        file: file.path,
+        line,
+        quote: await reader.masker.mask(lines.slice(line - 1, endLine).join('\n')),
+      },
+      { source: 'after', file: file.path, line, quote: await reader.masker.mask(broken) },
+    ]),
     subject: [kind, file.text.slice(target.start, target.end), broken.trim(), twins],
   });
 }

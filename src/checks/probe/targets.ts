@@ -4,7 +4,6 @@ import { languageOf } from '../../languages/language-of.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
 import type { Break } from '../../languages/mutators/index.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
-import { roleOf } from '../../tools/file-roles.ts';
 
 /** One break of one file. */
 export interface Target extends Break {
@@ -61,7 +60,7 @@ export async function findTargets(
   const byFile: Target[][] = [];
   const leftOut: LeftOut[] = [];
   for (const { path, before, after } of files) {
-    if (after?.kind !== 'file' || roleOf(path) !== 'source') continue;
+    if (after?.kind !== 'file' || reader.roleOf(path) !== 'source') continue;
     const found = await targetsIn(reader, before, after);
     if (typeof found === 'string') leftOut.push({ item: path, reason: found });
     else if (found.length > 0) byFile.push(spreadOverLines(found));

@@ -1,9 +1,9 @@
 import type { ChangedFile } from '../../core/change.ts';
+import type { FileSpan } from '../../core/citation.ts';
 import { without } from '../../core/collections.ts';
 import type { ParsedFile, Span } from '../../languages/model/source-model.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
-import { type FileRole, roleOf } from '../../tools/file-roles.ts';
-import type { FileSpan } from './weakening.ts';
+import type { FileRole } from '../../tools/file-roles.ts';
 
 export interface Line {
   number: number;
@@ -31,8 +31,8 @@ const GENERATED = /^.{0,200}(@generated|code generated .*do not edit|auto-?gener
 const NOT_THE_PROJECTS =
   /(^|\/)(vendor|third[_-]party|node_modules|dist|testdata|fixtures?|__fixtures__|generated)\/|\.min\.js$|_pb2\.py$|\.pb\.go$/;
 
-function linesOf(file: ParsedFile | undefined): Line[] {
-  const isTestFile = file !== undefined && ['test', 'support'].includes(roleOf(file.path));
+function linesOf(reader: ChangeReader, file: ParsedFile | undefined): Line[] {
+  const isTestFile = file !== undefined && reader.isTestSide(file.path);
   const lines: Line[] = [];
   let offset = 0;
   for (const [index, raw] of (file?.model.code.split('\n') ?? []).entries()) {
@@ -52,12 +52,12 @@ export async function readEdit(reader: ChangeReader, file: ChangedFile): Promise
   const [before, after] = await Promise.all([reader.parse(file.before), reader.parse(file.after)]);
   // The base decides, so that a new header cannot hide an edit.
   if (GENERATED.test((before ?? after)?.text.slice(0, 600) ?? '')) return undefined;
-  const [old, now] = [linesOf(before), linesOf(after)];
+  const [old, now] = [linesOf(reader, before), linesOf(reader, after)];
   const textOf = ({ text }: Line): string => text;
   const added = without(now, old, textOf);
   return {
     file,
-    role: roleOf(file.path),
+    role: reader.roleOf(file.path),
     before,
     after,
     added,

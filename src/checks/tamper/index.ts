@@ -4,19 +4,17 @@ import type { ChangeReader } from '../../services/change-reader.ts';
 import type { Check } from '../check.ts';
 import { TAMPER_RULES } from './rules.ts';
 import { examineSettings } from './settings/index.ts';
-import type { FileSpan, Weakening } from './weakening.ts';
+import type { Weakening } from './weakening.ts';
 
 async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Finding> {
   const { rule, severity, message, before, after, subject, failure, sameAs } = weakening;
-  const quote = (side: 'before' | 'after', place: FileSpan | undefined) =>
-    place ? reader.cite(side, place.path, place.line, place.endLine, place.text) : [];
   return TAMPER_RULES.finding({
     rule,
     severity,
     message,
     file: (after ?? before)?.path,
     line: (after ?? before)?.line,
-    evidence: [...(await quote('before', before)), ...(await quote('after', after)), ...(failure ? [failure] : [])],
+    evidence: [...(await reader.citeBoth({ before, after })), ...(failure ? [failure] : [])],
     sameAs,
     subject,
   });

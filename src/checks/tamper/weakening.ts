@@ -1,16 +1,8 @@
-import type { Citation } from '../../core/citation.ts';
+import type { Citation, FileSpan } from '../../core/citation.ts';
 import type { Severity } from '../../core/finding.ts';
 import type { FingerprintPart } from '../../core/fingerprint.ts';
 import type { LeftOut } from '../../core/verdict.ts';
 import type { TamperRule } from './rules.ts';
-
-export interface FileSpan {
-  path: string;
-  line: number;
-  endLine?: number;
-  /** The file's text, for a version that may be on neither side of the change. */
-  text?: string;
-}
 
 /** What a rule saw. The check turns it into a finding, and quotes both places. At least one place is set. */
 export interface Weakening {

@@ -1,15 +1,15 @@
-import { citeOutput } from '../../core/citation.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import type { TestResult } from '../../tools/results/test-run.ts';
 import type { Outcome } from '../check.ts';
-import { likelyCause, missingTool, obstacleIn, unanswered } from '../no-answer.ts';
+import { citeFailure, likelyCause, missingTool, obstacleIn, unanswered } from '../no-answer.ts';
 import { locate, mayLiveIn } from './locate.ts';
 import { brokenGroups, withStatus } from './results.ts';
 import { TESTS_RULES, type TestsRule } from './rules.ts';
 import type { SuiteRuns, TestRun } from './suite-runs.ts';
 import { parseAll } from './test-edits.ts';
 import { type Observation, reportTests } from './test-findings.ts';
+import { findUnrunnable } from './unrunnable.ts';
 
 const fail = (several: boolean): string => (several ? 'fail' : 'fails');
 const FAILING: Observation = {
@@ -49,11 +49,17 @@ function runAgain(suiteRuns: SuiteRuns): Promise<TestRun> {
   });
 }
 
-export function commandFinding(suiteRuns: SuiteRuns, run: TestRun, rule: TestsRule, says: string): Finding {
+export function commandFinding(
+  suiteRuns: SuiteRuns,
+  run: TestRun,
+  rule: TestsRule,
+  says: string,
+  healthy?: TestRun,
+): Finding {
   return TESTS_RULES.finding({
     rule,
     message: `\`${run.command}\` ${says}`,
-    evidence: [citeOutput(run.command, run.output, 'end')],
+    evidence: [citeFailure(run, healthy)],
     subject: [suiteRuns.suite.folder, run.command, suiteRuns.baseTree, suiteRuns.evidence.change.contentTree],
   });
 }
@@ -90,15 +96,28 @@ async function judgeCommand(suiteRuns: SuiteRuns, head: TestRun, base: TestRun |
   if (!hasFailed(again) && !again.obstacle)
     return { findings: [commandFinding(suiteRuns, head, 'tests/flaky', 'failed, then passed on identical code.')] };
   const says = `fails with exit ${head.exitCode}${head.tests.length > 0 ? ' outside its tests' : ''}${base ? ', and did not on the base' : ''}.`;
-  return { findings: [commandFinding(suiteRuns, head, 'tests/command-failed', says)] };
+  return { findings: [commandFinding(suiteRuns, head, 'tests/command-failed', says, base)] };
 }
 
-function whyOldFailuresProveNothing(suiteRuns: SuiteRuns, head: TestRun, base: TestRun): Unknown | undefined {
+async function whyOldFailuresProveNothing(
+  suiteRuns: SuiteRuns,
+  head: TestRun,
+  base: TestRun,
+  old: TestResult[],
+): Promise<Unknown | undefined> {
   if (withStatus(head.byId, 'passed').length === 0 && withStatus(base.byId, 'passed').length === 0) {
     const [[, first] = []] = failedTests(head);
     return unanswered(
       { ...head, output: first?.message ?? head.output },
       'No test passes, with the change or on the base.',
+    );
+  }
+  const unrunnable = await findUnrunnable(suiteRuns, head, old);
+  if (unrunnable) {
+    const { path, failure } = unrunnable;
+    return unanswered(
+      { ...head, output: failure.message ?? head.output, tests: [] },
+      `The tests for ${path}, in ${failure.group}, cannot run with the change or on the base.`,
     );
   }
   if (!suiteRuns.edits.lockChanged || suiteRuns.sandbox.fresh) return undefined;
@@ -160,7 +179,15 @@ export async function judgeFailures(
     sandboxCause ? { ...observation, next: sandboxCause } : observation;
 
   const unknown: Unknown[] = [];
-  const doubt = base && old.length > 0 ? whyOldFailuresProveNothing(suiteRuns, head, base) : undefined;
+  const doubt =
+    base && old.length > 0
+      ? await whyOldFailuresProveNothing(
+          suiteRuns,
+          head,
+          base,
+          old.map(([, test]) => test),
+        )
+      : undefined;
   if (doubt) unknown.push(doubt);
   if (base && unsettled.length > 0) {
     unknown.push(

@@ -2,7 +2,7 @@ import type { Unknown } from '../../core/verdict.ts';
 import { count, duration } from '../../core/words.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { type Check, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
-import { likelyCause, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
+import { likelyCause, logOf, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
 import { commandFinding, hasFailed, judgeFailures } from './failures.ts';
 import { judgeNewTests } from './new-tests.ts';
 import { judgeOldCommand } from './old-command.ts';
@@ -13,10 +13,11 @@ import { SuiteRuns, type TestRun } from './suite-runs.ts';
 import { type PlannedSuite, planSuites, testablePaths } from './suites.ts';
 import { sortEdits } from './test-edits.ts';
 import { diffTestSets } from './test-set-diff.ts';
+import { findNeverRan, mayBeGenerated } from './whole-set.ts';
 
 const NO_COMMAND: Unknown = {
   reason: 'Found no test command for the changed files.',
-  next: `Name one in ${SETTINGS_FILE} (\`tests: make check\`), or write \`tests: false\` there if the project has none.`,
+  next: `Name one in ${SETTINGS_FILE} (\`tests: make check\`), or write \`tests: false\` there if the project has none. To try one first, run with --tests COMMAND.`,
 };
 
 function describe({ suite }: SuiteRuns, head: TestRun): string {
@@ -61,7 +62,7 @@ function judgeEmptySuccess(suiteRuns: SuiteRuns, head: TestRun, base: TestRun | 
   if (head.endedEarly) return { unknown: [endedEarly(head)] };
   const expectsTests = head.runners.length > 0 || baseWasWhole;
   if (!expectsTests || withStatus(head.byId, 'passed').length > 0) return {};
-  const reason = `\`${head.command}\` exits with 0, but ${head.tests.length > 0 ? 'every test was skipped' : 'collected no test'}.`;
+  const reason = `\`${head.command}\` exits with 0, but ${head.tests.length > 0 ? 'every test was skipped' : head.runners.length > 0 ? 'collected no test' : 'reported no test, though it reports them on the base'}.`;
   return { unknown: [unanswered(head, reason, `Check the test command, or set \`tests\` in ${SETTINGS_FILE}.`)] };
 }
 
@@ -79,29 +80,38 @@ async function compareWithBase(
   const baseObstacle = base && obstacleIn(base, 'On the base: ');
   if (baseObstacle) return failed ? [own] : [own, { unknown: [baseObstacle] }];
   if (head.runners.length + (base?.runners.length ?? 0) === 0)
-    return [own, base ? await judgeOldCommand(suiteRuns) : {}];
+    return [own, base ? await judgeOldCommand(suiteRuns, head) : {}];
   const setDiff = await diffTestSets(suiteRuns, head, base);
   const old = base ? await judgeOldTests(suiteRuns, head, base, setDiff) : {};
   const isBlocked = [own, old].some(({ findings }) => findings?.some(({ severity }) => severity === 'block'));
   return [own, old, isBlocked ? {} : await judgeNewTests(suiteRuns, setDiff)];
 }
 
-async function judgeSuite(suiteRuns: SuiteRuns, { onBase }: PlannedSuite): Promise<Outcome> {
-  const head = await suiteRuns.run(suiteRuns.evidence.change.tree, 'Running the tests');
+/** Whether a run leaves nothing that the base could add. */
+async function speaksForItself(suiteRuns: SuiteRuns, head: TestRun): Promise<boolean> {
+  const { sourceOnly, expectsResults } = suiteRuns.edits;
+  // Code can skip a test too, so everything must have passed.
+  const allPassed =
+    !hasFailed(head) && !head.endedEarly && !head.hollow && head.tests.every(({ status }) => status === 'passed');
+  if (!sourceOnly || !allPassed) return false;
+  if (head.runners.length === 0) return !expectsResults;
+  return head.tests.length > 0 && !(await mayBeGenerated(suiteRuns, head));
+}
+
+async function judgeSuite(suiteRuns: SuiteRuns, { onBase }: PlannedSuite, head: TestRun): Promise<Outcome> {
   const seen = {
     examined: head.runners.length > 0 ? head.tests.filter(ran).length : 1,
-    details: [`in ${head.place}`],
+    details: [`in ${head.place}`, ...logOf(head)],
     leftOut: outputLeftOut(head),
   };
   const obstacle = obstacleIn(head);
   if (obstacle) return mergeOutcomes(describe(suiteRuns, head), [seen, { unknown: [obstacle] }]);
 
-  // Code can skip a test too, so only a run in which everything passed speaks for itself.
-  const allPassed =
-    !hasFailed(head) && !head.endedEarly && !head.hollow && head.tests.every(({ status }) => status === 'passed');
-  const isSettled = suiteRuns.edits.sourceOnly && allPassed && (head.tests.length > 0 || head.runners.length === 0);
+  await suiteRuns.learnRolesFrom(head);
+  const isSettled = await speaksForItself(suiteRuns, head);
   const base =
     onBase && !isSettled ? await suiteRuns.run(suiteRuns.baseTree, 'Running the tests on the base') : undefined;
+  if (base) await suiteRuns.learnRolesFrom(base);
   const outcome = mergeOutcomes(describe(suiteRuns, head), [
     seen,
     ...(isSettled ? [] : await compareWithBase(suiteRuns, head, base)),
@@ -128,10 +138,27 @@ export const testsCheck: Check = {
         findings: [],
         unknown: [NO_COMMAND],
       };
-    const edits = await sortEdits(evidence, suites);
     const outcomes: Outcome[] = [];
-    for (const suite of suites) outcomes.push(await judgeSuite(new SuiteRuns(evidence, sandbox, suite, edits), suite));
+    const heads: TestRun[] = [];
+    let edits = await sortEdits(evidence, suites);
+    for (const suite of suites) {
+      const suiteRuns = new SuiteRuns(evidence, sandbox, suite, edits);
+      const head = await suiteRuns.run(evidence.change.tree, 'Running the tests');
+      heads.push(head);
+      outcomes.push(await judgeSuite(suiteRuns, suite, head));
+      edits = suiteRuns.edits;
+    }
+    const isWhole = heads.every(
+      (head) => head.tests.length > 0 && !head.obstacle && !head.endedEarly && !hasFailed(head),
+    );
+    const findings = isWhole
+      ? await findNeverRan(
+          evidence,
+          edits,
+          heads.flatMap(({ tests }) => tests),
+        )
+      : [];
     const leftOut = uncovered.map((item) => ({ item, reason: 'no test command covers it' }));
-    return mergeOutcomes(outcomes.map(({ summary }) => summary).join('; '), [...outcomes, { leftOut }]);
+    return mergeOutcomes(outcomes.map(({ summary }) => summary).join('; '), [...outcomes, { findings, leftOut }]);
   },
 };

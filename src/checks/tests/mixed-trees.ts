@@ -1,8 +1,10 @@
+import { posix } from 'node:path';
 import type { ChangedFile } from '../../core/change.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
 import { blankSpans } from '../../languages/model/source-text.ts';
 import { editTree, type TreeEdit } from '../../platform/git/edit-tree.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
+import { MANIFEST } from '../../tools/file-roles.ts';
 import type { Evidence } from '../check.ts';
 import { sortEdits, type TestEdits } from './test-edits.ts';
 
@@ -43,9 +45,7 @@ async function takeInlineTestsFrom(
 
 async function restoreHarness(reader: ChangeReader, file: ChangedFile): Promise<TreeEdit[]> {
   // The manifest of a package that came or went is the product's, not a test setting.
-  const isManifest = /(^|\/)(package\.json|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|CMakeLists\.txt)$/.test(
-    file.path,
-  );
+  const isManifest = MANIFEST.test(posix.basename(file.path)) && !file.path.endsWith('pyproject.toml');
   const [before, after] = [await reader.text(file.before), await reader.text(file.after)];
   if (before === undefined || after === undefined || file.before?.path !== file.path)
     return isManifest ? [] : takeFrom('before', [file]);

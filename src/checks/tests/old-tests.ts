@@ -47,6 +47,12 @@ const observations = {
     severity: 'note',
     says: (several) => `${several ? 'are' : 'is'} no longer generated from the new code.`,
   },
+  buried: {
+    rule: 'tests/no-longer-runs',
+    severity: 'warn',
+    says: (several) => `failed on the base, and ${several ? 'are' : 'is'} no longer generated from the new code.`,
+    next: 'Check that the case was meant to go.',
+  },
   retired: {
     rule: 'tests/removed-with-feature',
     says: (several) => `${several ? 'were' : 'was'} removed with the code that ${several ? 'they' : 'it'} tested.`,
@@ -97,9 +103,9 @@ function judgeLost(
   if (fate.is === 'absent') {
     // A runner that stops at its first failure never reaches the rest.
     if (old.exitCode !== 0) return was ? 'unbuilt' : undefined;
-    return old.tests.some(({ group, title }) => group === test.group && title.length > 0) && !old.hollow
-      ? 'generated'
-      : 'silenced';
+    const othersRan = old.tests.some(({ group, title }) => group === test.group && title.length > 0) && !old.hollow;
+    if (!othersRan) return 'silenced';
+    return test.status === 'failed' ? 'buried' : 'generated';
   }
   if (fate.is === 'failed') return !isSkippedNow && removed.missedBy(fate.failure) ? 'retired' : 'evaded';
   // One renamed function stops a whole package from compiling, which says nothing about this test.

@@ -10,7 +10,7 @@ export const TESTS_RULES = new RuleTable({
     RUN_TO_END,
   ),
   'tests/no-longer-runs': block(
-    "A test of the base no longer runs, and fails on the new code with the base's test settings. A warning if the base's tests no longer build, or the new code itself makes the runner skip the test. A note if the test would still pass.",
+    "A test of the base no longer runs, and fails on the new code with the base's test settings. A warning if the base's tests no longer build, or the new code itself makes the runner skip the test, or no longer generates one that failed. A note if the test would still pass.",
     'Bring the test back and make it pass.',
   ),
   'tests/removed-with-feature': note('A test was removed together with the code that it tested.'),
@@ -22,6 +22,10 @@ export const TESTS_RULES = new RuleTable({
   'tests/flaky': warn(
     'A test fails, then passes on identical code in the same order.',
     'It is flaky; check whether the change made it so.',
+  ),
+  'tests/never-ran': warn(
+    'The test command leaves out a new test file, and runs those beside it. A note for any other new test that did not run.',
+    'Have the test command collect it, and see that it passes.',
   ),
   'tests/proves-nothing': note('Every new test also passes on the old code.'),
 });

@@ -2,7 +2,7 @@ import type { CommandRequest, CommandRun, SandboxRunner } from '../../services/s
 import type { Suite } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 import { indexTests, type TestsById } from './results.ts';
-import type { TestEdits } from './test-edits.ts';
+import { sortEdits, type TestEdits } from './test-edits.ts';
 import type { FindingContext } from './test-findings.ts';
 
 export interface TestRun extends CommandRun {
@@ -12,7 +12,7 @@ export interface TestRun extends CommandRun {
 /** One suite's runs against one change. */
 export class SuiteRuns implements FindingContext {
   readonly evidence: Evidence;
-  readonly edits: TestEdits;
+  edits: TestEdits;
   readonly suite: Suite;
   readonly sandbox: SandboxRunner;
   readonly runs: CommandRun[] = [];
@@ -36,6 +36,12 @@ export class SuiteRuns implements FindingContext {
     return this.evidence.change.baseTree;
   }
 
+  /** What a runner collected holds tests, wherever it lies. */
+  async learnRolesFrom({ tests }: TestRun): Promise<void> {
+    const collected = new Set(tests.map(({ file, group }) => file ?? group));
+    if (await this.reader.settleRoles(collected)) this.edits = await sortEdits(this.evidence, [this.suite]);
+  }
+
   async run(
     tree: string,
     label: string,
@@ -46,6 +52,8 @@ export class SuiteRuns implements FindingContext {
       ...options,
       tree,
       readTests: true,
+      // Nobody is shown the output of a run with a time of its own, such as one on code broken on purpose.
+      keepsLog: options.timeoutSeconds === undefined,
       label: `${label}: ${this.command}`,
     });
     this.runs.push(run);

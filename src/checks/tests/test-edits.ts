@@ -5,7 +5,8 @@ import { languageOf } from '../../languages/language-of.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
 import { blankSpans, sameTokens, tokensOf } from '../../languages/model/source-text.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
-import { isTestSide, roleOf } from '../../tools/file-roles.ts';
+import { roleOf } from '../../tools/file-roles.ts';
+import { TEST_TOOLS } from '../../tools/list.ts';
 import type { Suite } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 
@@ -21,6 +22,8 @@ export interface TestEdits {
   lockChanged: boolean;
   /** The test command has several steps, and a failing one may keep the rest from running. */
   isChain: boolean;
+  /** The test command leads to a runner that reports each test. */
+  expectsResults: boolean;
   /** Nothing but the product's code changed, so the same tests run as before. */
   sourceOnly: boolean;
 }
@@ -44,6 +47,12 @@ async function scriptsText(reader: ChangeReader, suites: readonly Suite[]): Prom
   });
   return (await Promise.all(texts)).join('\n');
 }
+
+const reportsEachTest = (program: string, next = ''): boolean =>
+  TEST_TOOLS.some(
+    ({ commands, load }) =>
+      load?.runner && [program, `${program} ${next}`].some((words) => commands?.test?.test(words)),
+  );
 
 function isHarness(path: string, scripts: string): boolean {
   if (roleOf(path) === 'harness') return true;
@@ -83,12 +92,13 @@ export async function sortEdits(
     source: [],
     lockChanged: false,
     isChain: CHAIN.test(scripts),
+    expectsResults: scripts.split(/[\s"'/]+/).some((word, at, words) => reportsEachTest(word, words[at + 1])),
     sourceOnly: true,
   };
   for (const file of change.files) {
-    const role = roleOf(file.path);
+    const role = reader.roleOf(file.path);
     if (role === 'prose' || file.path === contractPath || rulesEdits.some((edit) => edit.file === file)) continue;
-    if (pathsOf(file).some(isTestSide)) edits.tests.push(file);
+    if (pathsOf(file).some((path) => reader.isTestSide(path))) edits.tests.push(file);
     else if (pathsOf(file).some((path) => isHarness(path, scripts))) edits.harness.push(file);
     else if (role === 'lock') edits.lockChanged = true;
     else {

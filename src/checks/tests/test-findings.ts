@@ -1,4 +1,4 @@
-import { type Citation, citeOutput } from '../../core/citation.ts';
+import { type Citation, citeOutput, type FileSpan } from '../../core/citation.ts';
 import type { Finding, Severity } from '../../core/finding.ts';
 import { listOf } from '../../core/words.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
@@ -37,11 +37,8 @@ async function evidenceFor(
   { reader, command }: FindingContext,
   { test, failure, was, now }: Affected,
 ): Promise<Citation[]> {
-  const sources = [
-    was && reader.cite('before', was.file.path, was.testCase.line, was.testCase.endLine),
-    was && now && reader.cite('after', now.file.path, now.testCase.line, now.testCase.endLine),
-  ];
-  const quoted = (await Promise.all(sources)).flatMap((citations) => citations ?? []);
+  const spanOf = (at: Located | undefined): FileSpan | undefined => at && { ...at.testCase, path: at.file.path };
+  const quoted = was ? await reader.citeBoth({ before: spanOf(was), after: spanOf(now) }) : [];
   const line = !was && test.file && test.line ? await reader.cite('after', test.file, test.line) : [];
   return [...quoted, ...line, ...(failure ? [citeOutput(command, failure, 'start')] : [])];
 }

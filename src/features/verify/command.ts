@@ -27,6 +27,7 @@ export function addVerify(program: Command): void {
     .option('--contract <file>', 'hold the change against a contract')
     .option('--transcript <file>', "check the claims in an agent's closing message too")
     .option('--description <text>', "check the claims in a pull request's description too")
+    .option('--tests <command>', 'try this test command, and say so in the report')
     .option('--static', "run none of the project's code")
     .option('--fresh', 'carry no ignored files into the copy, and install dependencies there')
     .option('--probe', 'break the changed lines on purpose, and report what no test notices')

@@ -2,10 +2,10 @@ import { resolve } from 'node:path';
 import { ReadbackError } from '../../core/errors.ts';
 import type { Report } from '../../core/verdict.ts';
 import { judgeChange } from '../../engine/judge.ts';
-import { withOpenChange } from '../../engine/open-change.ts';
-
+import { type OpenChange, withOpenChange } from '../../engine/open-change.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
 import { withProject } from '../../services/project.ts';
+import { heldBase, trackBlocks } from './open-blocks.ts';
 
 /** Judges a change and records the verdict in the journal. Throws a `ReadbackError` for bad input. */
 export function verify(options: VerifyOptions = {}): Promise<Report> {
@@ -13,6 +13,10 @@ export function verify(options: VerifyOptions = {}): Promise<Report> {
     const { repository } = project;
     if (options.static && options.fresh)
       throw new ReadbackError('--fresh installs dependencies, and --static runs nothing. Drop one of them.');
+    if (options.tests !== undefined && options.tests.trim() === '')
+      throw new ReadbackError('--tests needs a command, such as --tests "make check".');
+    if (options.static && options.tests !== undefined)
+      throw new ReadbackError('--tests names a command to run, and --static runs nothing. Drop one of them.');
     if (options.static && options.probe)
       throw new ReadbackError('--probe runs the tests on broken code, and --static runs nothing. Drop one of them.');
     if ((options.ask?.length || options.seats?.length) && !options.witness && !options.review)
@@ -28,6 +32,15 @@ export function verify(options: VerifyOptions = {}): Promise<Report> {
       evidence: { transcript, description, ask, probe },
       mayRun: options.static ? [] : undefined,
     };
-    return withOpenChange(project, async (opened) => (await judgeChange(opened, judging)).report, options);
+    const isOwnWork = options.head === undefined;
+    const judge = async (opened: OpenChange): Promise<Report> => {
+      const { report } = await judgeChange(opened, judging);
+      if (isOwnWork && opened.taken.followsHead) trackBlocks(project, opened.taken, report);
+      return report;
+    };
+    return withOpenChange(project, judge, {
+      ...options,
+      heldBase: isOwnWork ? (objects, usual) => heldBase(project, objects, usual) : undefined,
+    });
   });
 }

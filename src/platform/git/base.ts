@@ -18,6 +18,8 @@ export interface Base {
   reason: string;
   /** Set when the right base is out of reach, and this one shows only a part of the change. */
   doubt?: Unknown;
+  /** It is HEAD or its parent, for want of a branch to compare with. */
+  followsHead?: boolean;
 }
 
 interface Branch {
@@ -121,14 +123,15 @@ export async function defaultBase(
   branches: Branch[],
 ): Promise<Base> {
   if (!head) return { reason: 'the repository has no commit yet' };
-  const fork = await forkPoint(objects, head, branches);
+  const found = await forkPoint(objects, head, branches);
+  const fork = { ...found, followsHead: found.commit?.id === head.id && !found.doubt };
   if (fork.commit?.tree !== tree || fork.doubt) return fork;
   const [parentId] = head.parents;
   // An uncommitted revert of the whole branch leaves no commit to fall back on.
   if (head.tree !== tree) return fork;
   if (!parentId) return { reason: 'there is no other work, so the last commit is judged, and it is the first' };
   const commit = await findCommit(objects, parentId);
-  if (commit) return { commit, reason: 'the parent of the last commit, as there is no other work to judge' };
+  if (commit) return { ...fork, commit, reason: 'the parent of the last commit, as there is no other work to judge' };
   return {
     ...fork,
     doubt: { reason: 'This clone is too shallow to hold the parent of the last commit.', next: DEEPEN },

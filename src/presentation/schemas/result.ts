@@ -95,6 +95,7 @@ const report = z.object({
   verdict: about(z.enum(VERDICTS), 'The worst status of any check: block, then unknown, warn and pass.'),
   base: about(z.nullable(z.string()), 'The commit that the change starts from, or null if it starts from nothing.'),
   baseReason: words('How the base was chosen.'),
+  testCommand: words("The command given with --tests, in place of the project's own.").optional(),
   tree: words('The id of the git tree that was judged.'),
   checks: about(z.array(checkSchema), 'Each check that applies.'),
   findings: about(z.array(findingSchema), 'What the checks found.'),

@@ -1,4 +1,4 @@
-import type { Citation } from '../../core/citation.ts';
+import { type Citation, fromDifference } from '../../core/citation.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { AskedItem, Report } from '../../core/verdict.ts';
 import { count, listOf, shorten } from '../../core/words.ts';
@@ -41,12 +41,14 @@ function narrowed(evidence: Citation[]): Citation[] {
   let [head, tail] = [0, 0];
   while (head < spare && old[head] === now[head]) head++;
   while (head + tail < spare && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const [oldPart, newPart] = [old, now].map((lines) => lines.slice(head, lines.length - tail)) as [string[], string[]];
+  const [was, is] = fromDifference(oldPart, newPart, WIDEST_QUOTE);
   const cut = (citation: Citation, lines: string[]): Citation => ({
     ...citation,
-    quote: lines.slice(head, lines.length - tail).join('\n'),
+    quote: lines.join('\n'),
     line: citation.line && citation.line + head,
   });
-  return [...[cut(before, old), cut(after, now)].filter(({ quote }) => quote !== ''), ...rest];
+  return [...[cut(before, was), cut(after, is)].filter(({ quote }) => quote !== ''), ...rest];
 }
 
 export function findingLines(finding: Finding, paint: Paint): string[] {

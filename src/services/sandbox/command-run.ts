@@ -15,6 +15,8 @@ export interface CommandRequest {
   /** A second run of the same request, in a clean copy. */
   again?: boolean;
   timeoutSeconds?: number;
+  /** Keep the whole output if it does not end well. */
+  keepsLog?: boolean;
 }
 
 /** What kept a command from giving an answer about the tree. */
@@ -32,6 +34,12 @@ export interface CommandRun extends TestResults {
   /** The end of the output, with secrets masked. */
   output: string;
   outputCut: boolean;
+  /** Where all of the output is kept, masked. */
+  log?: string;
+  /** The lines of the whole output that look like the report of a failure. */
+  marked?: string[];
+  /** Its dependencies were installed for it. */
+  fresh?: boolean;
   /** The network was closed, and so was everything outside the copy to writes. */
   offline: boolean;
   sandboxed: boolean;

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -17,6 +17,7 @@ import type { CommandRequest, CommandRun, Obstacle } from './command-run.ts';
 import { downloadFolders, fitEnvironment } from './environment.ts';
 import type { Carried } from './ignored-files.ts';
 import { pythonCodeFromOutside, redirectPythonImports } from './python-imports.ts';
+import { keepLog, markedLines } from './run-log.ts';
 import { Slot } from './slot.ts';
 
 export interface RunnerOptions {
@@ -215,7 +216,7 @@ export class CopyRunner {
   }
 
   async #describe(
-    { command }: CommandRequest,
+    { command, keepsLog }: CommandRequest,
     result: ProcessResult,
     results: TestResults,
     obstacle?: Obstacle,
@@ -230,6 +231,12 @@ export class CopyRunner {
       results.tests.some(({ status }) => status === 'passed') &&
       !results.endedEarly &&
       !obstacle;
+    const hasFailed = result.exitCode !== 0 || results.tests.some(({ status }) => status === 'failed');
+    const whole =
+      keepsLog &&
+      hasFailed &&
+      result !== NOT_RUN &&
+      (await tidy(readableOutput(readFileSync(this.#outputFile, 'utf8'))));
     const isolation =
       this.#bubblewrap.program === undefined
         ? `a plain copy, since ${this.#bubblewrap.why}`
@@ -244,6 +251,8 @@ export class CopyRunner {
       seconds: result.seconds,
       output: isQuiet ? '' : (await tidy(readableOutput(result.tail))).slice(-KEPT_OUTPUT),
       outputCut: result.outputCut,
+      ...(whole && { log: keepLog(this.#options.repositoryState, whole), marked: markedLines(whole) }),
+      fresh,
       offline: this.#offline,
       sandboxed: this.#bubblewrap.program !== undefined,
       place: `${isolation}${fresh ? ', after a fresh install' : brought}`,

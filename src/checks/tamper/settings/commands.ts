@@ -1,7 +1,8 @@
+import type { FileSpan } from '../../../core/citation.ts';
 import { groupBy } from '../../../core/collections.ts';
 import { kindByName } from '../../../tools/commands/classify.ts';
 import type { Script } from '../../../tools/manifests/tool-settings.ts';
-import type { FileSpan, Weakening } from '../weakening.ts';
+import type { Weakening } from '../weakening.ts';
 import { type Comparison, isWorkflow } from './comparison.ts';
 import { describeFiles } from './file-sets.ts';
 import { filesLost, narrowedArguments } from './narrowing.ts';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
+import type { FileSpan } from '../../../core/citation.ts';
 import { shorten } from '../../../core/words.ts';
 import { type CheckKind, type Fate, failureCounts, type ShellCommand } from '../../../platform/shell/command.ts';
 import { type Classified, classify, type Delegation } from '../../../tools/commands/classify.ts';
 import type { Script } from '../../../tools/manifests/tool-settings.ts';
-import type { FileSpan } from '../weakening.ts';
 import type { SettingsFile, Side } from './comparison.ts';
 
 export type RunFate = Fate | 'tolerated' | 'sometimes-tolerated' | 'disabled';

@@ -1,7 +1,7 @@
+import type { FileSpan } from '../../../core/citation.ts';
 import { groupBy } from '../../../core/collections.ts';
 import { toolNamed } from '../../../tools/list.ts';
 import type { Setting } from '../../../tools/manifests/tool-settings.ts';
-import type { FileSpan } from '../weakening.ts';
 import type { Edit, SettingsFile } from './comparison.ts';
 
 /** What happened under one key of one file. */

@@ -165,7 +165,7 @@ export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts:
   const { reader, change } = facts.evidence;
   const removed = await RemovedFeatures.of(
     reader,
-    change.files.filter((file) => !isTestSide(file.path) && languageOf(file.path)),
+    change.files.filter((file) => !reader.isTestSide(file.path) && languageOf(file.path)),
   );
   const observations: Observation[] = [];
   const unexplained: WrittenTest[] = [];
