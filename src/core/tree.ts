@@ -5,4 +5,6 @@ export interface Tree {
   read(path: string): Promise<string | undefined>;
   /** The names in a folder, with a trailing `/` on subfolders. Empty when the folder is absent. */
   list(folder: string): Promise<string[]>;
+  /** Every file, at any depth. */
+  paths(): Promise<string[]>;
 }

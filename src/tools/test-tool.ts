@@ -1,6 +1,6 @@
 import type { LanguageId } from '../languages/model/source-model.ts';
 import type { CheckKind } from '../platform/shell/command.ts';
-import type { Ecosystem } from './detection/project-files.ts';
+import type { Ecosystem, Links } from './detection/project-files.ts';
 import type { Setting } from './manifests/tool-settings.ts';
 import type { Runner } from './results/runner.ts';
 import type { SummaryRule } from './summaries/summary.ts';
@@ -89,6 +89,7 @@ export interface TestTool {
   load?: {
     runner?(): Promise<{ runner: Runner }>;
     detection?(): Promise<{ ecosystem: Ecosystem }>;
+    links?(): Promise<{ links: Links }>;
     /** Rewrites settings that it can spell in several ways. */
     settings?(): Promise<{ normalise(settings: Setting[]): Setting[] }>;
   };

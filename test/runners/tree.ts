@@ -4,6 +4,7 @@ export function treeOf(files: Record<string, string>): Tree {
   return {
     id: 'tree',
     read: async (path) => files[path],
+    paths: async () => Object.keys(files),
     async list(folder) {
       const prefix = folder ? `${folder}/` : '';
       const below = Object.keys(files).filter((path) => path.startsWith(prefix));

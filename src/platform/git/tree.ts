@@ -53,7 +53,6 @@ export class GitTree implements Tree {
     return [...(await this.#entries(folder))].map(([name, { mode }]) => (mode === FOLDER_MODE ? `${name}/` : name));
   }
 
-  /** Every file, at any depth. */
   async paths(): Promise<string[]> {
     const args = ['ls-tree', '-r', '-z', '--name-only', '--full-tree', this.id];
     return splitRecords(await git(this.#objects.repository.root, args));

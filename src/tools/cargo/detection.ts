@@ -5,7 +5,7 @@ import { type ProjectFiles, stringsIn, valueAt } from '../detection/project-file
 const INSTALL = 'cargo fetch';
 
 /** Cargo's own rule: the nearest manifest with a workspace table that does not exclude the crate. */
-async function workspaceOf(projectFiles: ProjectFiles, crate: string): Promise<string> {
+export async function workspaceOf(projectFiles: ProjectFiles, crate: string): Promise<string> {
   for (const folder of await projectFiles.holding(crate, 'Cargo.toml')) {
     const workspace = valueAt(await projectFiles.data(folder, 'Cargo.toml'), 'workspace');
     const excluded = stringsIn(valueAt(workspace, 'exclude')).map((path) => posix.join(folder, path, '/'));

@@ -48,5 +48,9 @@ export const cargo: TestTool = {
     [/^test result: (ok|FAILED)\. \d+ passed|^Summary \[.*\] \d+ tests? run:/, tally],
     [/^error: test failed, to rerun/, FAILED],
   ],
-  load: { runner: () => import('./runner.ts'), detection: () => import('./detection.ts') },
+  load: {
+    runner: () => import('./runner.ts'),
+    detection: () => import('./detection.ts'),
+    links: () => import('./links.ts'),
+  },
 };

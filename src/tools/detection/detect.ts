@@ -1,10 +1,10 @@
-import { posix } from 'node:path';
 import type { Tree } from '../../core/tree.ts';
 import { loadAll } from '../list.ts';
 import type { Environment } from '../results/programs.ts';
 import type { Suite } from '../results/test-run.ts';
 import { compareText } from '../results/tidy.ts';
-import { type Ecosystem, foldersAbove, ProjectFiles } from './project-files.ts';
+import { dependentsOf } from './dependents.ts';
+import { type Ecosystem, folderOf, foldersAbove, ProjectFiles } from './project-files.ts';
 
 const loadEcosystems = (): Promise<Ecosystem[]> =>
   loadAll(({ load }) => load?.detection?.().then(({ ecosystem }) => ecosystem));
@@ -30,7 +30,7 @@ async function makeSuiteFor(projectFiles: ProjectFiles, changed: string): Promis
 }
 
 async function suitesFor(all: Ecosystem[], projectFiles: ProjectFiles, path: string): Promise<Suite[]> {
-  const folder = posix.dirname(path).replace(/^\.$/, '');
+  const folder = folderOf(path);
   const owners = all.filter(({ owns }) => owns.test(path));
   for (const ecosystems of [owners, all]) {
     const found = await Promise.all(
@@ -45,7 +45,7 @@ async function suitesFor(all: Ecosystem[], projectFiles: ProjectFiles, path: str
   return lastResort ? [lastResort] : [];
 }
 
-/** The test commands that cover the changed files, and the files that none covers. Starts no process of its own. */
+/** The test commands that cover the changed files and the modules that depend on them, and the files that none covers. */
 export async function detectSuites({
   tree,
   paths,
@@ -60,6 +60,10 @@ export async function detectSuites({
     const covering = await suitesFor(ecosystems, projectFiles, path);
     if (covering.length === 0) uncovered.push(path);
     for (const suite of covering) suites.set(`${suite.folder}\0${suite.command}`, suite);
+  }
+  for (const manifest of await dependentsOf(projectFiles, paths)) {
+    for (const suite of await suitesFor(ecosystems, projectFiles, manifest))
+      suites.set(`${suite.folder}\0${suite.command}`, suite);
   }
   return {
     suites: [...suites].sort(([left], [right]) => compareText(left, right)).map(([, suite]) => suite),

@@ -13,6 +13,14 @@ export interface Ecosystem {
   install(projectFiles: ProjectFiles, folder: string): Promise<string | undefined>;
 }
 
+/** How the modules of one kind of project say that they depend on others in the repository. */
+export interface Links {
+  /** The names of the files that say so. */
+  manifests: RegExp;
+  /** The folders that one such file depends on, relative to its own. */
+  usedBy(projectFiles: ProjectFiles, folder: string, name: string): Promise<string[]>;
+}
+
 const NOT_A_PROJECT = /^(__fixtures__|fixtures?|test[-_]?data|examples?|vendor|third_party|node_modules)$/;
 
 /** A folder and those above it, nearest first, leaving out those whose manifests are only sample or foreign code. */
@@ -25,6 +33,9 @@ export function foldersAbove(folder: string): string[] {
   return folders;
 }
 
+export const folderOf = (path: string): string => posix.dirname(path).replace(/^\.$/, '');
+export const pathBetween = (from: string, to: string): string => posix.relative(`/${from}`, `/${to}`);
+
 export function shellQuote(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
@@ -36,6 +47,10 @@ export function valueAt(data: unknown, ...keys: string[]): unknown {
 
 export function stringsIn(value: unknown): string[] {
   return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}
+
+export function entriesIn(table: unknown): [string, unknown][] {
+  return typeof table === 'object' && table !== null ? Object.entries(table) : [];
 }
 
 /** Reads a tree for detection. Thousands of changed files share a few folders, so every answer is kept. */
@@ -63,6 +78,19 @@ export class ProjectFiles {
 
   list(folder: string): Promise<string[]> {
     return this.once(`list ${folder}`, () => this.tree.list(folder));
+  }
+
+  paths(): Promise<string[]> {
+    return this.once('paths', () => this.tree.paths());
+  }
+
+  /** The files with such a name anywhere in the tree, but for those of sample or foreign code. */
+  manifests(name: RegExp): Promise<string[]> {
+    return this.once(`manifests ${name.source}`, async () =>
+      (await this.paths()).filter(
+        (path) => name.test(posix.basename(path)) && foldersAbove(folderOf(path))[0] === folderOf(path),
+      ),
+    );
   }
 
   async has(folder: string, ...names: string[]): Promise<boolean> {

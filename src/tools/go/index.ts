@@ -13,5 +13,9 @@ export const go: TestTool = {
     [/^--- FAIL: |^FAIL$|^FAIL\s+\S+\s+([\d.]+s|\[(build|setup) failed\])/, FAILED],
     [/^DONE \d+ tests.* in [\d.]+s/, outOfTotal],
   ],
-  load: { runner: () => import('./runner.ts'), detection: () => import('./detection.ts') },
+  load: {
+    runner: () => import('./runner.ts'),
+    detection: () => import('./detection.ts'),
+    links: () => import('./links.ts'),
+  },
 };

@@ -31,5 +31,5 @@ export const gradle: TestTool = {
     },
   },
   summary: [[/^\d+ tests? completed, \d+ failed/, outOfTotal]],
-  load: { detection: () => import('./detection.ts') },
+  load: { detection: () => import('./detection.ts'), links: () => import('./links.ts') },
 };

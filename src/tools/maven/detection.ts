@@ -1,4 +1,5 @@
 import type { Ecosystem, ProjectFiles } from '../detection/project-files.ts';
+import { buildOf } from './modules.ts';
 
 async function programFor(projectFiles: ProjectFiles, folder: string): Promise<string> {
   // The wrapper downloads Maven on first use, which a closed network forbids.
@@ -21,7 +22,7 @@ export const ecosystem: Ecosystem = {
     (await projectFiles.has(folder, 'pom.xml')) ? installWith(await programFor(projectFiles, folder)) : undefined,
 
   async suiteFor(projectFiles, changed) {
-    const folder = (await projectFiles.holding(changed, 'pom.xml')).at(-1);
+    const folder = await buildOf(projectFiles, changed);
     if (folder === undefined) return undefined;
     const program = await programFor(projectFiles, folder);
     return { folder, command: `${program} -B test`, install: installWith(program) };

@@ -63,7 +63,7 @@ async function isMember(workspace: string, patterns: string[], folder: string): 
 }
 
 /** The root of the workspace that a package belongs to or is the root of. */
-async function workspaceOf(projectFiles: ProjectFiles, folder: string): Promise<string | undefined> {
+export async function workspaceOf(projectFiles: ProjectFiles, folder: string): Promise<string | undefined> {
   for (const root of foldersAbove(folder)) {
     const patterns = await memberPatterns(projectFiles, root);
     if (patterns.length > 0 && (root === folder || (await isMember(root, patterns, folder)))) return root;

@@ -5,5 +5,5 @@ export const npm: TestTool = {
   name: 'package',
   program: 'npm',
   settings: { files: /^package\.json$/, harness: /^(package\.json|pnpm-workspace\.yaml|\.npmrc)$/ },
-  load: { detection: () => import('./detection.ts') },
+  load: { detection: () => import('./detection.ts'), links: () => import('./links.ts') },
 };

@@ -30,6 +30,7 @@ export const pytest: TestTool = {
   load: {
     runner: () => import('./runner.ts'),
     detection: () => import('./detection.ts'),
+    links: () => import('./links.ts'),
     settings: () => import('./settings.ts'),
   },
 };
