@@ -1,37 +1,21 @@
 // @module-tag slow
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CLI, filesUnder, Repo, tempFolder } from '../support/repo.ts';
+import { bubblewrapThatRefuses, NO_OVERLAYS, withTests } from '../support/sandbox.ts';
 import { breakRounding, manifest, refactor, shop } from '../support/shop.ts';
 import { needs } from '../support/toolchains.ts';
 
-const withTests = (command, more = '') =>
-  Repo.create({
-    'readback.yaml': `tests: ${JSON.stringify(command)}\n${more}`,
-    '.gitignore': 'node_modules\n.local\n',
-  }).write({ 'a.js': '1' });
 const copiesIn = (repo) => filesUnder(repo.home).filter((path) => path.includes('/copy/'));
-
-/** Puts a `bwrap` in front of the real one that exits at once when `refusal` matches its arguments. */
-function bubblewrapThatRefuses(refusal) {
-  const folder = tempFolder();
-  const real = execFileSync('sh', ['-c', 'command -v bwrap || echo false'], { encoding: 'utf8' }).trim();
-  writeFileSync(
-    join(folder, 'bwrap'),
-    `#!/bin/sh\ncase "$*" in ${refusal}) echo "bwrap: refused" >&2; exit 1;; esac\nexec ${real} "$@"\n`,
-    { mode: 0o755 },
-  );
-  return { PATH: `${folder}:${process.env.PATH}` };
-}
 
 const MODES = {
   'a plain copy': () => [['--no-sandbox']],
   bubblewrap: (context) => needs(context, 'bubblewrap') ?? [[]],
   'bubblewrap without overlays': (context) =>
-    needs(context, 'bubblewrap') ?? [[], { env: bubblewrapThatRefuses('*--overlay-src*') }],
+    needs(context, 'bubblewrap') ?? [[], { env: bubblewrapThatRefuses(NO_OVERLAYS) }],
 };
 
 describe('bubblewrap', () => {

@@ -64,7 +64,7 @@ export class RunWorktree {
       repository.root,
       ignored.filter((path) => !isSensitiveFile(path)),
     );
-    carryInto(carried, { copy: this.folder, root: this.folder, canOverlay: false, linksOnlyPackages: true });
+    carryInto(carried, { copy: this.folder, root: this.folder, linksOnlyPackages: true });
     this.#readiness.carried = carried.map(({ path }) => path);
     this.standsOn(from);
   }

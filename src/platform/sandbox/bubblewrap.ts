@@ -1,28 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { basename, delimiter, dirname } from 'node:path';
-import { findOnPath, isInside } from '../paths.ts';
-
-export interface Mount {
-  /** Writes to an overlay are seen by the command and then thrown away. */
-  kind: 'read' | 'write' | 'overlay';
-  source: string;
-  target: string;
-}
-
-export interface Enclosure {
-  copy: string;
-  /** The copy is mounted at the repository's own path, so that absolute links and editable installs lead to it. */
-  root: string;
-  stateHome: string;
-  mounts: Mount[];
-  /** Folders that stay in sight even where they lie in a private one. */
-  readable: readonly string[];
-  network: boolean;
-  env: Record<string, string>;
-}
-
-export type Bubblewrap = { program: string; canOverlay: boolean } | { program?: undefined; why: string };
+import { basename, delimiter, dirname, join } from 'node:path';
+import { findOnPath, isInside, removeTree } from '../paths.ts';
+import type { Enclosure, Mount } from './enclosure.ts';
+import { nest, type OverlayMethod, overlayArguments, prepareLayer } from './overlays.ts';
 
 /** Emptied, because they hold the sockets of agents, daemons and container engines, and other runs' files. */
 const PRIVATE_FOLDERS = ['/tmp', '/var/tmp', '/run'];
@@ -43,27 +24,7 @@ const ISOLATION = [
   '/proc',
 ];
 
-function mountArguments({ kind, source, target }: Mount): string[] {
-  if (kind === 'overlay') return ['--overlay-src', source, '--tmp-overlay', target];
-  return [kind === 'read' ? '--ro-bind' : '--bind', source, target];
-}
-
-/** Overlays need bubblewrap 0.11 and a file system that allows them, so they are tried on a folder that will need one. */
-export function findBubblewrap(overlaySample: string | undefined): Bubblewrap {
-  const program = findOnPath('bwrap', process.env.PATH);
-  if (!program) return { why: process.platform === 'linux' ? 'bubblewrap is not installed' : 'bubblewrap needs Linux' };
-  const attempt = (extra: string[]) => spawnSync(program, [...ISOLATION, ...extra, '--', 'true'], { encoding: 'utf8' });
-  if (
-    overlaySample &&
-    attempt(mountArguments({ kind: 'overlay', source: overlaySample, target: overlaySample })).status === 0
-  ) {
-    return { program, canOverlay: true };
-  }
-  const { status, stderr, error } = attempt([]);
-  return status === 0
-    ? { program, canOverlay: false }
-    : { why: `bubblewrap does not work here (${error?.message ?? stderr.trim()})` };
-}
+export const hiddenFolders = (env: Record<string, string>): string[] => [...PRIVATE_FOLDERS, ...tokenFolders(env)];
 
 /** Toolchains and homes that happen to live in an emptied folder. */
 function neededFromPrivateFolders(env: Record<string, string>, readable: readonly string[]): string[] {
@@ -75,39 +36,97 @@ function neededFromPrivateFolders(env: Record<string, string>, readable: readonl
     (home) => home ?? [],
   );
   return [...new Set([...programs, ...libraries, ...homes, ...readable])].filter(
-    (path) =>
-      [...PRIVATE_FOLDERS, ...tokenFolders(env)].some((folder) => path !== folder && isInside(path, folder)) &&
-      existsSync(path),
+    (path) => hiddenFolders(env).some((folder) => path !== folder && isInside(path, folder)) && existsSync(path),
   );
 }
 
-export function enclose(
-  program: string,
-  { copy, root, stateHome, mounts, readable, network, env }: Enclosure,
-  argv: string[],
+function layOut(
+  { copy, root, stateHome, home, mounts, readable, network, env }: Enclosure,
+  mount: (mount: Mount) => string[],
 ): string[] {
-  const needed = neededFromPrivateFolders(env, readable).filter(
-    (path) => !isInside(path, root) && !isInside(path, stateHome),
-  );
+  const needed = neededFromPrivateFolders(env, readable)
+    .filter((path) => !isInside(path, root) && !isInside(path, stateHome))
+    .map((path): Mount => ({ kind: 'read', source: path, target: path }));
+  const shown = [...needed, ...home];
   const isOwn = ({ target }: Mount): boolean => isInside(target, root) || isInside(target, stateHome);
-  const liesWithTokens = (path: string): boolean =>
-    tokenFolders(env).some((folder) => path !== folder && isInside(path, folder));
+  const liesWithTokens = ({ target }: Mount): boolean =>
+    tokenFolders(env).some((folder) => target !== folder && isInside(target, folder));
   const emptied = (folders: string[]): string[] =>
     folders.filter((path) => existsSync(path)).flatMap((path) => ['--tmpfs', path]);
-  const shown = (folders: string[]): string[] => folders.flatMap((path) => ['--ro-bind', path, path]);
   return [
-    program,
-    ...ISOLATION,
     ...emptied(PRIVATE_FOLDERS),
+    ...(env.XDG_RUNTIME_DIR?.startsWith('/run/') ? ['--dir', env.XDG_RUNTIME_DIR] : []),
     ...(network ? ['--share-net', '--ro-bind-try', '/run/systemd/resolve', '/run/systemd/resolve'] : []),
-    ...shown(needed.filter((path) => !liesWithTokens(path))),
+    ...shown.filter((each) => !liesWithTokens(each)).flatMap(mount),
     // After those, since one of them may hold it.
     ...emptied(tokenFolders(env)),
-    ...shown(needed.filter(liesWithTokens)),
+    ...shown.filter(liesWithTokens).flatMap(mount),
     // First, so that a writable folder above the repository or the state opens neither.
-    ...mounts.filter((mount) => !isOwn(mount)).flatMap(mountArguments),
+    ...mounts.filter((each) => !isOwn(each)).flatMap(mount),
     ...['--bind', copy, root, '--tmpfs', stateHome],
-    ...mounts.filter(isOwn).flatMap(mountArguments),
-    ...['--chdir', root, '--', ...argv],
+    ...mounts.filter(isOwn).flatMap(mount),
+    ...['--chdir', root],
   ];
+}
+
+/** A bubblewrap that has been seen to work here. */
+export class Bubblewrap {
+  readonly #program: string;
+  #method: OverlayMethod | undefined;
+
+  private constructor(program: string) {
+    this.#program = program;
+  }
+
+  /** Or why there is none. */
+  static find(): Bubblewrap | string {
+    const program = findOnPath('bwrap', process.env.PATH);
+    if (!program) return process.platform === 'linux' ? 'bubblewrap is not installed' : 'bubblewrap needs Linux';
+    const { status, stderr, error } = spawnSync(program, [...ISOLATION, '--', 'true'], { encoding: 'utf8' });
+    return status === 0
+      ? new Bubblewrap(program)
+      : `bubblewrap does not work here (${error?.message ?? stderr.trim()})`;
+  }
+
+  /** Whether an overlay works depends on the kernel, on both file systems and on mounts below, so each is tried. */
+  overlayable(folders: readonly string[], scratch: string): string[] {
+    if (folders.length === 0 || this.#tryOverlays(folders, scratch)) return [...folders];
+    return folders.length === 1 ? [] : folders.filter((folder) => this.#tryOverlays([folder], scratch));
+  }
+
+  enclose(enclosure: Enclosure, argv: string[]): string[] {
+    const layout = layOut(enclosure, (mount) =>
+      mount.kind === 'overlay'
+        ? overlayArguments(mount, this.#method)
+        : [mount.kind === 'read' ? '--ro-bind' : '--bind', mount.source, mount.target],
+    );
+    return this.#command([...enclosure.home, ...enclosure.mounts], this.#method, [...layout, '--', ...argv]);
+  }
+
+  #command(mounts: readonly Mount[], method: OverlayMethod | undefined, args: string[]): string[] {
+    const overlays = mounts.filter((mount) => mount.kind === 'overlay');
+    overlays.forEach(prepareLayer);
+    return method === 'nested' && overlays.length > 0
+      ? nest(this.#program, overlays, [...ISOLATION, ...args])
+      : [this.#program, ...ISOLATION, ...args];
+  }
+
+  #tryOverlays(folders: readonly string[], scratch: string): boolean {
+    const overlays = folders.map(
+      (source, index) =>
+        ({ kind: 'overlay', source, target: `/tmp/${index}`, layer: join(scratch, `${index}`) }) as const,
+    );
+    // An overlay that cannot use its layer is mounted all the same, but for reading only.
+    const write = ['/bin/sh', '-c', 'for folder in /tmp/*; do : >"$folder/.readback-trial" || exit; done'];
+    const works = (method: OverlayMethod): boolean => {
+      const mounts = overlays.flatMap((overlay) => overlayArguments(overlay, method));
+      const [program = '', ...args] = this.#command(overlays, method, ['--tmpfs', '/tmp', ...mounts, '--', ...write]);
+      const { status } = spawnSync(program, args, { stdio: 'ignore' });
+      removeTree(scratch);
+      return status === 0;
+    };
+    if (this.#method) return works(this.#method);
+    this.#method = (['built-in', 'nested'] as const).find(works);
+    return this.#method !== undefined;
+  }
 }

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isInside } from '../../platform/paths.ts';
-import type { Mount } from '../../platform/sandbox/bubblewrap.ts';
+import type { Mount } from '../../platform/sandbox/enclosure.ts';
 import { type Carried, isCache, namesIn, walk } from './ignored-files.ts';
 import { installedCodeUsesWorkspace } from './workspace-links.ts';
 
@@ -21,7 +21,8 @@ export interface Destination {
   root: string;
   /** In a sandbox the person's files are out of sight, and those that links lead to are mounted under this folder. */
   mountsFolder?: string;
-  canOverlay: boolean;
+  /** Set where overlays work. What commands write to carried folders lands under it. */
+  layersFolder?: string;
   /** Large folders other than installed packages are left out, since a write through the link would reach the person's. */
   linksOnlyPackages?: boolean;
 }
@@ -73,10 +74,10 @@ function hasRoom(copy: string, target: string): boolean {
 /** Brings ignored files into a copy, so that links between the project's own packages lead to the copy's code. */
 export function carryInto(
   carried: readonly Carried[],
-  { copy, root, mountsFolder, canOverlay, linksOnlyPackages }: Destination,
+  { copy, root, mountsFolder, layersFolder, linksOnlyPackages }: Destination,
 ): Mount[] {
   const isPackages = ({ path }: Carried): boolean => basename(path) === 'node_modules';
-  const mustCopyPackages = !canOverlay && installedCodeUsesWorkspace(carried.filter(isPackages));
+  const mustCopyPackages = !layersFolder && installedCodeUsesWorkspace(carried.filter(isPackages));
   const mounts: Mount[] = [];
   for (const entry of carried) {
     const { path, source, owner } = entry;
@@ -91,9 +92,9 @@ export function carryInto(
     const isShared = isPackages(entry) ? !mustCopyPackages : isPython || isTooLargeToCopy(source);
     if (isShared && linksOnlyPackages && !isPackages(entry) && !isPython) continue;
     if (!isShared) reproduce(source, target, repoint, () => undefined);
-    else if (canOverlay && lstatSync(source).isDirectory()) {
+    else if (layersFolder && lstatSync(source).isDirectory()) {
       mkdirSync(target);
-      mounts.push({ kind: 'overlay', source, target: join(root, path) });
+      mounts.push({ kind: 'overlay', source, target: join(root, path), layer: join(layersFolder, `${mounts.length}`) });
     } else {
       const visible = mountsFolder ? join(mountsFolder, path) : source;
       if (mountsFolder) mounts.push({ kind: 'read', source, target: visible });

@@ -46,7 +46,7 @@ function activateVirtualEnvironment({ copy, root, folder, env }: Stage, carried:
 
 /** Turns the person's environment into the one for a command in the copy. `carried` holds the carried paths. */
 export function fitEnvironment(stage: Stage, liveRoot: string, carried: ReadonlySet<string>): void {
-  const { env, root, cache } = stage;
+  const { env, root } = stage;
   for (const name of SEARCH_PATHS) {
     const entries = env[name]?.split(delimiter);
     if (entries)
@@ -63,14 +63,20 @@ export function fitEnvironment(stage: Stage, liveRoot: string, carried: Readonly
   // Left to themselves, these would reinstall into folders that the copy shares with the person.
   if (carried.size > 0) Object.assign(env, { UV_NO_SYNC: '1', pnpm_config_verify_deps_before_run: 'false' });
   if (!stage.sandboxed) return;
+  env.TMPDIR = '/tmp';
+  // With the network open, the person's own Gradle daemon would take the build, and run it outside the sandbox.
+  env.GRADLE_OPTS = `${env.GRADLE_OPTS ?? ''} -Dorg.gradle.daemon=false`.trim();
+  // npx would otherwise spend a minute on retries before it says that a tool is missing.
+  if (stage.offline) env.npm_config_offline = 'true';
+}
+
+/** For when the person's caches cannot take what these tools download, or would not keep it. */
+export function useOwnCaches({ env, cache }: Stage): void {
   Object.assign(env, {
-    TMPDIR: '/tmp',
     npm_config_cache: join(cache, 'npm'),
     PIP_CACHE_DIR: join(cache, 'pip'),
     UV_CACHE_DIR: join(cache, 'uv'),
   });
-  // npx would otherwise spend a minute on retries before it says that a tool is missing.
-  if (stage.offline) env.npm_config_offline = 'true';
 }
 
 /** Where the package managers that an install command names keep their downloads. */
@@ -81,7 +87,7 @@ export function downloadFolders(env: Record<string, string>, home: string, comma
     [/\bgo\b/, [env.GOMODCACHE ?? join(env.GOPATH?.split(delimiter)[0] ?? join(home, 'go'), 'pkg')]],
     [/\bcargo\b/, [join(cargo, 'registry'), join(cargo, 'git')]],
     [/\bmvnw?\b/, inHome('.m2/repository', '.m2/wrapper')],
-    [/\bgradlew?\b/, inHome('.gradle')],
+    [/\bgradlew?\b/, ['caches', 'wrapper'].map((name) => join(env.GRADLE_USER_HOME ?? join(home, '.gradle'), name))],
     [/\bpnpm\b/, inHome('.local/share/pnpm/store', '.cache/pnpm')],
     [/\byarn\b/, inHome('.cache/yarn', '.yarn/berry')],
     [/\bbun\b/, inHome('.bun/install/cache')],

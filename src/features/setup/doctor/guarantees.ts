@@ -1,7 +1,7 @@
 import { messageOf, ReadbackError } from '../../../core/errors.ts';
 import { count, listOf } from '../../../core/words.ts';
 import { type SettingsEdit, standingRules } from '../../../engine/standing-rules.ts';
-import { findBubblewrap } from '../../../platform/sandbox/bubblewrap.ts';
+import { Bubblewrap } from '../../../platform/sandbox/bubblewrap.ts';
 import type { Location } from '../../../services/location.ts';
 import { defaultSettings, SETTINGS_FILE, type Settings } from '../../../services/settings/settings.ts';
 import type { AgentHealth } from './agents.ts';
@@ -31,12 +31,12 @@ function sandbox({ sandbox }: Settings): Verdict {
   const unconfined = 'Commands run in a copy, but with your rights';
   if (!sandbox)
     return { status: 'advisory', why: `${unconfined}: ${SETTINGS_FILE} says so.`, next: 'Take out `sandbox: false`.' };
-  const bubblewrap = findBubblewrap(undefined);
-  if (bubblewrap.program === undefined) {
+  const bubblewrap = Bubblewrap.find();
+  if (typeof bubblewrap === 'string') {
     const next = 'Install bubblewrap, or verify in CI on Linux.';
     return sandbox.required
-      ? { status: 'broken', why: `No command can run: the sandbox is required, and ${bubblewrap.why}.`, next }
-      : { status: 'advisory', why: `${unconfined}: ${bubblewrap.why}.`, next };
+      ? { status: 'broken', why: `No command can run: the sandbox is required, and ${bubblewrap}.`, next }
+      : { status: 'advisory', why: `${unconfined}: ${bubblewrap}.`, next };
   }
   const writable = listOf(['their copy', ...sandbox.writable]);
   const network = sandbox.network ? 'The network is open' : 'They have no network';
