@@ -1,10 +1,14 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 
 const probes = {
   pytest: ['python3', '-m', 'pytest', '--version'],
   go: ['go', 'version'],
   cargo: ['cargo', '--version'],
   maven: ['mvn', '--version'],
+  gradle: ['gradle', '--version'],
+  bun: ['bun', '--version'],
   make: ['make', '--version'],
   bubblewrap: ['bwrap', '--unshare-all', '--ro-bind', '/', '/', 'true'],
   script: ['script', '--version'],
@@ -24,4 +28,12 @@ export function needs(context, tool: keyof typeof probes) {
   if (working.get(tool)) return;
   if (process.env.CI) throw new Error(`CI must provide ${tool}`);
   context.skip(`${tool} is not usable on this machine`);
+}
+
+/** The packages in test/runners/tools, which `npm run install:runners` installs. */
+export function runnerModules(context): string {
+  const folder = resolve('test/runners/tools/node_modules');
+  if (existsSync(folder)) return folder;
+  if (process.env.CI) throw new Error('CI must run `npm run install:runners`');
+  return context.skip('`npm run install:runners` has not been run');
 }

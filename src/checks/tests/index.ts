@@ -111,6 +111,11 @@ async function judgeSuite(suiteRuns: SuiteRuns, { onBase }: PlannedSuite, head: 
   const isSettled = await speaksForItself(suiteRuns, head);
   const base =
     onBase && !isSettled ? await suiteRuns.run(suiteRuns.baseTree, 'Running the tests on the base') : undefined;
+  // Both sides are read alike, so the change runs without Readback's hooks if the base has to.
+  if (base?.withoutHooks && !head.withoutHooks) {
+    const plain = await suiteRuns.run(suiteRuns.evidence.change.tree, 'Running the tests');
+    return judgeSuite(suiteRuns, { ...suiteRuns.suite, onBase }, plain);
+  }
   if (base) await suiteRuns.learnRolesFrom(base);
   const outcome = mergeOutcomes(describe(suiteRuns, head), [
     seen,

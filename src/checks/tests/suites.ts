@@ -26,13 +26,13 @@ export async function testablePaths({ change, reader, contractPath, rulesEdits }
 
 /** Detected on the base wherever it has tests, so that a change cannot pick its own test command. */
 export async function planSuites(
-  { settings, change, reader }: Evidence,
+  { settings, change, reader, sandbox }: Evidence,
   paths: string[],
 ): Promise<{ suites: PlannedSuite[]; uncovered: string[] }> {
   if (settings.tests)
     return { suites: [{ folder: '', command: settings.tests, onBase: change.base !== null }], uncovered: [] };
   const onDisk = (path: string): boolean => existsSync(join(reader.repository.root, path));
-  const detect = (tree: Tree) => detectSuites({ tree, paths, onDisk, env: process.env });
+  const detect = (tree: Tree) => detectSuites({ tree, paths, onDisk, env: process.env, fresh: sandbox?.fresh });
   const [before, after] = await Promise.all([detect(reader.before), detect(reader.after)]);
   const tool = ({ folder, command }: Suite): string =>
     `${folder} ${/npm|yarn|bun|node/.test(command) ? 'node' : command.replace(/^(\w+=\S+ )*/, '').split(' ')[0]}`;

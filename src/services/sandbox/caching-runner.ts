@@ -2,6 +2,7 @@ import { fingerprint } from '../../core/fingerprint.ts';
 import type { CommandRequest, CommandRun, SandboxRunner } from './command-run.ts';
 import type { CopyRunner, RunnerOptions } from './copy-runner.ts';
 import { fingerprintEnvironment, inheritedEnvironment } from './environment.ts';
+import { HookFallback } from './hook-fallback.ts';
 import { type Carried, fingerprintCarried, planCarry } from './ignored-files.ts';
 import { RunCache } from './run-cache.ts';
 
@@ -20,6 +21,7 @@ export class CachingRunner implements SandboxRunner {
   readonly #carried: Carried[];
   readonly #cache: RunCache;
   readonly #unsaved = new Map<string, CommandRun>();
+  readonly #fallback = new HookFallback((request) => this.#runOnce(request));
   #surroundings: string | undefined;
   #runner: CopyRunner | undefined;
 
@@ -31,7 +33,11 @@ export class CachingRunner implements SandboxRunner {
     this.#cache = new RunCache(options.repositoryState);
   }
 
-  async run(request: CommandRequest): Promise<CommandRun> {
+  run(request: CommandRequest): Promise<CommandRun> {
+    return request.readTests ? this.#fallback.run(request) : this.#runOnce(request);
+  }
+
+  async #runOnce(request: CommandRequest): Promise<CommandRun> {
     const key = this.#keyOf(request);
     const known = this.#unsaved.get(key) ?? (this.#options.useCache ? this.#cache.get(key) : undefined);
     if (known) return known;
@@ -46,7 +52,8 @@ export class CachingRunner implements SandboxRunner {
   }
 
   forget(runs: readonly CommandRun[]): void {
-    for (const [key, run] of this.#unsaved) if (runs.includes(run)) this.#unsaved.delete(key);
+    const sources = runs.flatMap((run) => this.#fallback.sourcesOf(run));
+    for (const [key, run] of this.#unsaved) if (sources.includes(run)) this.#unsaved.delete(key);
   }
 
   /** `keep` is false after an interruption, or when the tree holds something that must not be stored. */
@@ -64,7 +71,7 @@ export class CachingRunner implements SandboxRunner {
     return this.#runner;
   }
 
-  #keyOf({ tree, command, folder, install, readTests, focus, again }: CommandRequest): string {
+  #keyOf({ tree, command, folder, install, readTests, withoutHooks, focus, again }: CommandRequest): string {
     const { settings, repository } = this.#options;
     this.#surroundings ??= fingerprint(
       repository.root,
@@ -80,6 +87,7 @@ export class CachingRunner implements SandboxRunner {
       folder,
       installs,
       readTests ?? false,
+      withoutHooks ?? false,
       focus?.files ?? null,
       again ?? false,
     );

@@ -11,6 +11,8 @@ export interface CommandRequest {
   install?: string;
   /** Ask the test runners for per-test results. */
   readTests?: boolean;
+  /** Leave the runners as they are, and read only the reports that the command itself gives. */
+  withoutHooks?: boolean;
   focus?: Focus;
   /** A second run of the same request, in a clean copy. */
   again?: boolean;
@@ -45,6 +47,8 @@ export interface CommandRun extends TestResults {
   sandboxed: boolean;
   /** Where it ran, in words. */
   place: string;
+  /** The command fails only with Readback's hooks, so from this run on it goes without. */
+  withoutHooks?: boolean;
   cached: boolean;
 }
 

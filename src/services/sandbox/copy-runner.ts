@@ -10,6 +10,7 @@ import type { Stage } from '../../tools/results/runner.ts';
 import type { TestResults } from '../../tools/results/test-run.ts';
 import type { CommandRequest, CommandRun, Obstacle } from './command-run.ts';
 import { fitEnvironment } from './environment.ts';
+import { forgetFetchedTools, offerFetchedTools } from './fetched-tools.ts';
 import { openPlace } from './places/open.ts';
 import type { Place, PlaceOptions } from './places/place.ts';
 import { pythonCodeFromOutside, redirectPythonImports } from './python-imports.ts';
@@ -57,7 +58,7 @@ export class CopyRunner {
       ...(basename(repository.commonFolder) === '.git' ? [dirname(repository.commonFolder)] : []),
     ];
     redirectPythonImports(stage, repository.hasWorkingTree ? checkouts : []);
-    if (request.readTests) await prepareRunners(stage);
+    if (request.readTests) await prepareRunners(stage, request.withoutHooks);
     const started = Date.now();
     let result = await this.#execute(request.command, stage, request.timeoutSeconds);
     while (
@@ -120,6 +121,7 @@ export class CopyRunner {
     };
     fitEnvironment(stage, repository.root, new Set(carried.map(({ path }) => path)));
     this.#place.fit?.(stage);
+    if (this.#options.fresh) offerFetchedTools(stage);
     return stage;
   }
 
@@ -129,6 +131,7 @@ export class CopyRunner {
     if (!command) return undefined;
     // Installing is the one step that has the network whatever the settings say.
     const stage = this.#stage({ folder: settings.install ? '' : request.folder }, false);
+    forgetFetchedTools(stage);
     this.#place.keepDownloadsOf?.(command);
     const result = await this.#execute(command, stage);
     return result.exitCode === 0

@@ -6,4 +6,5 @@ export const ava: TestTool = {
   commands: { test: /^ava$/ },
   testsIn: 'any-test-file',
   settings: { harness: configFilesOf('ava'), inPackageJson: true, keys: { 'tests-includes-glob': /^ava\.files$/ } },
+  load: { runner: () => import('./runner.ts') },
 };

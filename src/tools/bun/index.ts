@@ -7,4 +7,6 @@ export const bun: TestTool = {
   commands: { test: /^bun test$/ },
   options: { filter: /^bun test (-t|-g|--grep(-invert)?|--testNamePattern)$/ },
   summary: [[/^\d+ (pass|fail)( \([\d.]+ ?\w+\))?$/, tally]],
+  settings: { harness: /^bunfig\.toml$/ },
+  load: { runner: () => import('./runner.ts') },
 };

@@ -16,6 +16,8 @@ export interface DetectionInput {
   /** Whether a root-relative path exists in the person's checkout. */
   onDisk: (path: string) => boolean;
   env: Environment;
+  /** Whether each suite's install command will run first. */
+  fresh?: boolean;
 }
 
 /** The nearest Makefile with a `test` target. */
@@ -51,8 +53,9 @@ export async function detectSuites({
   paths,
   onDisk,
   env,
+  fresh,
 }: DetectionInput): Promise<{ suites: Suite[]; uncovered: string[] }> {
-  const projectFiles = new ProjectFiles(tree, env, onDisk);
+  const projectFiles = new ProjectFiles(tree, env, onDisk, fresh);
   const ecosystems = await loadEcosystems();
   const suites = new Map<string, Suite>();
   const uncovered: string[] = [];
@@ -73,7 +76,7 @@ export async function detectSuites({
 
 /** Installs the dependencies of every project in one folder, for a test command that the settings give. */
 export async function installCommand(tree: Tree, folder: string, env: Environment): Promise<string | undefined> {
-  const projectFiles = new ProjectFiles(tree, env, () => false);
+  const projectFiles = new ProjectFiles(tree, env, () => false, true);
   const commands = await Promise.all(
     (await loadEcosystems()).map((ecosystem) => ecosystem.install(projectFiles, folder)),
   );

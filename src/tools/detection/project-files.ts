@@ -60,8 +60,11 @@ export class ProjectFiles {
   readonly env: Environment;
   /** Whether a root-relative path exists in the person's checkout. */
   readonly onDisk: (path: string) => boolean;
+  /** Whether the install command runs before the tests. */
+  readonly fresh: boolean;
 
-  constructor(tree: Tree, env: Environment, onDisk: (path: string) => boolean) {
+  constructor(tree: Tree, env: Environment, onDisk: (path: string) => boolean, fresh = false) {
+    this.fresh = fresh;
     this.tree = tree;
     this.env = env;
     this.onDisk = onDisk;

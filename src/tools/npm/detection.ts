@@ -1,6 +1,13 @@
 import { posix } from 'node:path';
 import type { Ecosystem } from '../detection/project-files.ts';
-import { foldersAbove, type ProjectFiles, stringsIn, valueAt } from '../detection/project-files.ts';
+import {
+  folderOf,
+  foldersAbove,
+  type ProjectFiles,
+  pathBetween,
+  stringsIn,
+  valueAt,
+} from '../detection/project-files.ts';
 import type { Suite } from '../results/test-run.ts';
 
 type Manager = 'npm' | 'pnpm' | 'yarn' | 'yarn-berry' | 'bun';
@@ -55,7 +62,7 @@ async function memberPatterns(projectFiles: ProjectFiles, folder: string): Promi
 /** Whether a workspace's list of member patterns, in which `!` excludes, takes in a folder below it. */
 async function isMember(workspace: string, patterns: string[], folder: string): Promise<boolean> {
   const { default: picomatch } = await import('picomatch');
-  const path = posix.relative(`/${workspace}`, `/${folder}`);
+  const path = pathBetween(workspace, folder);
   const matching = patterns.filter((pattern) =>
     picomatch.isMatch(path, posix.join(pattern.replace(/^!/, ''), '.').replace(/\/$/, '')),
   );
@@ -71,35 +78,56 @@ export async function workspaceOf(projectFiles: ProjectFiles, folder: string): P
   return undefined;
 }
 
-async function managerOf(projectFiles: ProjectFiles, folder: string): Promise<{ manager: Manager; locked: boolean }> {
-  const declared = String(valueAt(await projectFiles.data(folder, 'package.json'), 'packageManager')).split('@')[0];
+/** Corepack gives each tree the version that it names. Node 25 has none, and older ones have one with expired keys. */
+const FETCH_COREPACK = 'npm install --global --prefix "$READBACK_TOOLS" corepack@0.34.6';
+
+interface Choice {
+  manager: Manager;
+  locked: boolean;
+  /** What fetches the manager under `--fresh`, for the tests as well. */
+  fetch?: string;
+  /** Whether the tests can call it. */
+  isAvailable: boolean;
+}
+
+async function managerOf(projectFiles: ProjectFiles, folder: string): Promise<Choice> {
+  const field = String(valueAt(await projectFiles.data(folder, 'package.json'), 'packageManager'));
+  const [, declared, version = ''] = /^(\w+)(?:@(\d+\.\d+\.\d+))?/.exec(field) ?? [];
   const present: Manager[] = [];
   for (const [manager, ...names] of LOCK_FILES) if (await projectFiles.has(folder, ...names)) present.push(manager);
   const unlocked = (await projectFiles.has(folder, 'pnpm-workspace.yaml')) ? 'pnpm' : 'npm';
-  const manager = LOCK_FILES.find(([name]) => name === declared)?.[0] ?? present[0] ?? unlocked;
-  const isBerry = manager === 'yarn' && (await projectFiles.has(folder, '.yarnrc.yml'));
-  return { manager: isBerry ? 'yarn-berry' : manager, locked: present.includes(manager) };
-}
-
-function isInstalled(projectFiles: ProjectFiles, manager: Manager): boolean {
-  return manager === 'npm' || projectFiles.program(manager.replace('-berry', '')) !== undefined;
+  const program = LOCK_FILES.find(([name]) => name === declared)?.[0] ?? present[0] ?? unlocked;
+  const pinned = program === declared ? version : '';
+  const isBerry =
+    program === 'yarn' && (pinned ? !pinned.startsWith('1.') : await projectFiles.has(folder, '.yarnrc.yml'));
+  const isOnPath = program === 'npm' || projectFiles.program(program) !== undefined;
+  let fetch: string | undefined;
+  if (program === 'bun' && !isOnPath) fetch = `npm install --global --prefix "$READBACK_TOOLS" bun@${pinned || 1}`;
+  // The one on the PATH may be of any version: Yarn 1 refuses a project of Yarn 4.
+  else if (/pnpm|yarn/.test(program) && (pinned || (isBerry && !isOnPath))) fetch = FETCH_COREPACK;
+  return {
+    manager: isBerry ? 'yarn-berry' : program,
+    locked: present.includes(program),
+    fetch,
+    isAvailable: isOnPath || (projectFiles.fresh && fetch !== undefined),
+  };
 }
 
 async function install(projectFiles: ProjectFiles, folder: string): Promise<string | undefined> {
   if (!(await projectFiles.has(folder, 'package.json', 'pnpm-workspace.yaml'))) return undefined;
   const root = (await workspaceOf(projectFiles, folder)) ?? folder;
-  const { manager, locked } = await managerOf(projectFiles, root);
+  const { manager, locked, fetch, isAvailable } = await managerOf(projectFiles, root);
   // Only its own manager reads a lock file, so a missing one is fetched.
-  const fetch = manager === 'yarn-berry' ? 'npx --yes corepack ' : 'npx --yes ';
-  const command = `${isInstalled(projectFiles, manager) ? '' : fetch}${COMMANDS[manager][locked ? 'locked' : 'install']}`;
-  return root === folder ? command : `(cd ${posix.relative(`/${folder}`, `/${root}`)} && ${command})`;
+  const before = fetch ? `${fetch} && ` : isAvailable ? '' : 'npx --yes ';
+  const command = `${before}${COMMANDS[manager][locked ? 'locked' : 'install']}`;
+  return root === folder ? command : `(cd ${pathBetween(folder, root)} && ${command})`;
 }
 
 async function scriptSuite(projectFiles: ProjectFiles, folder: string): Promise<Suite | undefined> {
   const script = await testScript(projectFiles, folder);
   if (!script) return undefined;
-  const { manager } = await managerOf(projectFiles, (await workspaceOf(projectFiles, folder)) ?? folder);
-  const command = COMMANDS[isInstalled(projectFiles, manager) ? manager : 'npm'].test;
+  const { manager, isAvailable } = await managerOf(projectFiles, (await workspaceOf(projectFiles, folder)) ?? folder);
+  const command = COMMANDS[isAvailable ? manager : 'npm'].test;
   return {
     folder,
     command: WATCHES.test(script) ? `CI=true ${command}` : command,
@@ -108,21 +136,27 @@ async function scriptSuite(projectFiles: ProjectFiles, folder: string): Promise<
 }
 
 async function everyMemberSuite(projectFiles: ProjectFiles, folder: string): Promise<Suite | undefined> {
-  const { manager } = await managerOf(projectFiles, folder);
+  const { manager, isAvailable } = await managerOf(projectFiles, folder);
   const npmKnowsMembers = valueAt(await projectFiles.data(folder, 'package.json'), 'workspaces') !== undefined;
-  if (!isInstalled(projectFiles, manager) && !npmKnowsMembers) return undefined;
-  const command = COMMANDS[isInstalled(projectFiles, manager) ? manager : 'npm'].testAll;
+  if (!isAvailable && !npmKnowsMembers) return undefined;
+  const packages = (await projectFiles.manifests(/^package\.json$/)).map(folderOf);
+  const scripts = await Promise.all(packages.map((member) => testScript(projectFiles, member)));
+  if (manager === 'bun' && !scripts.some(Boolean))
+    return { folder, command: 'bun test', install: await install(projectFiles, folder) };
+  const command = COMMANDS[isAvailable ? manager : 'npm'].testAll;
   return { folder, command, install: await install(projectFiles, folder) };
 }
 
+/** Node and Bun each bring a runner, which needs no script. */
 async function bareNodeTestSuite(projectFiles: ProjectFiles, folder: string): Promise<Suite | undefined> {
   const files = await projectFiles.files(folder, /^(tests?|__tests__|src|lib)\/$/);
   for (const file of files
-    .filter((path) => /([._-]test|(^|\/)test(-[^/]*|\/[^/]*)?)\.[cm]?js$/.test(path))
+    .filter((path) => /([._-](test|spec)|(^|\/)test(-[^/]*|\/[^/]*)?)\.[cm]?[jt]sx?$/.test(path))
     .slice(0, 20)) {
-    const text = await projectFiles.text(posix.dirname(file).replace(/^\.$/, ''), posix.basename(file));
-    if (/['"]node:test['"]/.test(text))
-      return { folder, command: 'node --test', install: await install(projectFiles, folder) };
+    const text = await projectFiles.text(folderOf(file), posix.basename(file));
+    const isForNode = /(?<![._-]spec)\.[cm]?js$/.test(file) && /['"]node:test['"]/.test(text);
+    const command = /['"]bun:test['"]/.test(text) ? 'bun test' : isForNode && 'node --test';
+    if (command) return { folder, command, install: await install(projectFiles, folder) };
   }
   return undefined;
 }

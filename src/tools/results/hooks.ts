@@ -75,7 +75,10 @@ export function installShim(stage: Stage, program: string): void {
 export function installNodePreload(stage: Stage): void {
   const path = installProbe(stage, 'node-preload.cjs');
   addHook(stage, 'NODE_OPTIONS', ' ', `--require "${path.replace(/["\\]/g, '\\$&')}"`);
-  // A task runner that replays a cached log starts no test runner at all.
+}
+
+/** A task runner that replays a cached log starts no test runner at all. */
+export function turnOffTaskCaches(stage: Stage): void {
   stage.env.TURBO_FORCE = 'true';
   stage.env.NX_SKIP_NX_CACHE = 'true';
   stage.env.NX_DAEMON = 'false';

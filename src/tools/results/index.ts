@@ -1,5 +1,5 @@
 import { loadAll } from '../list.ts';
-import { createHookFolders, forgetResults, installNodePreload } from './hooks.ts';
+import { createHookFolders, forgetResults, installNodePreload, turnOffTaskCaches } from './hooks.ts';
 import { mergeResults } from './merge.ts';
 import { offerResultsFolder, readReports } from './reports.ts';
 import type { Finished, Runner, Stage } from './runner.ts';
@@ -11,10 +11,12 @@ export { readableOutput } from '../go/events.ts';
 const loadRunners = (): Promise<Runner[]> => loadAll(({ load }) => load?.runner?.().then(({ runner }) => runner));
 
 /** Arranges `stage.env` and `stage.scratch` so that whichever runners the command starts report each test. */
-export async function prepareRunners(stage: Stage): Promise<void> {
+export async function prepareRunners(stage: Stage, withoutHooks = false): Promise<void> {
   createHookFolders(stage);
-  installNodePreload(stage);
+  turnOffTaskCaches(stage);
   offerResultsFolder(stage);
+  if (withoutHooks) return;
+  installNodePreload(stage);
   for (const runner of await loadRunners()) runner.prepare?.(stage);
 }
 

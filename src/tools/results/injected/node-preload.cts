@@ -6,7 +6,7 @@ import hookFiles = require('./shared/hook-files.ts');
 import nodeTestFiles = require('./shared/node-test-files.ts');
 
 const PNPM = /\/pnpm\.[cm]?js$/;
-const UNHOOKED_RUNNER = /\/node_modules\/(ava|tap|tape|uvu|jasmine|qunit|karma|cypress|playwright|@playwright\/test)\//;
+const UNHOOKED_RUNNER = /\/node_modules\/(tap|tape|uvu|jasmine|qunit|karma|cypress|playwright|@playwright\/test)\//;
 
 function entryFile(): string | undefined {
   try {
