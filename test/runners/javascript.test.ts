@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { runnerModules } from '../support/toolchains.ts';
 import { assertUnhooked, run } from './project.ts';
 
 const price = `describe('price', () => {
@@ -110,4 +111,12 @@ test("leaves Vitest's placeholder error out of a time-out", async () => {
   const result = await run({ 'a.test.js': "it('waits', () => new Promise(() => {}), 20);" }, 'vitest --globals');
   expect(result.failure('waits')?.message, result.output).toContain('timed out');
   expect(result.failure('waits')?.message).not.toContain('STACK_TRACE_ERROR');
+});
+
+test('reads a Vitest from before --bail', { tags: 'slow' }, async (context) => {
+  const files = { 'a.test.js': "import { expect, test } from 'vitest'; test('adds', () => expect(2).toBe(3));" };
+  const env = { MODULES: runnerModules(context) };
+  const result = await run(files, 'ln -s "$MODULES" node_modules && node_modules/.bin/vitest run', { env });
+  expect(result.output).toContain('v0.30.1');
+  expect(result.summary, result.output).toEqual(['failed a.test.js > adds']);
 });

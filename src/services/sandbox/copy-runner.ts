@@ -117,11 +117,12 @@ export class CopyRunner {
       env: { ...env },
       sandboxed: this.#sandboxed,
       offline,
+      fresh: this.#options.fresh,
       focus,
     };
     fitEnvironment(stage, repository.root, new Set(carried.map(({ path }) => path)));
     this.#place.fit?.(stage);
-    if (this.#options.fresh) offerFetchedTools(stage);
+    if (stage.fresh) offerFetchedTools(stage);
     return stage;
   }
 

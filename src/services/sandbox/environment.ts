@@ -4,6 +4,7 @@ import { HOOKED_AGENTS } from '../../agents/list.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { withoutGitLocators } from '../../platform/git/git.ts';
 import { findOnPath, isInside } from '../../platform/paths.ts';
+import { gradleHome } from '../../tools/gradle/home.ts';
 import type { Stage } from '../../tools/results/runner.ts';
 
 /** Readback's own, and what a package manager or test runner that started Readback says about its own run. */
@@ -87,7 +88,7 @@ export function downloadFolders(env: Record<string, string>, home: string, comma
     [/\bgo\b/, [env.GOMODCACHE ?? join(env.GOPATH?.split(delimiter)[0] ?? join(home, 'go'), 'pkg')]],
     [/\bcargo\b/, [join(cargo, 'registry'), join(cargo, 'git')]],
     [/\bmvnw?\b/, inHome('.m2/repository', '.m2/wrapper')],
-    [/\bgradlew?\b/, ['caches', 'wrapper'].map((name) => join(env.GRADLE_USER_HOME ?? join(home, '.gradle'), name))],
+    [/\bgradlew?\b/, ['caches', 'wrapper'].map((name) => join(gradleHome(env), name))],
     [/\bpnpm\b/, inHome('.local/share/pnpm/store', '.cache/pnpm')],
     [/\byarn\b/, inHome('.cache/yarn', '.yarn/berry')],
     [/\bbun\b/, inHome('.bun/install/cache')],

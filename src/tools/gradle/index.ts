@@ -31,5 +31,9 @@ export const gradle: TestTool = {
     },
   },
   summary: [[/^\d+ tests? completed, \d+ failed/, outOfTotal]],
-  load: { detection: () => import('./detection.ts'), links: () => import('./links.ts') },
+  load: {
+    runner: () => import('./runner.ts'),
+    detection: () => import('./detection.ts'),
+    links: () => import('./links.ts'),
+  },
 };

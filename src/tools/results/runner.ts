@@ -17,6 +17,8 @@ export interface Stage {
   /** Nothing outside the three folders above can be written. */
   sandboxed: boolean;
   offline: boolean;
+  /** The dependencies are installed for this run. */
+  fresh?: boolean;
   focus?: Focus;
 }
 

@@ -1,3 +1,4 @@
+import fs = require('node:fs');
 import path = require('node:path');
 import rewrites = require('../../results/injected/shared/arguments.ts');
 import hookFiles = require('../../results/injected/shared/hook-files.ts');
@@ -5,6 +6,13 @@ import record = require('../../results/injected/shared/record.ts');
 
 const VALUE_OPTION = /^(-c|-r|--config|--root|--dir|--project|--reporter|--environment|--pool|--mode)$/;
 const { has, withOptions, withoutWatchOrBail } = rewrites;
+
+/** Before 0.31, Vitest refuses the option. */
+function knowsBail(): boolean {
+  const entry = process.argv[1] ?? '';
+  const root = (fs.existsSync(entry) ? fs.realpathSync(entry) : entry).replace(/(dist\/)?[^/]+$/, '');
+  return !/"version":\s*"0\.([12]?\d|30)\./.test(hookFiles.readHookFile(root, 'package.json') ?? '');
+}
 
 function rewrite(args: string[]): string[] | undefined {
   if (args.includes('-v') || /^(bench|list|init)$/.test(args[0] ?? '')) return undefined;
@@ -18,7 +26,8 @@ function rewrite(args: string[]): string[] | undefined {
   // File filters add up, so a focus beside the command's own filters would widen the run.
   const hasFilters = rest.some((arg, index) => !arg.startsWith('-') && !isValue(rest, index));
   const focus = hookFiles.focusedFiles(__dirname);
-  const options = ['--run', '--bail=0', `--reporter=${path.join(__dirname, 'vitest-reporter.mjs')}`];
+  const options = ['--run', `--reporter=${path.join(__dirname, 'vitest-reporter.mjs')}`];
+  if (knowsBail()) options.push('--bail=0');
   if (!has(rest, '--reporter')) options.push('--reporter=default');
   if (focus && !has(rest, '--passWithNoTests')) options.push('--passWithNoTests');
   return [command, ...(focus && !hasFilters ? focus : []), ...withOptions(rest, options)];
