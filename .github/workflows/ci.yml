@@ -26,3 +26,16 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .github/action/sandbox.sh
       - run: .ci/run
+
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+      - run: npm ci --ignore-scripts
+      - run: npx vitest run test/verify/macos.test.ts test/verify/comparison.test.ts test/guard/git.test.ts

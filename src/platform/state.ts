@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, ReadbackError } from '../core/errors.ts';
 import { fingerprint } from '../core/fingerprint.ts';
@@ -22,6 +22,17 @@ function ensureFolder(folder: string): string {
 
 export function stateHome(chosen?: string): string {
   return ensureFolder(resolve(chosen || process.env.READBACK_HOME || join(platformStateFolder(), 'readback')));
+}
+
+/** For what can be made again: the state folder, or else a private one among the caches or temporary files. */
+export function folderWithoutSpaces(home: string): string {
+  if (!/\s/.test(home)) return home;
+  const caches = join(homedir(), process.platform === 'darwin' ? 'Library/Caches' : '.cache');
+  const parent = [caches, tmpdir()].find((path) => existsSync(path) && !/\s/.test(realpathSync(path))) ?? '/tmp';
+  const folder = ensureFolder(join(parent, `readback-${fingerprint(home).slice(0, 8)}`));
+  const { uid, mode } = statSync(folder);
+  if (uid === process.getuid?.() && (mode & 0o077) === 0) return folder;
+  throw new ReadbackError(`${folder} is not yours alone. Remove it, or set READBACK_HOME to a path with no space.`);
 }
 
 /** One folder for all the worktrees of a repository. */

@@ -30,7 +30,7 @@ describe('bubblewrap', () => {
     const closed = await withTests(command).verify();
     expect([closed.verdict, closed.check.tests.unknown[0].next]).toEqual([
       'unknown',
-      expect.stringContaining('network: true'),
+      expect.stringContaining(`ports: [${server.address().port}]`),
     ]);
     expect((await withTests(command, 'sandbox: { network: true }').verify()).verdict).toBe('pass');
   });

@@ -3,6 +3,7 @@ import type { Unknown } from '../../core/verdict.ts';
 import type { TestResult } from '../../tools/results/test-run.ts';
 import type { Outcome } from '../check.ts';
 import { citeFailure, likelyCause, missingTool, obstacleIn, unanswered } from '../no-answer.ts';
+import type { ClosedPorts } from './closed-ports.ts';
 import { locate, mayLiveIn } from './locate.ts';
 import { brokenGroups, withStatus } from './results.ts';
 import { TESTS_RULES, type TestsRule } from './rules.ts';
@@ -139,9 +140,10 @@ export async function judgeFailures(
   suiteRuns: SuiteRuns,
   head: TestRun,
   base: TestRun | undefined,
+  closed?: ClosedPorts,
 ): Promise<JudgedFailures> {
-  const failed = failedTests(head);
-  if (failed.length === 0) return judgeCommand(suiteRuns, head, base);
+  const failed = failedTests(head).filter(([id]) => !closed?.shutOut.has(id));
+  if (failed.length === 0) return closed ? {} : judgeCommand(suiteRuns, head, base);
   const written = await parseAll(suiteRuns.reader, [...suiteRuns.edits.tests, ...suiteRuns.edits.inline], 'after');
   const report = (observation: Observation, tests: [string, TestResult][]) =>
     reportTests(
@@ -180,7 +182,7 @@ export async function judgeFailures(
 
   const unknown: Unknown[] = [];
   const doubt =
-    base && old.length > 0
+    base && old.length > 0 && !closed
       ? await whyOldFailuresProveNothing(
           suiteRuns,
           head,
@@ -202,7 +204,7 @@ export async function judgeFailures(
     ),
     report(hinted(NEW_AND_FAILING), failing.filter(isNew)),
     report(FLAKY, fresh.filter(isFlaky)),
-    report({ ...ALREADY, next: causeOf(old) }, doubt ? [] : old),
+    report({ ...ALREADY, next: causeOf(old) }, doubt || closed ? [] : old),
   ]);
   const leftOut =
     old.length > 0 && suiteRuns.edits.isChain

@@ -3,7 +3,10 @@ import { count, duration } from '../../core/words.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { type Check, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
 import { likelyCause, logOf, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
+import { findClosedPorts } from './closed-ports.ts';
 import { commandFinding, hasFailed, judgeFailures } from './failures.ts';
+import { judgeIgnoredFiles } from './ignored-inputs.ts';
+import { findSuspects, type Suspect } from './ignored-suspects.ts';
 import { judgeNewTests } from './new-tests.ts';
 import { judgeOldCommand } from './old-command.ts';
 import { judgeOldTests } from './old-tests.ts';
@@ -72,7 +75,9 @@ async function compareWithBase(
   base: TestRun | undefined,
 ): Promise<Partial<Outcome>[]> {
   const failed = hasFailed(head);
-  const own = failed ? await judgeFailures(suiteRuns, head, base) : judgeEmptySuccess(suiteRuns, head, base);
+  const closed = await findClosedPorts(suiteRuns, head);
+  const own = failed ? await judgeFailures(suiteRuns, head, base, closed) : judgeEmptySuccess(suiteRuns, head, base);
+  if (closed) own.unknown = [closed.unknown];
   const explained = own.unknown?.length || own.findings?.some(({ severity }) => severity === 'block');
   if (failed && head.endedEarly && !explained) return [own, { unknown: [endedEarly(head)] }];
   const isBroken = failed ? head.tests.length === 0 : Boolean(own.findings?.length);
@@ -98,7 +103,12 @@ async function speaksForItself(suiteRuns: SuiteRuns, head: TestRun): Promise<boo
   return head.tests.length > 0 && !(await mayBeGenerated(suiteRuns, head));
 }
 
-async function judgeSuite(suiteRuns: SuiteRuns, { onBase }: PlannedSuite, head: TestRun): Promise<Outcome> {
+async function judgeSuite(
+  suiteRuns: SuiteRuns,
+  { onBase }: PlannedSuite,
+  head: TestRun,
+  suspects: Suspect[],
+): Promise<Outcome> {
   const seen = {
     examined: head.runners.length > 0 ? head.tests.filter(ran).length : 1,
     details: [`in ${head.place}`, ...logOf(head)],
@@ -114,12 +124,13 @@ async function judgeSuite(suiteRuns: SuiteRuns, { onBase }: PlannedSuite, head: 
   // Both sides are read alike, so the change runs without Readback's hooks if the base has to.
   if (base?.withoutHooks && !head.withoutHooks) {
     const plain = await suiteRuns.run(suiteRuns.evidence.change.tree, 'Running the tests');
-    return judgeSuite(suiteRuns, { ...suiteRuns.suite, onBase }, plain);
+    return judgeSuite(suiteRuns, { ...suiteRuns.suite, onBase }, plain, suspects);
   }
   if (base) await suiteRuns.learnRolesFrom(base);
   const outcome = mergeOutcomes(describe(suiteRuns, head), [
     seen,
     ...(isSettled ? [] : await compareWithBase(suiteRuns, head, base)),
+    await judgeIgnoredFiles(suiteRuns, head, suspects, onBase),
   ]);
   if (outcome.unknown?.length) suiteRuns.sandbox.forget(suiteRuns.runs);
   return outcome;
@@ -146,11 +157,13 @@ export const testsCheck: Check = {
     const outcomes: Outcome[] = [];
     const heads: TestRun[] = [];
     let edits = await sortEdits(evidence, suites);
+    const suspects = await findSuspects(evidence, sandbox.surveyIgnored());
+    const watchFiles = suspects.map(({ path }) => path);
     for (const suite of suites) {
       const suiteRuns = new SuiteRuns(evidence, sandbox, suite, edits);
-      const head = await suiteRuns.run(evidence.change.tree, 'Running the tests');
+      const head = await suiteRuns.run(evidence.change.tree, 'Running the tests', { watchFiles });
       heads.push(head);
-      outcomes.push(await judgeSuite(suiteRuns, suite, head));
+      outcomes.push(await judgeSuite(suiteRuns, suite, head, suspects));
       edits = suiteRuns.edits;
     }
     const isWhole = heads.every(

@@ -27,6 +27,14 @@ export const TESTS_RULES = new RuleTable({
     'The test command leaves out a new test file, and runs those beside it. A note for any other new test that did not run.',
     'Have the test command collect it, and see that it passes.',
   ),
+  'tests/rests-on-ignored': block(
+    'Tests fail without an ignored file that the change made, edited or newly ignored. A warning if they only run differently.',
+    'Commit the file, or undo it, so that a checkout behaves as this folder does.',
+  ),
+  'tests/stale-build': warn(
+    'Tests load ignored build output that is older than the changed source. The verdict is then `unknown`.',
+    'Build the project, and verify again.',
+  ),
   'tests/proves-nothing': note('Every new test also passes on the old code.'),
 });
 

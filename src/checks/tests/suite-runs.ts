@@ -45,7 +45,7 @@ export class SuiteRuns implements FindingContext {
   async run(
     tree: string,
     label: string,
-    options: Pick<CommandRequest, 'focus' | 'again' | 'timeoutSeconds'> = {},
+    options: Pick<CommandRequest, 'focus' | 'again' | 'timeoutSeconds' | 'watchPorts' | 'watchFiles' | 'without'> = {},
   ): Promise<TestRun> {
     const run = await this.sandbox.run({
       ...this.suite,

@@ -1,5 +1,5 @@
-import { mkdirSync, statSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { removeTree } from '../paths.ts';
 import type { Mount } from './enclosure.ts';
 
@@ -26,6 +26,12 @@ export function prepareLayer({ source, layer }: Overlay): void {
   for (const name of ['work', 'merged']) mkdirSync(join(layer, name), { recursive: true });
   mkdirSync(join(layer, 'upper'), { recursive: true, mode: statSync(source).mode | 0o700 });
   symlinkSync(source, join(layer, 'lower'));
+}
+
+/** Commands see an empty file in place of the source's. */
+export function coverInLayer(layer: string, path: string): void {
+  mkdirSync(dirname(join(layer, 'upper', path)), { recursive: true });
+  writeFileSync(join(layer, 'upper', path), '');
 }
 
 export function overlayArguments({ source, target, layer }: Overlay, method: OverlayMethod | undefined): string[] {

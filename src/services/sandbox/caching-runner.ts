@@ -1,9 +1,12 @@
 import { fingerprint } from '../../core/fingerprint.ts';
+import { listeningPorts } from '../../platform/sandbox/listening-ports.ts';
+import { openPorts } from '../settings/settings.ts';
 import type { CommandRequest, CommandRun, SandboxRunner } from './command-run.ts';
 import type { CopyRunner, RunnerOptions } from './copy-runner.ts';
 import { fingerprintEnvironment, inheritedEnvironment } from './environment.ts';
 import { HookFallback } from './hook-fallback.ts';
-import { type Carried, fingerprintCarried, planCarry } from './ignored-files.ts';
+import { type Carried, planCarry } from './ignored-files.ts';
+import { type IgnoredSurvey, surveyCarried } from './ignored-survey.ts';
 import { RunCache } from './run-cache.ts';
 
 export interface CachingOptions extends Omit<RunnerOptions, 'carried' | 'env'> {
@@ -22,6 +25,7 @@ export class CachingRunner implements SandboxRunner {
   readonly #cache: RunCache;
   readonly #unsaved = new Map<string, CommandRun>();
   readonly #fallback = new HookFallback((request) => this.#runOnce(request));
+  #survey: IgnoredSurvey | undefined;
   #surroundings: string | undefined;
   #runner: CopyRunner | undefined;
 
@@ -31,6 +35,11 @@ export class CachingRunner implements SandboxRunner {
     this.#carried =
       options.fresh || !options.repository.hasWorkingTree ? [] : planCarry(options.repository.root, options.ignored);
     this.#cache = new RunCache(options.repositoryState);
+  }
+
+  surveyIgnored(): IgnoredSurvey {
+    this.#survey ??= surveyCarried(this.#carried);
+    return this.#survey;
   }
 
   run(request: CommandRequest): Promise<CommandRun> {
@@ -71,13 +80,16 @@ export class CachingRunner implements SandboxRunner {
     return this.#runner;
   }
 
-  #keyOf({ tree, command, folder, install, readTests, withoutHooks, focus, again }: CommandRequest): string {
+  #keyOf(request: CommandRequest): string {
+    const { tree, command, folder, install, readTests, withoutHooks, focus, again, watchPorts, without } = request;
     const { settings, repository } = this.#options;
     this.#surroundings ??= fingerprint(
       repository.root,
       JSON.stringify(settings.sandbox),
       fingerprintEnvironment(this.#env),
-      fingerprintCarried(this.#carried),
+      this.surveyIgnored().fingerprint,
+      // A service that has been started since gives other results.
+      openPorts(settings).map((port) => listeningPorts().includes(port)),
     );
     const installs = this.fresh && (settings.install ?? install ?? true);
     return fingerprint(
@@ -90,6 +102,8 @@ export class CachingRunner implements SandboxRunner {
       withoutHooks ?? false,
       focus?.files ?? null,
       again ?? false,
+      watchPorts ?? [],
+      without ?? [],
     );
   }
 }

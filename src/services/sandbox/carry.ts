@@ -12,6 +12,7 @@ import {
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isInside } from '../../platform/paths.ts';
 import type { Mount } from '../../platform/sandbox/enclosure.ts';
+import { coverInLayer } from '../../platform/sandbox/overlays.ts';
 import { type Carried, isCache, namesIn, walk } from './ignored-files.ts';
 import { installedCodeUsesWorkspace } from './workspace-links.ts';
 
@@ -25,11 +26,13 @@ export interface Destination {
   layersFolder?: string;
   /** Large folders other than installed packages are left out, since a write through the link would reach the person's. */
   linksOnlyPackages?: boolean;
+  /** Ignored files to leave behind. Under an overlay they are empty instead. */
+  without?: readonly string[];
 }
 
 const MOST_COPIED = { entries: 5000, bytes: 200 * 1024 * 1024 };
 /** Older than any source file, so that builds which go by time make their output again. */
-const LONG_AGO = new Date('2000-01-01');
+export const LONG_AGO: Date = new Date('2000-01-01');
 
 function isTooLargeToCopy(source: string): boolean {
   let entries = 0;
@@ -47,18 +50,20 @@ function reproduce(
   target: string,
   repoint: (link: string) => string,
   linkFor: (folder: string) => string | undefined,
+  left: ReadonlySet<string>,
 ): void {
-  const stats = lstatSync(source, { throwIfNoEntry: false });
+  const stats = left.has(source) ? undefined : lstatSync(source, { throwIfNoEntry: false });
   if (stats?.isSymbolicLink()) symlinkSync(repoint(resolve(dirname(source), readlinkSync(source))), target);
   else if (stats?.isFile()) {
     copyFileSync(source, target, constants.COPYFILE_FICLONE);
     utimesSync(target, LONG_AGO, LONG_AGO);
   } else if (stats?.isDirectory() && !isCache(source)) {
     const link = linkFor(source);
-    if (link) symlinkSync(link, target);
+    const holdsLeft = link && [...left].some((path) => isInside(path, source));
+    if (link && !holdsLeft) symlinkSync(link, target);
     else if (!existsSync(join(source, '.git'))) {
       mkdirSync(target);
-      for (const name of namesIn(source)) reproduce(join(source, name), join(target, name), repoint, linkFor);
+      for (const name of namesIn(source)) reproduce(join(source, name), join(target, name), repoint, linkFor, left);
     }
   }
 }
@@ -74,7 +79,7 @@ function hasRoom(copy: string, target: string): boolean {
 /** Brings ignored files into a copy, so that links between the project's own packages lead to the copy's code. */
 export function carryInto(
   carried: readonly Carried[],
-  { copy, root, mountsFolder, layersFolder, linksOnlyPackages }: Destination,
+  { copy, root, mountsFolder, layersFolder, linksOnlyPackages, without = [] }: Destination,
 ): Mount[] {
   const isPackages = ({ path }: Carried): boolean => basename(path) === 'node_modules';
   const mustCopyPackages = !layersFolder && installedCodeUsesWorkspace(carried.filter(isPackages));
@@ -91,20 +96,23 @@ export function carryInto(
     const isPython = existsSync(join(source, 'pyvenv.cfg'));
     const isShared = isPackages(entry) ? !mustCopyPackages : isPython || isTooLargeToCopy(source);
     if (isShared && linksOnlyPackages && !isPackages(entry) && !isPython) continue;
-    if (!isShared) reproduce(source, target, repoint, () => undefined);
+    const inner = without.filter((each) => isInside(each, path)).map((each) => relative(path, each));
+    const left = new Set(inner.map((each) => join(source, each)));
+    if (!isShared) reproduce(source, target, repoint, () => undefined, left);
     else if (layersFolder && lstatSync(source).isDirectory()) {
       mkdirSync(target);
-      mounts.push({ kind: 'overlay', source, target: join(root, path), layer: join(layersFolder, `${mounts.length}`) });
+      const layer = join(layersFolder, `${mounts.length}`);
+      mounts.push({ kind: 'overlay', source, target: join(root, path), layer });
+      for (const each of inner) coverInLayer(layer, each);
     } else {
       const visible = mountsFolder ? join(mountsFolder, path) : source;
       if (mountsFolder) mounts.push({ kind: 'read', source, target: visible });
       // A real node_modules of links to each package leaves room for caches, and for the workspace's own links.
       const staysReal = (folder: string): boolean =>
         isPackages(entry) && /^(|\.bin|@[^/]+)$/.test(relative(source, folder));
-      if (isPackages(entry))
-        reproduce(source, target, repoint, (folder) =>
-          staysReal(folder) ? undefined : join(visible, relative(source, folder)),
-        );
+      const linkFor = (folder: string): string | undefined =>
+        staysReal(folder) ? undefined : join(visible, relative(source, folder));
+      if (isPackages(entry) || left.size > 0) reproduce(source, target, repoint, linkFor, left);
       else symlinkSync(visible, target);
     }
   }

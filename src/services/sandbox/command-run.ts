@@ -1,4 +1,6 @@
 import type { Focus, TestResults } from '../../tools/results/test-run.ts';
+import type { IgnoredSurvey } from './ignored-survey.ts';
+import type { LoopbackUse } from './loopback.ts';
 
 export interface CommandRequest {
   tree: string;
@@ -14,6 +16,12 @@ export interface CommandRequest {
   /** Leave the runners as they are, and read only the reports that the command itself gives. */
   withoutHooks?: boolean;
   focus?: Focus;
+  /** Ports on which a stand-in notes who connects. */
+  watchPorts?: number[];
+  /** Ignored files that stay out of the copy. */
+  without?: string[];
+  /** Ignored files of which to tell whether the command read them. */
+  watchFiles?: string[];
   /** A second run of the same request, in a clean copy. */
   again?: boolean;
   timeoutSeconds?: number;
@@ -28,7 +36,7 @@ export type Obstacle =
   | { kind: 'outside-code'; path: string }
   | { kind: 'no-sandbox'; why: string };
 
-export interface CommandRun extends TestResults {
+export interface CommandRun extends TestResults, LoopbackUse {
   command: string;
   exitCode: number;
   obstacle?: Obstacle;
@@ -40,6 +48,8 @@ export interface CommandRun extends TestResults {
   log?: string;
   /** The lines of the whole output that look like the report of a failure. */
   marked?: string[];
+  /** Those of `watchFiles` that it wrote anew, or never read. */
+  unreadFiles?: string[];
   /** Its dependencies were installed for it. */
   fresh?: boolean;
   /** The network was closed, and so was everything outside the copy to writes. */
@@ -56,6 +66,8 @@ export interface CommandRun extends TestResults {
 export interface SandboxRunner {
   /** Every tree runs with its own dependencies. */
   readonly fresh: boolean;
+  /** The ignored files that every run gets. */
+  surveyIgnored(): IgnoredSurvey;
   run(request: CommandRequest): Promise<CommandRun>;
   /** Why code that nobody vouches for must not run here, if it must not. Runs nothing of the project's. */
   whyNotSealed(): Promise<string | undefined>;

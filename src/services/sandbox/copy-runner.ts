@@ -8,14 +8,17 @@ import { type ProcessResult, runProcess } from '../../platform/process/run.ts';
 import { fixEnvironment, prepareRunners, readableOutput, readResults } from '../../tools/results/index.ts';
 import type { Stage } from '../../tools/results/runner.ts';
 import type { TestResults } from '../../tools/results/test-run.ts';
+import { openPorts } from '../settings/settings.ts';
 import type { CommandRequest, CommandRun, Obstacle } from './command-run.ts';
 import { fitEnvironment } from './environment.ts';
 import { forgetFetchedTools, offerFetchedTools } from './fetched-tools.ts';
+import { type LoopbackUse, withLoopback } from './loopback.ts';
 import { openPlace } from './places/open.ts';
 import type { Place, PlaceOptions } from './places/place.ts';
 import { pythonCodeFromOutside, redirectPythonImports } from './python-imports.ts';
 import { keepLog, markedLines } from './run-log.ts';
-import { Slot } from './slot.ts';
+import type { Slot } from './slot.ts';
+import { unreadFiles } from './unread-files.ts';
 
 export interface RunnerOptions extends PlaceOptions {
   repositoryState: string;
@@ -37,8 +40,7 @@ export class CopyRunner {
 
   constructor(options: RunnerOptions) {
     this.#options = options;
-    this.#slot = Slot.take(options.stateHome, basename(options.repositoryState));
-    this.#place = openPlace(options, this.#slot);
+    ({ slot: this.#slot, place: this.#place } = openPlace(options, basename(options.repositoryState)));
   }
 
   async run(request: CommandRequest): Promise<CommandRun> {
@@ -48,7 +50,7 @@ export class CopyRunner {
       return this.#describe(request, NOT_RUN, NO_RESULTS, { kind: 'no-sandbox', why });
     }
     await checkOut(repository, request.tree, this.#slot.checkout);
-    this.#place.furnish();
+    this.#place.furnish(request.without ?? []);
     const failedInstall = fresh ? await this.#install(request) : undefined;
     if (failedInstall) return failedInstall;
 
@@ -60,20 +62,23 @@ export class CopyRunner {
     redirectPythonImports(stage, repository.hasWorkingTree ? checkouts : []);
     if (request.readTests) await prepareRunners(stage, request.withoutHooks);
     const started = Date.now();
-    let result = await this.#execute(request.command, stage, request.timeoutSeconds);
+    let result = await this.#execute(request, stage);
     while (
       request.readTests &&
       result.exitCode !== 0 &&
       !result.timedOut &&
       (await fixEnvironment(stage, result.tail))
     ) {
-      result = await this.#execute(request.command, stage, request.timeoutSeconds);
+      result = await this.#execute(request, stage);
     }
+    const unread = request.watchFiles && unreadFiles(stage, request.watchFiles, started);
     const createdFiles = (): Promise<string[]> => this.#filesWrittenSince(started);
     const results = request.readTests
       ? await readResults(stage, { outputFile: this.#outputFile, createdFiles })
       : NO_RESULTS;
-    return this.#describe(request, result, results, this.#obstacleTo(request, result, stage));
+    const { wasRefused, triedPorts } = result;
+    const run = await this.#describe(request, result, results, this.#obstacleTo(request, result, stage));
+    return { ...run, wasRefused, triedPorts, unreadFiles: unread };
   }
 
   close(mayKeepCopy: boolean): void {
@@ -84,10 +89,19 @@ export class CopyRunner {
     const { settings, fresh } = this.#options;
     if (this.#place.whyNoSandbox !== undefined) return this.#place.whyNoSandbox;
     if (!this.#offline) return "the sandbox's network is open";
+    if (!this.#place.hasOwnLoopback || openPorts(this.#options.settings).length > 0)
+      return 'services on this machine are in reach';
     if (fresh) return '--fresh opens the network to install';
     return settings.sandbox && settings.sandbox.writable.length > 0
       ? 'the sandbox may write to folders outside the copy'
       : undefined;
+  }
+
+  get #networkInWords(): string {
+    if (!this.#offline) return 'with the network open';
+    if (!this.#place.hasOwnLoopback) return 'with no network but localhost';
+    const ports = openPorts(this.#options.settings).map((port) => `localhost:${port}`);
+    return `with no network${ports.length > 0 ? ` but ${listOf(ports)}` : ''}`;
   }
 
   get #outputFile(): string {
@@ -134,25 +148,32 @@ export class CopyRunner {
     const stage = this.#stage({ folder: settings.install ? '' : request.folder }, false);
     forgetFetchedTools(stage);
     this.#place.keepDownloadsOf?.(command);
-    const result = await this.#execute(command, stage);
+    const result = await this.#execute({ command }, stage);
     return result.exitCode === 0
       ? undefined
       : this.#describe(request, result, NO_RESULTS, { kind: 'install-failed', command });
   }
 
-  #execute(command: string, stage: Stage, timeoutSeconds?: number): Promise<ProcessResult> {
+  #execute(
+    { command, timeoutSeconds, watchPorts = [] }: Pick<CommandRequest, 'command' | 'timeoutSeconds' | 'watchPorts'>,
+    stage: Stage,
+  ): Promise<ProcessResult & LoopbackUse> {
     const { settings, signal } = this.#options;
     const { copy, env } = stage;
     // The shell, not Readback, reports a folder that this tree does not have.
     const shell = ['/bin/sh', '-c', `exec 2>&1; cd "./$1" || exit; shift\n${command}`, 'sh', stage.folder];
-    return runProcess({
-      argv: this.#place.enclose(shell, stage),
-      folder: copy,
-      env,
-      outputFile: this.#outputFile,
-      timeoutSeconds: timeoutSeconds ?? settings.timeoutSeconds,
-      signal,
-    });
+    const run = (argv: string[]): Promise<ProcessResult> =>
+      runProcess({
+        argv: this.#place.enclose(argv, stage),
+        folder: copy,
+        env,
+        outputFile: this.#outputFile,
+        timeoutSeconds: timeoutSeconds ?? settings.timeoutSeconds,
+        signal,
+      });
+    return stage.offline && this.#place.hasOwnLoopback
+      ? withLoopback(stage.scratch, { open: openPorts(this.#options.settings), watched: watchPorts }, shell, run)
+      : run(shell);
   }
 
   /** A report that came along with the ignored files says nothing about this run. */
@@ -197,7 +218,7 @@ export class CopyRunner {
       result !== NOT_RUN &&
       (await tidy(readableOutput(readFileSync(this.#outputFile, 'utf8'))));
     const isolation = this.#sandboxed
-      ? `${this.#place.name} ${this.#offline ? 'with no network' : 'with the network open'}`
+      ? `${this.#place.name} ${this.#networkInWords}`
       : `${this.#place.name}, since ${this.#place.whyNoSandbox}`;
     const brought =
       carried.length > 0 ? `, with the ignored ${listOf([...new Set(carried.map(({ path }) => basename(path)))])}` : '';

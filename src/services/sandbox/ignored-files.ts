@@ -1,6 +1,5 @@
 import { existsSync, lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { fingerprint } from '../../core/fingerprint.ts';
 
 /** Something that git ignores and commands may need, such as installed dependencies or generated code. */
 export interface Carried {
@@ -18,7 +17,6 @@ const BUILD_FOLDERS: Record<string, string[]> = {
   target: ['Cargo.toml', 'pom.xml'],
   build: ['build.gradle', 'build.gradle.kts'],
 };
-const MOST_FINGERPRINTED = 3000;
 
 export function isCache(path: string): boolean {
   const name = basename(path);
@@ -73,16 +71,4 @@ export function namesIn(folder: string): string[] {
   } catch {
     return [];
   }
-}
-
-export function fingerprintCarried(carried: readonly Carried[]): string {
-  const seen: string[] = [];
-  for (const { path, stats } of walk(carried.map(({ source }) => source))) {
-    if (
-      seen.push(stats.isDirectory() ? path : `${path} ${stats.size} ${stats.mtimeMs}`) >=
-      MOST_FINGERPRINTED + carried.length
-    )
-      break;
-  }
-  return fingerprint(seen);
 }

@@ -15,3 +15,8 @@ export const defaultSettings: Settings = settingsKeys.default;
 export type Contract = typeof contractKeys.default & { text: string };
 export type Criterion = typeof criterion.default;
 export type Initiative = Contract['initiative'];
+
+/** The settings that an older Readback stored with a run have none. */
+export function openPorts({ sandbox }: Pick<Settings, 'sandbox'>): number[] {
+  return sandbox === false ? [] : (sandbox.ports ?? []);
+}

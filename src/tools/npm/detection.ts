@@ -29,7 +29,8 @@ const COMMANDS: Record<Manager, { test: string; testAll: string; install: string
   },
   'yarn-berry': {
     test: 'yarn test',
-    testAll: 'yarn workspaces foreach --all run test',
+    // One at a time, it stops at the first member that fails.
+    testAll: 'yarn workspaces foreach --all --parallel --jobs 2 run test',
     install: 'yarn install',
     locked: 'yarn install --immutable',
   },

@@ -3,6 +3,7 @@ import { count, listOf } from '../../../core/words.ts';
 import { type SettingsEdit, standingRules } from '../../../engine/standing-rules.ts';
 import { Bubblewrap } from '../../../platform/sandbox/bubblewrap.ts';
 import type { Location } from '../../../services/location.ts';
+import { findSandbox } from '../../../services/sandbox/places/open.ts';
 import { defaultSettings, SETTINGS_FILE, type Settings } from '../../../services/settings/settings.ts';
 import type { AgentHealth } from './agents.ts';
 
@@ -31,16 +32,22 @@ function sandbox({ sandbox }: Settings): Verdict {
   const unconfined = 'Commands run in a copy, but with your rights';
   if (!sandbox)
     return { status: 'advisory', why: `${unconfined}: ${SETTINGS_FILE} says so.`, next: 'Take out `sandbox: false`.' };
-  const bubblewrap = Bubblewrap.find();
-  if (typeof bubblewrap === 'string') {
-    const next = 'Install bubblewrap, or verify in CI on Linux.';
+  const found = findSandbox(sandbox);
+  if (typeof found === 'string') {
+    const here = process.platform === 'darwin' ? 'Set `sandbox: { macos: true }`' : 'Install bubblewrap';
+    const next = `${here}, or verify in CI on Linux.`;
     return sandbox.required
-      ? { status: 'broken', why: `No command can run: the sandbox is required, and ${bubblewrap}.`, next }
-      : { status: 'advisory', why: `${unconfined}: ${bubblewrap}.`, next };
+      ? { status: 'broken', why: `No command can run: the sandbox is required, and ${found}.`, next }
+      : { status: 'advisory', why: `${unconfined}: ${found}.`, next };
   }
   const writable = listOf(['their copy', ...sandbox.writable]);
-  const network = sandbox.network ? 'The network is open' : 'They have no network';
-  return { status: 'enforced', why: `Under bubblewrap, the project's commands write only to ${writable}. ${network}.` };
+  const [name, inReach] =
+    found instanceof Bubblewrap
+      ? ['bubblewrap', sandbox.ports.map((port) => `localhost:${port}`)]
+      : ['sandbox-exec', ['localhost']];
+  const closed = `They have no network${inReach.length > 0 ? ` but ${listOf(inReach)}` : ''}`;
+  const network = sandbox.network ? 'The network is open' : closed;
+  return { status: 'enforced', why: `Under ${name}, the project's commands write only to ${writable}. ${network}.` };
 }
 
 function settingsFromBase(edit: SettingsEdit | undefined): Verdict {

@@ -16,6 +16,7 @@ import { standInForHome } from './stand-in-home.ts';
 
 export class BubblewrapPlace implements Place {
   readonly name: string = 'a bubblewrap sandbox';
+  readonly hasOwnLoopback = true;
   readonly root: string;
   readonly #options: PlaceOptions;
   readonly #slot: Slot;
@@ -48,7 +49,7 @@ export class BubblewrapPlace implements Place {
       this.#tryOverlays(ofTools.filter((path) => existsSync(path) && !this.#isOverlaid(path)));
   }
 
-  furnish(): void {
+  furnish(without: readonly string[]): void {
     const { repository, head, carried } = this.#options;
     const { checkout, folder } = this.#slot;
     const layers = join(folder, 'layers');
@@ -68,6 +69,7 @@ export class BubblewrapPlace implements Place {
       ...carryInto(carried, {
         copy: checkout.folder,
         root: this.root,
+        without,
         mountsFolder: join(folder, 'carried'),
         layersFolder: this.#canOverlayCarried ? join(layers, 'carried') : undefined,
       }),
@@ -96,7 +98,8 @@ export class BubblewrapPlace implements Place {
   }
 
   enclose(argv: string[], { copy, root, env, offline }: Stage): string[] {
-    const { stateHome, readable = [] } = this.#options;
+    const { stateHome } = this.#options;
+    const readable = [...(this.#options.readable ?? []), process.execPath];
     const home = [...this.#home, ...this.#downloads];
     return this.#bubblewrap.enclose(
       { copy, root, stateHome, home, mounts: this.#mounts, readable, network: !offline, env },

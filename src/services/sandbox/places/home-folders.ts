@@ -14,7 +14,8 @@ export interface HomeFolders {
 
 /** An overlay of the home covers every tool. This list serves where there is none, or one of these is a link. */
 const IN_HOME = `.cache .config .local/share .local/state .gradle .m2 .ivy2 .sbt .kotlin .konan .android .npm .yarn .bun
-  .deno .pnpm-store .node-gyp .composer .bundle .gem .dotnet .nuget .cargo go .conda .virtualenvs .mix .hex .pub-cache`;
+  .deno .pnpm-store .node-gyp .composer .bundle .gem .dotnet .nuget .cargo go .conda .virtualenvs .mix .hex .pub-cache
+  Library/Caches`;
 const MOVED_BY = `XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME GRADLE_USER_HOME MAVEN_USER_HOME
   UV_CACHE_DIR UV_PYTHON_INSTALL_DIR UV_TOOL_DIR UV_PROJECT_ENVIRONMENT PIP_CACHE_DIR POETRY_CACHE_DIR POETRY_DATA_DIR
   POETRY_VIRTUALENVS_PATH HATCH_CACHE_DIR HATCH_DATA_DIR PDM_CACHE_DIR PIPENV_CACHE_DIR WORKON_HOME npm_config_cache

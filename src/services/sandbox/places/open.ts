@@ -1,10 +1,27 @@
 import { Bubblewrap } from '../../../platform/sandbox/bubblewrap.ts';
-import type { Slot } from '../slot.ts';
+import { Seatbelt } from '../../../platform/sandbox/seatbelt.ts';
+import { folderWithoutSpaces } from '../../../platform/state.ts';
+import { SETTINGS_FILE, type Settings } from '../../settings/settings.ts';
+import { Slot } from '../slot.ts';
 import { BubblewrapPlace } from './bubblewrap.ts';
 import type { Place, PlaceOptions } from './place.ts';
 import { PlainCopy } from './plain-copy.ts';
+import { SeatbeltPlace } from './seatbelt.ts';
 
-export function openPlace(options: PlaceOptions, slot: Slot): Place {
-  const found = options.settings.sandbox ? Bubblewrap.find() : 'the sandbox is switched off';
-  return typeof found === 'string' ? new PlainCopy(options, slot, found) : new BubblewrapPlace(options, slot, found);
+/** One that has been seen to work here, or why there is none. */
+export function findSandbox(sandbox: Settings['sandbox']): Bubblewrap | Seatbelt | string {
+  if (!sandbox) return 'the sandbox is switched off';
+  if (process.platform !== 'darwin') return Bubblewrap.find();
+  return sandbox.macos ? Seatbelt.find() : `${SETTINGS_FILE} does not ask for \`sandbox: { macos: true }\``;
+}
+
+export function openPlace(options: PlaceOptions, repositoryName: string): { place: Place; slot: Slot } {
+  const found = findSandbox(options.settings.sandbox);
+  // Only bubblewrap shows the copy at the repository's own path. Many tests fail at one with a space.
+  const parent = found instanceof Bubblewrap ? options.stateHome : folderWithoutSpaces(options.stateHome);
+  const slot = Slot.take(parent, repositoryName);
+  if (typeof found === 'string') return { slot, place: new PlainCopy(options, slot, found) };
+  const place =
+    found instanceof Bubblewrap ? new BubblewrapPlace(options, slot, found) : new SeatbeltPlace(options, slot, found);
+  return { slot, place };
 }

@@ -25,8 +25,10 @@ export interface Place {
   readonly whyNoSandbox?: string;
   /** The copy as commands see it. */
   readonly root: string;
-  /** Gives a new checkout its git folder and ignored files, and forgets what the last run wrote. */
-  furnish(): void;
+  /** With the network closed, `localhost` is not this machine. */
+  readonly hasOwnLoopback?: boolean;
+  /** Gives a new checkout its git folder and ignored files, less `without`, and forgets what the last run wrote. */
+  furnish(without: readonly string[]): void;
   /** Adds what this place needs to a command's environment. */
   fit?(stage: Stage): void;
   /** Saves later runs from downloading again what this install command does. */

@@ -18,10 +18,10 @@ export class PlainCopy implements Place {
     this.#slot = slot;
   }
 
-  furnish(): void {
+  furnish(without: readonly string[]): void {
     const { repository, head, carried } = this.#options;
     addGitFolder(repository, this.#slot.checkout, head, join(repository.commonFolder, 'objects'));
-    carryInto(carried, { copy: this.root, root: this.root });
+    carryInto(carried, { copy: this.root, root: this.root, without });
   }
 
   enclose(argv: string[]): string[] {

@@ -78,6 +78,19 @@ function mirror(source: string, target: string, original: string): void {
   }
 }
 
+/** For a sandbox without mounts: a home of links to the person's, in which the folders of tools take writes. */
+export function mirrorHome(source: string, target: string, ofTools: readonly string[]): void {
+  mkdirSync(target);
+  for (const name of namesIn(source)) {
+    const [from, to] = [join(source, name), join(target, name)];
+    const stats = statsOf(from);
+    if (!stats || copySmall(from, to, stats)) continue;
+    if (ofTools.includes(from)) mirror(from, to, from);
+    else if (ofTools.some((tool) => isInside(tool, from))) mirrorHome(from, to, ofTools);
+    else symlinkSync(from, to);
+  }
+}
+
 /** Mounts through which commands see the person's home and caches, and write to them without changing them. */
 export function standInForHome(
   { outermost, ofTools }: HomeFolders,

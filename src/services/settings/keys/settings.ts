@@ -1,4 +1,5 @@
 import { limits } from '../../../core/limits.ts';
+import { LOWEST_PORT } from '../../../platform/sandbox/listening-ports.ts';
 import { cannotFail, never, replaced, when, without } from './compare.ts';
 import { approvals, guard } from './guard.ts';
 import { jobs } from './jobs.ts';
@@ -17,10 +18,26 @@ const mode = (says: string, who: string): Key<'block' | 'advise'> =>
     loosened: (before, after) => when(before === 'block' && after === 'advise', `${who} only advises`),
   });
 
+const PORTS = `a list of ports from ${LOWEST_PORT} to 65535, such as [6379]`;
+
 const sandbox = mapping({
   network: flag('Opens the network, and with it services on this machine.', false, {
     is: true,
     words: 'the network is open',
+  }),
+  ports: key({
+    says: `Ports of this machine that commands may reach at \`localhost\`, such as a database's. From ${LOWEST_PORT} up.`,
+    default: [],
+    schema: (is) =>
+      is.oneOrMore(
+        is.must(is.integer(PORTS, LOWEST_PORT), (port) => port <= 65_535, PORTS),
+        PORTS,
+      ),
+    loosened: (before, after) => after.filter((port) => !before.includes(port)).map((port) => `port ${port} is open`),
+  }),
+  macos: flag('On macOS, use `sandbox-exec` in place of a plain copy. It has not run on a Mac yet.', false, {
+    is: false,
+    words: 'macOS has no sandbox',
   }),
   writable: key({
     says: 'Folders outside the copy that commands may write to.',
@@ -95,7 +112,7 @@ export const settingsKeys = mapping({
   zones: key({ ...zones, says: 'Paths that need more care.' }),
   sandbox: switchable(
     "Where the project's code runs. `false` always uses a plain copy.",
-    'false, or a mapping with network, writable and required',
+    'false, or a mapping with network, ports, writable, macos and required',
     'the sandbox is switched off',
     sandbox,
   ),
