@@ -28,7 +28,7 @@ const HARNESS_NAME = anyTool(
   /^(turbo\.json|nx\.json|lerna\.json|\.taprc|\.c8rc.*|\.nycrc.*|junit-platform\.properties|testng\.xml)$/,
   /^(setupTests|setup-tests|test-setup|global-setup|run[-_]?tests?)\.\w+$/,
   /^(sitecustomize\.py|noxfile\.py|tox\.ini|setup\.cfg|pyproject\.toml|\.coveragerc)$/,
-  /^(GNUmakefile|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|CMakeLists\.txt)$|\.mk$/,
+  /^(GNUmakefile|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml)$|\.mk$/,
 );
 /** It makes its folder a package. */
 export const MANIFEST: RegExp =

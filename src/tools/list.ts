@@ -1,6 +1,8 @@
 import { ava } from './ava/index.ts';
 import { bun } from './bun/index.ts';
 import { cargo } from './cargo/index.ts';
+import { cmake } from './cmake/index.ts';
+import { dotnet } from './dotnet/index.ts';
 import { go } from './go/index.ts';
 import { gradle } from './gradle/index.ts';
 import { jest } from './jest/index.ts';
@@ -8,8 +10,10 @@ import { maven } from './maven/index.ts';
 import { mocha } from './mocha/index.ts';
 import { nodeTest } from './node-test/index.ts';
 import { npm } from './npm/index.ts';
+import { phpunit } from './phpunit/index.ts';
 import { playwright } from './playwright/index.ts';
 import { pytest } from './pytest/index.ts';
+import { ruby } from './ruby/index.ts';
 import type { KeyRole, TestTool } from './test-tool.ts';
 import { unittest } from './unittest/index.ts';
 import { vitest } from './vitest/index.ts';
@@ -30,6 +34,10 @@ export const TEST_TOOLS: readonly TestTool[] = [
   cargo,
   maven,
   gradle,
+  ruby,
+  phpunit,
+  dotnet,
+  cmake,
 ];
 
 /** The tool of a setting's key, by the key's first part. */

@@ -35,6 +35,17 @@ describe('JUnit XML', () => {
     },
   );
 
+  test.for([
+    ['><skip message="later"/></testcase>', 'skipped'],
+    ['><ignored/></testcase>', 'skipped'],
+    ['status="run" result="skipped"/>', 'skipped'],
+    ['status="failed"/>', 'failed'],
+    ['status="run"><system-out>skip</system-out></testcase>', 'passed'],
+  ])('reads a case that ends in %s as %s', async ([end, status]) => {
+    const result = await print(`<testsuite name="all"><testcase name="a" ${end}</testsuite>`);
+    expect(result.summary).toEqual([`${status} all > a`]);
+  });
+
   test('ignores other XML, and reports that were there before', async () => {
     expect((await run({ 'old.xml': report }, 'echo "<coverage/>" > coverage.xml')).runners).toEqual([]);
   });

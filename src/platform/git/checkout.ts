@@ -76,10 +76,9 @@ export function addGitFolder(
   mkdirSync(join(own, 'refs'));
   writeFileSync(join(own, 'objects', 'info', 'alternates'), `${objects}\n`);
   writeFileSync(join(own, 'HEAD'), `${head ?? 'ref: refs/heads/main'}\n`);
-  writeFileSync(
-    join(own, 'config'),
-    `[core]\nrepositoryformatversion = 1\n[extensions]\nobjectFormat = ${repository.hash}\n`,
-  );
+  // Only where it is needed: every build of .NET 8 reads this file, and fails at an extension that it does not know.
+  const format = repository.hash === 'sha1' ? '0' : `1\n[extensions]\nobjectFormat = ${repository.hash}`;
+  writeFileSync(join(own, 'config'), `[core]\nrepositoryformatversion = ${format}\n`);
   copyFileSync(index, join(own, 'index'));
   for (const name of ['packed-refs', 'shallow', 'refs/tags']) {
     const original = join(repository.commonFolder, name);

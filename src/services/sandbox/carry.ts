@@ -94,7 +94,9 @@ export function carryInto(
       return isInside(link, owner) ? join(root, relative(owner, link)) : link;
     };
     const isPython = existsSync(join(source, 'pyvenv.cfg'));
-    const isShared = isPackages(entry) ? !mustCopyPackages : isPython || isTooLargeToCopy(source);
+    // Composer's autoloader finds the project from its own real path, so through a link it loads the person's code.
+    const mustCopy = !layersFolder && existsSync(join(source, 'composer', 'autoload_real.php'));
+    const isShared = isPackages(entry) ? !mustCopyPackages : isPython || (!mustCopy && isTooLargeToCopy(source));
     if (isShared && linksOnlyPackages && !isPackages(entry) && !isPython) continue;
     const inner = without.filter((each) => isInside(each, path)).map((each) => relative(path, each));
     const left = new Set(inner.map((each) => join(source, each)));

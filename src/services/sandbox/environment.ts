@@ -16,7 +16,20 @@ const VOLATILE =
 const isVolatile = (name: string): boolean =>
   VOLATILE.test(name) || HOOKED_AGENTS.some(({ variablePrefix }) => name.startsWith(variablePrefix));
 const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'NODE_PATH'];
-const TOOLCHAINS = ['node', 'python3', 'pytest', 'go', 'cargo', 'java', 'mvn', 'bwrap'];
+const TOOLCHAINS = [
+  'node',
+  'python3',
+  'pytest',
+  'go',
+  'cargo',
+  'java',
+  'mvn',
+  'ruby',
+  'php',
+  'dotnet',
+  'cmake',
+  'bwrap',
+];
 
 export function inheritedEnvironment(): Record<string, string> {
   return Object.fromEntries(
@@ -89,6 +102,7 @@ export function downloadFolders(env: Record<string, string>, home: string, comma
     [/\bcargo\b/, [join(cargo, 'registry'), join(cargo, 'git')]],
     [/\bmvnw?\b/, inHome('.m2/repository', '.m2/wrapper')],
     [/\bgradlew?\b/, ['caches', 'wrapper'].map((name) => join(gradleHome(env), name))],
+    [/\bdotnet\b/, [env.NUGET_PACKAGES ?? join(home, '.nuget', 'packages')]],
     [/\bpnpm\b/, inHome('.local/share/pnpm/store', '.cache/pnpm')],
     [/\byarn\b/, inHome('.cache/yarn', '.yarn/berry')],
     [/\bbun\b/, inHome('.bun/install/cache')],

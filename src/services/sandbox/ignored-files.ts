@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { withoutBuilds } from '../../tools/cmake/build-folders.ts';
 
 /** Something that git ignores and commands may need, such as installed dependencies or generated code. */
 export interface Carried {
@@ -21,6 +22,7 @@ const BUILD_FOLDERS: Record<string, string[]> = {
 export function isCache(path: string): boolean {
   const name = basename(path);
   if (CACHE_NAME.test(name) || /\/node_modules\/\.(cache|vite|vite-temp|vitest)$/.test(path)) return true;
+  if (name === 'bin' || name === 'obj') return namesIn(dirname(path)).some((other) => /\.(cs|fs|vb)proj$/.test(other));
   return (
     Object.hasOwn(BUILD_FOLDERS, name) &&
     (BUILD_FOLDERS[name] ?? []).some((manifest) => existsSync(join(dirname(path), manifest)))
@@ -45,6 +47,7 @@ function packagesAbove(root: string): Carried[] {
 export function planCarry(root: string, ignored: readonly string[]): Carried[] {
   const own = ignored
     .map((entry) => entry.replace(/\/$/, ''))
+    .flatMap((path) => withoutBuilds(root, path))
     .filter((path) => !isInCache(root, path) && existsSync(join(root, path)) && !existsSync(join(root, path, '.git')))
     .map((path) => ({ path, source: realpathSync(join(root, path)), owner: root }));
   return [...own, ...packagesAbove(root)];

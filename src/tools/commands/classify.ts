@@ -29,8 +29,8 @@ const commandsFor = (kind: CheckKind, ...others: RegExp[]): [CheckKind, RegExp] 
 const TOOLS: readonly [CheckKind, RegExp][] = [
   commandsFor(
     'test',
-    /^(nose2|tox|nox|tap|uvu|jasmine|karma|bats|rspec|phpunit|ctest|cypress run)$/,
-    /^(deno|dotnet|ng|swift|mix|hatch|bazel|flutter) test$/,
+    /^(nose2|tox|nox|tap|uvu|jasmine|karma|bats|cypress run)$/,
+    /^(deno|ng|swift|mix|hatch|bazel|flutter) test$/,
   ),
   commandsFor('types', /^(tsc|tsgo|vue-tsc|tsd|svelte-check|mypy|pyright|basedpyright|pyre|(ty|deno) check)$/),
   commandsFor(
@@ -39,7 +39,7 @@ const TOOLS: readonly [CheckKind, RegExp][] = [
     /^(deno lint|next lint|golangci-lint run|pre-commit run)$/,
   ),
   commandsFor('coverage', /^(nyc|c8|diff-cover|coverage report)$/),
-  commandsFor('build', /^(vite|next|dotnet|swift) build$/),
+  commandsFor('build', /^(vite|next|swift) build$/),
 ];
 const FORMATTERS = /^(prettier|black|isort|rustfmt|dprint|(cargo|deno) fmt|(ruff|biome) format)$/;
 const NOT_A_RUN =

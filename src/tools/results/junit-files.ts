@@ -1,6 +1,6 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { basename, isAbsolute, join, posix } from 'node:path';
-import { JunitReader } from './junit.ts';
+import { type Dialect, JunitReader } from './junit.ts';
 import type { Stage } from './runner.ts';
 import type { TestResult, TestResults } from './test-run.ts';
 
@@ -11,8 +11,9 @@ export async function readJunitFile(
   stage: Stage,
   path: string,
   mustBeReport: boolean,
+  dialect?: Dialect,
 ): Promise<TestResults | undefined> {
-  const reader = await JunitReader.create();
+  const reader = await JunitReader.create(dialect);
   try {
     for await (const chunk of createReadStream(path, 'utf8') as AsyncIterable<string>) {
       reader.write(chunk);

@@ -17,6 +17,12 @@ export async function* linesOf(path: string): AsyncGenerator<string> {
   if (unfinished) yield unfinished;
 }
 
+export async function countLines(path: string, pattern: RegExp): Promise<number> {
+  let matches = 0;
+  for await (const line of linesOf(path)) if (pattern.test(line)) matches++;
+  return matches;
+}
+
 /** Undefined for a line that is not one JSON object. */
 export function parseJsonLine<Shape>(line: string): Shape | undefined {
   if (!line.startsWith('{')) return undefined;

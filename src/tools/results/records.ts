@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { recordFiles } from './hooks.ts';
 import type { ProbeRecord, TestRecord } from './injected/shared/record.ts';
-import { linesOf, parseJsonLine } from './lines.ts';
+import { countLines, linesOf, parseJsonLine } from './lines.ts';
 import { mergeResults } from './merge.ts';
 import type { Finished, Stage } from './runner.ts';
 import type { TestResult, TestResults } from './test-run.ts';
 
 /** The line of the test's own file at which a stack trace says that it failed. */
-function lineInStack({ file, message = '' }: TestRecord): number | undefined {
+export function lineInStack({ file, message = '' }: Pick<TestRecord, 'file' | 'message'>): number | undefined {
   if (!file) return undefined;
   const line = message.split(`/${basename(file)}:`)[1]?.match(/^\d+/)?.[0];
   return line ? Number(line) : undefined;
@@ -42,12 +42,6 @@ async function readRun(runner: string, path: string): Promise<TestResults> {
   if (damaged) results.endedEarly = `Part of the results from ${runner} could not be read.`;
   else if (!ended) results.endedEarly = `${runner} stopped before it had run all of its tests.`;
   return results;
-}
-
-async function countLines(path: string, pattern: RegExp): Promise<number> {
-  let matches = 0;
-  for await (const line of linesOf(path)) if (pattern.test(line)) matches++;
-  return matches;
 }
 
 /**

@@ -1,20 +1,13 @@
-import { EMPTY, FAILED, type LineRule, numberIn, outOfTotal, PASSED, tally } from './summary.ts';
+import { EMPTY, FAILED, type LineRule, outOfTotal, PASSED, tally } from './summary.ts';
 
 /** The lines that no descriptor of a test tool owns. */
 export const TOOL_LINES: readonly LineRule[] = [
   // Several test tools
   ['test', /^FAIL +\S+\.[cm]?[jt]sx?\b/, FAILED],
   ['test', /^\d+ (passed|failed), \d+ (passed|failed)\b/, tally],
-  // Deno, PHPUnit, RSpec, Minitest, ExUnit, XCTest, .NET and CTest
+  // Deno, ExUnit and XCTest
   ['test', /^(ok|FAILED) \| \d+ passed/, tally],
-  ['test', /^Tests: \d+, Assertions: \d|^OK \(\d+ tests?, /, outOfTotal],
-  ['test', /^(Executed )?\d+ (examples?|tests?|runs), (\d+ assertions, |with )?\d+ failures?/, outOfTotal],
-  [
-    'test',
-    /^(Passed|Failed)! +- Failed: +\d/,
-    (line) => ({ passed: numberIn(line, /Passed: +(\d+)/), failed: numberIn(line, /Failed: +(\d+)/) }),
-  ],
-  ['test', /^\d+% tests passed, \d+ tests? failed out of/, (line) => (line.startsWith('100%') ? PASSED : FAILED)],
+  ['test', /^(Executed )?\d+ tests?, (with )?\d+ failures?/, outOfTotal],
   // ESLint, golangci-lint, Ruff, Biome and Oxlint
   ['lint', /^✖ \d+ problems? \(0 errors|^✔ No ESLint warnings or errors|^0 issues\.$|^All checks passed!$/, PASSED],
   ['lint', /^✖ \d+ problems? \([1-9]|^[1-9]\d* issues?:$|^ESLint found too many warnings/, FAILED],

@@ -1,0 +1,20 @@
+import { numberIn } from '../summaries/summary.ts';
+import type { TestTool } from '../test-tool.ts';
+
+export const dotnet: TestTool = {
+  name: 'dotnet',
+  commands: { test: /^dotnet test$/, build: /^dotnet build$/ },
+  options: {
+    filter: /^dotnet test --filter$/,
+    off: /^dotnet test (-t|--list-tests)$/,
+    takesValue: /^dotnet test (-[lv]|--(configuration|logger|verbosity|results-directory|collect))$/,
+  },
+  settings: { harness: /\.(slnx?|slnf|runsettings)$|^(Directory\.Build\.(props|targets)|xunit\.runner\.json)$/ },
+  summary: [
+    [
+      /^(Passed|Failed)! +- Failed: +\d/,
+      (line) => ({ passed: numberIn(line, /Passed: +(\d+)/), failed: numberIn(line, /Failed: +(\d+)/) }),
+    ],
+  ],
+  load: { runner: () => import('./runner.ts'), detection: () => import('./detection.ts') },
+};
