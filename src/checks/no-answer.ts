@@ -23,8 +23,10 @@ const NOT_INSTALLED = [
   /Could not resolve dependencies for project (\S+)/,
 ];
 
-const installAdvice = ({ fresh }: CommandRun): string =>
-  fresh ? `Have the install bring it, or set \`install\` in ${SETTINGS_FILE}.` : 'Install it, or run with --fresh.';
+const installAdvice = ({ fresh, setup }: CommandRun): string =>
+  fresh
+    ? `Have the install bring it, or set \`install\` in ${SETTINGS_FILE}.`
+    : `Install it${setup ? ` with \`${setup}\`` : ''}, or run with --fresh.`;
 
 function explainObstacle(command: string, obstacle: Obstacle): Unknown {
   switch (obstacle.kind) {

@@ -39,7 +39,13 @@ async function findSuites(opened: OpenChange, paths: readonly string[], relevant
     () => paths.filter((path) => roleOf(path) === 'test').slice(0, SAMPLED_TESTS),
   ];
   for (const choose of choices) {
-    const { suites } = await detectSuites({ tree: reader.after, paths: choose(), onDisk, env: process.env });
+    const { suites } = await detectSuites({
+      tree: reader.after,
+      paths: choose(),
+      onDisk,
+      root: reader.repository.root,
+      env: process.env,
+    });
     if (suites.length > 0) return suites;
   }
   return [];

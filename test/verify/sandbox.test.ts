@@ -122,10 +122,12 @@ describe.each(Object.entries(MODES))('in %s', (_, mode) => {
     ).toEqual(['block tests/failing']);
   });
 
-  test('an installed twin of the project gives unknown', async (context) => {
+  test("an installed twin gives way to the copy's code, and gives unknown if it is compiled", async (context) => {
     needs(context, 'pytest');
     const { repo, packages } = pythonProject();
-    const report = await repo.write({ [`${packages}/shop/__init__.py`]: 'RATE = 1\n' }).verify(...mode(context));
+    repo.write({ [`${packages}/shop/__init__.py`]: 'RATE = 1\n' });
+    expect((await repo.verify(...mode(context))).rulesOf()).toEqual(['block tests/failing']);
+    const report = await repo.write({ [`${packages}/shop/fast.so`]: '' }).verify(...mode(context));
     expect([report.verdict, report.check.tests.unknown[0].next]).toEqual([
       'unknown',
       expect.stringContaining('pip install -e'),

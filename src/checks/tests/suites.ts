@@ -32,7 +32,8 @@ export async function planSuites(
   if (settings.tests)
     return { suites: [{ folder: '', command: settings.tests, onBase: change.base !== null }], uncovered: [] };
   const onDisk = (path: string): boolean => existsSync(join(reader.repository.root, path));
-  const detect = (tree: Tree) => detectSuites({ tree, paths, onDisk, env: process.env, fresh: sandbox?.fresh });
+  const detect = (tree: Tree) =>
+    detectSuites({ tree, paths, onDisk, root: reader.repository.root, env: process.env, fresh: sandbox?.fresh });
   const [before, after] = await Promise.all([detect(reader.before), detect(reader.after)]);
   const tool = ({ folder, command }: Suite): string =>
     `${folder} ${/npm|yarn|bun|node/.test(command) ? 'node' : command.replace(/^(\w+=\S+ )*/, '').split(' ')[0]}`;

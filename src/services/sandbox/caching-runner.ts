@@ -7,6 +7,7 @@ import { fingerprintEnvironment, inheritedEnvironment } from './environment.ts';
 import { HookFallback } from './hook-fallback.ts';
 import { type Carried, planCarry } from './ignored-files.ts';
 import { type IgnoredSurvey, surveyCarried } from './ignored-survey.ts';
+import { describeEnvironment } from './python-environment.ts';
 import { RunCache } from './run-cache.ts';
 
 export interface CachingOptions extends Omit<RunnerOptions, 'carried' | 'env'> {
@@ -98,6 +99,7 @@ export class CachingRunner implements SandboxRunner {
       command,
       folder,
       installs,
+      this.fresh ? [] : describeEnvironment(repository.root, folder, this.#env),
       readTests ?? false,
       withoutHooks ?? false,
       focus?.files ?? null,

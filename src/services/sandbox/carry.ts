@@ -13,6 +13,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isInside } from '../../platform/paths.ts';
 import type { Mount } from '../../platform/sandbox/enclosure.ts';
 import { coverInLayer } from '../../platform/sandbox/overlays.ts';
+import { isEnvironment } from '../../tools/python/environments.ts';
 import { type Carried, isCache, namesIn, walk } from './ignored-files.ts';
 import { installedCodeUsesWorkspace } from './workspace-links.ts';
 
@@ -93,7 +94,7 @@ export function carryInto(
       if (isInside(link, source)) return join(root, path, relative(source, link));
       return isInside(link, owner) ? join(root, relative(owner, link)) : link;
     };
-    const isPython = existsSync(join(source, 'pyvenv.cfg'));
+    const isPython = isEnvironment(source) || /^\.[nt]ox$/.test(basename(path));
     // Composer's autoloader finds the project from its own real path, so through a link it loads the person's code.
     const mustCopy = !layersFolder && existsSync(join(source, 'composer', 'autoload_real.php'));
     const isShared = isPackages(entry) ? !mustCopyPackages : isPython || (!mustCopy && isTooLargeToCopy(source));

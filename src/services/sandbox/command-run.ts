@@ -11,6 +11,8 @@ export interface CommandRequest {
   label: string;
   /** Used with `--fresh` when the settings name no install command. */
   install?: string;
+  /** What the person can run when dependencies turn out to be missing. */
+  setup?: string;
   /** Ask the test runners for per-test results. */
   readTests?: boolean;
   /** Leave the runners as they are, and read only the reports that the command itself gives. */
@@ -52,6 +54,8 @@ export interface CommandRun extends TestResults, LoopbackUse {
   unreadFiles?: string[];
   /** Its dependencies were installed for it. */
   fresh?: boolean;
+  /** As in the request. */
+  setup?: string;
   /** The network was closed, and so was everything outside the copy to writes. */
   offline: boolean;
   sandboxed: boolean;

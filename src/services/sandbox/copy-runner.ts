@@ -15,6 +15,7 @@ import { forgetFetchedTools, offerFetchedTools } from './fetched-tools.ts';
 import { type LoopbackUse, withLoopback } from './loopback.ts';
 import { openPlace } from './places/open.ts';
 import type { Place, PlaceOptions } from './places/place.ts';
+import { activateEnvironment } from './python-environment.ts';
 import { pythonCodeFromOutside, redirectPythonImports } from './python-imports.ts';
 import { keepLog, markedLines } from './run-log.ts';
 import type { Slot } from './slot.ts';
@@ -37,6 +38,8 @@ export class CopyRunner {
   readonly #options: RunnerOptions;
   readonly #slot: Slot;
   readonly #place: Place;
+  /** The Python environment of the latest command. */
+  #python: string | undefined;
 
   constructor(options: RunnerOptions) {
     this.#options = options;
@@ -55,6 +58,8 @@ export class CopyRunner {
     if (failedInstall) return failedInstall;
 
     const stage = this.#stage(request);
+    this.#python =
+      fresh || !repository.hasWorkingTree ? undefined : activateEnvironment(stage, repository.root, this.#options.env);
     const checkouts = [
       repository.root,
       ...(basename(repository.commonFolder) === '.git' ? [dirname(repository.commonFolder)] : []),
@@ -196,7 +201,7 @@ export class CopyRunner {
   }
 
   async #describe(
-    { command, keepsLog }: CommandRequest,
+    { command, keepsLog, setup }: CommandRequest,
     result: ProcessResult,
     results: TestResults,
     obstacle?: Obstacle,
@@ -222,6 +227,10 @@ export class CopyRunner {
       : `${this.#place.name}, since ${this.#place.whyNoSandbox}`;
     const brought =
       carried.length > 0 ? `, with the ignored ${listOf([...new Set(carried.map(({ path }) => basename(path)))])}` : '';
+    const python =
+      this.#python && !carried.some(({ path }) => path === this.#python)
+        ? `, in the Python environment ${this.#python}`
+        : '';
     return {
       ...results,
       command,
@@ -232,9 +241,10 @@ export class CopyRunner {
       outputCut: result.outputCut,
       ...(whole && { log: keepLog(this.#options.repositoryState, whole), marked: markedLines(whole) }),
       fresh,
+      setup,
       offline: this.#offline,
       sandboxed: this.#sandboxed,
-      place: `${isolation}${fresh ? ', after a fresh install' : brought}`,
+      place: `${isolation}${fresh ? ', after a fresh install' : brought}${python}`,
       cached: false,
     };
   }

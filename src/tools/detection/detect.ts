@@ -4,7 +4,8 @@ import type { Environment } from '../results/programs.ts';
 import type { Suite } from '../results/test-run.ts';
 import { compareText } from '../results/tidy.ts';
 import { dependentsOf } from './dependents.ts';
-import { type Ecosystem, folderOf, foldersAbove, ProjectFiles } from './project-files.ts';
+import { type Ecosystem, folderOf, ProjectFiles } from './project-files.ts';
+import { taskSuiteFor } from './tasks.ts';
 
 const loadEcosystems = (): Promise<Ecosystem[]> =>
   loadAll(({ load }) => load?.detection?.().then(({ ecosystem }) => ecosystem));
@@ -18,17 +19,8 @@ export interface DetectionInput {
   env: Environment;
   /** Whether each suite's install command will run first. */
   fresh?: boolean;
-}
-
-/** The nearest Makefile with a `test` target. */
-async function makeSuiteFor(projectFiles: ProjectFiles, changed: string): Promise<Suite | undefined> {
-  for (const folder of foldersAbove(changed)) {
-    for (const name of ['GNUmakefile', 'makefile', 'Makefile']) {
-      if (/^([\w./-]+ +)*test( +[\w./-]+)* *:(?!:?=)/m.test(await projectFiles.text(folder, name)))
-        return { folder, command: 'make test' };
-    }
-  }
-  return undefined;
+  /** Where the person's checkout is. */
+  root?: string;
 }
 
 async function suitesFor(all: Ecosystem[], projectFiles: ProjectFiles, path: string): Promise<Suite[]> {
@@ -43,7 +35,7 @@ async function suitesFor(all: Ecosystem[], projectFiles: ProjectFiles, path: str
     const suites = found.filter((suite) => suite !== undefined);
     if (suites.length > 0) return suites;
   }
-  const lastResort = await projectFiles.once(`make ${folder}`, () => makeSuiteFor(projectFiles, folder));
+  const lastResort = await taskSuiteFor(projectFiles, folder);
   return lastResort ? [lastResort] : [];
 }
 
@@ -54,8 +46,9 @@ export async function detectSuites({
   onDisk,
   env,
   fresh,
+  root,
 }: DetectionInput): Promise<{ suites: Suite[]; uncovered: string[] }> {
-  const projectFiles = new ProjectFiles(tree, env, onDisk, fresh);
+  const projectFiles = new ProjectFiles(tree, env, onDisk, fresh, root);
   const ecosystems = await loadEcosystems();
   const suites = new Map<string, Suite>();
   const uncovered: string[] = [];

@@ -62,8 +62,11 @@ export class ProjectFiles {
   readonly onDisk: (path: string) => boolean;
   /** Whether the install command runs before the tests. */
   readonly fresh: boolean;
+  /** Where the person's checkout is, if there is one. */
+  readonly root: string | undefined;
 
-  constructor(tree: Tree, env: Environment, onDisk: (path: string) => boolean, fresh = false) {
+  constructor(tree: Tree, env: Environment, onDisk: (path: string) => boolean, fresh = false, root?: string) {
+    this.root = root;
     this.fresh = fresh;
     this.tree = tree;
     this.env = env;
@@ -123,8 +126,8 @@ export class ProjectFiles {
       const text = await this.text(folder, name);
       if (!text) return undefined;
       let parse: (text: string) => unknown = JSON.parse;
-      if (name.endsWith('.toml')) parse = (await import('smol-toml')).parse;
-      if (name.endsWith('.yaml')) parse = (await import('yaml')).parse;
+      if (name.endsWith('.toml') || name === 'Pipfile') parse = (await import('smol-toml')).parse;
+      if (/\.ya?ml$/.test(name)) parse = (await import('yaml')).parse;
       try {
         return parse(text);
       } catch {

@@ -29,7 +29,7 @@ export const pytest: TestTool = {
   ],
   load: {
     runner: () => import('./runner.ts'),
-    detection: () => import('./detection.ts'),
+    detection: () => import('../python/detection.ts'),
     links: () => import('./links.ts'),
     settings: () => import('./settings.ts'),
   },

@@ -1,4 +1,5 @@
-import { addHook, hookPath, installProbe, removeHook } from '../results/hooks.ts';
+import { installPythonProbe } from '../python/hooks.ts';
+import { addHook, hookPath, removeHook } from '../results/hooks.ts';
 import { readRecords } from '../results/records.ts';
 import type { Runner } from '../results/runner.ts';
 
@@ -6,8 +7,7 @@ const PLUGIN = 'readback_pytest';
 
 export const runner: Runner = {
   prepare(stage) {
-    installProbe(stage, `${PLUGIN}.py`, `python/${PLUGIN}.py`);
-    addHook(stage, 'PYTHONPATH', ':', hookPath(stage, 'python'));
+    installPythonProbe(stage, PLUGIN);
     addHook(stage, 'PYTEST_PLUGINS', ',', PLUGIN);
     delete stage.env.PYTEST_XDIST_WORKER;
   },

@@ -39,4 +39,6 @@ export interface Suite {
   command: string;
   /** Installs its dependencies into a bare copy, for `--fresh`. */
   install?: string;
+  /** What the person can run to install them, when they seem not to have. */
+  setup?: string;
 }

@@ -11,4 +11,5 @@ export const unittest: TestTool = {
     [/^FAILED \((failures|errors)=\d/, FAILED],
     [/^OK( \((skipped|expected failures)=\d+.*\))?$/, PASSED],
   ],
+  load: { runner: () => import('./runner.ts') },
 };

@@ -1,44 +1,18 @@
 """Writes one JSON line for each test. Loaded through PYTEST_PLUGINS into the project's own pytest."""
 
-import json
 import os
-import time
 
 import pytest
+from readback_records import append, read_lines, records_file, unhook
 
-HOOKS = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-RECORDS = os.path.join(HOOKS, "records", "pytest.%d.%d" % (time.time() * 1000, os.getpid()))
+RECORDS = records_file("pytest")
 # An xdist worker sends its reports to the controller, which writes them.
 IS_WORKER = "PYTEST_XDIST_WORKER" in os.environ
-# Bound now, because tests replace these while they run.
-_open, _dumps = open, json.dumps
-
-
-def read_lines(name):
-    path = os.path.join(HOOKS, name)
-    if not os.path.exists(path):
-        return []
-    with _open(path, encoding="utf-8") as file:
-        return file.read().split("\n")[:-1]
 
 
 def write(*records):
     if not IS_WORKER:
-        with _open(RECORDS, "a", encoding="utf-8") as file:
-            file.writelines(_dumps(record) + "\n" for record in records)
-
-
-def unhook():
-    """Takes every runner's hook out of the environment, so that runners which the tests start do not report."""
-    for line in read_lines("added"):
-        variable, added = line.split("=", 1)
-        separator = added[0]
-        if variable in os.environ:
-            rest = (separator + os.environ[variable] + separator).replace(added + separator, separator, 1)
-            if rest == separator:
-                del os.environ[variable]
-            else:
-                os.environ[variable] = rest[1:-1]
+        append(RECORDS, *records)
 
 
 def describe(error):
