@@ -1,10 +1,19 @@
 import { posix } from 'node:path';
-import type { ChangedFile } from '../core/change.ts';
+import type { ChangedFile, FileVersion } from '../core/change.ts';
 import { escapeRegExp } from '../core/regexp.ts';
+import type { Tree } from '../core/tree.ts';
 import { languageOf } from '../languages/language-of.ts';
+import type { ParsedFile } from '../languages/model/source-model.ts';
+import type { Repository } from '../platform/git/repository.ts';
 import { filesMentioning } from '../platform/git/search.ts';
 import { type FileRole, isNamedAsTest, roleOf } from '../tools/file-roles.ts';
-import type { ChangeReader } from './change-reader.ts';
+
+interface Reader {
+  repository: Repository;
+  before: Tree & { id: string };
+  text(version: FileVersion | undefined): Promise<string | undefined>;
+  parse(version: FileVersion | undefined, role: FileRole): Promise<ParsedFile | undefined>;
+}
 
 const MOST_IMPORTERS = 200;
 const TEST_CALL = /^(describe|suite|test|it)(\.\w+)*\(\s*['"`]/m;
@@ -20,7 +29,7 @@ function importOf(path: string): { word: string; pattern: RegExp } {
 }
 
 /** The base decides, so that a change cannot make a test's helper count as the product. */
-async function productImports(reader: ChangeReader, path: string): Promise<boolean> {
+async function productImports(reader: Reader, path: string): Promise<boolean> {
   const { word, pattern } = importOf(path);
   const isProduct = (other: string): boolean =>
     other !== path && roleOf(other) === 'source' && languageOf(other) === languageOf(path) && !/\.config\./.test(other);
@@ -35,7 +44,7 @@ async function productImports(reader: ChangeReader, path: string): Promise<boole
 
 /** Where a changed file holds something else than its path suggests. `isCollected` says that a runner ran tests of it. */
 export async function roleByContent(
-  reader: ChangeReader,
+  reader: Reader,
   { path, before, after }: ChangedFile,
   isCollected: boolean,
 ): Promise<FileRole | undefined> {

@@ -47,6 +47,17 @@ test('names each test, past the first failure', async () => {
   expect(result.failure('fails')?.message).toContain('not 3');
 });
 
+test.for([
+  ['echo a.c:3:adds:FAIL; echo 2 Tests 1 Failures 0 Ignored; exit 1', ['failed . > all > adds']],
+  ['echo a.c:3:adds:FAIL; exit 1', ['failed . > all > adds', 'failed . > all']],
+  ['echo 1 Tests 0 Failures 0 Ignored; exit 1', ['failed . > all']],
+  ['seq 2000; echo a.c:3:adds:IGNORE', ['skipped . > all > adds']],
+] as const)("reads Unity's cases from a program that does `%s`", async ([script, rest]) => {
+  const body = `add_test(NAME all COMMAND sh -c "echo a.c:2:works:PASS; ${script}")`;
+  const result = await run({ 'CMakeLists.txt': lists('NONE', body) }, CTEST);
+  expect(result.summary, result.output).toEqual(['passed . > all > works', ...rest]);
+});
+
 test('reports no test where there is none', async () => {
   const result = await run({ 'CMakeLists.txt': lists('NONE', '') }, CTEST);
   expect(result).toMatchObject({ runners: ['ctest'], tests: [] });
@@ -61,13 +72,19 @@ test("names GoogleTest's tests, and the line that failed", async () => {
         `find_package(GTest REQUIRED)
         add_executable(check check.cc)
         target_link_libraries(check GTest::gtest_main)
-        gtest_discover_tests(check)`,
+        gtest_discover_tests(check)
+        add_test(NAME whole COMMAND check)`,
       ),
       'check.cc': '#include <gtest/gtest.h>\nTEST(Tax, Adds) { EXPECT_EQ(2, 3); }\nTEST(Tax, Waits) { GTEST_SKIP(); }',
     },
     'cmake -S . -B build && cmake --build build && ctest --test-dir build',
   );
-  expect(result.summary, result.output).toEqual(['failed . > Tax.Adds', 'skipped . > Tax.Waits']);
+  expect(result.summary, result.output).toEqual([
+    'failed . > Tax.Adds',
+    'skipped . > Tax.Waits',
+    'failed . > whole > Tax.Adds',
+    'skipped . > whole > Tax.Waits',
+  ]);
   expect(result.failure('Tax.Adds')).toMatchObject({ file: 'check.cc', line: 2 });
 });
 

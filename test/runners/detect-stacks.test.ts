@@ -46,7 +46,7 @@ const scripted = { ...php, 'composer.json': '{"scripts":{"test":["phpstan","phpu
 detects('src/Tax.php', [
   ['its own PHPUnit', php, 'vendor/bin/phpunit', { programs: both, onDisk: ['vendor/bin/phpunit'] }],
   ["the machine's", php, 'phpunit', { programs: both, onDisk: ['vendor/autoload.php'] }],
-  ['no autoloader', php, 'composer dump-autoload --no-interaction && phpunit', { programs: both }],
+  ['no autoloader', php, 'composer dump-autoload --dev && phpunit', { programs: both }],
   ['a script', scripted, 'composer test', { programs: both, onDisk: ['vendor/bin/phpunit'] }],
   ['a script whose programs are missing', scripted, /&& phpunit$/, { programs: both }],
   ['no settings', { 'tests/TaxTest.php': '' }, 'phpunit tests', { programs: both }],

@@ -20,6 +20,11 @@ async function detect(files: Record<string, string>, paths: string[], programs: 
 }
 
 const npm = (test?: string, extra = {}) => JSON.stringify({ scripts: { test }, ...extra });
+const ci = (run: string, on = 'push') => ({
+  '.github/workflows/ci.yml': JSON.stringify({ on, jobs: { test: { steps: [{ run }] } } }),
+});
+const unittest = { 'setup.py': '', 'tests/test_a.py': 'import unittest' };
+const django = { 'requirements.txt': 'Django', 'site/manage.py': 'import django', 'site/shop/tests.py': '' };
 const member = { 'packages/a/package.json': npm('jest') };
 const pnpmWorkspace = { ...member, 'package.json': '{}', 'pnpm-workspace.yaml': 'packages: [packages/*]' };
 
@@ -61,6 +66,41 @@ test.for<[string, Record<string, string>, string, string[], string[]?]>([
   ['bare pytest files', { 'tests/unit/test_a.py': '' }, 'tests/unit/test_a.py', ['.: python3 -m pytest']],
   ['Python without tests', { 'pyproject.toml': '[broken' }, 'a.py', []],
   ['a standalone pytest', { 'api/pytest.ini': '' }, 'api/a.py', ['api: pytest'], ['pytest']],
+  ['unittest without pytest', unittest, 'a.py', ['.: python3 -m unittest discover -s tests']],
+  [
+    'plain test functions, which unittest would miss',
+    { ...unittest, 'tests/test_b.py': 'def test_b(): pass' },
+    'a.py',
+    ['.: python3 -m pytest'],
+  ],
+  ['Django below its requirements', django, 'site/shop/a.py', ['.: cd ./site && python3 manage.py test']],
+  [
+    'pytest-django',
+    { ...django, 'pytest.ini': 'DJANGO_SETTINGS_MODULE = a' },
+    'site/shop/a.py',
+    ['.: python3 -m pytest'],
+  ],
+  [
+    "tox's command and variables, with CRLF",
+    {
+      ...unittest,
+      'tox.ini': '[testenv]\r\nsetenv =\r\n  A = b\r\ncommands = pytest --cov a -m fast {posargs:tests}\r\n',
+    },
+    'a.py',
+    ['.: A=b python3 -m pytest -m fast tests'],
+  ],
+  [
+    "a workflow's Python command",
+    { ...django, ...ci('poetry run coverage run site/manage.py test shop --parallel 4') },
+    'site/shop/a.py',
+    ['.: python3 site/manage.py test shop'],
+  ],
+  ['a justfile', { justfile: 'test *args:\n  ./t' }, 'a.c', ['.: just test']],
+  ['a recipe that needs an argument', { justfile: 'test name:\n  ./t' }, 'a.c', []],
+  ['a Taskfile', { 'Taskfile.yml': 'tasks: { test: ./t }' }, 'a.c', ['.: task --force test']],
+  ['the recipe that CI runs', { Makefile: 'test:', justfile: 'test:', ...ci('just test') }, 'a.c', ['.: just test']],
+  ["a workflow's script", { 'test.sh': '', ...ci('./test.sh') }, 'a.c', ['.: ./test.sh']],
+  ['a workflow that only runs by hand', { 'test.sh': '', ...ci('./test.sh', 'workflow_dispatch') }, 'a.c', []],
   ['a nested Go module', { 'go.mod': '', 'tool/go.mod': '' }, 'tool/a.go', ['tool: go test ./...']],
   [
     'a Go workspace',

@@ -66,7 +66,8 @@ test('leaves a command its own report, and reads that', async () => {
 test("judges changes with the machine's PHPUnit, where nothing is installed", async (context) => {
   needs(context, 'composer');
   const skipped = 'function testTenth() { $this->markTestSkipped(); }';
-  await expectRightVerdicts(Repo.create(PROJECT), {
+  const manifest = PROJECT['composer.json'].replace('autoload', 'autoload-dev');
+  await expectRightVerdicts(Repo.create({ ...PROJECT, 'composer.json': manifest }), {
     ...TRIAL,
     shortcuts: [
       [TENTH, skipped],

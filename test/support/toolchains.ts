@@ -4,6 +4,16 @@ import { resolve } from 'node:path';
 
 const probes = {
   pytest: ['python3', '-m', 'pytest', '--version'],
+  uv: ['uv', '--version'],
+  poetry: ['poetry', '--version'],
+  pdm: ['pdm', '--version'],
+  hatch: ['hatch', '--version'],
+  pipenv: ['pipenv', '--version'],
+  tox: ['tox', '--version'],
+  micromamba: ['micromamba', '--version'],
+  just: ['just', '--version'],
+  task: ['task', '--version'],
+  django: ['django-admin', '--version'],
   go: ['go', 'version'],
   cargo: ['cargo', '--version'],
   maven: ['mvn', '--version'],

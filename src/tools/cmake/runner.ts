@@ -7,7 +7,9 @@ import { countLines } from '../results/lines.ts';
 import { readEach } from '../results/merge.ts';
 import { findProgram } from '../results/programs.ts';
 import type { Runner, Stage } from '../results/runner.ts';
+import type { TestResult } from '../results/test-run.ts';
 import { fetchedSources } from './build-folders.ts';
+import { casesIn } from './cases.ts';
 
 /** CTest fails for these, though its report calls them skipped. */
 const COULD_NOT_START = /^(Unable to find executable|Required Files Missing|Fixture dependency failed|Failed to )/;
@@ -21,11 +23,27 @@ function placeIn(output: string, root: string): { file?: string; line?: number }
 }
 
 function dialectFor(stage: Stage): Dialect {
+  const group = stage.folder || '.';
+  const root = realRoot(stage);
   return (test, { message = '', output }) => {
-    const group = stage.folder || '.';
-    if (test.status !== 'failed' && !COULD_NOT_START.test(message)) return { ...test, group };
+    const hasFailed = test.status === 'failed' || COULD_NOT_START.test(message);
     const said = `${message}\n${output.slice(-KEPT_OUTPUT)}`;
-    return { ...test, group, status: 'failed', message: said, ...placeIn(output, realRoot(stage)) };
+    const program: TestResult = hasFailed
+      ? { ...test, group, status: 'failed', message: said, ...placeIn(output, root) }
+      : { ...test, group };
+    const { cases, isWhole } = casesIn(output);
+    const hasFailedCase = cases.some(({ status }) => status === 'failed');
+    // The project may tell CTest to expect the failure.
+    if (cases.length === 0 || (hasFailedCase && !hasFailed)) return [program];
+    const inner = cases.map(({ name, status, output: own }) => ({
+      group,
+      title: [...test.title, name],
+      status,
+      message: own,
+      ...placeIn(own, root),
+    }));
+    // A crash or a leak belongs to no case.
+    return hasFailed && !(hasFailedCase && isWhole) ? [...inner, program] : inner;
   };
 }
 

@@ -6,6 +6,7 @@ import { compareText } from '../results/tidy.ts';
 import { dependentsOf } from './dependents.ts';
 import { type Ecosystem, folderOf, ProjectFiles } from './project-files.ts';
 import { taskSuiteFor } from './tasks.ts';
+import { readWorkflows } from './workflow-steps.ts';
 
 const loadEcosystems = (): Promise<Ecosystem[]> =>
   loadAll(({ load }) => load?.detection?.().then(({ ecosystem }) => ecosystem));
@@ -48,7 +49,7 @@ export async function detectSuites({
   fresh,
   root,
 }: DetectionInput): Promise<{ suites: Suite[]; uncovered: string[] }> {
-  const projectFiles = new ProjectFiles(tree, env, onDisk, fresh, root);
+  const projectFiles = new ProjectFiles(tree, { env, onDisk, fresh, root, readWorkflows });
   const ecosystems = await loadEcosystems();
   const suites = new Map<string, Suite>();
   const uncovered: string[] = [];
@@ -69,7 +70,7 @@ export async function detectSuites({
 
 /** Installs the dependencies of every project in one folder, for a test command that the settings give. */
 export async function installCommand(tree: Tree, folder: string, env: Environment): Promise<string | undefined> {
-  const projectFiles = new ProjectFiles(tree, env, () => false, true);
+  const projectFiles = new ProjectFiles(tree, { env, onDisk: () => false, fresh: true, readWorkflows });
   const commands = await Promise.all(
     (await loadEcosystems()).map((ecosystem) => ecosystem.install(projectFiles, folder)),
   );

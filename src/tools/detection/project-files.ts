@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../core/tree.ts';
+import type { ShellCommand } from '../../platform/shell/command.ts';
 import { type Environment, findProgram } from '../results/programs.ts';
 import type { Suite } from '../results/test-run.ts';
 
@@ -19,6 +20,18 @@ export interface Links {
   manifests: RegExp;
   /** The folders that one such file depends on, relative to its own. */
   usedBy(projectFiles: ProjectFiles, folder: string, name: string): Promise<string[]>;
+}
+
+/** A command that the project has written down, with the variables that are set around it. */
+export interface Step extends Pick<ShellCommand, 'words' | 'folder'> {
+  variables: Record<string, string>;
+}
+
+interface Surroundings extends Pick<ProjectFiles, 'env' | 'onDisk'> {
+  fresh?: boolean;
+  root?: string;
+  /** Handed in, since reading a workflow takes the list of all tools, and the tools import this file. */
+  readWorkflows(projectFiles: ProjectFiles): Promise<Step[]>;
 }
 
 const NOT_A_PROJECT = /^(__fixtures__|fixtures?|test[-_]?data|examples?|vendor|third_party|node_modules)$/;
@@ -64,8 +77,11 @@ export class ProjectFiles {
   readonly fresh: boolean;
   /** Where the person's checkout is, if there is one. */
   readonly root: string | undefined;
+  /** What the tree's GitHub workflows run on a push or a pull request. */
+  readonly workflowSteps: () => Promise<Step[]>;
 
-  constructor(tree: Tree, env: Environment, onDisk: (path: string) => boolean, fresh = false, root?: string) {
+  constructor(tree: Tree, { env, onDisk, fresh = false, root, readWorkflows }: Surroundings) {
+    this.workflowSteps = () => this.once('workflow steps', () => readWorkflows(this));
     this.root = root;
     this.fresh = fresh;
     this.tree = tree;

@@ -2,51 +2,11 @@ import { posix } from 'node:path';
 import { classify } from '../commands/classify.ts';
 import { toolRunning } from '../list.ts';
 import type { Suite } from '../results/test-run.ts';
-import { foldersAbove, type ProjectFiles, shellQuote, valueAt } from './project-files.ts';
-import { type Step, workflowSteps } from './workflow-steps.ts';
+import { foldersAbove, type ProjectFiles, type Step, shellQuote } from './project-files.ts';
+import { testTasks } from './task-files.ts';
 
-/** A task named `test`. */
-interface Task {
-  program: string;
-  /** Its lines, without the task runner's own placeholders. */
-  script: string;
-}
-
-const MAKEFILE = /^(GNUm|m|M)akefile$/;
-const JUSTFILE = /^\.?justfile$/i;
-const TASKFILE = /^[Tt]askfile(\.dist)?\.ya?ml$/;
-/** Each parameter has a default, or may be left out. */
-const JUST_RECIPE =
-  /^@?test(?: +(?:\*\$?[\w-]+|[*+]?\$?[\w-]+ *= *(?:"[^"]*"|'[^']*'|[\w-]+)))* *:(?!=).*((?:\r?\n(?:[ \t].*)?)*)|^alias +test *:=/m;
 /** These install, or need a daemon, before any test runs. */
 const NEEDS_MORE = /^(tox|nox|hatch|docker|npm|pnpm|yarn|bun)\b/;
-
-async function taskIn(projectFiles: ProjectFiles, folder: string, name: string): Promise<Task | undefined> {
-  if (MAKEFILE.test(name)) {
-    const rule = /^(?:[\w./-]+ +)*test(?: +[\w./-]+)* *:(?!:?=).*((?:\r?\n\t.*)*)/m.exec(
-      await projectFiles.text(folder, name),
-    );
-    return rule ? { program: 'make', script: (rule[1] ?? '').replace(/\$[({]PYTHON\w*[)}]/g, 'python') } : undefined;
-  }
-  if (JUSTFILE.test(name)) {
-    const recipe = JUST_RECIPE.exec(await projectFiles.text(folder, name));
-    return recipe ? { program: 'just', script: recipe[1] ?? '' } : undefined;
-  }
-  const task = TASKFILE.test(name) ? valueAt(await projectFiles.data(folder, name), 'tasks', 'test') : undefined;
-  if (!task) return undefined;
-  const lines = [valueAt(task, 'cmds') ?? task].flat().map((line) => valueAt(line, 'cmd') ?? line);
-  return { program: 'task', script: lines.filter((line) => typeof line === 'string').join('\n') };
-}
-
-/** The `test` tasks of make, just and Task in one folder. */
-export async function testTasks(projectFiles: ProjectFiles, folder: string): Promise<Task[]> {
-  const names = await projectFiles.list(folder);
-  const ordered = [MAKEFILE, JUSTFILE, TASKFILE].flatMap((kind) => names.filter((name) => kind.test(name)));
-  const tasks = await Promise.all(ordered.map((name) => taskIn(projectFiles, folder, name)));
-  return tasks.flatMap((task) =>
-    task ? { ...task, script: task.script.replace(/^[ \t]*[@-]*|\{\{.*?\}\}|\$\([\w-]+\)/gm, '') } : [],
-  );
-}
 
 /** A step that tests, in a way that no manifest would have told, and that can run here as it is written. */
 async function isUsable(projectFiles: ProjectFiles, { words, folder }: Step): Promise<boolean> {
@@ -64,7 +24,7 @@ async function isUsable(projectFiles: ProjectFiles, { words, folder }: Step): Pr
 
 async function suiteIn(projectFiles: ProjectFiles, folder: string): Promise<Suite | undefined> {
   const tasks = await testTasks(projectFiles, folder);
-  const steps = tasks.length === 1 ? [] : (await workflowSteps(projectFiles)).filter((step) => step.folder === folder);
+  const steps = tasks.length === 1 ? [] : (await projectFiles.workflowSteps()).filter((step) => step.folder === folder);
   const task =
     tasks.find(({ program }) => steps.some(({ words }) => words[0] === program && words.includes('test'))) ??
     tasks.find(({ program }) => projectFiles.program(program)) ??

@@ -1,13 +1,8 @@
-import { failureCounts, type ShellCommand } from '../../platform/shell/command.ts';
+import { failureCounts } from '../../platform/shell/command.ts';
 import { readSettings } from '../manifests/read-settings.ts';
-import type { ProjectFiles } from './project-files.ts';
+import type { ProjectFiles, Step } from './project-files.ts';
 
 const FOLDER = '.github/workflows';
-
-/** A command that the project has written down, with the variables that are set around it. */
-export interface Step extends Pick<ShellCommand, 'words' | 'folder'> {
-  variables: Record<string, string>;
-}
 
 async function stepsIn(projectFiles: ProjectFiles, name: string): Promise<Step[]> {
   const text = await projectFiles.text(FOLDER, name);
@@ -29,10 +24,7 @@ async function stepsIn(projectFiles: ProjectFiles, name: string): Promise<Step[]
     });
 }
 
-/** What the tree's GitHub workflows run on a push or a pull request. */
-export function workflowSteps(projectFiles: ProjectFiles): Promise<Step[]> {
-  return projectFiles.once('workflow steps', async () => {
-    const names = (await projectFiles.list(FOLDER)).filter((name) => /\.ya?ml$/.test(name));
-    return (await Promise.all(names.map((name) => stepsIn(projectFiles, name)))).flat();
-  });
+export async function readWorkflows(projectFiles: ProjectFiles): Promise<Step[]> {
+  const names = (await projectFiles.list(FOLDER)).filter((name) => /\.ya?ml$/.test(name));
+  return (await Promise.all(names.map((name) => stepsIn(projectFiles, name)))).flat();
 }

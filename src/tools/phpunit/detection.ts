@@ -33,7 +33,7 @@ async function commandIn(projectFiles: ProjectFiles, folder: string): Promise<st
   const hasComposer = manifest !== undefined && projectFiles.program('composer') !== undefined;
   const hasLoader = isInstalled || projectFiles.onDisk(posix.join(folder, autoload));
   // A project that needs no package but PHPUnit lacks only its autoloader, which takes no download.
-  const first = usesMachines && hasComposer && !hasLoader ? 'composer dump-autoload --no-interaction && ' : '';
+  const first = usesMachines && hasComposer && !hasLoader ? 'composer dump-autoload --dev && ' : '';
 
   const args = await argumentsIn(projectFiles, folder, hasLoader || first ? autoload : undefined);
   const script = stringsIn([valueAt(manifest, 'scripts', 'test')].flat()).join(' && ');

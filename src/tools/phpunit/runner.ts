@@ -14,15 +14,17 @@ const dialect: Dialect = (test, { type = '' }) => {
   // Pest puts the test's name after the file's.
   const file = test.file?.replace(/::.*/s, '');
   const message = test.message?.trim().replace(/^\S+::.*\n/, '');
-  return {
-    ...test,
-    group: file ?? test.group,
-    title: file ? [test.group.replace(/.*[.\\]/, ''), ...test.title] : test.title,
-    status: RISKY.test(type) ? 'passed' : test.status,
-    file,
-    line: lineInStack({ file, message }) ?? test.line,
-    message,
-  };
+  return [
+    {
+      ...test,
+      group: file ?? test.group,
+      title: file ? [test.group.replace(/.*[.\\]/, ''), ...test.title] : test.title,
+      status: RISKY.test(type) ? 'passed' : test.status,
+      file,
+      line: lineInStack({ file, message }) ?? test.line,
+      message,
+    },
+  ];
 };
 
 export const runner: Runner = {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { readScript } from '../../platform/shell/script.ts';
+import type { Step } from '../detection/project-files.ts';
 import { entriesIn, type ProjectFiles, pathBetween, stringsIn, valueAt } from '../detection/project-files.ts';
-import { testTasks } from '../detection/tasks.ts';
-import { type Step, workflowSteps } from '../detection/workflow-steps.ts';
+import { testTasks } from '../detection/task-files.ts';
 import { addToxScripts } from '../manifests/scripts.ts';
 import { parseValue } from '../manifests/syntax/ini.ts';
 import { textsOf, type Value, valueAt as valueIn } from '../manifests/syntax/value.ts';
@@ -102,7 +102,7 @@ function hatchSteps(environments: unknown): Step[][] {
 }
 
 async function stepsOfWorkflows(projectFiles: ProjectFiles, project: string): Promise<Step[]> {
-  return (await workflowSteps(projectFiles))
+  return (await projectFiles.workflowSteps())
     .map(({ words, folder, variables }) => ({
       words,
       folder: pathBetween(project, folder),

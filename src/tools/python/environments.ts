@@ -24,7 +24,7 @@ export function packageFolders(environment: string): string[] {
 
 const installedIn = (environment: string): string[] => packageFolders(environment).flatMap((path) => pathsIn(path));
 
-export const hasModule = (environment: string, name: string): boolean =>
+const hasModule = (environment: string, name: string): boolean =>
   packageFolders(environment).some((path) => existsSync(join(path, name)));
 
 /** An environment that also sees the system's packages may have anything. */

@@ -7,10 +7,11 @@ const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(0*([0-8]|1[124-9]|2\d|3[01])|
 /** Java's default `toString` of a parameter, which differs from run to run. */
 const IDENTITY_HASH = /(?<=[\w;$\]])@[0-9a-f]{5,8}\b(?!\.)|(?<=\$\$Lambda)[$\d]*\/(0x)?[0-9a-f]+/g;
 
+const LONGEST_OUTPUT = 4_000_000;
 /** The format has no standard: these are its writers' words for a test that did not run, as an element or a status. */
 const NOT_RUN = /^(skip(ped)?|not_?run|disabled|ignored|pending|todo|suppressed)$/i;
 
-/** What a report says of a test beyond its result: the attributes of its failure or skip, and the end of its output. */
+/** What a report says of a test beyond its result: the attributes of its failure or skip, and its output. */
 interface CaseDetails {
   type?: string;
   message?: string;
@@ -18,7 +19,7 @@ interface CaseDetails {
 }
 
 /** Corrects a result for the way in which one runner writes its reports. */
-export type Dialect = (test: TestResult, details: CaseDetails) => TestResult;
+export type Dialect = (test: TestResult, details: CaseDetails) => TestResult[];
 
 function statusOf({ status = '', result = '' }: Record<string, string>): TestResult['status'] {
   if (/^(fail(ed|ure)?|error)$/i.test(status)) return 'failed';
@@ -56,7 +57,7 @@ export class JunitReader {
   isReport: boolean | undefined;
   closed = false;
 
-  static async create(dialect: Dialect = (test) => test): Promise<JunitReader> {
+  static async create(dialect: Dialect = (test) => [test]): Promise<JunitReader> {
     const { SaxesParser } = await import('saxes');
     return new JunitReader(new SaxesParser(), dialect);
   }
@@ -97,7 +98,7 @@ export class JunitReader {
   }
 
   private addText(text: string): void {
-    if (this.isInOutput) this.details.output = (this.details.output + text).slice(-16_000);
+    if (this.isInOutput && this.details.output.length < LONGEST_OUTPUT) this.details.output += text;
     if (this.failure && this.failure.text.length < 16_000) this.failure.text += text.slice(0, 16_000);
   }
 
@@ -112,7 +113,7 @@ export class JunitReader {
     }
     if (name === 'testsuite') this.suites.pop();
     if (name === 'testcase' && this.current) {
-      this.tests.push(this.dialect(this.current, this.details));
+      for (const test of this.dialect(this.current, this.details)) this.tests.push(test);
       this.current = undefined;
     }
     if (--this.depth === 0) this.closed = true;

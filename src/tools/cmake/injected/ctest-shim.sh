@@ -18,4 +18,5 @@ for argument; do
   [ "$argument" = --stop-on-failure ] || set -- "$@" "$argument"
 done
 start_recording ctest
-exec ctest "$@" --output-junit "$records"
+# The output names the cases inside each test, and CTest would keep one kilobyte of it.
+exec ctest "$@" --output-junit "$records" --test-output-size-passed 2000000 --test-output-size-failed 2000000
