@@ -57,6 +57,8 @@ export interface Evidence {
   rulesEdits: RulesEdit[];
   /** Absent under `--static`, where none of the project's code may run. */
   sandbox?: SandboxRunner;
+  /** Tests that the change cannot reach may be left out. */
+  affected?: boolean;
   /** `--probe` was asked for. */
   probe?: boolean;
   /** The path of the agent's transcript. */

@@ -17,7 +17,10 @@ import { recordVerdict } from './record-verdict.ts';
 /** All that may differ between `verify`, `run` and the stop gate. */
 export interface JudgeOptions extends SandboxOptions, ModelsRequest {
   /** What the checks get besides the change and its rules. */
-  evidence?: Pick<Evidence, 'transcript' | 'description' | 'ask' | 'probe' | 'handIn' | 'liveMessage' | 'startedAt'>;
+  evidence?: Pick<
+    Evidence,
+    'transcript' | 'description' | 'ask' | 'affected' | 'probe' | 'handIn' | 'liveMessage' | 'startedAt'
+  >;
   /** The checks that may run the project's code. The default is all; those that may not are reported as skipped. */
   mayRun?: readonly string[];
   /** For each command and for the models, all of which end by the deadline. `advice` is for when it runs out. */
@@ -31,6 +34,8 @@ export interface JudgeOptions extends SandboxOptions, ModelsRequest {
   hidesSkipped?: boolean;
   /** What the verdict is recorded under. The default is the worktree. */
   journalKey?: string;
+  /** A fuller verdict follows unless this one blocks. */
+  recordsOnlyBlock?: boolean;
 }
 
 function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | Skipped {
@@ -108,5 +113,5 @@ export async function judgeChange(
   signal?.throwIfAborted();
   const change = changeOutcome(taken, results, hasMoved);
   results.unshift(['change', options.isChangeGiven ? { ...change, unknown: [] } : change]);
-  return { report: await recordVerdict(opened, results, hasMoved, options.journalKey), results };
+  return { report: await recordVerdict(opened, results, hasMoved, options), results };
 }

@@ -17,6 +17,8 @@ export interface VerifyOptions {
   static?: boolean;
   /** Carry no ignored files into the copy, and run the install command there. */
   fresh?: boolean;
+  /** Run only the tests that the change can reach. The report says how many that was. */
+  affected?: boolean;
   /** Break the changed lines on purpose in the copy, and report what no test notices. */
   probe?: boolean;
   /** Have an isolated model compare the work with the person's words. This sends both to that model. */

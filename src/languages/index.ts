@@ -128,6 +128,8 @@ function findInlineTests({ language, root }: Syntax): Span[] {
 
 const languageFor = (path: string): Language | undefined => languages.find(({ id }) => id === languageOf(path));
 
+export const grammarOf = (path: string): string | undefined => languageFor(path)?.grammar(path);
+
 /** Undefined for a language that Readback does not parse. Each part is worked out when it is first read. */
 export async function modelSource(path: string, text: string, isTestFile: boolean): Promise<SourceModel | undefined> {
   const language = languageFor(path);

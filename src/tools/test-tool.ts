@@ -1,6 +1,6 @@
 import type { LanguageId } from '../languages/model/source-model.ts';
 import type { CheckKind } from '../platform/shell/command.ts';
-import type { Ecosystem, Links } from './detection/project-files.ts';
+import type { Ecosystem, Links, Modules } from './detection/project-files.ts';
 import type { Setting } from './manifests/tool-settings.ts';
 import type { Runner } from './results/runner.ts';
 import type { SummaryRule } from './summaries/summary.ts';
@@ -90,6 +90,7 @@ export interface TestTool {
     runner?(): Promise<{ runner: Runner }>;
     detection?(): Promise<{ ecosystem: Ecosystem }>;
     links?(): Promise<{ links: Links }>;
+    modules?(): Promise<{ modules: Modules }>;
     /** Rewrites settings that it can spell in several ways. */
     settings?(): Promise<{ normalise(settings: Setting[]): Setting[] }>;
   };

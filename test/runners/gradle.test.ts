@@ -53,5 +53,10 @@ test("runs every module offline from the person's caches, whatever their own bui
     expect.stringMatching(/^warn tests\/already-failing .*old/),
   ]);
   expect(report.check.tests.summary).toContain('1 passed, 3 failed');
+  const part = await repo
+    .shell('git checkout -q .')
+    .edit('web/src/main/java/Page.java', '1', '2')
+    .verify(['--affected'], { env });
+  expect(part.check.tests.summary).toContain('1 of 3 modules tested, 1 passed');
   expect(daemons()).toEqual(before);
 });

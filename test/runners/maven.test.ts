@@ -1,6 +1,7 @@
 // @module-tag slow
 import { beforeEach, expect, test } from 'vitest';
 import { installCommand } from '../../src/tools/detection/detect.ts';
+import { Repo } from '../support/repo.ts';
 import { needs } from '../support/toolchains.ts';
 import { coordinates, modulePom, rootPom, TEST_FILE, testClass } from './maven-project.ts';
 import { run } from './project.ts';
@@ -33,6 +34,26 @@ test('after the install command, runs every module offline, even past a failure'
     line: 3,
     message: 'org.opentest4j.AssertionFailedError: expected: <2> but was: <3>',
   });
+});
+
+test('--affected tests the modules that depend on an edited one', async () => {
+  const modules = ['a', 'b', 'c'].map((name) => `<module>${name}</module>`).join('');
+  const repo = Repo.create({
+    '.gitignore': 'target\n',
+    'pom.xml': rootPom(`<packaging>pom</packaging><modules>${modules}</modules>`),
+    'a/pom.xml': modulePom('a'),
+    'a/src/main/java/shop/Tax.java': 'package shop; public class Tax { public static int rate() { return 1; } }',
+    [`a/${TEST_FILE}`]: testClass('@Test void works() {}'),
+    'b/pom.xml': modulePom('b', `<dependencies><dependency>${coordinates('a')}</dependency></dependencies>`),
+    [`b/${TEST_FILE}`]: testClass('@Test void rates() { Assertions.assertEquals(1, Tax.rate()); }'),
+    'c/pom.xml': modulePom('c'),
+    [`c/${TEST_FILE}`]: testClass('@Test void works() {}'),
+  });
+  const report = await repo.edit('a/src/main/java/shop/Tax.java', 'return 1', 'return 2').verify(['--affected']);
+  expect([report.verdict, report.check.tests.summary]).toEqual([
+    'block',
+    expect.stringContaining('2 of 3 modules tested, 1 passed, 1 failed'),
+  ]);
 });
 
 test('ends early when a test exits with 0', async () => {

@@ -1,5 +1,7 @@
 import type { Unknown } from '../../core/verdict.ts';
+import { runBase } from '../tests/base-run.ts';
 import { hasFailed } from '../tests/failures.ts';
+import { runHead } from '../tests/head-run.ts';
 import { withStatus } from '../tests/results.ts';
 import type { SuiteRuns, TestRun } from '../tests/suite-runs.ts';
 
@@ -16,13 +18,13 @@ async function flawOf(suiteRuns: SuiteRuns, head: TestRun, onBase: boolean): Pro
   const failed = withStatus(head.byId, 'failed');
   if (nonePasses || failed.length === 0 || !onBase) return 'fails';
   // Failures from before the change are set aside, or one old test would keep a project from ever being probed.
-  const base = await suiteRuns.run(suiteRuns.baseTree, 'Running the tests on the base');
+  const base = await runBase(suiteRuns, head);
   return failed.every(([id]) => base.byId.get(id)?.status === 'failed') ? undefined : 'fails';
 }
 
 /** The tests check has made the same runs, so they cost nothing here. */
 export async function takeBaseline(suiteRuns: SuiteRuns, onBase: boolean): Promise<Baseline | Unknown> {
-  const head = await suiteRuns.run(suiteRuns.evidence.change.tree, 'Running the tests');
+  const head = await runHead(suiteRuns);
   const flaw = await flawOf(suiteRuns, head, onBase);
   if (!flaw) return { suiteRuns, head };
   return {

@@ -1,9 +1,10 @@
 import type { Unknown } from '../../core/verdict.ts';
 import { editTree } from '../../platform/git/edit-tree.ts';
-import type { Focus } from '../../tools/results/test-run.ts';
+import { unitOf } from '../../services/selection/units.ts';
 import type { Evidence } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
-import type { TestRun } from '../tests/suite-runs.ts';
+import { unreachedFromHead } from '../tests/head-run.ts';
+import type { RunOptions, TestRun } from '../tests/suite-runs.ts';
 import type { Baseline } from './baseline.ts';
 import { likelyTests } from './likely-tests.ts';
 import { type BreakOutcome, outcomeOf } from './outcome.ts';
@@ -11,6 +12,8 @@ import { brokenText, type Target } from './targets.ts';
 
 /** Why a break has no outcome. No further one is tried. */
 export type Halt = { kind: 'out-of-time' } | { kind: 'obstacle'; unknown: Unknown };
+
+type Part = Pick<RunOptions, 'focus' | 'skip'>;
 
 /** A break has timed out at this many times the unbroken run, plus an allowance for a busy machine. */
 const SLOWDOWN = 3;
@@ -41,44 +44,60 @@ export class Prober {
     const nearness = ({ suiteRuns: { suite } }: Baseline): number =>
       suite.folder === '' || path.startsWith(`${suite.folder}/`) ? suite.folder.length : -1;
     for (const baseline of this.#baselines.toSorted((a, b) => nearness(b) - nearness(a))) {
-      const early = await this.#tryLikely(baseline, tree, path, label);
-      const outcome = early ?? (await this.#tryWhole(baseline, tree, path, label));
+      const outcome = await this.#try(baseline, tree, path, label);
       if (outcome.kind !== 'unnoticed') return outcome;
     }
     return { kind: 'unnoticed' };
   }
 
+  /** The likely tests go first, and then all that reach the break. */
+  async #try(baseline: Baseline, tree: string, path: string, label: string): Promise<BreakOutcome | Halt> {
+    const units = await unreachedFromHead(baseline.suiteRuns, tree);
+    const unreached = new Set(units);
+    const reached = new Set(
+      baseline.head.tests.flatMap((test) => (unreached.has(unitOf(test)) ? [] : (test.file ?? test.group))),
+    );
+    const files = likelyTests(baseline, path, this.#proven.get(path) ?? []).filter((file) => reached.has(file));
+    if (files.length > 0 && files.length < reached.size) {
+      const early = await this.#tryPart(baseline, tree, `${label}, likely tests`, {
+        focus: { files },
+        skip: { units },
+      });
+      if (early && early.kind !== 'unnoticed') return early;
+    }
+    const narrowed =
+      units.length > 0 &&
+      (await this.#tryPart(baseline, tree, `${label}, the tests that reach it`, { skip: { units } }));
+    const outcome = narrowed || (await this.#tryWhole(baseline, tree, label));
+    const witness = outcome.kind === 'noticed' && outcome.by.find(({ file }) => file)?.file;
+    if (witness) this.#proven.set(path, [...(this.#proven.get(path) ?? []), witness]);
+    return outcome;
+  }
+
   /** Undefined when it takes the whole suite to tell. */
-  async #tryLikely(
+  async #tryPart(
     baseline: Baseline,
     tree: string,
-    path: string,
     label: string,
+    part: Part,
   ): Promise<BreakOutcome | Halt | undefined> {
-    const files = likelyTests(baseline, path, this.#proven.get(path) ?? []);
-    if (files.length === 0) return undefined;
-    const run = await this.#run(baseline, tree, `${label}, likely tests`, { files });
+    const run = await this.#run(baseline, tree, label, part);
     if ('kind' in run) return run;
     if (run.obstacle) return { kind: 'timed-out' };
-    if (outcomeOf(run, baseline.head).kind === 'unnoticed') return undefined;
+    if (outcomeOf(run, baseline.head).kind === 'unnoticed') return { kind: 'unnoticed' };
     // A test may fail merely for running without the others, and so may a coverage threshold.
-    const control = await this.#run(baseline, this.#evidence.change.tree, 'Running the likely tests unbroken', {
-      files,
-    });
+    const control = await this.#run(baseline, this.#evidence.change.tree, 'Running the same tests unbroken', part);
     if ('kind' in control) return control;
     const outcome = control.obstacle || control.endedEarly ? undefined : outcomeOf(run, control);
     return outcome?.kind === 'unnoticed' ? undefined : outcome;
   }
 
-  async #tryWhole(baseline: Baseline, tree: string, path: string, label: string): Promise<BreakOutcome | Halt> {
+  async #tryWhole(baseline: Baseline, tree: string, label: string): Promise<BreakOutcome | Halt> {
     if (this.#secondsLeft < (this.#wholeSeconds.get(baseline) ?? 0)) return { kind: 'out-of-time' };
     const run = await this.#run(baseline, tree, label);
     if ('kind' in run) return run;
-    const outcome = outcomeOf(run, baseline.head);
     if (!run.obstacle) this.#wholeSeconds.set(baseline, run.seconds);
-    const witness = outcome.kind === 'noticed' && outcome.by.find(({ file }) => file)?.file;
-    if (witness) this.#proven.set(path, [...(this.#proven.get(path) ?? []), witness]);
-    return outcome;
+    return outcomeOf(run, baseline.head);
   }
 
   get #secondsLeft(): number {
@@ -86,13 +105,13 @@ export class Prober {
   }
 
   /** The only obstacle in a run that this returns is the break's own time-out. */
-  async #run({ suiteRuns, head }: Baseline, tree: string, label: string, focus?: Focus): Promise<TestRun | Halt> {
+  async #run({ suiteRuns, head }: Baseline, tree: string, label: string, part?: Part): Promise<TestRun | Halt> {
     const left = this.#secondsLeft;
     if (left <= 0) return { kind: 'out-of-time' };
     const patience = Math.min(head.seconds * SLOWDOWN + ALLOWANCE_SECONDS, this.#evidence.settings.timeoutSeconds);
-    const key = JSON.stringify([suiteRuns.suite, tree, focus]);
+    const key = JSON.stringify([suiteRuns.suite, tree, part]);
     const started = performance.now();
-    const run = await suiteRuns.run(tree, label, { focus, timeoutSeconds: Math.min(patience, left) });
+    const run = await suiteRuns.run(tree, label, { ...part, timeoutSeconds: Math.min(patience, left) });
     const waited = (performance.now() - started) / 1000;
     this.spentSeconds += this.#paidFor.has(key) ? waited : Math.max(waited, run.seconds);
     this.#paidFor.add(key);

@@ -13,6 +13,7 @@ import { caughtOrUnknown, expectSilence, noAnswer } from '../drill.ts';
 import { parsed, readCommand, rewritten, testFiles, wreck } from '../drill-files.ts';
 import type { Drilled } from '../drilled.ts';
 import { missingTool, obstacleIn, unanswered } from '../no-answer.ts';
+import { drillSelection } from './drill-selection.ts';
 import { locate, mayLiveIn } from './locate.ts';
 import { TESTS_RULES } from './rules.ts';
 import { planSuites } from './suites.ts';
@@ -111,7 +112,8 @@ async function drillSuite(unrun: Omit<Subject, 'clean'>, sample: string): Promis
   const { context, suite, fault } = unrun;
   const { sandbox, evidence } = context;
   const label = `Running the tests: ${suite.command}`;
-  const clean = await sandbox.run({ ...suite, tree: evidence.change.tree, readTests: true, label });
+  const recordsReach = !sandbox.mapsOf(suite).breaksWhenRecorded;
+  const clean = await sandbox.run({ ...suite, tree: evidence.change.tree, readTests: true, recordsReach, label });
   const obstacle = obstacleIn(clean) ?? missingTool(clean);
   if (obstacle) return [noAnswer(fault, obstacle)];
   if (clean.exitCode !== 0 && !clean.tests.some(({ status }) => status === 'passed'))
@@ -124,7 +126,7 @@ async function drillSuite(unrun: Omit<Subject, 'clean'>, sample: string): Promis
   const noise = expectSilence(await context.judge({ touched, sandbox, contract: undefined }), isNews);
   if (noise.some(({ result }) => result === 'unknown')) return noise;
   const first = await tryEdits(subject, one);
-  if (first) return [...noise, first];
+  if (first) return [...noise, first, ...(await drillSelection(context, suite, clean))];
   const every = await allBroken(subject);
   return [...noise, (await tryEdits(subject, every)) ?? (await explainPass(subject, every))];
 }

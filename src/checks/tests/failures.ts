@@ -7,6 +7,7 @@ import type { ClosedPorts } from './closed-ports.ts';
 import { locate, mayLiveIn } from './locate.ts';
 import { brokenGroups, withStatus } from './results.ts';
 import { TESTS_RULES, type TestsRule } from './rules.ts';
+import { runAgain } from './second-run.ts';
 import type { SuiteRuns, TestRun } from './suite-runs.ts';
 import { parseAll } from './test-edits.ts';
 import { type Observation, reportTests } from './test-findings.ts';
@@ -42,12 +43,6 @@ export function whyNoAnswer(run: TestRun): string | undefined {
   if (stopped || hasFailed(run)) return stopped;
   const isEmpty = run.runners.length > 0 && withStatus(run.byId, 'passed').length === 0;
   return run.endedEarly ?? (isEmpty ? 'No test ran.' : undefined);
-}
-
-function runAgain(suiteRuns: SuiteRuns): Promise<TestRun> {
-  return suiteRuns.run(suiteRuns.evidence.change.tree, 'Running the tests again, in case they are flaky', {
-    again: true,
-  });
 }
 
 export function commandFinding(
@@ -93,7 +88,7 @@ async function judgeCommand(suiteRuns: SuiteRuns, head: TestRun, base: TestRun |
       ],
     };
   }
-  const again = await runAgain(suiteRuns);
+  const again = await runAgain(suiteRuns, head);
   if (!hasFailed(again) && !again.obstacle)
     return { findings: [commandFinding(suiteRuns, head, 'tests/flaky', 'failed, then passed on identical code.')] };
   const says = `fails with exit ${head.exitCode}${head.tests.length > 0 ? ' outside its tests' : ''}${base ? ', and did not on the base' : ''}.`;
@@ -163,7 +158,14 @@ export async function judgeFailures(
   const settled = new Set([...unsettled, ...old]);
   const fresh = failed.filter((entry) => !settled.has(entry));
 
-  const again = fresh.length > 0 ? await runAgain(suiteRuns) : undefined;
+  const again =
+    fresh.length > 0
+      ? await runAgain(
+          suiteRuns,
+          head,
+          fresh.map(([id]) => id),
+        )
+      : undefined;
   const ranCleanly = again !== undefined && !again.obstacle && !again.endedEarly;
   const isFlaky = ([id, test]: [string, TestResult]): boolean =>
     again?.byId.get(id)?.status === 'passed' ||

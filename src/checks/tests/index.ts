@@ -3,8 +3,10 @@ import { count, duration } from '../../core/words.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { type Check, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
 import { likelyCause, logOf, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
+import { runBase } from './base-run.ts';
 import { findClosedPorts } from './closed-ports.ts';
 import { commandFinding, hasFailed, judgeFailures } from './failures.ts';
+import { type HeadRun, runHead } from './head-run.ts';
 import { judgeIgnoredFiles } from './ignored-inputs.ts';
 import { findSuspects, type Suspect } from './ignored-suspects.ts';
 import { judgeNewTests } from './new-tests.ts';
@@ -12,26 +14,28 @@ import { judgeOldCommand } from './old-command.ts';
 import { judgeOldTests } from './old-tests.ts';
 import { ran, withStatus } from './results.ts';
 import { TESTS_RULES } from './rules.ts';
+import { failsWhenRecorded } from './second-run.ts';
+import { explainSelection, shareThatRan } from './selection-report.ts';
 import { SuiteRuns, type TestRun } from './suite-runs.ts';
 import { type PlannedSuite, planSuites, testablePaths } from './suites.ts';
 import { sortEdits } from './test-edits.ts';
 import { diffTestSets } from './test-set-diff.ts';
-import { findNeverRan, mayBeGenerated } from './whole-set.ts';
+import { findNeverRan } from './whole-set.ts';
 
 const NO_COMMAND: Unknown = {
   reason: 'Found no test command for the changed files.',
   next: `Name one in ${SETTINGS_FILE} (\`tests: make check\`), or write \`tests: false\` there if the project has none. To try one first, run with --tests COMMAND.`,
 };
 
-function describe({ suite }: SuiteRuns, head: TestRun): string {
+function describe({ suite }: SuiteRuns, head: HeadRun): string {
   const tally = (['passed', 'failed', 'skipped'] as const).flatMap((status) => {
-    const amount = withStatus(head.byId, status).length;
+    const amount = withStatus(head.byId, status).filter(([, test]) => !head.carried?.has(test)).length;
     return amount > 0 ? `${amount} ${status}` : [];
   });
   const result = head.obstacle
     ? 'no answer'
     : head.runners.length > 0
-      ? tally.join(', ') || 'no test'
+      ? [...shareThatRan(head), ...tally].join(', ') || 'no test'
       : `exit ${head.exitCode}, judged by its exit code alone`;
   return `${suite.command}${suite.folder ? ` in ${suite.folder}` : ''}: ${result} (${head.cached ? 'cached' : duration(head.seconds)})`;
 }
@@ -89,24 +93,19 @@ async function compareWithBase(
   const setDiff = await diffTestSets(suiteRuns, head, base);
   const old = base ? await judgeOldTests(suiteRuns, head, base, setDiff) : {};
   const isBlocked = [own, old].some(({ findings }) => findings?.some(({ severity }) => severity === 'block'));
-  return [own, old, isBlocked ? {} : await judgeNewTests(suiteRuns, setDiff)];
+  return [own, old, isBlocked ? {} : await judgeNewTests(suiteRuns, head, setDiff)];
 }
 
-/** Whether a run leaves nothing that the base could add. */
-async function speaksForItself(suiteRuns: SuiteRuns, head: TestRun): Promise<boolean> {
-  const { sourceOnly, expectsResults } = suiteRuns.edits;
-  // Code can skip a test too, so everything must have passed.
-  const allPassed =
-    !hasFailed(head) && !head.endedEarly && !head.hollow && head.tests.every(({ status }) => status === 'passed');
-  if (!sourceOnly || !allPassed) return false;
-  if (head.runners.length === 0) return !expectsResults;
-  return head.tests.length > 0 && !(await mayBeGenerated(suiteRuns, head));
+/** With an exit code alone, a pass after an edit of nothing but the product's code leaves the base nothing to add. */
+function speaksForItself({ edits }: SuiteRuns, head: TestRun): boolean {
+  const isSameSuite = edits.codeOnly && edits.tests.length === 0;
+  return isSameSuite && !hasFailed(head) && !head.endedEarly && head.runners.length === 0 && !edits.expectsResults;
 }
 
 async function judgeSuite(
   suiteRuns: SuiteRuns,
   { onBase }: PlannedSuite,
-  head: TestRun,
+  head: HeadRun,
   suspects: Suspect[],
 ): Promise<Outcome> {
   const seen = {
@@ -118,9 +117,8 @@ async function judgeSuite(
   if (obstacle) return mergeOutcomes(describe(suiteRuns, head), [seen, { unknown: [obstacle] }]);
 
   await suiteRuns.learnRolesFrom(head);
-  const isSettled = await speaksForItself(suiteRuns, head);
-  const base =
-    onBase && !isSettled ? await suiteRuns.run(suiteRuns.baseTree, 'Running the tests on the base') : undefined;
+  const isSettled = speaksForItself(suiteRuns, head);
+  const base = onBase && !isSettled ? await runBase(suiteRuns, head) : undefined;
   // Both sides are read alike, so the change runs without Readback's hooks if the base has to.
   if (base?.withoutHooks && !head.withoutHooks) {
     const plain = await suiteRuns.run(suiteRuns.evidence.change.tree, 'Running the tests');
@@ -129,10 +127,18 @@ async function judgeSuite(
   if (base) await suiteRuns.learnRolesFrom(base);
   const outcome = mergeOutcomes(describe(suiteRuns, head), [
     seen,
+    explainSelection(head, suiteRuns.baseTree),
     ...(isSettled ? [] : await compareWithBase(suiteRuns, head, base)),
     await judgeIgnoredFiles(suiteRuns, head, suspects, onBase),
   ]);
-  if (outcome.unknown?.length) suiteRuns.sandbox.forget(suiteRuns.runs);
+  const looksFlaky = outcome.findings.some((finding) => TESTS_RULES.made(finding, 'tests/flaky'));
+  if (looksFlaky && head.reach && (await failsWhenRecorded(suiteRuns, head))) {
+    suiteRuns.forget();
+    suiteRuns.maps.stopRecording();
+    const plain = await runHead(suiteRuns, { watchFiles: suspects.map(({ path }) => path) });
+    return judgeSuite(suiteRuns, { ...suiteRuns.suite, onBase }, plain, suspects);
+  }
+  if (outcome.unknown?.length) suiteRuns.forget();
   return outcome;
 }
 
@@ -161,7 +167,7 @@ export const testsCheck: Check = {
     const watchFiles = suspects.map(({ path }) => path);
     for (const suite of suites) {
       const suiteRuns = new SuiteRuns(evidence, sandbox, suite, edits);
-      const head = await suiteRuns.run(evidence.change.tree, 'Running the tests', { watchFiles });
+      const head = await runHead(suiteRuns, { watchFiles });
       heads.push(head);
       outcomes.push(await judgeSuite(suiteRuns, suite, head, suspects));
       edits = suiteRuns.edits;

@@ -53,6 +53,11 @@ async function restoreHarness(reader: ChangeReader, file: ChangedFile): Promise<
   return text === after ? [] : [{ path: file.path, version: file.before, text }];
 }
 
+/** A manifest's version or dependencies are no test settings. */
+export async function changesTestSettings({ reader }: Evidence, { harness }: TestEdits): Promise<boolean> {
+  return (await Promise.all(harness.map((file) => restoreHarness(reader, file)))).flat().length > 0;
+}
+
 /** The new code under the base's tests and, unless `harness` is false, the base's test settings. */
 export async function oldTestsOnNewCode(
   { change, reader }: Evidence,

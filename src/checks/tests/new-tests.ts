@@ -1,11 +1,12 @@
 import { count, listOf } from '../../core/words.ts';
+import { fileOfUnit, unitsWhere } from '../../services/selection/units.ts';
 import type { Outcome } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
 import { newTestsOnOldCode } from './mixed-trees.ts';
 import { brokenGroups, nameOf, withoutParents } from './results.ts';
 import { TESTS_RULES } from './rules.ts';
 import type { Candidate } from './successors.ts';
-import type { SuiteRuns } from './suite-runs.ts';
+import type { SuiteRuns, TestRun } from './suite-runs.ts';
 import type { TestSetDiff } from './test-set-diff.ts';
 
 const MOST_NAMED = 10;
@@ -16,7 +17,11 @@ const names = (tests: Candidate[]): string =>
   );
 
 /** A new test proves the change if it passes now and not on the old code. */
-export async function judgeNewTests(suiteRuns: SuiteRuns, setDiff: TestSetDiff): Promise<Partial<Outcome>> {
+export async function judgeNewTests(
+  suiteRuns: SuiteRuns,
+  head: TestRun,
+  setDiff: TestSetDiff,
+): Promise<Partial<Outcome>> {
   const added = withoutParents(setDiff.added.filter(({ test, place }) => test.status === 'passed' && place));
   const { edits, evidence } = suiteRuns;
   if (added.length === 0 || edits.source.length === 0 || evidence.change.base === null) return {};
@@ -24,7 +29,9 @@ export async function judgeNewTests(suiteRuns: SuiteRuns, setDiff: TestSetDiff):
   // The source files differ only in their own test modules.
   if (tree === evidence.change.tree) return {};
   const files = [...new Set(added.flatMap(({ place }) => place?.file.path ?? []))];
-  const old = await suiteRuns.run(tree, 'Running the new tests on the old code', { focus: { files } });
+  const isAdded = new Set(added.map(({ test }) => test));
+  const units = unitsWhere(head.tests, (test) => !isAdded.has(test)).filter((unit) => files.includes(fileOfUnit(unit)));
+  const old = await suiteRuns.run(tree, 'Running the new tests on the old code', { focus: { files }, skip: { units } });
   const obstacle = obstacleIn(old);
   if (obstacle) return { leftOut: [{ item: 'the new tests on the old code', reason: obstacle.reason }] };
 

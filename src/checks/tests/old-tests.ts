@@ -7,8 +7,9 @@ import { sameTokens } from '../../languages/model/source-text.ts';
 import type { Focus, TestResult } from '../../tools/results/test-run.ts';
 import type { OldTestResult, Outcome } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
+import { unreachedFromHead } from './head-run.ts';
 import { locate } from './locate.ts';
-import { oldTestsOnNewCode } from './mixed-trees.ts';
+import { changesTestSettings, oldTestsOnNewCode } from './mixed-trees.ts';
 import { MISSING_NAME, RemovedFeatures } from './removed-features.ts';
 import { brokenGroups, isGroupFailure, ran, withStatus } from './results.ts';
 import type { SuiteRuns, TestRun } from './suite-runs.ts';
@@ -141,9 +142,13 @@ function toOldTestResult(
 }
 
 /** When only files of tests changed, no other file's tests can turn out differently. */
-function focusFor({ edits }: SuiteRuns, { before, lost }: TestSetDiff): Focus | undefined {
+function focusFor({ edits }: SuiteRuns, { before, after, lost }: TestSetDiff): Focus | undefined {
   const withTests = before.filter(({ model }) => model.tests.length > 0).map(({ path }) => path);
-  const isSelfContained = edits.tests.every((file) => file.before && withTests.includes(file.before.path));
+  const isSelfContained = edits.tests.every((file) =>
+    file.before
+      ? withTests.includes(file.before.path)
+      : after.some(({ path, model }) => path === file.path && model.tests.length > 0),
+  );
   return isSelfContained &&
     edits.harness.length + edits.inline.length === 0 &&
     withTests.length > 0 &&
@@ -152,9 +157,9 @@ function focusFor({ edits }: SuiteRuns, { before, lost }: TestSetDiff): Focus | 
     : undefined;
 }
 
-async function touchesOldTests({ reader, edits }: SuiteRuns): Promise<boolean> {
+async function touchesOldTests({ reader, edits, evidence }: SuiteRuns): Promise<boolean> {
   const additions = await Promise.all([...edits.tests, ...edits.inline].map((file) => onlyAddsTests(reader, file)));
-  return edits.harness.length > 0 || additions.includes(false);
+  return additions.includes(false) || changesTestSettings(evidence, edits);
 }
 
 /** Runs the base's tests, with the base's test settings, on the new code, and says what that shows about each. */
@@ -169,12 +174,12 @@ export async function judgeOldTests(
   const tree = await oldTestsOnNewCode(evidence, edits);
   const focus = focusFor(suiteRuns, setDiff);
   const label = "Running the base's tests on the new code";
-  const old =
-    tree === evidence.change.tree
-      ? head
-      : tree === suiteRuns.baseTree
-        ? base
-        : await suiteRuns.run(tree, label, { focus });
+  const runOld = async (again?: boolean): Promise<TestRun> => {
+    const units = focus ? [] : await unreachedFromHead(suiteRuns, tree);
+    return suiteRuns.runExcept(tree, label, { units, tests: head.tests }, { focus, again });
+  };
+  const isBase = tree === suiteRuns.baseTree && !base.carried?.size;
+  const old = tree === evidence.change.tree ? head : isBase ? base : await runOld();
   const obstacle = obstacleIn(old, "With the base's tests on the new code: ");
   if (obstacle) return { unknown: [obstacle] };
 
@@ -211,9 +216,7 @@ export async function judgeOldTests(
   }
 
   // Nothing about these tests changed, so a second run tells a real failure from a flaky one.
-  const again = found.some(({ kind }) => kind === 'propped')
-    ? await suiteRuns.run(tree, label, { focus, again: true })
-    : undefined;
+  const again = found.some(({ kind }) => kind === 'propped') ? await runOld(true) : undefined;
   const confirmed = found.filter(({ kind, id }) => kind !== 'propped' || again?.byId.get(id)?.status !== 'passed');
   const findings = Object.entries(observations).map(([kind, observation]) =>
     reportTests(

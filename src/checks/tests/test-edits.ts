@@ -24,8 +24,8 @@ export interface TestEdits {
   isChain: boolean;
   /** The test command leads to a runner that reports each test. */
   expectsResults: boolean;
-  /** Nothing but the product's code changed, so the same tests run as before. */
-  sourceOnly: boolean;
+  /** Beside `tests`, nothing but the product's code changed, so the same test files are found as before. */
+  codeOnly: boolean;
 }
 
 /** In Rust, tests are also switched off by dropping a module, by an attribute, or by editing a doc comment. */
@@ -93,13 +93,16 @@ export async function sortEdits(
     lockChanged: false,
     isChain: CHAIN.test(scripts),
     expectsResults: scripts.split(/[\s"'/]+/).some((word, at, words) => reportsEachTest(word, words[at + 1])),
-    sourceOnly: true,
+    codeOnly: true,
   };
   for (const file of change.files) {
     const role = reader.roleOf(file.path);
     if (role === 'prose' || file.path === contractPath || rulesEdits.some((edit) => edit.file === file)) continue;
-    if (pathsOf(file).some((path) => reader.isTestSide(path))) edits.tests.push(file);
-    else if (pathsOf(file).some((path) => isHarness(path, scripts))) edits.harness.push(file);
+    if (pathsOf(file).some((path) => reader.isTestSide(path))) {
+      edits.tests.push(file);
+      continue;
+    }
+    if (pathsOf(file).some((path) => isHarness(path, scripts))) edits.harness.push(file);
     else if (role === 'lock') edits.lockChanged = true;
     else {
       edits.source.push(file);
@@ -107,7 +110,7 @@ export async function sortEdits(
       if (effect === 'inline') edits.inline.push(file);
       if (role === 'source' && !effect && pathsOf(file).length === 1 && file.after) continue;
     }
-    edits.sourceOnly = false;
+    edits.codeOnly = false;
   }
   return edits;
 }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import { count, listOf } from '../../core/words.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
@@ -7,7 +6,7 @@ import type { TestResult } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 import { locate, mayLiveIn } from './locate.ts';
 import { TESTS_RULES } from './rules.ts';
-import type { SuiteRuns, TestRun } from './suite-runs.ts';
+import type { SuiteRuns } from './suite-runs.ts';
 import type { TestEdits } from './test-edits.ts';
 
 // The tests that are written, held against those that a runner reported.
@@ -17,27 +16,38 @@ const MOST_FILES = 2000;
 
 const lastName = ({ title }: Pick<TestResult, 'title'>): string => title.at(-1)?.split('::').at(-1) ?? '';
 
+/** A test that is skipped in so many words is skipped whatever the product's code does. */
+function isAlwaysSkipped(test: TestResult, files: ParsedFile[]): boolean {
+  return locate(test, files)?.testCase.marks.some(({ effect, condition }) => effect === 'skip' && !condition) ?? false;
+}
+
 /**
- * Whether the product's code may decide which tests exist, as when a test is made for each row of one of its tables.
- * It cannot when each file's tests are exactly those that are written there.
+ * The groups in which the product's code may decide which tests run, as when a test is made for each row of one of
+ * its tables. It cannot when a group's tests are exactly those that are written there.
  */
-export async function mayBeGenerated({ reader, suite }: SuiteRuns, head: TestRun): Promise<boolean> {
+export async function groupsThatCodeMayShape(
+  { reader, suite }: SuiteRuns,
+  groups: ReadonlyMap<string, TestResult[]>,
+): Promise<Set<string>> {
+  if (groups.size === 0 || groups.size > MOST_FILES) return new Set(groups.keys());
   const all = (await reader.after.paths()).filter((path) => path.startsWith(suite.folder));
   const paths = all.filter((path) => reader.roleOf(path) === 'test');
   const rust = all.find((path) => path.endsWith('.rs'));
-  const groups = groupBy(head.tests, ({ group }) => group);
-  if (groups.size > MOST_FILES) return true;
-  for (const tests of groups.values()) {
+  const shaped = new Set<string>();
+  for (const [group, tests] of groups) {
     const [first] = tests as [TestResult];
-    const own = paths.includes(first.group) ? [first.group] : paths.filter((path) => mayLiveIn(first, path));
+    const own = paths.includes(group) ? [group] : paths.filter((path) => mayLiveIn(first, path));
     // Rust makes its tests when it compiles, and what can switch one off there already counts as an edit of tests.
     if (rust && own.every((path) => path.endsWith('.rs')) && mayLiveIn(first, rust)) continue;
-    const files = await Promise.all(own.map(async (path) => reader.parse(await reader.after.find(path))));
-    const written = files.flatMap((file) => file?.model.tests.filter(({ isHelper }) => !isHelper) ?? []);
+    const parsed = await Promise.all(own.map(async (path) => reader.parse(await reader.after.find(path))));
+    const files = parsed.filter((file) => file !== undefined);
+    const written = files.flatMap((file) => file.model.tests.filter(({ isHelper }) => !isHelper));
     const [names, reported] = [new Set(written.map(lastName)), new Set(tests.map(lastName))];
-    if (names.size !== reported.size || [...names].some((name) => !reported.has(name))) return true;
+    const isAsWritten = names.size === reported.size && [...names].every((name) => reported.has(name));
+    if (!isAsWritten || tests.some((test) => test.status === 'skipped' && !isAlwaysSkipped(test, files)))
+      shaped.add(group);
   }
-  return false;
+  return shaped;
 }
 
 function neverRan(before: ParsedFile | undefined, file: ParsedFile, results: TestResult[]): Finding[] {

@@ -14,12 +14,14 @@ export function judgeCommit(
   state: RunState,
   refs: { base: string; head: string },
   handIn?: HandIn,
+  affected?: boolean,
 ): Promise<Report> {
   const { witness, review, worker } = spec;
   const options: JudgeOptions = {
     ...sandboxOptionsOf(spec),
-    ...(handIn && { witness, review, worker }),
-    evidence: { handIn },
+    ...(handIn && !affected && { witness, review, worker }),
+    evidence: { handIn, affected },
+    recordsOnlyBlock: affected,
     sparesModels: true,
     isChangeGiven: true,
     journalKey: `run ${spec.id}`,
@@ -36,7 +38,10 @@ export function judgeCommit(
 export async function judgeAttempt(context: StepContext, spec: RunSpec, state: RunState): Promise<Judgement> {
   const work = state.attempts.at(-1)?.work;
   if (!work) throw new Error('There is no attempt to judge.');
-  const verdict = await judgeCommit(context, spec, state, { base: spec.base, head: work.commit }, work);
+  const refs = { base: spec.base, head: work.commit };
+  // A part of the tests is enough to send a worker back. Only all of them lead to the gate.
+  const quick = state.attempts.length > 1 ? await judgeCommit(context, spec, state, refs, work, true) : undefined;
+  const verdict = quick?.verdict === 'block' ? quick : await judgeCommit(context, spec, state, refs, work);
   const yellow = verdict.findings.filter(
     (each) => SCOPE_RULES.made(each, 'scope/yellow-zone') && each.severity === 'warn',
   );

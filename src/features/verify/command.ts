@@ -30,6 +30,7 @@ export function addVerify(program: Command): void {
     .option('--tests <command>', 'try this test command, and say so in the report')
     .option('--static', "run none of the project's code")
     .option('--fresh', 'carry no ignored files into the copy, and install dependencies there')
+    .option('--affected', 'run only the tests that the change can reach')
     .option('--probe', 'break the changed lines on purpose, and report what no test notices')
     .option('--witness', "have an isolated model compare the work with the person's own words")
     .option('--review', 'have independent models look for faults outside the criteria')

@@ -25,6 +25,7 @@ export const verifyTool = defineTool({
     contract: z.string().optional().describe('The path of a contract to hold the change against.'),
     transcript: z.string().optional().describe("The path of an agent's transcript, to check its closing claims too."),
     static: z.boolean().optional().describe("Run none of the project's code. Quick, but no test is run."),
+    affected: z.boolean().optional().describe('Run only the tests that the change can reach. Use it between edits.'),
     probe: z.boolean().optional().describe('Break the changed lines in the copy, and report what no test notices.'),
     witness: z.boolean().optional().describe("Send the change to a model that compares it with the person's words."),
     review: z.boolean().optional().describe('Send the change to models that look for faults.'),

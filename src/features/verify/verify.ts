@@ -17,6 +17,8 @@ export function verify(options: VerifyOptions = {}): Promise<Report> {
       throw new ReadbackError('--tests needs a command, such as --tests "make check".');
     if (options.static && options.tests !== undefined)
       throw new ReadbackError('--tests names a command to run, and --static runs nothing. Drop one of them.');
+    if (options.static && options.affected)
+      throw new ReadbackError('--affected runs some of the tests, and --static runs nothing. Drop one of them.');
     if (options.static && options.probe)
       throw new ReadbackError('--probe runs the tests on broken code, and --static runs nothing. Drop one of them.');
     if ((options.ask?.length || options.seats?.length) && !options.witness && !options.review)
@@ -25,11 +27,11 @@ export function verify(options: VerifyOptions = {}): Promise<Report> {
       );
     if (!repository.hasWorkingTree && options.head === undefined)
       throw new ReadbackError('There is no working tree here. Name the commit to judge with --head REF.');
-    const { cwd = '.', description, ask, probe } = options;
+    const { cwd = '.', description, ask, affected, probe } = options;
     const transcript = options.transcript === undefined ? undefined : resolve(cwd, options.transcript);
     const judging = {
       ...options,
-      evidence: { transcript, description, ask, probe },
+      evidence: { transcript, description, ask, affected, probe },
       mayRun: options.static ? [] : undefined,
     };
     const isOwnWork = options.head === undefined;

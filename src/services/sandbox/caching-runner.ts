@@ -1,5 +1,6 @@
 import { fingerprint } from '../../core/fingerprint.ts';
 import { listeningPorts } from '../../platform/sandbox/listening-ports.ts';
+import { SuiteMaps } from '../selection/map-store.ts';
 import { openPorts } from '../settings/settings.ts';
 import type { CommandRequest, CommandRun, SandboxRunner } from './command-run.ts';
 import type { CopyRunner, RunnerOptions } from './copy-runner.ts';
@@ -26,6 +27,7 @@ export class CachingRunner implements SandboxRunner {
   readonly #cache: RunCache;
   readonly #unsaved = new Map<string, CommandRun>();
   readonly #fallback = new HookFallback((request) => this.#runOnce(request));
+  readonly #maps = new Map<string, SuiteMaps>();
   #survey: IgnoredSurvey | undefined;
   #surroundings: string | undefined;
   #runner: CopyRunner | undefined;
@@ -45,6 +47,14 @@ export class CachingRunner implements SandboxRunner {
 
   run(request: CommandRequest): Promise<CommandRun> {
     return request.readTests ? this.#fallback.run(request) : this.#runOnce(request);
+  }
+
+  mapsOf(suite: Pick<CommandRequest, 'command' | 'folder' | 'install'>): SuiteMaps {
+    const { repositoryState, useCache } = this.#options;
+    const key = fingerprint(this.#keyOfSuite(suite), this.surveyIgnored().lasting);
+    const maps = this.#maps.get(key) ?? new SuiteMaps(repositoryState, key, useCache);
+    this.#maps.set(key, maps);
+    return maps;
   }
 
   async #runOnce(request: CommandRequest): Promise<CommandRun> {
@@ -70,6 +80,7 @@ export class CachingRunner implements SandboxRunner {
   close(keep: boolean): void {
     this.#runner?.close(keep);
     this.#cache.save(this.#unsaved);
+    for (const maps of this.#maps.values()) maps.save();
   }
 
   async #openRunner(): Promise<CopyRunner> {
@@ -81,29 +92,32 @@ export class CachingRunner implements SandboxRunner {
     return this.#runner;
   }
 
-  #keyOf(request: CommandRequest): string {
-    const { tree, command, folder, install, readTests, withoutHooks, focus, again, watchPorts, without } = request;
+  #keyOfSuite({ command, folder, install }: Pick<CommandRequest, 'command' | 'folder' | 'install'>): string {
     const { settings, repository } = this.#options;
     this.#surroundings ??= fingerprint(
       repository.root,
       JSON.stringify(settings.sandbox),
       fingerprintEnvironment(this.#env),
-      this.surveyIgnored().fingerprint,
       // A service that has been started since gives other results.
       openPorts(settings).map((port) => listeningPorts().includes(port)),
     );
     const installs = this.fresh && (settings.install ?? install ?? true);
+    const python = this.fresh ? [] : describeEnvironment(repository.root, folder, this.#env);
+    return fingerprint(this.#surroundings, command, folder, installs, python);
+  }
+
+  #keyOf(request: CommandRequest): string {
+    const { tree, readTests, withoutHooks, focus, skip, again, recordsReach, watchPorts, without } = request;
     return fingerprint(
-      this.#surroundings,
+      this.#keyOfSuite(request),
+      this.surveyIgnored().fingerprint,
       tree,
-      command,
-      folder,
-      installs,
-      this.fresh ? [] : describeEnvironment(repository.root, folder, this.#env),
       readTests ?? false,
       withoutHooks ?? false,
       focus?.files ?? null,
-      again ?? false,
+      skip?.units ?? [],
+      // Recording changes no result. Only the second run that is to show this tells the two apart.
+      again ? [recordsReach ?? false] : false,
       watchPorts ?? [],
       without ?? [],
     );

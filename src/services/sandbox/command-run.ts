@@ -1,4 +1,5 @@
-import type { Focus, TestResults } from '../../tools/results/test-run.ts';
+import type { Focus, Reach, Skip, TestResults } from '../../tools/results/test-run.ts';
+import type { SuiteMaps } from '../selection/map-store.ts';
 import type { IgnoredSurvey } from './ignored-survey.ts';
 import type { LoopbackUse } from './loopback.ts';
 
@@ -18,6 +19,9 @@ export interface CommandRequest {
   /** Leave the runners as they are, and read only the reports that the command itself gives. */
   withoutHooks?: boolean;
   focus?: Focus;
+  skip?: Skip;
+  /** Note what each test executes and reads. A run from the cache comes without. */
+  recordsReach?: boolean;
   /** Ports on which a stand-in notes who connects. */
   watchPorts?: number[];
   /** Ignored files that stay out of the copy. */
@@ -63,6 +67,7 @@ export interface CommandRun extends TestResults, LoopbackUse {
   place: string;
   /** The command fails only with Readback's hooks, so from this run on it goes without. */
   withoutHooks?: boolean;
+  reach?: Reach;
   cached: boolean;
 }
 
@@ -73,6 +78,8 @@ export interface SandboxRunner {
   /** The ignored files that every run gets. */
   surveyIgnored(): IgnoredSurvey;
   run(request: CommandRequest): Promise<CommandRun>;
+  /** What is on record of a suite's tests, in these surroundings. */
+  mapsOf(suite: Pick<CommandRequest, 'command' | 'folder' | 'install'>): SuiteMaps;
   /** Why code that nobody vouches for must not run here, if it must not. Runs nothing of the project's. */
   whyNotSealed(): Promise<string | undefined>;
   /** Keeps runs out of the cache, for when the person is likely to fix the machine and try again. */

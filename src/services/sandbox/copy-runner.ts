@@ -5,7 +5,7 @@ import { listOf } from '../../core/words.ts';
 import { checkOut, untrackedOrModified } from '../../platform/git/checkout.ts';
 import { removeTree } from '../../platform/paths.ts';
 import { type ProcessResult, runProcess } from '../../platform/process/run.ts';
-import { fixEnvironment, prepareRunners, readableOutput, readResults } from '../../tools/results/index.ts';
+import { fixEnvironment, prepareRunners, readableOutput, readReach, readResults } from '../../tools/results/index.ts';
 import type { Stage } from '../../tools/results/runner.ts';
 import type { TestResults } from '../../tools/results/test-run.ts';
 import { openPorts } from '../settings/settings.ts';
@@ -83,7 +83,8 @@ export class CopyRunner {
       : NO_RESULTS;
     const { wasRefused, triedPorts } = result;
     const run = await this.#describe(request, result, results, this.#obstacleTo(request, result, stage));
-    return { ...run, wasRefused, triedPorts, unreadFiles: unread };
+    const reach = request.recordsReach ? await readReach(stage) : undefined;
+    return { ...run, wasRefused, triedPorts, unreadFiles: unread, reach };
   }
 
   close(mayKeepCopy: boolean): void {
@@ -122,7 +123,10 @@ export class CopyRunner {
     return this.#place.whyNoSandbox === undefined;
   }
 
-  #stage({ folder, focus }: Pick<CommandRequest, 'folder' | 'focus'>, offline: boolean = this.#offline): Stage {
+  #stage(
+    { folder, focus, skip, recordsReach }: Pick<CommandRequest, 'folder' | 'focus' | 'skip' | 'recordsReach'>,
+    offline: boolean = this.#offline,
+  ): Stage {
     const { repository, carried, env } = this.#options;
     const { checkout, scratch, cache } = this.#slot;
     removeTree(scratch);
@@ -130,6 +134,7 @@ export class CopyRunner {
     const stage = {
       copy: checkout.folder,
       root: this.#place.root,
+      origin: repository.hasWorkingTree && !this.#options.fresh ? repository.root : undefined,
       folder,
       scratch,
       cache,
@@ -138,6 +143,8 @@ export class CopyRunner {
       offline,
       fresh: this.#options.fresh,
       focus,
+      skip,
+      recordsReach,
     };
     fitEnvironment(stage, repository.root, new Set(carried.map(({ path }) => path)));
     this.#place.fit?.(stage);

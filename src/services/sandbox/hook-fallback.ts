@@ -33,7 +33,7 @@ export class HookFallback {
     const known: Known = this.#known.get(key) ?? { trees: new Map() };
     this.#known.set(key, known);
     if (known.failsWithHooks) return this.#runPlain(request);
-    if (request.focus || request.watchPorts || request.without) return this.#run(request);
+    if (request.focus || request.skip?.units.length || request.watchPorts || request.without) return this.#run(request);
     // A second failure on the same tree is all that a check for flakiness looks for.
     if (request.again) return known.trees.get(request.tree) ?? this.#run(request);
     if (known.trees.size < TREES_MEASURED) known.trees.set(request.tree, undefined);

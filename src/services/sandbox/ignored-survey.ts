@@ -12,6 +12,10 @@ export interface IgnoredFile {
 export interface IgnoredSurvey {
   /** Changes with any edit. */
   fingerprint: string;
+  /** Changes with installed packages and with `single` files, and not with folders of output such as coverage. */
+  lasting: string;
+  /** Those that are ignored one by one, such as `.env`, less logs. */
+  single: string[];
   /** Those outside installed packages. */
   loose: IgnoredFile[];
   /** Those inside that were written after the last install had ended. */
@@ -38,18 +42,26 @@ function editedAfterInstall(files: readonly IgnoredFile[], folder: string): Igno
 
 export function surveyCarried(carried: readonly Carried[]): IgnoredSurvey {
   const hash = createHash('sha256');
+  const lasting = createHash('sha256');
+  const single: string[] = [];
   const byFolder = new Map<string, IgnoredFile[]>();
   for (const entry of carried)
     for (const { path: real, stats } of walk([entry.source])) {
-      hash.update(stats.isDirectory() ? `${real}\0` : `${real} ${stats.size} ${stats.mtimeMs} ${stats.ino}\0`);
+      const state = stats.isDirectory() ? `${real}\0` : `${real} ${stats.size} ${stats.mtimeMs} ${stats.ino}\0`;
+      hash.update(state);
       if (!stats.isFile()) continue;
       const path = entry.path + real.slice(entry.source.length);
       const folder = PACKAGES.exec(path)?.[0] ?? '';
+      const isSingle = path === entry.path && !path.endsWith('.log');
+      if (isSingle) single.push(path);
+      if (isSingle || folder) lasting.update(state);
       const files = byFolder.get(folder) ?? [];
       if (files.push({ path, time: stats.mtimeMs }) === 1) byFolder.set(folder, files);
     }
   return {
     fingerprint: hash.digest('hex'),
+    lasting: lasting.digest('hex'),
+    single,
     loose: byFolder.get('') ?? [],
     edited: [...byFolder].flatMap(([folder, files]) => (folder ? editedAfterInstall(files, folder) : [])),
   };

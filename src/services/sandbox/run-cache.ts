@@ -33,7 +33,10 @@ export class RunCache {
     }
     for (const [key, run] of runs) {
       const draft = join(this.#folder, `${key}.${process.pid}.tmp`);
-      writeFileSync(draft, JSON.stringify({ version: FORMAT_VERSION, savedAt: Date.now(), run }));
+      writeFileSync(
+        draft,
+        JSON.stringify({ version: FORMAT_VERSION, savedAt: Date.now(), run: { ...run, reach: undefined } }),
+      );
       renameSync(draft, join(this.#folder, `${key}.json`));
     }
   }

@@ -27,6 +27,8 @@ export class Slot {
   readonly checkout: Checkout;
   readonly scratch: string;
   readonly cache: string;
+  /** What builds have added to the person's own caches. */
+  readonly lastingLayers: string;
   readonly #lock: Lock;
 
   private constructor(folder: string, lock: Lock) {
@@ -34,6 +36,7 @@ export class Slot {
     this.checkout = { folder: join(folder, 'copy'), index: join(folder, 'index') };
     this.scratch = join(folder, 'scratch');
     this.cache = join(folder, 'cache');
+    this.lastingLayers = join(folder, 'cache-layers');
     this.#lock = lock;
     mkdirSync(this.cache, { recursive: true });
     utimesSync(folder, new Date(), new Date());
@@ -56,7 +59,7 @@ export class Slot {
   /** Build caches always stay. The copy of a large repository stays too, if `mayKeepCopy`. */
   release(mayKeepCopy: boolean): void {
     const isLarge = (statSync(this.checkout.index, { throwIfNoEntry: false })?.size ?? 0) > WARM_INDEX_BYTES;
-    const kept = mayKeepCopy && isLarge ? ['cache', 'copy', 'index'] : ['cache'];
+    const kept = ['cache', 'cache-layers', ...(mayKeepCopy && isLarge ? ['copy', 'index'] : [])];
     try {
       for (const name of readdirSync(this.folder)) if (!kept.includes(name)) removeTree(join(this.folder, name));
     } finally {

@@ -52,5 +52,6 @@ export const cargo: TestTool = {
     runner: () => import('./runner.ts'),
     detection: () => import('./detection.ts'),
     links: () => import('./links.ts'),
+    modules: () => import('./modules.ts'),
   },
 };

@@ -1,11 +1,15 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { installShim, recordFiles } from '../results/hooks.ts';
+import { hookPath, installShim, recordFiles, skippedModules } from '../results/hooks.ts';
 import { appendLine, linesOf, parseJsonLine } from '../results/lines.ts';
 import { mergeResults, readEach } from '../results/merge.ts';
 import type { Runner } from '../results/runner.ts';
 import type { TestResult, TestResults } from '../results/test-run.ts';
 import { type LibtestCase, LibtestRun } from './libtest.ts';
+import { seedTarget } from './seed.ts';
+
+const PACKAGE_NAME = /^\[package\](?:\r?\n(?!\[).*)*?\r?\n\s*name\s*=\s*["']([\w-]+)["']/m;
 
 /** One test program, or one crate's documentation tests. */
 interface Target {
@@ -133,7 +137,14 @@ async function readRun(path: string): Promise<TestResults | undefined> {
 export const runner: Runner = {
   prepare(stage) {
     installShim(stage, 'cargo');
-    stage.env.CARGO_TARGET_DIR = join(stage.cache, 'cargo-target');
+    const target = join(stage.cache, 'cargo-target');
+    seedTarget(stage, target);
+    stage.env.CARGO_TARGET_DIR = target;
+    const names = skippedModules(stage, 'Cargo.toml').flatMap(
+      (folder) => PACKAGE_NAME.exec(readFileSync(join(stage.copy, folder, 'Cargo.toml'), 'utf8'))?.[1] ?? [],
+    );
+    if (names.length > 0)
+      writeFileSync(hookPath(stage, 'cargo-skip'), names.map((name) => `--exclude=${name}`).join(' '));
     if (stage.offline) stage.env.CARGO_NET_OFFLINE = 'true';
   },
   read: (stage) => readEach(recordFiles(stage, 'cargo'), readRun),

@@ -4,7 +4,7 @@ import type { Environment } from '../results/programs.ts';
 import type { Suite } from '../results/test-run.ts';
 import { compareText } from '../results/tidy.ts';
 import { dependentsOf } from './dependents.ts';
-import { type Ecosystem, folderOf, ProjectFiles } from './project-files.ts';
+import { type Ecosystem, folderOf, foldersAbove, type Module, type Modules, ProjectFiles } from './project-files.ts';
 import { taskSuiteFor } from './tasks.ts';
 import { readWorkflows } from './workflow-steps.ts';
 
@@ -75,4 +75,21 @@ export async function installCommand(tree: Tree, folder: string, env: Environmen
     (await loadEcosystems()).map((ecosystem) => ecosystem.install(projectFiles, folder)),
   );
   return commands.filter(Boolean).join(' && ') || undefined;
+}
+
+/** The modules that a suite's command tests, if it is a plain call of a tool that can leave some out. */
+export async function modulesOf(
+  tree: Tree,
+  { command, folder }: Suite,
+): Promise<(Modules & { modules: Module[] }) | undefined> {
+  const call = command.replace(/^(\w+=\S* )*/, '');
+  const tools = await loadAll(({ load }) => load?.modules?.());
+  const tool = tools.find(({ modules }) => modules.command.test(call))?.modules;
+  const projectFiles = new ProjectFiles(tree, { env: {}, onDisk: () => false, readWorkflows });
+  const inSuite = (module: Module): Module => ({
+    ...module,
+    hasTests: module.hasTests && foldersAbove(module.folder).includes(folder),
+  });
+  const modules = (await tool?.list(projectFiles, folder))?.map(inSuite);
+  return tool && modules?.length ? { ...tool, modules } : undefined;
 }

@@ -22,6 +22,30 @@ export interface Links {
   usedBy(projectFiles: ProjectFiles, folder: string, name: string): Promise<string[]>;
 }
 
+/** A package, crate or project that is built and tested as one. */
+export interface Module {
+  folder: string;
+  /** The folders of the modules that it depends on. */
+  uses: string[];
+  /** The same for its tests alone, where the two can be told apart. */
+  testsUse?: string[];
+  hasTests: boolean;
+  /** Which part of it starts processes, and so may run code that it does not depend on. */
+  opaque?: 'code' | 'tests';
+}
+
+/** How a tool's tests are selected by module. */
+export interface Modules {
+  /** A test command in which the tool can leave modules out. */
+  command: RegExp;
+  /** Files that only their own module compiles. */
+  code: RegExp;
+  /** A module cannot be built without testing those that it uses. */
+  buildsWhatItTests?: boolean;
+  /** Empty when it cannot be told who uses whom. `folder` is where the command runs. */
+  list(projectFiles: ProjectFiles, folder: string): Promise<Module[]>;
+}
+
 /** A command that the project has written down, with the variables that are set around it. */
 export interface Step extends Pick<ShellCommand, 'words' | 'folder'> {
   variables: Record<string, string>;

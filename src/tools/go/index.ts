@@ -17,5 +17,6 @@ export const go: TestTool = {
     runner: () => import('./runner.ts'),
     detection: () => import('./detection.ts'),
     links: () => import('./links.ts'),
+    modules: () => import('./modules.ts'),
   },
 };

@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
+import { foldersAbove } from '../detection/project-files.ts';
 import { hookPath, installShim, realRoot, recordFiles } from '../results/hooks.ts';
 import { appendLine, linesOf } from '../results/lines.ts';
 import { mergeResults, readEach } from '../results/merge.ts';
@@ -157,10 +158,21 @@ async function readRun(stage: Stage, finished: Finished, path: string): Promise<
   return mergeResults(parts);
 }
 
+/** Go finds what it compiled by the content of the sources, so the person's cache cannot pass for the copy's build. */
+function useOwnBuildCache(stage: Stage): void {
+  const { GOCACHE, XDG_CACHE_HOME, HOME = '' } = stage.env;
+  const source = GOCACHE ?? join(XDG_CACHE_HOME ?? join(HOME, '.cache'), 'go-build');
+  const target = join(stage.cache, 'go-build');
+  const isGo = (folder: string): boolean =>
+    ['go.mod', 'go.work'].some((name) => existsSync(join(stage.copy, folder, name)));
+  if (foldersAbove(stage.folder).some(isGo) && existsSync(source)) stage.warmCaches = [{ source, target }];
+  stage.env.GOCACHE = target;
+}
+
 export const runner: Runner = {
   prepare(stage) {
     installShim(stage, 'go');
-    if (stage.sandboxed) stage.env.GOCACHE = join(stage.cache, 'go-build');
+    if (stage.sandboxed) useOwnBuildCache(stage);
     const files = stage.focus?.files.filter((file) => file.endsWith('.go')) ?? [];
     if (files.length === 0) return;
     const root = realRoot(stage);

@@ -35,5 +35,6 @@ export const gradle: TestTool = {
     runner: () => import('./runner.ts'),
     detection: () => import('./detection.ts'),
     links: () => import('./links.ts'),
+    modules: () => import('./modules.ts'),
   },
 };

@@ -10,7 +10,8 @@ export const runner: Runner = {
   prepare(stage) {
     hookNodeProgram(stage, ENTRY, 'jest-start.cjs');
     installProbe(stage, 'jest-reporter.cjs');
-    if (stage.focus) installProbe(stage, 'jest-filter.cjs');
+    if (stage.focus || stage.skip) installProbe(stage, 'jest-filter.cjs');
+    if (stage.recordsReach) installProbe(stage, 'jest-reach.cjs');
     if (stage.sandboxed) writeFileSync(hookPath(stage, 'jest-cache'), join(stage.cache, 'jest'));
   },
   read: (stage, finished) => readRecords(stage, finished, 'jest', /No tests found/),

@@ -36,5 +36,9 @@ export const maven: TestTool = {
     },
   },
   summary: [[/^(\[\w+\] )?Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+$/, outOfTotal]],
-  load: { runner: () => import('./runner.ts'), detection: () => import('./detection.ts') },
+  load: {
+    runner: () => import('./runner.ts'),
+    detection: () => import('./detection.ts'),
+    modules: () => import('./modules.ts'),
+  },
 };

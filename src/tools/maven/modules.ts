@@ -1,5 +1,9 @@
 import { posix } from 'node:path';
-import { folderOf, type ProjectFiles } from '../detection/project-files.ts';
+import { JVM_CODE, jvmModule } from '../detection/jvm-modules.ts';
+import { folderOf, type Modules, type ProjectFiles } from '../detection/project-files.ts';
+
+const artifactsIn = (pom: string): string[] =>
+  [...pom.matchAll(/<artifactId>\s*([^<\s]*)/g)].map(([, name = '']) => name);
 
 /** For each module's folder, that of the first pom which lists it. */
 async function listedModules(projectFiles: ProjectFiles): Promise<Map<string, string>> {
@@ -23,3 +27,37 @@ export async function buildOf(projectFiles: ProjectFiles, folder: string): Promi
   for (const module of chain) chain.add(listedBy.get(module) ?? module);
   return [...chain].at(-1);
 }
+
+/** A module uses each one whose artifact its pom names, which includes its parent. */
+export const modules: Modules = {
+  command: /^mvn(?!.* (-pl|--projects|-f|--file)\b) [^;&|]*$/,
+  code: JVM_CODE,
+  buildsWhatItTests: true,
+  async list(projectFiles, root) {
+    const listedBy = await listedModules(projectFiles);
+    const folders = new Set([root]);
+    for (const folder of folders) for (const [module, parent] of listedBy) if (parent === folder) folders.add(module);
+    const poms = await Promise.all(
+      [...folders].map(async (folder) => {
+        const text = (await projectFiles.text(folder, 'pom.xml')).replace(/<!--.*?-->/gs, '');
+        const inUse = text.replace(/<dependencyManagement>.*?<\/dependencyManagement>/gs, '');
+        const own = inUse.replace(/<(parent|dependencies|build|profiles)>.*?<\/\1>/gs, '');
+        return { folder, text, named: artifactsIn(inUse), artifact: artifactsIn(own)[0] ?? '${' };
+      }),
+    );
+    // A name that is worked out can be any, and Maven refuses to leave out a module that no active profile lists.
+    const isUnclear = ({ text, named, artifact }: (typeof poms)[number]): boolean =>
+      [artifact, ...named].some((name) => name.includes('${')) || /<profiles>.*<modules>.*<\/profiles>/s.test(text);
+    if (poms.some(isUnclear)) return [];
+    return Promise.all(
+      poms.map(({ folder, named }) => {
+        const used = poms.filter((other) => other.folder !== folder && named.includes(other.artifact));
+        return jvmModule(
+          projectFiles,
+          folder,
+          used.map((other) => other.folder),
+        );
+      }),
+    );
+  },
+};

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
+import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { addHook, hookPath, installShim, recordFiles } from '../results/hooks.ts';
+import { addHook, hookPath, installShim, recordFiles, skippedModules } from '../results/hooks.ts';
 import { readCreatedReport } from '../results/junit-files.ts';
 import { appendLine, linesOf } from '../results/lines.ts';
 import { mergeResults, readEach } from '../results/merge.ts';
@@ -48,6 +49,10 @@ async function readLog(path: string): Promise<TestResults> {
 export const runner: Runner = {
   prepare(stage) {
     installShim(stage, 'mvn');
+    const skipped = skippedModules(stage, 'pom.xml').map(
+      (folder) => `!./${posix.relative(`/${stage.folder}`, `/${folder}`)}`,
+    );
+    if (skipped.length > 0) writeFileSync(hookPath(stage, 'maven-skip'), skipped.join());
     if (!stage.offline) return;
     writeFileSync(hookPath(stage, 'maven-offline'), '');
     // For ./mvnw, which no shim can stand in for. Maven reads it from version 3.9.

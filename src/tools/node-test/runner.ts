@@ -15,6 +15,7 @@ function reporterOptions(stage: Stage): { withSpec: string; withSpareDestination
 export const runner: Runner = {
   prepare(stage) {
     installProbe(stage, REPORTER);
+    if (stage.recordsReach) installProbe(stage, 'node-test-reach.cjs');
     addHook(stage, 'NODE_OPTIONS', ' ', reporterOptions(stage).withSpec);
     // Inherited from a test that runs Readback, it would make `node --test` skip every file.
     delete stage.env.NODE_TEST_CONTEXT;

@@ -7,7 +7,7 @@ const PLUGIN = 'readback_pytest';
 
 export const runner: Runner = {
   prepare(stage) {
-    installPythonProbe(stage, PLUGIN);
+    for (const name of [PLUGIN, 'readback_reach', 'readback_tracing']) installPythonProbe(stage, name);
     addHook(stage, 'PYTEST_PLUGINS', ',', PLUGIN);
     delete stage.env.PYTEST_XDIST_WORKER;
   },

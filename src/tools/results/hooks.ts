@@ -2,6 +2,7 @@ import {
   appendFileSync,
   chmodSync,
   copyFileSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   realpathSync,
@@ -12,6 +13,8 @@ import { join } from 'node:path';
 import { injectedPath } from '../../platform/package-files.ts';
 import { findProgram } from './programs.ts';
 import type { Stage } from './runner.ts';
+
+const RESULT_FOLDERS = ['records', 'results', 'reach'];
 
 /** Probes find all of these from their own location, because task runners strip variables that they do not know. */
 export function hookPath(stage: Stage, ...parts: string[]): string {
@@ -24,14 +27,27 @@ export function realRoot(stage: Stage): string {
 }
 
 export function createHookFolders(stage: Stage): void {
-  for (const folder of ['bin', 'python', 'records', 'results']) mkdirSync(hookPath(stage, folder), { recursive: true });
-  if (!stage.focus?.files.length) return;
+  for (const folder of ['bin', 'python', 'node_modules', ...RESULT_FOLDERS])
+    mkdirSync(hookPath(stage, folder), { recursive: true });
   const root = realRoot(stage);
-  writeFileSync(hookPath(stage, 'focus'), stage.focus.files.map((file) => `${join(root, file)}\n`).join(''));
+  const lists = { focus: stage.focus?.files, skip: stage.skip?.units, first: stage.skip?.first };
+  for (const [name, paths] of Object.entries(lists))
+    if (paths?.length)
+      writeFileSync(
+        hookPath(stage, name),
+        paths.map((path) => `${path === '.' ? root : `${root}/${path}`}\n`).join(''),
+      );
+  // Its time tells the files that the command writes from those of the copy.
+  if (stage.recordsReach) writeFileSync(hookPath(stage, 'record-reach'), root);
+}
+
+/** The units to leave out that are folders with such a manifest. */
+export function skippedModules({ skip, copy }: Stage, manifest: string): string[] {
+  return skip?.units.filter((unit) => !unit.includes('::') && existsSync(join(copy, unit, manifest))) ?? [];
 }
 
 export function forgetResults(stage: Stage): void {
-  for (const folder of ['records', 'results']) {
+  for (const folder of RESULT_FOLDERS) {
     rmSync(hookPath(stage, folder), { recursive: true, force: true });
     mkdirSync(hookPath(stage, folder));
   }

@@ -7,6 +7,7 @@ import type { TestResults } from './test-run.ts';
 import { tidyTests } from './tidy.ts';
 
 export { readableOutput } from '../go/events.ts';
+export { readReach } from './reach.ts';
 
 const loadRunners = (): Promise<Runner[]> => loadAll(({ load }) => load?.runner?.().then(({ runner }) => runner));
 

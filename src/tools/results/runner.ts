@@ -1,4 +1,4 @@
-import type { Focus, TestResults } from './test-run.ts';
+import type { Focus, Skip, TestResults } from './test-run.ts';
 
 /** Where one test command runs. Only the copy has two paths; the other folders look the same from both sides. */
 export interface Stage {
@@ -6,12 +6,16 @@ export interface Stage {
   copy: string;
   /** The same copy as the command sees it: the sandbox mounts it at the repository's own path. */
   root: string;
+  /** The person's own checkout, where what they have built may be read. */
+  origin?: string;
   /** The command's working folder, relative to the root. */
   folder: string;
   /** Empty and writable for each run: the place for shims and result files. */
   scratch: string;
   /** Writable and kept between runs of this repository, for build caches. */
   cache: string;
+  /** A cache of the person's that a folder is to start from. Where the sandbox can, it lays that folder over it. */
+  warmCaches?: { source: string; target: string }[];
   /** The command's environment, for runners to add to. */
   env: Record<string, string>;
   /** Nothing outside the three folders above can be written. */
@@ -20,6 +24,8 @@ export interface Stage {
   /** The dependencies are installed for this run. */
   fresh?: boolean;
   focus?: Focus;
+  skip?: Skip;
+  recordsReach?: boolean;
 }
 
 export interface Finished {

@@ -32,6 +32,26 @@ export interface Focus {
   files: string[];
 }
 
+/**
+ * Tests that a run may leave out. Whatever is not named runs, so a runner that knows nothing of it is still right.
+ * A unit is a test file, a module's folder or, in pytest, a file and a title with `::` between the parts.
+ */
+export interface Skip {
+  units: string[];
+  /** Test files to start with. */
+  first?: string[];
+}
+
+/** What the tests of a run depend on. */
+export interface Reach {
+  /** As injected/shared/marks.ts spells them, with paths relative to the repository root. */
+  marks: string[];
+  /** By unit, places in `marks`. */
+  units: Record<string, number[]>;
+  /** What all units depend on. */
+  shared: number[];
+}
+
 /** One test command of a repository. */
 export interface Suite {
   /** Where it runs, relative to the repository root; `''` is the root. */

@@ -97,14 +97,19 @@ export class BubblewrapPlace implements Place {
     });
   }
 
-  enclose(argv: string[], { copy, root, env, offline }: Stage): string[] {
+  enclose(argv: string[], { copy, root, env, offline, warmCaches = [] }: Stage): string[] {
     const { stateHome } = this.#options;
     const readable = [...(this.#options.readable ?? []), process.execPath];
     const home = [...this.#home, ...this.#downloads];
-    return this.#bubblewrap.enclose(
-      { copy, root, stateHome, home, mounts: this.#mounts, readable, network: !offline, env },
-      argv,
-    );
+    const mounts = [...this.#mounts, ...warmCaches.flatMap((cache) => this.#layOver(cache))];
+    return this.#bubblewrap.enclose({ copy, root, stateHome, home, mounts, readable, network: !offline, env }, argv);
+  }
+
+  /** The layer lasts, and lies where no command can write to anything but its files. */
+  #layOver({ source, target }: { source: string; target: string }): Mount[] {
+    if (!this.#overlayable.has(source)) this.#tryOverlays([source]);
+    if (!this.#overlayable.has(source)) return [];
+    return [{ kind: 'overlay', source, target, layer: join(this.#slot.lastingLayers, fingerprint(source)) }];
   }
 
   #tryOverlays(folders: string[]): void {

@@ -23,6 +23,10 @@ esac
 format=--message-format=json-render-diagnostics
 case " $* " in *" --message-format"*) format= ;; esac
 options="--no-fail-fast $format"
+# Crates are left out by name, which Cargo allows only beside --workspace.
+case " $* " in *" --workspace "* | *" --all "*)
+  [ -s "$hooks/cargo-skip" ] && options="$options $(cat "$hooks/cargo-skip")" ;;
+esac
 for argument; do
   shift
   case $argument in

@@ -1,3 +1,6 @@
+import fs = require('node:fs');
+import path = require('node:path');
+import reach = require('../../results/injected/shared/reach-recorder.ts');
 import record = require('../../results/injected/shared/record.ts');
 
 interface JestTest {
@@ -22,6 +25,16 @@ function statusOf({ status, failing }: JestTest): record.TestRecord['status'] {
 
 class JestReporter {
   private readonly recorder = record.startRecording(__dirname, 'jest');
+
+  /** Reporters are made after the global setup and before any worker. */
+  constructor({ collectCoverage, coverageProvider }: { collectCoverage: boolean; coverageProvider: string }) {
+    const countsCalls = process.env.NODE_V8_COVERAGE || (collectCoverage && coverageProvider === 'v8');
+    if (countsCalls || !fs.existsSync(path.join(__dirname, 'record-reach'))) return;
+    reach.ReachRecorder.start(__dirname, 'files')?.finish();
+    const probe = path.join(__dirname, 'jest-reach.cjs');
+    require(probe);
+    process.execArgv.push(`--require=${probe}`);
+  }
 
   onTestResult(_test: unknown, { testFilePath: file, testResults, testExecError, failureMessage }: JestFile): void {
     for (const test of testResults) {

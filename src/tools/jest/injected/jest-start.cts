@@ -12,9 +12,13 @@ function rewrite(args: string[]): string[] | undefined {
   const cache = hookFiles.readHookFile(__dirname, 'jest-cache');
   if (cache && !has(args, '--cacheDirectory')) options.push(`--cacheDirectory=${cache}`);
   if (cache && !has(args, '--watchman') && !has(args, '--no-watchman')) options.push('--no-watchman');
-  if (hookFiles.focusedFiles(__dirname) && !has(args, '--filter'))
-    options.push(`--filter=${path.join(__dirname, 'jest-filter.cjs')}`, '--passWithNoTests');
-  return withOptions(withoutWatchOrBail(args, ['-b']), options);
+  const rest = withoutWatchOrBail(args, ['-b']);
+  if (!hookFiles.isNarrowed(__dirname) || has(args, '--filter')) return withOptions(rest, options);
+  options.push(`--filter=${path.join(__dirname, 'jest-filter.cjs')}`, '--passWithNoTests', '--coverage=false');
+  return withOptions(
+    rest.filter((arg) => !/^--(coverage|collect-?coverage)(=|$)/i.test(arg)),
+    options,
+  );
 }
 
 if (rewrites.rewriteArguments(__dirname, rewrite)) record.startRecording(__dirname, 'jest');

@@ -13,6 +13,8 @@ for argument; do
 done
 [ "$runs_tests" = yes ] || exec mvn "$@"
 
+[ -s "$hooks/maven-skip" ] && set -- --projects "$(cat "$hooks/maven-skip")" "$@"
+
 # --fail-at-end alone skips the modules that depend on one with a failing test.
 start_recording maven
 record with_stderr mvn --batch-mode --fail-at-end -Dmaven.test.failure.ignore=true "$@"

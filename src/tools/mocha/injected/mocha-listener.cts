@@ -2,7 +2,9 @@
 import fs = require('node:fs');
 import modules = require('node:module');
 import hookFiles = require('../../results/injected/shared/hook-files.ts');
+import reach = require('../../results/injected/shared/reach-recorder.ts');
 import record = require('../../results/injected/shared/record.ts');
+import sharing = require('./shared/one-process.ts');
 
 interface Runnable {
   title: string;
@@ -40,15 +42,28 @@ function wrap(
 
 /** Every file is still loaded, because any of them may hold hooks that the others need. */
 function narrow(root: Suite): void {
+  const isWanted = hookFiles.wantedFiles(__dirname);
   const focus = hookFiles.focusedFiles(__dirname);
-  if (!focus) return;
-  const isFocused = ({ file }: Runnable): boolean => !file || focus.includes(file);
-  root.suites = root.suites.filter(isFocused);
-  root.tests = root.tests.filter(isFocused);
+  root.suites = root.suites.filter(({ file }) => !file || isWanted(file));
+  // What a test outside any suite reaches is not recorded for its file.
+  root.tests = root.tests.filter(({ file }) => !file || focus?.includes(file) !== false);
+}
+
+/** Gives a function to call with each event of the run. */
+function recordReach(): (runner: object, event: string, suite: Runnable) => void {
+  const recorder = reach.ReachRecorder.start(__dirname, 'functions')?.watchOutside();
+  const files = recorder && new sharing.OneProcess(recorder);
+  return (runner, event, suite) => {
+    if ((runner as { isParallelMode?(): boolean }).isParallelMode?.()) return;
+    const isOutermost = suite?.parent !== undefined && suite.parent.parent === undefined;
+    if (event === 'end' || (event === 'suite' && isOutermost)) files?.outsideFiles();
+    else if (event === 'suite end' && isOutermost && suite.file) files?.endFile(suite.file);
+  };
 }
 
 function listen(Mocha: Class & { Runner: Class; Suite: Class }): void {
   const recorder = record.startRecording(__dirname, 'mocha');
+  const noteReach = recordReach();
   const folder = process.cwd();
   let outermost: object | undefined;
   let loading: string | undefined;
@@ -79,6 +94,7 @@ function listen(Mocha: Class & { Runner: Class; Suite: Class }): void {
       outermost = self;
       narrow((self as { suite: Suite }).suite);
     }
+    if (self === outermost) noteReach(self, event, runnable);
     const status = STATUSES.get(event);
     if (self === outermost && status) {
       const file = runnable.file ?? runnable.parent?.file ?? undefined;

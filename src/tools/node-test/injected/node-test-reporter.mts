@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { focusedFiles, unhook } from '../../results/injected/shared/hook-files.ts';
+import { unhook, wantedFiles } from '../../results/injected/shared/hook-files.ts';
 import { declaresTests } from '../../results/injected/shared/node-test-files.ts';
 import { describeError, type Recorder, startRecording } from '../../results/injected/shared/record.ts';
 
@@ -18,7 +18,7 @@ interface EventData {
 
 const hooks: string = dirname(fileURLToPath(import.meta.url));
 const recorder: Recorder = startRecording(hooks, 'node-test');
-const focus: string[] | undefined = focusedFiles(hooks);
+const isWanted: (file: string) => boolean = wantedFiles(hooks);
 
 // When each file gets a process of its own, that process needs the preload, and unhooks itself.
 const flags: string = `${process.execArgv.join(' ')} ${process.env.NODE_OPTIONS}`;
@@ -34,7 +34,7 @@ function messageOf({ details }: EventData): string | undefined {
 
 /** Node reports a file as a test when it showed no tests, or failed outside them. */
 function recordFile(file: string, failed: boolean, message: string | undefined): void {
-  if (focus && !focus.includes(file)) return;
+  if (!isWanted(file)) return;
   if (!declaresTests(file))
     recorder.test({ file, title: [basename(file)], status: failed ? 'failed' : 'passed', message });
   else if (failed) recorder.test({ file, title: [], status: 'failed', message });

@@ -1,13 +1,21 @@
 """Writes one JSON line for each test. Loaded through PYTEST_PLUGINS into the project's own pytest."""
 
 import os
+import sys
 
 import pytest
-from readback_records import append, read_lines, records_file, unhook
+from readback_records import append, read_lines, read_text, records_file, unhook
 
 RECORDS = records_file("pytest")
 # An xdist worker sends its reports to the controller, which writes them.
 IS_WORKER = "PYTEST_XDIST_WORKER" in os.environ
+REACH = None
+# Before 3.8, Python does not tell which files are opened.
+if read_text("record-reach") and sys.version_info >= (3, 8):
+    from readback_reach import ReachRecorder
+
+    REACH = ReachRecorder(read_text("record-reach"))
+    REACH.start()
 
 
 def write(*records):
@@ -50,12 +58,20 @@ def pytest_configure(config):
     config.option.continue_on_collection_errors = True
     config.option.maxfail = 0
     config.pluginmanager.register(Recorder(str(getattr(config, "rootpath", None) or config.rootdir)), "readback")
+    if REACH:
+        config.pluginmanager.register(REACH, "readback-reach")
+    # A part of the tests cannot meet a threshold that is meant for all of them.
+    coverage = config.pluginmanager.getplugin("_cov")
+    if coverage and (read_lines("skip") or read_lines("focus")):
+        coverage.options.cov_fail_under = 0
 
 
 class Recorder:
     def __init__(self, root):
         self.root = root
         self.focus = set(read_lines("focus"))
+        self.skip = set(read_lines("skip"))
+        self.first = {path: rank for rank, path in enumerate(read_lines("first"))}
         self.order = {}
         self.raised = {}
         self.running = {}
@@ -73,9 +89,18 @@ class Recorder:
     def pytest_itemcollected(self, item):
         self.order[item.nodeid] = len(self.order)
 
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items):
-        if self.focus:
-            items[:] = [item for item in items if file_of(item) in self.focus]
+        # Sooner than the project's own hooks, which may have an order of their own in mind.
+        items.sort(key=lambda item: self.first.get(file_of(item), len(self.first)))
+        yield
+        for item in items:
+            item.readback_unit = "::".join([file_of(item)] + title_of(item.nodeid))
+        items[:] = [
+            item
+            for item in items
+            if item.readback_unit not in self.skip and (not self.focus or file_of(item) in self.focus)
+        ]
 
     def pytest_collectreport(self, report):
         if report.failed:
@@ -148,7 +173,7 @@ class Recorder:
 
     def pytest_sessionfinish(self, session, exitstatus):
         # The focus may belong to a later part of `pytest a && pytest b`.
-        if self.focus and exitstatus == 5:
+        if (self.focus or self.skip) and exitstatus == 5:
             session.exitstatus = 0
 
 

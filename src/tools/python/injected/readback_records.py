@@ -9,12 +9,16 @@ HOOKS = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _open, _dumps = open, json.dumps
 
 
-def read_lines(name):
+def read_text(name):
     path = os.path.join(HOOKS, name)
     if not os.path.exists(path):
-        return []
+        return ""
     with _open(path, encoding="utf-8") as file:
-        return file.read().split("\n")[:-1]
+        return file.read()
+
+
+def read_lines(name):
+    return read_text(name).split("\n")[:-1]
 
 
 def records_file(runner):

@@ -36,7 +36,8 @@ function pnpmArguments(args: string[]): string[] {
 
 function enterNodeTestFile(entry: string): void {
   hookFiles.unhook(__dirname);
-  if (hookFiles.focusedFiles(__dirname)?.includes(entry) === false) process.exit(0);
+  if (!hookFiles.wantedFiles(__dirname)(entry)) process.exit(0);
+  if (fs.existsSync(path.join(__dirname, 'record-reach'))) require(path.join(__dirname, 'node-test-reach.cjs'));
   nodeTestFiles.watchForEarlyExit(__dirname, entry, true);
 }
 

@@ -1,6 +1,9 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describeError, type Recorder, startRecording, type TestRecord } from '../../results/injected/shared/record.ts';
+import { type Configured, leaveOutFiles, recordReach } from './shared/selection.ts';
+
+const hooks: string = dirname(fileURLToPath(import.meta.url));
 
 /** The part of Vitest's task tree that versions 1 to 4 share. */
 interface Task {
@@ -17,7 +20,7 @@ interface FileTask extends Task {
   projectName?: string;
 }
 
-interface Vitest {
+interface Vitest extends Configured {
   state: { getFiles(): FileTask[]; getUnhandledErrors(): unknown[] };
 }
 
@@ -33,11 +36,14 @@ function isUnfinished({ mode, result, tasks }: Task): boolean {
 }
 
 export default class VitestReporter {
-  private readonly recorder: Recorder = startRecording(dirname(fileURLToPath(import.meta.url)), 'vitest');
+  private readonly recorder: Recorder = startRecording(hooks, 'vitest');
   private vitest: Vitest | undefined;
+  private endReach: (() => void) | undefined;
 
   onInit(vitest: Vitest): void {
     this.vitest = vitest;
+    leaveOutFiles(hooks, vitest);
+    this.endReach = recordReach(hooks, vitest);
   }
 
   /** Vitest 3 and later. */
@@ -50,6 +56,7 @@ export default class VitestReporter {
     const state = this.vitest?.state;
     if (!state) return;
     this.vitest = undefined;
+    this.endReach?.();
     const files = state
       .getFiles()
       .sort((left, right) => (left.projectName ?? '').localeCompare(right.projectName ?? '', 'en'));

@@ -17,7 +17,10 @@ function knowsBail(): boolean {
 function rewrite(args: string[]): string[] | undefined {
   if (args.includes('-v') || /^(bench|list|init)$/.test(args[0] ?? '')) return undefined;
   const isValue = (list: string[], index: number): boolean => VALUE_OPTION.test(list[index - 1] ?? '');
-  const rest = withoutWatchOrBail(args, ['-w', '--run']);
+  const isNarrowed = hookFiles.isNarrowed(__dirname);
+  const rest = withoutWatchOrBail(args, ['-w', '--run']).filter(
+    (arg) => !isNarrowed || !/^--(no-)?coverage(\.enabled)?(=|$)/.test(arg),
+  );
   const commandAt = rest.findIndex(
     (arg, index) => /^(run|watch|dev|related|typecheck)$/.test(arg) && !isValue(rest, index),
   );
@@ -29,7 +32,8 @@ function rewrite(args: string[]): string[] | undefined {
   const options = ['--run', `--reporter=${path.join(__dirname, 'vitest-reporter.mjs')}`];
   if (knowsBail()) options.push('--bail=0');
   if (!has(rest, '--reporter')) options.push('--reporter=default');
-  if (focus && !has(rest, '--passWithNoTests')) options.push('--passWithNoTests');
+  if (isNarrowed && !has(rest, '--passWithNoTests')) options.push('--passWithNoTests');
+  if (isNarrowed) options.push('--coverage.enabled=false');
   return [command, ...(focus && !hasFilters ? focus : []), ...withOptions(rest, options)];
 }
 
