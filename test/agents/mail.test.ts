@@ -41,7 +41,7 @@ test.for([drivers.claudeCode, drivers.codex, drivers.gemini])(
     );
     expect(stepsLeft).toBe(0);
     expect(told).toContainEqual(
-      expect.stringMatching(/\[Readback\] Mail for your seat.*\n.*\n(>|&gt;) Look at the build/),
+      expect.stringMatching(/\[Readback\] Mail for your mailbox.*\n.*\n(>|&gt;) Look at the build/),
     );
     expect(await mailJson(machine, ['show', 'm1'])).toMatchObject({ state: 'acknowledged', answer: 'Seen' });
   },

@@ -42,7 +42,7 @@ export function parentFor(order) {
     bundle: true,
     platform: 'node',
     mainFields: ['module', 'main'],
-    alias: { '@secretlint/profiler': './src/adapters/secrets/no-profiler.ts' },
+    alias: { '@secretlint/profiler': './src/platform/secrets/no-profiler.ts' },
     define: { 'import.meta.url': JSON.stringify(resolve('dist/cli.cjs')) },
   });
   return [process.execPath, outfile, JSON.stringify(order)];
