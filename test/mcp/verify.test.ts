@@ -11,7 +11,7 @@ test('the tools are these, with no way to approve, pick a judge, leave the sandb
   const { tools, call } = await connect(refactor(shop()));
   const inputs = tools.map(({ name, inputSchema }) => `${name}(${Object.keys(inputSchema.properties)})`);
   expect(inputs).toEqual([
-    'verify(worktree,base,head,contract,transcript,static,probe,witness,review,ask)',
+    'verify(worktree,base,head,contract,transcript,static,affected,probe,witness,review,ask)',
     'runs(id)',
     'devil(claim,evidence)',
     'grill(idea,id,question,answer,quick,static)',

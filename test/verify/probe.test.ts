@@ -94,7 +94,11 @@ describe('the choice of breaks', () => {
   });
 
   test('takes files in turn, and starts in the middle of each', async () => {
-    const reader = { roleOf: () => 'source', parse: async ({ path }) => parsed(path, 'a();\nb();\nc();\n'), text: async () => '' };
+    const reader = {
+      roleOf: () => 'source',
+      parse: async ({ path }) => parsed(path, 'a();\nb();\nc();\n'),
+      text: async () => '',
+    };
     const files = ['a.js', 'b.js', 'examples/c.js'].map((path) => ({ path, after: { path, kind: 'file' } }));
     const { targets, leftOut } = await findTargets(reader, files);
     expect(targets.map(({ file, line }) => `${file.path[0]}${line}`).join()).toBe('b2,a2,b1,a1,b3,a3');

@@ -14,7 +14,8 @@ test("Go starts from the person's build cache, and leaves it as it was", async (
   const repo = Repo.create({
     'go.mod': 'module example.com/shop\n\ngo 1.21\n',
     'tax.go': 'package shop\n\nfunc Tax() int { return 1 }\n',
-    'tax_test.go': 'package shop\n\nimport "testing"\n\nfunc TestTax(t *testing.T) {\n\tif Tax() != 1 {\n\t\tt.Fail()\n\t}\n}\n',
+    'tax_test.go':
+      'package shop\n\nimport "testing"\n\nfunc TestTax(t *testing.T) {\n\tif Tax() != 1 {\n\t\tt.Fail()\n\t}\n}\n',
   });
   expect((await repo.start('go', ['test', './...'], { env }).done).code).toBe(0);
   const before = namesUnder(env.GOCACHE);

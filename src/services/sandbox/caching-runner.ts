@@ -18,6 +18,8 @@ export interface CachingOptions extends Omit<RunnerOptions, 'carried' | 'env'> {
   onProgress?: (message: string) => void;
 }
 
+type Suite = Pick<CommandRequest, 'command' | 'folder' | 'install'>;
+
 /** Answers from the cache where it can, and makes a copy only when something has to run. */
 export class CachingRunner implements SandboxRunner {
   readonly fresh: boolean;
@@ -29,7 +31,8 @@ export class CachingRunner implements SandboxRunner {
   readonly #fallback = new HookFallback((request) => this.#runOnce(request));
   readonly #maps = new Map<string, SuiteMaps>();
   #survey: IgnoredSurvey | undefined;
-  #surroundings: string | undefined;
+  #environment: string | undefined;
+  #listening: number[] | undefined;
   #runner: CopyRunner | undefined;
 
   constructor(options: CachingOptions) {
@@ -49,9 +52,15 @@ export class CachingRunner implements SandboxRunner {
     return request.readTests ? this.#fallback.run(request) : this.#runOnce(request);
   }
 
-  mapsOf(suite: Pick<CommandRequest, 'command' | 'folder' | 'install'>): SuiteMaps {
+  mapsOf(suite: Suite): SuiteMaps {
     const { repositoryState, useCache } = this.#options;
-    const key = fingerprint(this.#keyOfSuite(suite), this.surveyIgnored().lasting);
+    const key = fingerprint(
+      this.#surroundingsWith(this.surveyIgnored().lasting),
+      suite.command,
+      suite.folder,
+      this.#installs(suite),
+      Object.entries(this.#outside(suite)),
+    );
     const maps = this.#maps.get(key) ?? new SuiteMaps(repositoryState, key, useCache);
     this.#maps.set(key, maps);
     return maps;
@@ -92,34 +101,50 @@ export class CachingRunner implements SandboxRunner {
     return this.#runner;
   }
 
-  #keyOfSuite({ command, folder, install }: Pick<CommandRequest, 'command' | 'folder' | 'install'>): string {
+  #surroundingsWith(ignored: string): string {
     const { settings, repository } = this.#options;
-    this.#surroundings ??= fingerprint(
-      repository.root,
-      JSON.stringify(settings.sandbox),
-      fingerprintEnvironment(this.#env),
-      // A service that has been started since gives other results.
-      openPorts(settings).map((port) => listeningPorts().includes(port)),
-    );
-    const installs = this.fresh && (settings.install ?? install ?? true);
-    const python = this.fresh ? [] : describeEnvironment(repository.root, folder, this.#env);
-    return fingerprint(this.#surroundings, command, folder, installs, python);
+    this.#environment ??= fingerprintEnvironment(this.#env);
+    return fingerprint(repository.root, JSON.stringify(settings.sandbox), this.#environment, ignored);
+  }
+
+  #installs({ install }: Suite): boolean | string {
+    return this.fresh && (this.#options.settings.install ?? install ?? true);
+  }
+
+  /** A service that has been started since gives other results, and so does a package installed outside the tree. */
+  #outside({ folder }: Suite): Record<string, readonly (string | number)[]> {
+    const { settings, repository } = this.#options;
+    this.#listening ??= openPorts(settings).filter((port) => listeningPorts().includes(port));
+    return {
+      ports: this.#listening,
+      python: this.fresh ? [] : describeEnvironment(repository.root, folder, this.#env),
+    };
   }
 
   #keyOf(request: CommandRequest): string {
-    const { tree, readTests, withoutHooks, focus, skip, again, recordsReach, watchPorts, without } = request;
-    return fingerprint(
-      this.#keyOfSuite(request),
-      this.surveyIgnored().fingerprint,
-      tree,
-      readTests ?? false,
-      withoutHooks ?? false,
-      focus?.files ?? null,
-      skip?.units ?? [],
+    const { tree, command, folder, readTests = false, focus, again = false } = request;
+    const particulars = {
+      ...this.#outside(request),
+      // Runs that were stored with an exit code alone can now be read test by test.
+      readers: readTests ? [2] : [],
+      withoutHooks: request.withoutHooks ? [true] : [],
+      skip: request.skip?.units ?? [],
       // Recording changes no result. Only the second run that is to show this tells the two apart.
-      again ? [recordsReach ?? false] : false,
-      watchPorts ?? [],
-      without ?? [],
+      records: again && request.recordsReach ? [true] : [],
+      watchPorts: request.watchPorts ?? [],
+      without: request.without ?? [],
+    };
+    return fingerprint(
+      this.#surroundingsWith(this.#carried.length > 0 ? this.surveyIgnored().fingerprint : fingerprint([])),
+      tree,
+      command,
+      folder,
+      this.#installs(request),
+      readTests,
+      focus?.files ?? null,
+      again,
+      // Only those that apply, so that a run stored by an earlier release keeps its key.
+      ...Object.entries(particulars).filter(([, values]) => values.length > 0),
     );
   }
 }

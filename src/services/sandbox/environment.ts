@@ -16,20 +16,9 @@ const VOLATILE =
 const isVolatile = (name: string): boolean =>
   VOLATILE.test(name) || HOOKED_AGENTS.some(({ variablePrefix }) => name.startsWith(variablePrefix));
 const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'NODE_PATH'];
-const TOOLCHAINS = [
-  'node',
-  'python3',
-  'pytest',
-  'go',
-  'cargo',
-  'java',
-  'mvn',
-  'ruby',
-  'php',
-  'dotnet',
-  'cmake',
-  'bwrap',
-];
+const TOOLCHAINS = ['node', 'python3', 'pytest', 'go', 'cargo', 'java', 'mvn', 'bwrap'];
+/** These count only where they are installed, so that a run stored by an earlier release keeps its key. */
+const FURTHER_TOOLCHAINS = ['ruby', 'php', 'dotnet', 'cmake', 'bun', 'gradle'];
 
 export function inheritedEnvironment(): Record<string, string> {
   return Object.fromEntries(
@@ -38,15 +27,15 @@ export function inheritedEnvironment(): Record<string, string> {
 }
 
 export function fingerprintEnvironment(env: Record<string, string>): string {
-  const tools = TOOLCHAINS.map((name) => {
+  const describe = (name: string): string | null => {
     const path = findOnPath(name, env.PATH);
     return path ? `${path} ${statSync(path).mtimeMs}` : null;
-  });
+  };
   return fingerprint(
     Object.entries(env)
       .filter(([name]) => !isVolatile(name))
       .sort(),
-    tools,
+    [...TOOLCHAINS.map(describe), ...FURTHER_TOOLCHAINS.flatMap((name) => describe(name) ?? [])],
   );
 }
 

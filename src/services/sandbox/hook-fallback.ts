@@ -53,7 +53,7 @@ export class HookFallback {
   }
 
   async #measure(request: CommandRequest, hooked: CommandRun, known: Known): Promise<CommandRun> {
-    const label = `Running without Readback's hooks, in case they are the cause: ${request.command}`;
+    const label = `${request.label} (without Readback's hooks, in case they are the cause)`;
     const plain = await this.#run({ ...request, label, withoutHooks: true });
     if (plain.obstacle) return hooked;
     const getsFurther = hooked.tests.length === 0 && plain.tests.length > 0;
