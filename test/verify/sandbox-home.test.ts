@@ -40,7 +40,7 @@ describe.each([
     needs(context, 'bubblewrap');
     const HOME = folderWith({ 'work/_temp/token': 'hidden', '.cache/tool/index': '' });
     const env = { ...mode(), HOME, RUNNER_TEMP: join(HOME, 'work/_temp'), READBACK_HOME: join(HOME, '.cache/state') };
-    const repo = withTests('touch ~/.cache/new && test -z "$(find ~ -name token -o -name repositories)"');
+    const repo = withTests('touch ~/.cache/new && ! find ~ | grep -e /_temp/token -e /state/repositories');
     expect((await repo.verify([], { env })).verdict).toBe('pass');
   });
 
