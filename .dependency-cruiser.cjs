@@ -21,7 +21,8 @@ module.exports = {
       ),
     forbid(
       'feature-is-private',
-      { path: '^src/', pathNot: '^src/features/' },
+      // Through a feature's index, the library's types would need packages that users do not get.
+      { path: '^src/', pathNot: '^src/(features/|index\\.ts)' },
       { path: '^src/features/[^/]+/(?!index\\.ts)' },
     ),
     forbid(

@@ -3,4 +3,4 @@ export { ReadbackError } from './core/errors.ts';
 export type { Finding, Severity } from './core/finding.ts';
 export type { CheckReport, Report, Verdict } from './core/verdict.ts';
 export type { VerifyOptions } from './engine/options.ts';
-export { verify } from './features/verify/index.ts';
+export { verify } from './features/verify/verify.ts';

@@ -21,7 +21,8 @@ test("Go starts from the person's build cache, and leaves it as it was", async (
   const before = namesUnder(env.GOCACHE);
   expect((await repo.edit('tax.go', 'return 1', 'return 2').verify([], { env })).verdict).toBe('block');
   expect(namesUnder(env.GOCACHE)).toEqual(before);
-  const isCompiled = (name) => name.endsWith('-d');
+  // `lower` is the overlay's link to the person's cache.
+  const isCompiled = (name) => name.endsWith('-d') && !name.includes('/lower/');
   expect(namesUnder(repo.home).filter(isCompiled).length).toBeLessThan(before.filter(isCompiled).length / 4);
 });
 

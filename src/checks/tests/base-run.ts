@@ -54,7 +54,7 @@ async function plan(suiteRuns: SuiteRuns, head: TestRun): Promise<Plan> {
   const asked = await groupsThatCodeMayShape(suiteRuns, new Map(groups));
   for (const [, { group }] of withStatus(head.byId, 'failed')) asked.add(group);
   const result: Plan = { asked, edited: new Set(), added: new Set(), mayHaveMore: !edits.codeOnly };
-  for (const file of edits.tests) {
+  for (const file of [...edits.tests, ...edits.inline]) {
     const own = head.tests.filter((test) => pathsOf(file).some((path) => mayLiveIn(test, path)));
     const added = await addedBy(suiteRuns, file, own);
     for (const test of added ?? []) result.added.add(test);

@@ -4,6 +4,13 @@ import { folderOf, foldersAbove, type Modules } from '../detection/project-files
 
 const plain = (text: string): string => text.replace(/[-_]/g, '').toLowerCase();
 
+/** A project needs no script of its own, if one above it sets it up. */
+function includedBy(settings: string, text: string): string[] {
+  const lists = text.match(/^\s*include\b[\s(]*(["'][\w:.-]+["'][\s,]*)+/gm) ?? [];
+  const names = lists.flatMap((list) => list.match(/(?<=["'])[\w:.-]+(?=["'])/g) ?? []);
+  return names.map((name) => posix.join(folderOf(settings), ...name.split(':')));
+}
+
 /** Build scripts are programs, so a project is taken to use each one whose name it, or a script above it, mentions. */
 export const modules: Modules = {
   command: /^(\.\/gradlew|gradle) [^;&|]*$/,
@@ -17,7 +24,9 @@ export const modules: Modules = {
     const isOwnPlugin = (path: string): boolean => /(^|\/)buildSrc\//.test(path);
     if ([...scripts].some(([path, text]) => isOwnPlugin(path) || /includeBuild|projectDir\s*=|\)\.name\s*=/.test(text)))
       return [];
-    const folders = [...scripts.keys()].filter((path) => /(^|\/)build\.gradle/.test(path)).map(folderOf);
+    const withScript = [...scripts.keys()].filter((path) => /(^|\/)build\.gradle/.test(path)).map(folderOf);
+    const included = [...scripts].flatMap(([path, text]) => (isSettings(path) ? includedBy(path, text) : []));
+    const folders = [...new Set([...withScript, ...included])];
     const projects = folders.map((folder) => {
       const applies = (path: string): boolean =>
         !isSettings(path) && (foldersAbove(folder).includes(folderOf(path)) || !folders.includes(folderOf(path)));
