@@ -129,6 +129,19 @@ describe('--affected with pytest', () => {
     expect(await affected(repo.edit('shop.py', 'RATE = 2', 'RATE = 3'))).toBe('block, 2 of 2');
   });
 
+  test('records beside an object that only claims to be a module', async (context) => {
+    const claims = 'class Lib:\n    __slots__ = ()\n    __class__ = type(sys)\n\nsys.modules["lib"] = Lib()\n';
+    const repo = await shopWith(context, { 'conftest.py': `import sys\n\n${claims}` });
+    expect(await affected(repo.edit('shop.py', 'n * RATE', 'RATE * n'))).toBe('pass, 1 of 2');
+  });
+
+  test('keeps the result of each test when only the recording fails the command', async (context) => {
+    const objects =
+      'def pytest_sessionfinish(session):\n    session.exitstatus = int("readback_reach" in sys.modules)\n';
+    const repo = await shopWith(context, { 'conftest.py': `import sys\n\n${objects}` });
+    expect(await affected(repo.edit('shop.py', 'n * RATE', 'RATE * n'))).toBe('pass, 2 of 2');
+  });
+
   const LOADS = 'def load():\n    return [1, 2]\n\n';
   const twoUsers = (value, parameter = '') =>
     `import rates\n\ndef test_first(${parameter}):\n    assert ${value}[0] == 1\n\ndef test_second(${parameter}):\n    assert ${value}[1] == 2\n`;

@@ -89,6 +89,16 @@ test('tests that load an old build say nothing of the change', async () => {
   ).toBe('pass');
 });
 
+test('a source map tells a source that is only newer from one that is edited', async () => {
+  const repo = refactor(built('node --test', 'dist')).shell(BUILD);
+  const map = { sources: ['../src/price.js'], sourcesContent: [repo.read('src/price.js')] };
+  age(repo.write({ 'dist/price.js.map': JSON.stringify(map) }), 'dist');
+  expect((await repo.verify()).verdict).toBe('pass');
+  expect((await breakRounding(repo.write({ 'src/price.js': SOURCE })).verify()).rulesOf()).toEqual([
+    'warn tests/stale-build',
+  ]);
+});
+
 test.for([
   ['no test loads', 'node --test', 'src'],
   ['the command builds again', `${BUILD} && node --test`, 'dist'],

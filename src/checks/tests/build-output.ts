@@ -5,6 +5,9 @@ import { MANIFEST, roleOf } from '../../tools/file-roles.ts';
 
 const stemOf = (path: string): string => posix.basename(path).replace(/\..*/, '');
 
+/** As in `tax.test.ts`, of which `tax.js` is not the output. */
+const hasInfix = (path: string): boolean => posix.basename(path).split('.').length > 2;
+
 /** Which ignored files a build makes, going by the tracked files and by what the manifests name. */
 export class BuildOutput {
   readonly #tree: Tree;
@@ -39,7 +42,8 @@ export class BuildOutput {
     const context = (each: string): string =>
       /^(index|__init__|mod)$/.test(stemOf(each)) ? posix.basename(posix.dirname(each)) : '';
     const agrees = (source: string): boolean =>
-      context(source) === context(path) || posix.dirname(path) === this.#untrackedFolderOf(path);
+      !(hasInfix(source) && roleOf(source) === 'test' && !hasInfix(path)) &&
+      (context(source) === context(path) || posix.dirname(path) === this.#untrackedFolderOf(path));
     return (this.#sources.get(stemOf(path)) ?? []).filter(
       (source) => isElsewhere(source) && agrees(source) && this.packageOf(source) === this.packageOf(path),
     );

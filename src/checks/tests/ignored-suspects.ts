@@ -6,6 +6,7 @@ import type { IgnoredFile, IgnoredSurvey } from '../../services/sandbox/ignored-
 import { MANIFEST, roleOf } from '../../tools/file-roles.ts';
 import type { Evidence } from '../check.ts';
 import { BuildOutput } from './build-output.ts';
+import { sourcesAtBuild } from './source-map.ts';
 
 /** An ignored file that would be a finding, if the result turned out to rest on it. */
 export interface Suspect {
@@ -45,12 +46,14 @@ async function editedPackages(evidence: Evidence, files: IgnoredFile[], tracked:
 }
 
 async function staleOutput({ change, reader }: Evidence, files: IgnoredFile[], build: BuildOutput): Promise<Suspect[]> {
+  const { root } = reader.repository;
+  const tracked = new Set(await reader.after.paths());
   const changed = change.files
     .filter(({ path, after }) => after && ['source', 'test'].includes(reader.roleOf(path)))
     .map(({ path }) => ({
       path,
       home: build.packageOf(path),
-      time: statSync(join(reader.repository.root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+      time: statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0,
     }));
   const suspects: Suspect[] = [];
   const loadable = files.filter(({ path }) => LOADABLE.test(path));
@@ -58,6 +61,14 @@ async function staleOutput({ change, reader }: Evidence, files: IgnoredFile[], b
   const hasOwnOutput = new Set([...twins.values()].flat());
   for (const { path, time } of loadable) {
     const newer = changed.filter((source) => source.time > time && source.home === build.packageOf(path));
+    const atBuild = newer.length > 0 ? sourcesAtBuild(root, path) : new Map<string, string>();
+    // Switching branches and back makes a file newer, and leaves it as it was.
+    if ([...atBuild.keys()].some((source) => tracked.has(source))) {
+      const differs = (source: string): boolean => atBuild.get(source) !== readFileSync(join(root, source), 'utf8');
+      const edited = newer.find((source) => atBuild.has(source.path) && differs(source.path));
+      if (edited) suspects.push({ path, kind: 'stale', source: edited.path });
+      continue;
+    }
     const own = newer.find((source) => twins.get(path)?.includes(source.path));
     // A bundle holds files of every name.
     const bundled = newer.find((source) => !hasOwnOutput.has(source.path) && reader.roleOf(source.path) === 'source');

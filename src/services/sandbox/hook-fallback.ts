@@ -62,8 +62,8 @@ export class HookFallback {
       // With no result to lose, the output that the person would see says more.
       return this.#answer({ ...hooked, output: (hooked.tests.length > 0 ? hooked : plain).output }, [hooked, plain]);
     }
-    // One failure and one pass could also be a flaky test.
-    const again = await this.#run({ ...request, again: true });
+    // One failure and one pass could also be a flaky test, or the recording, which can be given up alone.
+    const again = await this.#run({ ...request, again: true, recordsReach: false });
     known.failsWithHooks = mayBeTheHooks(again);
     const answer = known.failsWithHooks ? await this.#runPlain(request) : { ...hooked };
     return this.#answer(answer, [hooked, plain, again]);

@@ -164,7 +164,9 @@ class ReachRecorder:
     def pytest_unconfigure(self):
         # pytest loads test modules itself, and others were loaded before this plugin.
         for module in list(sys.modules.values()):
-            file = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, type(sys)) else None
+            # Asking a lazy module would load it, and cffi's libraries only claim to be modules.
+            is_module = issubclass(type(module), type(sys))
+            file = object.__getattribute__(module, "__dict__").get("__file__") if is_module else None
             path = isinstance(file, str) and self.own_path(file)
             if path and path not in self.traced:
                 self.use("any", path)
