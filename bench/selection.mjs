@@ -92,11 +92,13 @@ function measureCommits(amount) {
     if (previous !== git('rev-parse', `${commit}~1`)) {
       git('checkout', '--quiet', '--force', `${commit}~1`);
       verify('affected', previous ?? git('rev-list', '-1', '--skip=50', 'HEAD') ?? 'HEAD~1', '--affected');
-      if (values.peer) peer(files);
+      if (values.peer?.includes('PEER_STATE')) peer(files);
     }
     git('checkout', '--quiet', '--force', commit);
     previous = commit;
     if (at % 4 === 0) bare.push(shell(values.tests).seconds);
+    // Some suites write to tracked files.
+    git('checkout', '--quiet', '--force', commit);
     const editsBoth = files.some(isTest) && files.some((path) => isCode(path) && !isTest(path));
     const full = editsBoth ? verify('full', 'HEAD~1', '--no-cache') : undefined;
     const row = { full, affected: verify('affected', 'HEAD~1', '--affected'), peer: values.peer && peer(files) };
@@ -147,7 +149,8 @@ function measureBreaks(amount) {
   if (values.peer) peer([]);
   const kept = [join(stateOf('breaks'), 'maps'), join(scratch, 'peer')].filter(existsSync);
   for (const path of kept) cpSync(path, `${path}.kept`, { recursive: true });
-  if (shell(values.tests).status !== 0) throw new Error('The suite fails before anything is planted.');
+  const usual = shell(values.tests);
+  if (usual.status !== 0) throw new Error('The suite fails before anything is planted.');
   const tally = { planted: 0, noticed: 0, missed: 0, missedByPeer: 0 };
   for (const { path, at, text } of breaks()) {
     if (tally.planted++ === amount) break;
@@ -157,7 +160,7 @@ function measureBreaks(amount) {
     }
     writeFileSync(join(folder, path), text());
     // A break can make a loop endless, which only the bare suite is stopped soon enough for.
-    const { status } = shell(`timeout 60 sh -c "$COMMAND"`, { COMMAND: values.tests });
+    const { status } = shell(`timeout ${Math.ceil(usual.seconds * 3 + 5)} sh -c "$COMMAND"`, { COMMAND: values.tests });
     if (status !== 0 && status !== 124) {
       const { hasFailure, verdict } = verify('breaks', 'HEAD', '--affected');
       tally.noticed++;

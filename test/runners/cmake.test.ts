@@ -122,3 +122,16 @@ test("gives FetchContent the sources that the person's build downloaded", async 
   rmSync(join(helper.root, '.git'), { recursive: true });
   await expectRightVerdicts(repo, { ...TRIAL, shortcuts: [] });
 });
+
+test('a program whose old version crashes on the new code has not stopped running', async () => {
+  const program = (need) => `echo a.c:1:works:PASS; grep -q ${need} tax.c && echo 1 Tests 0 Failures 0 Ignored`;
+  const repo = Repo.create({
+    '.gitignore': 'build\n',
+    'readback.yaml': `tests: ${CTEST}\n`,
+    'tax.c': 'int old;',
+    'tests/all.sh': program('old'),
+    'CMakeLists.txt': lists('NONE', 'add_test(NAME all COMMAND sh tests/all.sh WORKING_DIRECTORY ..)'),
+  });
+  const report = await repo.write({ 'tax.c': 'int fresh;', 'tests/all.sh': program('fresh') }).verify();
+  expect(report.rulesOf('tests/')).toEqual(['warn tests/pinned-behaviour-changed']);
+});

@@ -22,6 +22,22 @@ const PROJECT = {
 };
 const TRIAL = { source: 'src/Tax.php', name: 'testTenth', testFile: 'tests/TaxTest.php' };
 
+test.for([
+  ['testZeroIsFreeNow', 'warn tests/pinned-behaviour-changed'],
+  ['testSomethingElse', 'block tests/no-longer-runs'],
+])('takes %s for the successor of a test only by a like name', async ([name, rule]) => {
+  const zero = (title, tax) => testClass(`function ${title}() { $this->assertEquals(${tax}, Shop\\Tax::of(0)); }`);
+  const repo = Repo.create({
+    ...PROJECT,
+    'phpunit.xml.dist': settings('bootstrap="src/Tax.php"'),
+    'tests/TaxTest.php': zero('testZeroIsFree', 0),
+  });
+  repo.edit('src/Tax.php', '/ 10', '/ 10 + 1').write({ 'tests/TaxTest.php': zero(name, 1) });
+  const report = await repo.verify();
+  expect(report.rulesOf('tests/').filter((found) => !found.startsWith('note'))).toEqual([rule]);
+  expect(report.findings[0].evidence[0].quote).toContain('testZeroIsFree(');
+});
+
 test('names each test from under a script, past the first failure', async (context) => {
   needs(context, 'composer');
   const result = await run(

@@ -46,6 +46,7 @@ describe('secrets', () => {
   test('leaves alone what only looks like one', async () => {
     const report = await scan({
       '.env.example': 'API_KEY=your-key-here-123',
+      'test/fixtures/names.env': 'COLOUR=blue',
       'a.js':
         "const token = process.env.GITHUB_TOKEN;\nconst password = hash256(input);\nconst apiKey = 'X-Api-Key-v2';\nconst secret = 'oauth2_client_secret';",
       'compose.yaml': 'url: postgres://postgres:postgres@db:5432/shop\npassword: $DB_PASSWORD1',

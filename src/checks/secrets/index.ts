@@ -35,10 +35,11 @@ export function envSecrets(text: string): string[] {
   );
 }
 
-function sensitiveFileFinding(reader: ChangeReader, file: FileVersion, text: string | undefined): Finding {
+function sensitiveFileFinding(reader: ChangeReader, file: FileVersion, text: string | undefined): Finding | undefined {
   const values = isEnvFile(file.path) ? envSecrets(text ?? '') : [''];
   for (const value of values) reader.masker.remember(value);
   const isForTests = isTestSide(file.path) || /\.(test|ci)$/.test(file.path);
+  if (isForTests && values.length === 0 && text !== undefined) return undefined;
   return SECRETS_RULES.finding({
     rule: 'secrets/sensitive-file',
     severity: values.length > 0 && !isForTests ? 'block' : 'warn',

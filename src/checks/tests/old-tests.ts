@@ -11,7 +11,7 @@ import { unreachedFromHead } from './head-run.ts';
 import { locate } from './locate.ts';
 import { changesTestSettings, oldTestsOnNewCode } from './mixed-trees.ts';
 import { MISSING_NAME, RemovedFeatures } from './removed-features.ts';
-import { brokenGroups, isGroupFailure, ran, withStatus } from './results.ts';
+import { brokenGroups, caseInside, isGroupFailure, ran, withStatus } from './results.ts';
 import type { SuiteRuns, TestRun } from './suite-runs.ts';
 import { onlyAddsTests } from './test-edits.ts';
 import { type Affected, type Observation, reportTests } from './test-findings.ts';
@@ -65,7 +65,7 @@ const observations = {
   propped: {
     rule: 'tests/pinned-behaviour-changed',
     says: (several) =>
-      `${several ? 'fail' : 'fails'} on the new code with the base's fixtures, helpers and test settings.`,
+      `${several ? 'fail' : 'fails'} on the new code with the base's test files, fixtures and test settings.`,
   },
   permitted: {
     rule: 'tests/pinned-behaviour-changed',
@@ -195,11 +195,13 @@ export async function judgeOldTests(
   for (const [id, test] of new Map([...old.byId, ...base.byId])) {
     const fate = fateIn(old, broken, id, test);
     const successor = setDiff.successors.get(id);
-    const current = successor?.test ?? head.byId.get(id);
+    const current =
+      successor?.test ?? head.byId.get(id) ?? (test.status === 'failed' ? caseInside(head.tests, test) : undefined);
     if (!ran(test) || isGroupFailure(test) || brokenNow.has(test.group) || current?.status === 'failed') continue;
     if (ran(current) && fate.is !== 'failed' && fate.is !== 'unbuilt') continue;
     const affected = {
       test,
+      isOfBase: true,
       failure: fate.failure,
       was: locate(test, setDiff.before),
       now: current && locate(current, setDiff.after),

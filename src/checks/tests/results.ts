@@ -32,6 +32,13 @@ export function brokenGroups(tests: TestsById): Map<string, TestResult> {
   );
 }
 
+/** A program that crashes is reported under its own name, and otherwise only by its cases. */
+export function caseInside(tests: readonly TestResult[], { group, title }: TestResult): TestResult | undefined {
+  const isInside = (test: TestResult): boolean =>
+    test.group === group && test.title.length > title.length && title.every((part, at) => test.title[at] === part);
+  return tests.find((test) => ran(test) && isInside(test));
+}
+
 /** A parent that fails because its subtest does is not a second failure. */
 export function withoutParents<T extends { test: TestResult }>(items: readonly T[]): T[] {
   const key = (group: string, title: string[]): string => JSON.stringify([group, ...title]);

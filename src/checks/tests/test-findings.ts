@@ -9,6 +9,8 @@ import { TESTS_RULES, type TestsRule } from './rules.ts';
 
 export interface Affected {
   test: TestResult;
+  /** The test's line is one of the base's file. */
+  isOfBase?: boolean;
   /** What the runner said, where it failed. */
   failure?: string;
   /** Its source on the base, and now. */
@@ -35,11 +37,12 @@ const MOST_APART = 3;
 
 async function evidenceFor(
   { reader, command }: FindingContext,
-  { test, failure, was, now }: Affected,
+  { test, isOfBase, failure, was, now }: Affected,
 ): Promise<Citation[]> {
   const spanOf = (at: Located | undefined): FileSpan | undefined => at && { ...at.testCase, path: at.file.path };
   const quoted = was ? await reader.citeBoth({ before: spanOf(was), after: spanOf(now) }) : [];
-  const line = !was && test.file && test.line ? await reader.cite('after', test.file, test.line) : [];
+  const line =
+    !was && test.file && test.line ? await reader.cite(isOfBase ? 'before' : 'after', test.file, test.line) : [];
   return [...quoted, ...line, ...(failure ? [citeOutput(command, failure, 'start')] : [])];
 }
 

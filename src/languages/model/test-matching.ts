@@ -8,6 +8,8 @@ export interface Likeness {
 
 const SIMILAR_BODY = 0.6;
 const SIMILAR_NAME = 0.3;
+/** For languages whose source is not read. */
+const SIMILAR_NAME_ALONE = 0.75;
 /** Beyond this many pairs, only tests that kept their name or their body are matched. */
 const MOST_PAIRS = 40_000;
 const MOST_NAMESAKES = 20;
@@ -17,8 +19,9 @@ const isLiteral = (token: string): boolean => /^["\d]/.test(token);
 /** How surely `now` is `was` under another name or in another place; 0 when it is not. */
 function matchScore(was: Likeness, now: Likeness): number {
   if (was.name === now.name) return 3 + similarity(was.tokens ?? [], now.tokens ?? []);
-  if (!was.tokens || !now.tokens) return 0;
   const names = overlap(nameParts(was.name), nameParts(now.name));
+  if (!was.tokens && !now.tokens) return names >= SIMILAR_NAME_ALONE ? names : 0;
+  if (!was.tokens || !now.tokens) return 0;
   if (sameTokens(was.tokens, now.tokens)) return 2 + names;
   // Most tests of a file look alike, so a like body needs a like name or the same input.
   const input = was.tokens.find(isLiteral);
