@@ -70,7 +70,8 @@ function verify(home, base, ...flags) {
   });
   const { verdict, findings, checks } = JSON.parse(stdout);
   const hasFailure = findings.some(({ rule }) => /^tests\/(failing|command-failed|ended-early)/.test(rule));
-  return { seconds, verdict, hasFailure, summary: checks.find(({ id }) => id === 'tests').summary };
+  const { summary, details } = checks.find(({ id }) => id === 'tests');
+  return { seconds, verdict, hasFailure, summary: [summary, ...details.slice(1, 2)].join('; ') };
 }
 
 const isTest = (path) => /(^|\/)(__tests__|tests?|spec)\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]+$/.test(path);
@@ -82,7 +83,9 @@ const stateOf = (home) => join(scratch, home, 'repositories', readdirSync(join(s
 function measureCommits(amount) {
   const history = git('rev-list', '--first-parent', '--max-count=400', 'HEAD').split('\n').slice(0, -1);
   const commits = [];
-  for (const commit of history) if (commits.length < amount && changedIn(commit).some(isCode)) commits.unshift(commit);
+  for (const commit of history) if (commits.length <= amount && changedIn(commit).some(isCode)) commits.unshift(commit);
+  // A verdict on the one before them leaves the first map.
+  const firstBase = `${commits.shift()}~1`;
   const bare = [];
   const rows = [];
   let previous;
@@ -91,7 +94,7 @@ function measureCommits(amount) {
     // Each commit is compared with its parent, so whatever lies between two of them is recorded first.
     if (previous !== git('rev-parse', `${commit}~1`)) {
       git('checkout', '--quiet', '--force', `${commit}~1`);
-      verify('affected', previous ?? git('rev-list', '-1', '--skip=50', 'HEAD') ?? 'HEAD~1', '--affected');
+      verify('affected', previous ?? firstBase, '--affected');
       if (values.peer?.includes('PEER_STATE')) peer(files);
     }
     git('checkout', '--quiet', '--force', commit);

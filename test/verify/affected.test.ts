@@ -129,6 +129,12 @@ describe('--affected with pytest', () => {
     expect(await affected(repo.edit('shop.py', 'RATE = 2', 'RATE = 3'))).toBe('block, 2 of 2');
   });
 
+  test("does not count pytest's own search for tests as something that all of them read", async (context) => {
+    const repo = await shopWith(context, { 'tests/test_one.py': 'def test_one():\n    assert 1\n' });
+    expect(await affected(repo.edit('tests/test_one.py', 'assert 1', 'assert 1 > 0'))).toBe('pass, 1 of 3');
+    expect(await affected(repo.write({ 'tests/test_two.py': 'def test_two():\n    assert 2\n' }))).toBe('pass, 1 of 4');
+  });
+
   test('records beside an object that only claims to be a module', async (context) => {
     const claims = 'class Lib:\n    __slots__ = ()\n    __class__ = type(sys)\n\nsys.modules["lib"] = Lib()\n';
     const repo = await shopWith(context, { 'conftest.py': `import sys\n\n${claims}` });

@@ -5,7 +5,7 @@ import type { Outcome } from '../check.ts';
 import { citeFailure, likelyCause, missingTool, obstacleIn, unanswered } from '../no-answer.ts';
 import type { ClosedPorts } from './closed-ports.ts';
 import { locate, mayLiveIn } from './locate.ts';
-import { brokenGroups, withStatus } from './results.ts';
+import { brokenGroups, caseInside, withStatus } from './results.ts';
 import { TESTS_RULES, type TestsRule } from './rules.ts';
 import { runAgain } from './second-run.ts';
 import type { SuiteRuns, TestRun } from './suite-runs.ts';
@@ -174,7 +174,8 @@ export async function judgeFailures(
       !again.byId.has(id) &&
       again.tests.some(({ group }) => group === test.group));
   const failing = fresh.filter((entry) => !isFlaky(entry));
-  const isNew = ([id, test]: [string, TestResult]): boolean => test.title.length > 0 && !base?.byId.has(id);
+  const isNew = ([id, test]: [string, TestResult]): boolean =>
+    test.title.length > 0 && !base?.byId.has(id) && !caseInside(base?.tests ?? [], test);
   const causeOf = (tests: [string, TestResult][]): string | undefined =>
     likelyCause({ ...head, output: '', tests: tests.map(([, test]) => test) });
   const cause = causeOf(failing);

@@ -15,6 +15,7 @@ EVENTS = STARTS_PROCESS | LISTS | {"open", "sqlite3.connect", "socket.connect"}
 # What the standard library starts to learn about the machine.
 ASKS_THE_MACHINE = re.compile(r"/(platform|uuid|ctypes/util)\.py$")
 FINDS_CODE = re.compile(r"^<frozen importlib|/_pytest/(assertion/rewrite|pathlib|config/\w+)\.py$|/coverage/|/importlib/metadata/")
+ACTS_FOR_OTHERS = re.compile(r"/readback_reach\.py$|^<frozen os>$|/python[\d.]+t?/(pathlib|glob|os|configparser)[/.]")
 INSTALLED = re.compile(r"/(site|dist)-packages(/|$)|/__pycache__/")
 _stat, _realpath = os.stat, os.path.realpath
 
@@ -105,7 +106,7 @@ class ReachRecorder:
         if isinstance(given, int) or given in ("", ":memory:") or (event == "open" and args[2] & os.O_WRONLY):
             return
         path = self.own_path(given)
-        if path and not any(FINDS_CODE.search(file) for file in callers(3)):
+        if path and not FINDS_CODE.search(next((file for file in callers(24) if not ACTS_FOR_OTHERS.search(file)), "")):
             self.note("listed", path) if event in LISTS else self.use("read", path)
 
     def take(self):
