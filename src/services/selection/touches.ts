@@ -14,7 +14,7 @@ import { fileOfUnit } from './units.ts';
 
 const LOADS_BY_PATTERN = ['import.meta.glob', 'require.context', 'import(`'];
 const SNAPSHOT = /__snapshots__\/([^/]+)\.snap$/;
-/** Outside any suite, Mocha runs these for every file. */
+/** Where all files share a process, such a hook outside any suite runs for every one of them. */
 const ROOT_HOOK = /^(before|after|setup|teardown|suiteSetup)\w*\(/m;
 
 /** No tool reads it on the tests' behalf, so only a test that opens it can tell. */
