@@ -216,6 +216,21 @@ describe('--affected by module', () => {
     expect(await affected(repo.edit('apart/apart.go', 'return 1', 'return 2'))).toBe('block, 1 of 3');
   });
 
+  test('Go runs the packages that may read edited test data', async (context) => {
+    needs(context, 'go');
+    const reading = (name, path) => ({
+      [`${name}/${name}_test.go`]: `package ${name}\n\nimport (\n\t"os"\n\t"testing"\n)\n\nfunc TestRead(t *testing.T) {\n\tif text, _ := os.ReadFile(${path}); len(text) > 1 {\n\t\tt.Fail()\n\t}\n}\n`,
+    });
+    const repo = Repo.create({
+      'go.mod': 'module example.com/shop\n\ngo 1.21\n',
+      'low/testdata/rates': '1',
+      ...reading('low', '"testdata/rates"'),
+      ...reading('high', '"../low/testdata/" + "ra" + "tes"'),
+      ...reading('apart', '"none"'),
+    });
+    expect(await affected(repo.write({ 'low/testdata/rates': '12' }))).toBe('block, 2 of 3');
+  });
+
   test('Cargo runs the crates that depend on an edited one', async (context) => {
     needs(context, 'cargo');
     const crate = (name, body, holds, uses = '') => ({

@@ -45,19 +45,16 @@ export async function selectByModules(
   const testsChanged = new Set<Module>();
   for (const path of files.flatMap(pathsOf)) {
     const owner = ownerOf(path);
-    if (isInert(reader, path)) {
+    const isTestData = /(^|\/)testdata\//.test(path);
+    if (isTestData || isInert(reader, path)) {
       const names = [
         posix.basename(path),
+        ...(isTestData ? ['testdata'] : []),
         ...(folderOf(path) ? [`${path.split('/')[0]}"`, `${path.split('/')[0]}/`] : []),
       ];
       const readers = (await filesMentioning(reader.repository, tree.id, names)).filter((file) => code.test(file));
       for (const module of [owner, ...readers.map(ownerOf)]) if (module) changed.add(module);
-    } else if (
-      !owner ||
-      !code.test(path) ||
-      /(^|\/)(testdata|vendor)\//.test(path) ||
-      reader.roleOf(path) === 'harness'
-    )
+    } else if (!owner || !code.test(path) || /(^|\/)vendor\//.test(path) || reader.roleOf(path) === 'harness')
       return { ...everything(`${path} may affect any test`), modules: all };
     else if (path.endsWith('.go') && owner.folder !== folderOf(path))
       return { ...everything(`the package of ${path} is gone`), modules: all };
