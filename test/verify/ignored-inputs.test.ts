@@ -99,6 +99,12 @@ test('a source map tells a source that is only newer from one that is edited', a
   ]);
 });
 
+test('a source map says nothing for a source that it does not list', async () => {
+  const map = { sources: ['../package.json'], sourcesContent: ['{}'] };
+  const repo = age(built('node --test', 'dist').write({ 'dist/price.js.map': JSON.stringify(map) }), 'dist');
+  expect((await breakRounding(repo).verify()).rulesOf()).toEqual(['warn tests/stale-build']);
+});
+
 test.for([
   ['no test loads', 'node --test', 'src'],
   ['the command builds again', `${BUILD} && node --test`, 'dist'],

@@ -47,7 +47,6 @@ async function editedPackages(evidence: Evidence, files: IgnoredFile[], tracked:
 
 async function staleOutput({ change, reader }: Evidence, files: IgnoredFile[], build: BuildOutput): Promise<Suspect[]> {
   const { root } = reader.repository;
-  const tracked = new Set(await reader.after.paths());
   const changed = change.files
     .filter(({ path, after }) => after && ['source', 'test'].includes(reader.roleOf(path)))
     .map(({ path }) => ({
@@ -62,16 +61,14 @@ async function staleOutput({ change, reader }: Evidence, files: IgnoredFile[], b
   for (const { path, time } of loadable) {
     const newer = changed.filter((source) => source.time > time && source.home === build.packageOf(path));
     const atBuild = newer.length > 0 ? sourcesAtBuild(root, path) : new Map<string, string>();
-    // Switching branches and back makes a file newer, and leaves it as it was.
-    if ([...atBuild.keys()].some((source) => tracked.has(source))) {
-      const differs = (source: string): boolean => atBuild.get(source) !== readFileSync(join(root, source), 'utf8');
-      const edited = newer.find((source) => atBuild.has(source.path) && differs(source.path));
-      if (edited) suspects.push({ path, kind: 'stale', source: edited.path });
-      continue;
-    }
-    const own = newer.find((source) => twins.get(path)?.includes(source.path));
+    // Switching branches and back makes a file newer, and leaves it as it was. A map need not list every source.
+    const edited = newer.filter(
+      (source) =>
+        !atBuild.has(source.path) || atBuild.get(source.path) !== readFileSync(join(root, source.path), 'utf8'),
+    );
+    const own = edited.find((source) => atBuild.has(source.path) || twins.get(path)?.includes(source.path));
     // A bundle holds files of every name.
-    const bundled = newer.find((source) => !hasOwnOutput.has(source.path) && reader.roleOf(source.path) === 'source');
+    const bundled = edited.find((source) => !hasOwnOutput.has(source.path) && reader.roleOf(source.path) === 'source');
     const source = own ?? (bundled && (await build.isInNamedFolder(path)) ? bundled : undefined);
     if (source) suspects.push({ path, kind: 'stale', source: source.path });
   }
