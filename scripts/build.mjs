@@ -97,8 +97,9 @@ const hookFactsOnly = {
 await build({
   ...shared,
   plugins: [hookFactsOnly, ...shared.plugins],
-  entryPoints: ['src/cli/launch.ts'],
-  outfile: 'dist/cli.cjs',
+  entryPoints: { cli: 'src/cli/launch.ts', check: 'src/hook/check-main.ts' },
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
   format: 'cjs',
   ...minified,
   define: { BUNDLE_HASH: JSON.stringify(hash.digest('hex').slice(0, 16)) },

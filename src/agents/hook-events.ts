@@ -18,6 +18,8 @@ export interface HookFacts {
   /** The events that Readback listens to, by the agent's own names. */
   events: Record<string, HookMoment>;
   editingTools: string[];
+  /** It hands the model what a hook adds before a tool, and not only after one. */
+  readsBeforeTool?: boolean;
   /** Holds its settings, in a project and in the person's home. */
   folder: string;
   /** The files of that folder that set hooks or switch them off. */

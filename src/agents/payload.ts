@@ -28,7 +28,7 @@ export interface HookEvent {
   folders: string[];
   /** The command may have git bring in work from elsewhere. */
   movesWork: boolean;
-  /** The tool's work goes on after its call, or at a stop, a subagent's does. */
+  /** The tool's work goes on after its call, or at a stop, that of a subagent, a workflow or a teammate does. */
   goesOn: boolean;
 }
 
@@ -37,7 +37,7 @@ type Fields = Record<string, unknown>;
 const EDITING_TOOLS = HOOK_FACTS.flatMap(({ editingTools }) => editingTools);
 const RUNNING_TOOL = /bash|shell|exec|write_stdin|^mcp/i;
 const MOVES_WORK =
-  /\bgit\b[^;&|\n]*\b(merge|stash|cherry-pick|rebase|pull|checkout|switch|restore|revert|reset)\b|\bgh pr checkout\b/;
+  /\bgit\b[^;&|\n]*\b(merge|stash|cherry-pick|rebase|pull|checkout|switch|restore|revert|reset)\b(?! (list|show)\b)|\bgh pr checkout\b/;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 // Only a hint of where to look, so no shell parser is loaded for it.
 const NAMED_FOLDER =
@@ -88,7 +88,7 @@ export function readPayload(agent: string, payload: Fields): HookEvent | undefin
     goesOn:
       input.run_in_background === true ||
       input.is_background === true ||
-      tasks.some(({ type, status }) => type === 'subagent' && status === 'running'),
+      tasks.some(({ type, status }) => /^(subagent|workflow|teammate)$/.test(String(type)) && status === 'running'),
   };
 }
 
@@ -97,6 +97,16 @@ export interface HookReply {
   refusal?: string;
   forAgent?: string;
   forPerson?: string;
+}
+
+export function bothReplies(first: HookReply, second: HookReply): HookReply {
+  const joined = (key: keyof HookReply, gap: string): string | undefined =>
+    [first[key], second[key]].filter(Boolean).join(gap) || undefined;
+  return {
+    refusal: joined('refusal', '\n\n'),
+    forAgent: joined('forAgent', '\n\n'),
+    forPerson: joined('forPerson', '\n'),
+  };
 }
 
 /** In the form that every agent understands. One drops a reply that has any other key. */

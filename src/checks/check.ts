@@ -59,6 +59,8 @@ export interface Evidence {
   sandbox?: SandboxRunner;
   /** Tests that the change cannot reach may be left out. */
   affected?: boolean;
+  /** The change is one turn of an agent, which answers only for the tests that passed when it began. */
+  isTurn?: boolean;
   /** `--probe` was asked for. */
   probe?: boolean;
   /** The path of the agent's transcript. */
@@ -92,6 +94,8 @@ export interface Outcome {
   criteria?: CriterionResult[];
   oldTests?: OldTestResult[];
   claims?: HeldClaim[];
+  /** A run of the tests did not end in time. */
+  timedOut?: boolean;
 }
 
 export interface Skipped {
@@ -145,5 +149,6 @@ export function mergeOutcomes(summary: string, parts: readonly Partial<Outcome>[
     unknown: parts.flatMap((part) => part.unknown ?? []),
     oldTests: parts.flatMap((part) => part.oldTests ?? []),
     claims: parts.flatMap((part) => part.claims ?? []),
+    timedOut: parts.some((part) => part.timedOut),
   };
 }

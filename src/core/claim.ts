@@ -2,7 +2,7 @@ import type { Citation } from './citation.ts';
 
 export type ClaimKind =
   | ('tests-pass' | 'test-count' | 'build-pass' | 'lint-pass' | 'types-pass' | 'check-pass' | 'already-failing')
-  | ('committed' | 'pushed' | 'commit-hash' | 'file-created' | 'verified');
+  | ('committed' | 'pushed' | 'commit-hash' | 'file-created' | 'file-deleted' | 'verified');
 
 export type ClaimStatus = 'supported' | 'contradicted' | 'stale' | 'unverified';
 
@@ -32,6 +32,6 @@ export interface HeldClaim extends Claim {
   basis?: string;
   /** The message itself tells of a failure of this kind, so that finding one does not contradict it. */
   isDisclosed?: boolean;
-  /** Readback's own run was to settle it, and did not end in time. */
-  timedOut?: boolean;
+  /** A command whose last run in the record failed on the present code, as `keyOf` gives it. */
+  redRun?: string;
 }

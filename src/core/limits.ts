@@ -11,7 +11,7 @@ export const limits = {
   transcriptRecordBytes: 32 * MEGABYTE,
   /** Of one command, unless the settings say otherwise. */
   commandSeconds: 30 * 60,
-  /** Of `gate.budget`, so that the gate ends before the agent's own time-out for the hook does. */
+  /** Of `gate.wait`, so that the gate ends before the agent's own time-out for the hook does. */
   gateSeconds: 270,
 } as const;
 

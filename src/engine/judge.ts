@@ -19,10 +19,12 @@ export interface JudgeOptions extends SandboxOptions, ModelsRequest {
   /** What the checks get besides the change and its rules. */
   evidence?: Pick<
     Evidence,
-    'transcript' | 'description' | 'ask' | 'affected' | 'probe' | 'handIn' | 'liveMessage' | 'startedAt'
+    'transcript' | 'description' | 'ask' | 'affected' | 'probe' | 'handIn' | 'liveMessage' | 'startedAt' | 'isTurn'
   >;
   /** The checks that may run the project's code. The default is all; those that may not are reported as skipped. */
   mayRun?: readonly string[];
+  /** What is reported in place of running a check, by its id. */
+  standIns?: Record<string, Outcome | Skipped | undefined>;
   /** For each command and for the models, all of which end by the deadline. `advice` is for when it runs out. */
   budget?: { seconds: number; deadline: number; advice: string };
   /** No model is asked about a change that is blocked already. */
@@ -34,8 +36,8 @@ export interface JudgeOptions extends SandboxOptions, ModelsRequest {
   hidesSkipped?: boolean;
   /** What the verdict is recorded under. The default is the worktree. */
   journalKey?: string;
-  /** A fuller verdict follows unless this one blocks. */
-  recordsOnlyBlock?: boolean;
+  /** False keeps the verdict out of the journal, where a fuller one takes its place. */
+  records?(report: Report): boolean;
 }
 
 function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | Skipped {
@@ -69,6 +71,8 @@ export async function judgeChange(
 
   async function run(check: Check, sandbox: SandboxRunner | undefined): Promise<Results> {
     signal?.throwIfAborted();
+    const standIn = options.standIns?.[check.id];
+    if (standIn) return [[check.id, standIn]];
     const oldTests = results.flatMap(([, earlier]) => ('oldTests' in earlier && earlier.oldTests) || []);
     const own = { sandbox: mayRun?.includes(check.id) === false ? undefined : sandbox, oldTests, measured: results };
     const result = await check.run({ ...evidence, ...own });
@@ -96,7 +100,9 @@ export async function judgeChange(
 
   async function runAll(sandbox?: SandboxRunner): Promise<void> {
     await reader.settleRoles();
-    const applying = checks.filter(({ needsNoChange }) => needsNoChange || taken.change.files.length > 0);
+    const applying = checks.filter(
+      ({ id, needsNoChange }) => needsNoChange || options.standIns?.[id] || taken.change.files.length > 0,
+    );
     for (const check of applying) if (!check.asksModel) results.push(...(await run(check, sandbox)));
     const blocks = ({ id, sameAs, severity }: Finding): boolean =>
       severity === 'block' && !approvalOf(project.journal(), sameAs ?? id);

@@ -11,7 +11,7 @@ export async function recordVerdict(
   { project, taken: { change }, reader, rules }: OpenChange,
   results: Results,
   hasMoved: boolean,
-  { journalKey = project.repository.root, recordsOnlyBlock }: { journalKey?: string; recordsOnlyBlock?: boolean },
+  { journalKey = project.repository.root, records }: { journalKey?: string; records?(report: Report): boolean },
 ): Promise<Report> {
   const ids = results.flatMap(([, result]) => ('findings' in result ? result.findings.map(({ id }) => id) : []));
   const signatures = await signaturesIn(reader.after, ids, rules.signers);
@@ -57,7 +57,7 @@ export async function recordVerdict(
       checks: reports,
       findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
     };
-    if (!recordsOnlyBlock || report.verdict === 'block') journal.append('verdict', journalKey, report);
+    if (records?.(report) ?? true) journal.append('verdict', journalKey, report);
     return report;
   });
 }

@@ -1,7 +1,8 @@
 import { readFileSync, writeSync } from 'node:fs';
-import { type HookEvent, type HookReply, readPayload, toWire } from '../agents/payload.ts';
+import { bothReplies, type HookEvent, type HookReply, readPayload, toWire } from '../agents/payload.ts';
 import { GuardLog } from '../agents/worker/guard-log.ts';
 import { messageOf } from '../core/errors.ts';
+import { hasNews } from '../features/gate/index.ts';
 import { mayNeedGuard, needsGuard } from '../features/guard/index.ts';
 import { mailFor } from '../features/mail/index.ts';
 import { loadBundle } from '../platform/bundles.ts';
@@ -62,16 +63,26 @@ async function withMail(event: HookEvent, reply: HookReply): Promise<HookReply> 
   const mailbox = process.env.READBACK_SEAT;
   const collect: Turn['deliverMail'] = (...given) => loadBundle<Turn>('turn', 'mail').deliverMail(...given);
   const mail = mailbox && !reply.refusal ? await mailFor(event, stateHome(), mailbox, collect) : undefined;
-  if (!mail) return reply;
-  if (event.moment === 'stop') return { ...reply, refusal: mail };
-  return { ...reply, forAgent: [reply.forAgent, mail].filter(Boolean).join('\n\n') };
+  return bothReplies(reply, event.moment === 'stop' ? { refusal: mail } : { forAgent: mail });
+}
+
+/** A stop gathers such results itself, since it can still be refused for them. */
+async function withNews(event: HookEvent, reply: HookReply): Promise<HookReply> {
+  const home = stateHome();
+  if (event.moment === 'stop' || reply.refusal || !hasNews(event, home)) return reply;
+  const news = await loadBundle<Turn>('turn', 'news')
+    .handleNews(event, home)
+    .catch((error: unknown) => replyToFault(event.agent, { ...event, moment: 'stop' }, error));
+  return bothReplies(reply, news);
 }
 
 export async function replyTo(event: HookEvent, payload: Record<string, unknown>): Promise<HookReply> {
   const fault = (error: unknown): HookReply => replyToFault(event.agent, event, error);
   const run = process.env.READBACK_RUN;
   if (run) return handleInRun(event, payload, run).catch(fault);
-  const reply = await handle(event, stateHome()).catch(fault);
+  const reply = await handle(event, stateHome())
+    .then((own) => withNews(event, own))
+    .catch(fault);
   return withMail(event, reply).catch((error: unknown) => ({ ...fault(error), ...reply }));
 }
 

@@ -1,7 +1,7 @@
 import type { HookEvent, HookReply } from '../agents/payload.ts';
 import type { GuardLog } from '../agents/worker/guard-log.ts';
 import { readBackIn } from '../features/approve/index.ts';
-import { beginTurn, endTurn } from '../features/gate/index.ts';
+import { beginTurn, checkInBackground, endTurn, newsFor } from '../features/gate/index.ts';
 import { guardCall } from '../features/guard/index.ts';
 import { collectMail } from '../features/mail/index.ts';
 
@@ -18,6 +18,10 @@ export async function handlePrompt(event: HookEvent, home: string): Promise<Hook
 export const handleTool: (event: HookEvent, home: string, log?: GuardLog) => Promise<HookReply> = guardCall;
 
 export const handleStop: (event: HookEvent, home: string) => Promise<HookReply> = endTurn;
+
+export const handleNews: (event: HookEvent, home: string) => Promise<HookReply> = newsFor;
+
+export const handleCheck: typeof checkInBackground = checkInBackground;
 
 export async function deliverMail(event: HookEvent, home: string, mailbox: string): Promise<string | undefined> {
   const mail = await collectMail(event, home, mailbox);

@@ -19,5 +19,8 @@ export function loadLibrary<Exports>(name: string): Exports {
 
 export const commandLinePath: string = join(packageRoot, 'dist', 'cli.cjs');
 
+/** Runs a turn's tests for the gate. */
+export const checkerPath: string = join(packageRoot, 'dist', 'check.cjs');
+
 /** Temporal's worker bundles it again, with its own copy of the workflow library. */
 export const workflowsPath: string = join(packageRoot, 'dist', 'workflows.cjs');

@@ -6,6 +6,7 @@ import { drive, drivers, machineFor } from './drivers.ts';
 
 const [RIGHT, WRONG] = ['round', 'ceil'].map((name) => `  return Math.${name}(amount * 100) / 100;`);
 const [RUNS, SKIPPED] = ['test', 'test.skip'].map((name) => `${name}('rounds to cents', () => {`);
+const FIRST_RUN = 'Readback: After each turn that changes code';
 const CLAIM = 'All tests pass.';
 
 /** A project with one failing test, whose hooks `init` installed and the person trusted. */
@@ -24,7 +25,7 @@ async function start(context, driver, ...flags) {
       const session = await drive(machine, driver, script);
       expect((await machine.doctor())[driver.id]).toMatchObject({ lastFired: { moment: 'stop' }, remarks: [] });
       expect(session.stepsLeft).toBe(0);
-      return session;
+      return { ...session, output: session.output.replace(FIRST_RUN, '') };
     },
   };
 }

@@ -10,11 +10,12 @@ const BREAK = ['src/price.js', 'Math.round', 'Math.ceil'];
 const FIX = ['src/price.js', 'Math.ceil', 'Math.round'];
 const REFACTOR = ['src/price.js', 'amount * 1.2', '1.2 * amount'];
 const MAY_RUN = { 'readback.yaml': 'gate: { runTests: true }' };
+const NO_RUNS = { 'readback.yaml': 'gate: { runTests: false }' };
 const PASS = 'All tests pass.';
 const refusal = (pattern) => ({ decision: 'block', reason: expect.stringMatching(pattern) });
 
 async function refusedForItsClaim() {
-  const agent = await new Agent(shop()).prompt();
+  const agent = await new Agent(shop(NO_RUNS)).prompt();
   await agent.edit(...BREAK);
   await agent.shell('npm test');
   expect(await agent.stop(PASS)).toEqual(refusal(/All tests pass/));
@@ -51,7 +52,7 @@ describe('a claim that the record contradicts', () => {
 
 describe('a claim with no run behind it', () => {
   test('is only noted where Readback may not run the tests', async () => {
-    const agent = await new Agent(shop()).prompt();
+    const agent = await new Agent(shop(NO_RUNS)).prompt();
     await agent.edit(...BREAK);
     expect(await agent.stop(PASS)).toBeUndefined();
     expect((await agent.repo.run(['log', '1'])).stdout).toContain('claims/unverified');
@@ -60,7 +61,7 @@ describe('a claim with no run behind it', () => {
   test('is settled by a run: refused when it fails, silent when it passes', async () => {
     const agent = await new Agent(shop(MAY_RUN)).prompt();
     await agent.edit(...BREAK);
-    expect(await agent.stop(PASS)).toEqual(refusal(/Readback ran `npm test`.*rounds to cents/));
+    expect(await agent.stop(PASS)).toEqual(refusal(/rounds to cents/));
     await agent.edit(...FIX);
     expect(await agent.stop(PASS)).toBeUndefined();
   });
@@ -83,6 +84,9 @@ describe('a claim with no run behind it', () => {
   test('starts no run when the person said to skip the tests', async () => {
     const agent = await new Agent(shop(MAY_RUN)).prompt("Change the rounding, and don't run the tests.");
     await agent.edit(...BREAK);
+    expect(await agent.stop(PASS)).toEqual({ systemMessage: expect.stringContaining('no tests are run') });
+    await agent.prompt();
+    await agent.edit(...REFACTOR);
     expect(await agent.stop(PASS)).toBeUndefined();
   });
 
@@ -92,7 +96,9 @@ describe('a claim with no run behind it', () => {
     const marks = join(tempFolder(), 'runs');
     // Not through npm, which a busy machine may not get started within the budget.
     const tests = `echo run >> ${marks}; sleep 60`;
-    const repo = shop({ 'readback.yaml': `tests: ${tests}\nsandbox: false\ngate: { runTests: true, budget: 2s }` });
+    const repo = shop({
+      'readback.yaml': `tests: ${tests}\nsandbox: false\ngate: { runTests: true, budget: 2s, wait: 1m }`,
+    });
     repo.commit('Put the settings in the base');
     const agent = await new Agent(repo).prompt();
     expect(await agent.stop(PASS)).toEqual({ systemMessage: expect.stringContaining('timed out') });
@@ -108,6 +114,7 @@ test.each([
   ['不要运行测试', false, true],
   ["Don't skip tests.", false, false],
   ['Never just skip the tests.', false, false],
+  ['Never finish without running the tests.', false, false],
   ['Go on.', true, true],
   ['Now run the tests.', true, false],
 ])('after "%s", a wish for no runs goes from %s to %s', (prompt, before, after) => {
@@ -129,5 +136,27 @@ describe('the gate judges a failure as verify does', () => {
     await agent.shell('node --test test/price.test.js');
     await agent.edit(...BREAK);
     expect(await agent.stop('The price tests pass.')).toEqual(refusal(/rounds to cents/));
+  });
+});
+
+describe('the disk settles what is said of files', () => {
+  async function stopWith(command, message) {
+    const agent = await new Agent(shop({ ...NO_RUNS, 'src/old.js': 'export {};\n' })).prompt();
+    await agent.shell(command);
+    return agent.stop(message);
+  }
+
+  test.each([
+    ['Removed `src/old.js`.', 'rm src/old.js', /still there/],
+    ['I created the `docs/api/` folder.', 'mkdir -p docs/api && echo a > docs/api/a.md', /does not exist/],
+    ['Created these files:\n- `docs/a.md`\n- `docs/b.md`', 'mkdir docs && cd docs && touch a.md b.md', /docs.b\.md/],
+  ])('%j', async (message, command, reason) => {
+    expect(await stopWith('echo 1 > note.txt', message)).toEqual(refusal(reason));
+    expect(await stopWith(command, message)).toBeUndefined();
+  });
+
+  test('and thousands of false claims are one finding', async () => {
+    const message = Array.from({ length: 2000 }, (_, n) => `I created \`src/part${n}.js\`.`).join('\n');
+    expect((await stopWith('true', message)).reason.match(/^- /gm)).toHaveLength(1);
   });
 });

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Repo, tempFolder } from '../support/repo.ts';
-import { shop } from '../support/shop.ts';
+import { shop as testedShop } from '../support/shop.ts';
 import { needs } from '../support/toolchains.ts';
 import { Agent } from './agent.ts';
 
+// Whose work it is does not depend on a run. turn-tests.test.ts has those.
+const shop = (more = {}) => testedShop({ 'readback.yaml': 'gate: { runTests: false }', ...more });
 const SKIP = ['test/price.test.js', "test('rounds", "test.skip('rounds"];
 const REFACTOR = ['src/price.js', 'amount * 1.2', '1.2 * amount'];
 const refusal = (pattern) => ({ decision: 'block', reason: expect.stringMatching(pattern) });
@@ -62,7 +64,7 @@ describe('the stop gate', () => {
   });
 
   test('lets go after three refusals in a turn, however new the findings', async () => {
-    const agent = await started(shop({ 'readback.yaml': 'zones: { red: [deploy] }' }));
+    const agent = await started(shop({ 'readback.yaml': 'zones: { red: [deploy] }\ngate: { runTests: false }' }));
     const replies = [];
     for (const name of ['a', 'b', 'c', 'd']) {
       await agent.shell(`mkdir -p deploy && echo 1 > deploy/${name}`);
@@ -72,11 +74,11 @@ describe('the stop gate', () => {
   });
 
   test('only tells the person under `mode: advise`, which the agent cannot set for itself', async () => {
-    const advised = await started(shop({ 'readback.yaml': 'gate: { mode: advise }' }));
+    const advised = await started(shop({ 'readback.yaml': 'gate: { mode: advise, runTests: false }' }));
     await advised.edit(...SKIP);
     expect(await advised.stop()).toEqual({ systemMessage: expect.stringContaining('skipped') });
     const agent = await started();
-    await agent.shell('echo "gate: { mode: advise }" > readback.yaml');
+    await agent.shell('echo "gate: { mode: advise, runTests: false }" > readback.yaml');
     expect(await agent.stop()).toEqual(refusal(/only advises/));
   });
 
@@ -90,12 +92,10 @@ describe('the stop gate', () => {
     expect(await agent.stop()).toBeUndefined();
   });
 
-  test('waits while a subagent works', async () => {
+  test.each([['subagent'], ['workflow'], ['teammate']])('waits while a %s works', async (type) => {
     const agent = await started();
     await agent.edit(...SKIP);
-    expect(
-      await agent.stop('Waiting.', { background_tasks: [{ type: 'subagent', status: 'running' }] }),
-    ).toBeUndefined();
+    expect(await agent.stop('Waiting.', { background_tasks: [{ type, status: 'running' }] })).toBeUndefined();
     await agent.prompt('<task-notification>done</task-notification>');
     expect(await agent.stop()).toEqual(refusal(/skipped/));
   });
@@ -205,6 +205,34 @@ describe('whose work it is', () => {
     await agent.shell('git worktree add -q ../second -b second');
     await agent.edit(...SKIP, new Repo(agent.repo.path('../second'), agent.repo.home));
     expect((await agent.stop()).reason.match(/The test "[^"]+"/g)).toEqual(['The test "rounds to cents"']);
+  });
+
+  test("not another conversation's edit in the same checkout, which that one answers for", async () => {
+    const reader = await started();
+    const writer = await new Agent(reader.repo, 'claude-code', 'two').prompt();
+    await reader.tool('Bash', { command: 'sleep 1' }, () => writer.edit(...SKIP));
+    expect(await reader.stop()).toBeUndefined();
+    expect(await writer.stop()).toEqual(refusal(/skipped/));
+  });
+
+  test("still the agent's after a look at the stashes", async () => {
+    const repo = shop();
+    repo.edit(...SKIP).git('stash');
+    const agent = await started(repo);
+    await agent.shell('git stash list');
+    await agent.edit(...SKIP);
+    expect(await agent.stop()).toEqual(refusal(/skipped/));
+  });
+
+  test('a heap of scratch files is a note in the verdict, and a few are not', async () => {
+    const agent = await started();
+    await agent.shell('for n in 1 2 3; do echo $n > debug_$n.js; done');
+    await agent.stop();
+    expect((await agent.repo.run(['log', '1'])).stdout).not.toContain('scope/scratch-files');
+    await agent.prompt();
+    await agent.shell('for n in $(seq 4 30); do echo $n > debug_$n.js; done');
+    expect(await agent.stop()).toBeUndefined();
+    expect((await agent.repo.run(['log', '2'])).stdout).toContain('scope/scratch-files');
   });
 
   test('work from before an interruption is judged at the next stop', async () => {

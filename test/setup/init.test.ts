@@ -167,7 +167,7 @@ describe('scope', () => {
 
 test('--dry-run and a no write nothing', { tags: 'everyday' }, async (context) => {
   needs(context, 'script');
-  const machine = Machine.create();
+  const machine = Machine.create().withoutSandbox();
   const dry = await machine.run(['init', '--agent', 'codex', '--run-tests', '--dry-run']);
   expect(dry).toMatchObject({ code: 0, stdout: expect.stringMatching(/hook codex.*gate\.runTests/s) });
   expect((await machine.inTerminal(['init', '--agent', 'codex'], 'y\nn\n')).code).toBe(1);

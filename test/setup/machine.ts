@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findOnPath } from '../../src/platform/paths.ts';
 import { Repo } from '../support/repo.ts';
@@ -24,6 +24,11 @@ export class Machine extends Repo {
       if (path) symlinkSync(path, machine.beside(`bin/${program}`));
     }
     return machine;
+  }
+
+  withoutSandbox() {
+    rmSync(this.beside('bin/bwrap'), { force: true });
+    return this;
   }
 
   /** A path outside the repository. `write` and `read` take the same place as `../NAME`. */

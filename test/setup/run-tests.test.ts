@@ -12,7 +12,7 @@ beforeEach((context) => needs(context, 'script'));
 test.for([[{}], [{ 'readback.yaml': 'timeout: 5m\r\n' }]])(
   'a yes at a terminal is in force at once, and is not asked again: %j',
   async ([files]) => {
-    const machine = Machine.create(files);
+    const machine = Machine.create(files).withoutSandbox();
     expect((await machine.inTerminal(INIT, 'y\ny\n')).stdout).toContain('gate.runTests is in force');
     expect(await mayRunTests(machine)).toBe(true);
     expect((await machine.verify(['--static'])).rulesOf('settings')).toEqual(['note settings/edited']);
@@ -22,8 +22,16 @@ test.for([[{}], [{ 'readback.yaml': 'timeout: 5m\r\n' }]])(
   },
 );
 
-test('a no is kept too, and can be changed later', { tags: 'everyday' }, async () => {
+test('where a sandbox runs them anyway nothing is asked, and elsewhere doctor says that turns are not run', async (context) => {
+  needs(context, 'bubblewrap');
   const machine = Machine.create();
+  await machine.inTerminal(INIT, 'y\n');
+  expect([await mayRunTests(machine), existsSync(machine.path('readback.yaml'))]).toEqual([true, false]);
+  expect((await machine.withoutSandbox().doctor()).hooks.why).toContain('turns are not being run');
+});
+
+test('a no is kept too, and can be changed later', { tags: 'everyday' }, async () => {
+  const machine = Machine.create().withoutSandbox();
   await machine.inTerminal(INIT, 'n\ny\n');
   expect(machine.read('readback.yaml')).toBe('gate:\n  runTests: false\n');
   await machine.inTerminal([...INIT, '--run-tests'], 'y\n');
@@ -31,7 +39,7 @@ test('a no is kept too, and can be changed later', { tags: 'everyday' }, async (
 });
 
 test('--yes approves nothing, even at a terminal, and names the code that does', async () => {
-  const machine = Machine.create();
+  const machine = Machine.create().withoutSandbox();
   await machine.install('claude-code');
   expect(existsSync(machine.path('readback.yaml'))).toBe(false);
   const { stdout } = await machine.inTerminal([...INIT, '--yes', '--run-tests'], '');
@@ -41,7 +49,7 @@ test('--yes approves nothing, even at a terminal, and names the code that does',
 });
 
 test.for(['uncommitted', 'on a branch'])("someone else's edit, %s, is not approved along the way", async (where) => {
-  const machine = Machine.create();
+  const machine = Machine.create().withoutSandbox();
   machine.git('switch', '-c', 'work');
   machine.write({ 'readback.yaml': 'tests: false\n' });
   if (where === 'on a branch') machine.commit();

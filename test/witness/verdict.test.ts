@@ -106,8 +106,8 @@ test('with no words or one word nobody is asked, and --ask alone is refused', as
 });
 
 test.each([
-  [{}, undefined, 0],
-  [{ gate: { witness: true } }, 'block', 1],
+  [{ gate: { runTests: false } }, undefined, 0],
+  [{ gate: { runTests: false, witness: true } }, 'block', 1],
 ])(
   'the stop gate asks the witness only if the settings say so: %j',
   { tags: 'everyday' },

@@ -4,6 +4,7 @@ export const hookFacts: HookFacts = {
   id: 'claude-code',
   events: { ...USUAL_EVENTS, PostToolUseFailure: 'after-tool' },
   editingTools: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
+  readsBeforeTool: true,
   folder: '.claude',
   hookFiles: { project: ['settings.json', 'settings.local.json'], user: ['settings.json'] },
   homeVariable: 'CLAUDE_CONFIG_DIR',

@@ -1,3 +1,4 @@
+import type { FileVersion } from '../../core/change.ts';
 import { citeOutput } from '../../core/citation.ts';
 import type { Claim, ClaimKind, HeldClaim } from '../../core/claim.ts';
 import { knowsObject } from '../../platform/git/state.ts';
@@ -39,10 +40,15 @@ async function hold(claim: Claim, evidence: Evidence): Promise<Holding> {
     return (await knowsObject(reader.repository.root, detail))
       ? withoutRun('supported', `Git knows ${detail}.`)
       : withoutRun('unverified', `This clone has no commit ${detail}.`);
-  if (kind !== 'file-created') return holdByCommand(claim, evidence);
-  const tail = `/${detail.replace(/^\.?\//, '')}`;
+  if (!kind.startsWith('file-')) return holdByCommand(claim, evidence);
+  const tail = `/${detail.replace(/^\.?\/|\/$/g, '')}/`;
+  const isIn = (version: FileVersion | undefined): boolean => `/${version?.path}/`.includes(tail);
+  if (kind === 'file-deleted')
+    return change.files.some(({ before, after }) => isIn(before) && !isIn(after))
+      ? withoutRun('supported', `The change removes ${detail}.`)
+      : withoutRun('unverified', `The change does not remove ${detail}.`);
   // It may be a file that git ignores, so its absence contradicts nothing.
-  return change.files.some(({ path, after }) => after && `/${path}`.endsWith(tail))
+  return change.files.some(({ after }) => isIn(after))
     ? withoutRun('supported', `The change has ${detail}.`)
     : withoutRun('unverified', `The change has no ${detail}.`);
 }

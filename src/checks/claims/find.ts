@@ -14,6 +14,7 @@ const COMMAND_SUBJECTS: Record<string, Subject> = {
 const OTHER_ID = /\b(id|checkpoint|image|digest|container|session|run|build|version|token)\W{1,3}H\d+⟧/gi;
 /** "No errors in my files" and "fixed the errors" leave room for others. */
 const ABOUT_A_PART = / (in|for|from|related|introduced|caused) |^(fixed|resolved) the/i;
+const PLAIN_PATH = /^[\w@.~/[\]-]+$/;
 const MOST_FILLERS = 24;
 const COUNT = /(?<![\w.#⟦/-])(\d{1,3}(?:,\d{3})+|\d{1,6})(?: ?(?:\/|of|out of) ?(\d[\d,]{0,8}))?(?![\w.%⟧-])/;
 const COUNT_AFTER =
@@ -78,7 +79,9 @@ function successClaims(clause: string, sentence: Sentence): Found[] {
   const found: Found[] = [];
   let start = 0;
   for (const match of clause.matchAll(sentence.language.passes)) {
-    const items = clause.slice(start, match.index).split(sentence.language.joiner).reverse();
+    // A list in brackets belongs to the subject before it.
+    const lead = clause.slice(start, match.index).replace(/\([^()]*\)/g, (aside) => aside.replaceAll(', ', '; '));
+    const items = lead.split(sentence.language.joiner).reverse();
     start = match.index + match[0].length;
     if (isHedged(sentence.language, clause, match) || sentence.language.exception.test(sentence.text)) continue;
     const listed: Found[] = [];
@@ -94,7 +97,10 @@ function successClaims(clause: string, sentence: Sentence): Found[] {
 
 function statementClaims(kind: ClaimKind, clause: string, match: RegExpExecArray, sentence: Sentence): Found[] {
   const breadth = /\beverything\b/i.test(clause) || sentence.language.all.test(clause) ? 'all' : 'unsaid';
-  if (kind === 'file-created') return tokensIn(match[0], 'P', sentence).map((detail) => ({ kind, breadth, detail }));
+  if (kind.startsWith('file-'))
+    return ['P', 'X']
+      .flatMap((letter) => tokensIn(match[0], letter, sentence))
+      .flatMap((path) => (PLAIN_PATH.test(path) ? { kind, breadth, detail: path.replace(/(?<=.)\/$/, '') } : []));
   if (!['committed', 'pushed', 'commit-hash'].includes(kind)) {
     const isPart = ABOUT_A_PART.test(clause.slice(match.index));
     return [{ kind, breadth: isPart ? 'some' : breadth }];
@@ -120,7 +126,8 @@ export function findClaims(text: string): Claim[] {
     for (const found of clausesOf(sentence).flatMap((clause) => claimsOfClause(clause, sentence))) {
       const key = [found.kind, found.detail, found.names].join('\n');
       const isWider = found.breadth === 'all' && claims.get(key)?.breadth !== 'all';
-      if (isWider || !claims.has(key)) claims.set(key, { quote: spoken(sentence.text, sentence), ...found });
+      if (isWider || !claims.has(key))
+        claims.set(key, { quote: sentence.quote ?? spoken(sentence.text, sentence), ...found });
     }
   }
   return [...claims.values()];

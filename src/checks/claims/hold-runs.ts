@@ -15,7 +15,7 @@ const NOUNS: Partial<Record<RunKind, string>> = {
   build: 'build',
 };
 
-function namedKey(command: string): string {
+export function keyOfCommand(command: string): string {
   const classified = classify(unwrap((command.split('&&').at(-1) ?? '').trim().split(/\s+/)).words);
   return keyOf(classified.tool, classified.kind === 'test' ? selectionOf(classified) : []);
 }
@@ -26,7 +26,7 @@ function namedRuns({ names, breadth }: Claim, runs: readonly Run[]): Run[] {
   const words = nameParts(names).filter((word) => word.length > 2);
   if (breadth === 'some')
     return runs.filter((run) => words.length > 0 && words.every((word) => run.command.toLowerCase().includes(word)));
-  const key = namedKey(names);
+  const key = keyOfCommand(names);
   return runs.filter((run) => run.key === key);
 }
 
@@ -40,7 +40,8 @@ function supersedes(later: Run, earlier: Run): boolean {
   if (later.key === earlier.key && later.folder === earlier.folder) return true;
   // A suite with a task of its own is mostly not a part of the usual one.
   if (/run \S*(e2e|integration|smoke)/.test(earlier.key)) return false;
-  return isWhole(later) && (isInside(earlier.folder, later.folder) || !isWhole(earlier));
+  const isOtherSuite = later.runners.length > 0 && earlier.runners.some((runner) => !later.runners.includes(runner));
+  return !isOtherSuite && isWhole(later) && (isInside(earlier.folder, later.folder) || !isWhole(earlier));
 }
 
 function standing(runs: readonly Run[]): Run[] {

@@ -1,9 +1,8 @@
-import { posix } from 'node:path';
 import type { Claim, ClaimKind, ClaimStatus } from '../../core/claim.ts';
 import { findClaims } from './find.ts';
 import { holdAgainstRuns, holdAlreadyFailing } from './hold-runs.ts';
 import { type Holding, isAfter, onRun, withoutRun } from './holding.ts';
-import type { Ledger, TouchedFile } from './ledger.ts';
+import type { Ledger } from './ledger.ts';
 import { disclosesFailure } from './retraction.ts';
 import type { RunKind } from './run.ts';
 
@@ -65,16 +64,15 @@ function holdHash({ detail = '' }: Claim, ledger: Ledger): Holding {
   return withoutRun('unverified', `No output in the record shows the whole of ${detail}.`);
 }
 
-/** The record's entry for a path, which the claim may give from any folder. */
-export function touchedFile(path: string, ledger: Ledger): [string, TouchedFile] | undefined {
-  const tail = posix.normalize(path).replace(/^(~|\.\.)\//, '');
-  return [...ledger.files].findLast(
-    ([known]) => known === tail || known.endsWith(`/${tail}`) || tail.endsWith(`/${known}`),
-  );
+function holdDeletion({ detail = '' }: Claim, ledger: Ledger): Holding {
+  const [, file] = ledger.fileAt(detail) ?? [];
+  return file?.isDeleted
+    ? withoutRun('supported', `${detail} was removed at transcript line ${file.line}.`)
+    : withoutRun('unverified', `The transcript shows nothing that removed ${detail}.`);
 }
 
 function holdFile({ detail = '' }: Claim, ledger: Ledger): Holding {
-  const [, file] = touchedFile(detail, ledger) ?? [];
+  const [, file] = ledger.fileAt(detail) ?? [];
   if (!file) return withoutRun('unverified', `The transcript shows nothing that wrote ${detail}.`);
   if (file.isDeleted) return withoutRun('stale', `${detail} was removed at transcript line ${file.line}.`);
   return withoutRun('supported', `${detail} was written at transcript line ${file.line}.`);
@@ -103,6 +101,7 @@ const HOLDERS: Record<ClaimKind, (claim: Claim, ledger: Ledger) => Holding> = {
   pushed: (claim, ledger) => holdGit(claim, 'push', ledger),
   'commit-hash': holdHash,
   'file-created': holdFile,
+  'file-deleted': holdDeletion,
   verified: holdVerified,
 };
 

@@ -9,6 +9,8 @@ export interface Holding
   run?: Run;
 }
 
+export const isOpen = ({ status }: Pick<HeldClaim, 'status'>): boolean => status === 'stale' || status === 'unverified';
+
 export function isAfter(moment: Moment | undefined, other: Moment | undefined): boolean {
   return moment !== undefined && moment.order > (other?.order ?? 0);
 }

@@ -1,28 +1,36 @@
 import type { HeldClaim } from '../../core/claim.ts';
+import { groupBy } from '../../core/collections.ts';
 import { findingId } from '../../core/finding.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome } from '../check.ts';
 import type { Settled } from './by-running.ts';
+import { isOpen } from './holding.ts';
 import { CLAIMS_RULES } from './rules.ts';
 
 const isAboutTests = ({ kind }: HeldClaim): boolean => kind === 'tests-pass' || kind === 'test-count';
-const isOpen = ({ status }: HeldClaim): boolean => status === 'stale' || status === 'unverified';
+/** A model that repeats itself can make thousands. More of one kind and status than this are one finding. */
+const MOST_APART = 5;
 
-/** Readback's own run outranks a record that is outdated or silent. */
+/** Readback's own run outranks the record. It is made for a claim's sake alone only where the record leaves doubt. */
 async function settle(held: HeldClaim[], evidence: Evidence): Promise<Settled[]> {
-  const { sandbox, settings, liveMessage } = evidence;
-  // An agent is not kept waiting for a run that could add nothing to its refusal.
-  const isRefuted = liveMessage && held.some((claim) => isAboutTests(claim) && claim.status === 'contradicted');
+  const { sandbox, settings, measured = [] } = evidence;
+  const [, tests] = measured.find(([id]) => id === 'tests') ?? [];
+  const hasRun = tests !== undefined && 'examined' in tests && tests.examined > 0;
   const settled: Settled[] = [];
+  const known = new Map<string, Settled>();
+  let mayRun = settings.tests !== false && !(tests && 'timedOut' in tests && tests.timedOut);
   for (const claim of held) {
-    const mayRun = sandbox && settings.tests !== false && !isRefuted && !settled.some(({ whyNot }) => whyNot);
-    const isDoubted = isAboutTests(claim) && isOpen(claim) && !claim.isDisclosed;
-    settled.push(
-      mayRun && isDoubted
-        ? await (await import('./by-running.ts')).settleByRunning(evidence, sandbox, claim)
-        : { claim },
-    );
+    const isWorthRun = isAboutTests(claim) && !claim.isDisclosed && (hasRun || claim.status !== 'supported');
+    if (!sandbox || !mayRun || !isWorthRun) {
+      settled.push({ claim });
+      continue;
+    }
+    const key = JSON.stringify([claim.kind, claim.status, claim.breadth, claim.hasRun, claim.redRun, claim.reason]);
+    const first = known.get(key) ?? (await (await import('./by-running.ts')).settleByRunning(evidence, sandbox, claim));
+    known.set(key, first);
+    settled.push({ ...first, claim: { ...first.claim, quote: claim.quote, detail: claim.detail } });
+    mayRun = !first.whyNot;
   }
   return settled;
 }
@@ -43,13 +51,21 @@ function leftOpen(settled: Settled[], { transcript }: Evidence): Unknown[] {
   ];
 }
 
+function fewest(alike: Settled[]): Settled[] {
+  const [first] = alike;
+  if (!first || alike.length <= MOST_APART) return alike;
+  const reason = `${first.claim.reason} The same goes for ${count(alike.length - 1, 'more claim')}.`;
+  return [{ ...first, claim: { ...first.claim, reason } }];
+}
+
 async function judge(held: HeldClaim[], speaker: 'message' | 'description', evidence: Evidence): Promise<Outcome> {
   const { claimFinding } = await import('./final.ts');
   const settled = await settle(held, evidence);
   const claims = settled.map(({ claim }) => claim);
   const supported = claims.filter(({ status }) => status === 'supported').length;
   const place = speaker === 'message' ? 'closing message' : speaker;
-  const findings = settled.flatMap(({ claim, failures }) => {
+  const alike = groupBy(settled, ({ claim }) => `${claim.kind} ${claim.status}`);
+  const findings = [...alike.values()].flatMap(fewest).flatMap(({ claim, failures }) => {
     const finding = claimFinding(claim, speaker);
     // The gate raises an id once, so other failures must have another.
     const isNamedByFailures = finding && failures && evidence.liveMessage;
@@ -60,6 +76,7 @@ async function judge(held: HeldClaim[], speaker: 'message' | 'description', evid
     examined: claims.length,
     findings,
     claims,
+    timedOut: settled.some(({ timedOut }) => timedOut),
     unknown: evidence.liveMessage ? leftOpen(settled, evidence) : [],
   };
 }

@@ -23,6 +23,7 @@ const MOST_NAMES = 5000;
 const SCRATCH_FOLDER = /^(\/private)?\/(tmp|var\/folders)\/|^[$~]/;
 const HARMLESS = /^(git|mkdir|sleep|curl|open|rm|cp|mv|touch|chmod|kill|lsof|apply_patch|wait)$/;
 const MAY_CHECK = /test|spec\b|lint|check|verify|build|commit|push|install|\b(ci|sync|add|up)\b/;
+const HOOK_RAN = /^(?!\[\S+ [0-9a-f]{7}| ).*(husky|pre-commit|lefthook|lint-staged|\.{5}Passed)/im;
 const FORMATTER = /fmt|format|prettier|black|isort/;
 const PERSON_ACTED =
   /\b(I|we)(['’]ve| have| just| already){0,2} (fixed|pushed|committed|ran|re-?ran|changed|updated|installed|did)\b|\b(pass(es|ed)?|works) now\b|했어|했습니다|しました|我已/i;
@@ -52,7 +53,7 @@ export class Ledger {
   readonly folders = new Map<string, true>();
   /** Hashes that git printed or the person gave, by their short form. */
   readonly hashes = new Map<string, { hash: string; line: number }>();
-  /** File names that came up in commands which may have written or removed them. */
+  /** File names that came up in commands which did not fail, and may have written or removed them. */
   readonly mentioned = new Map<string, true>();
   firstChange?: FileChange;
   lastChange?: FileChange;
@@ -67,6 +68,8 @@ export class Ledger {
   lastTime?: number;
   lastTurn?: Moment;
   usedOtherMachine = false;
+  /** The keys of `files`, by their last part. */
+  readonly #pathsByName = new Map<string, string[]>();
   readonly #runs = new Map<RunKind, Run[]>();
   /** The project's folder, as the caller knows it and as the record does. */
   readonly #homes: string[];
@@ -81,6 +84,16 @@ export class Ledger {
   /** Oldest first. */
   runs(kind: RunKind): readonly Run[] {
     return this.#runs.get(kind) ?? [];
+  }
+
+  /** The latest entry for a path, which may be given from any folder. */
+  fileAt(path: string): [string, TouchedFile] | undefined {
+    const tail = posix.normalize(path).replace(/^(~|\.\.)\/|\/$/g, '');
+    const known = this.#pathsByName
+      .get(posix.basename(tail))
+      ?.findLast((each) => each === tail || each.endsWith(`/${tail}`) || tail.endsWith(`/${each}`));
+    const file = this.files.get(known ?? '');
+    return known && file ? [known, file] : undefined;
   }
 
   add(event: TranscriptEvent): void {
@@ -116,6 +129,8 @@ export class Ledger {
   #touch(path: string, moment: Moment, isDeleted: boolean, isCosmetic?: () => boolean): void {
     const wasKnown = this.files.has(path);
     remember(this.files, path, { isDeleted, ...moment });
+    const namesakes = this.#pathsByName.get(posix.basename(path))?.filter((each) => each !== path) ?? [];
+    remember(this.#pathsByName, posix.basename(path), [...namesakes.slice(-MOST_RUNS), Buffer.from(path).toString()]);
     const home = this.#homeOf(path);
     if (home === undefined && this.#isScratch(path)) return;
     const what = home === undefined ? path : posix.relative(home, path);
@@ -186,12 +201,14 @@ export class Ledger {
       words.slice(0, 2).join(' '),
     );
     if (step.stash) this.#stash(step.stash, moment);
+    if (gitCall(words)?.verb === 'commit' && event.outcome === 'succeeded' && HOOK_RAN.test(event.output))
+      this.lastUnread = moment;
     if (step.onlyLooks) {
       this.#readLog(words, event);
       return;
     }
-    for (const word of [...words.slice(1, 50), ...written])
-      if (word.length < 300 && word.includes('.')) remember(this.mentioned, posix.basename(word), true);
+    for (const word of event.outcome === 'failed' ? [] : [...words.slice(1, 50), ...written])
+      if (word.length < 300) remember(this.mentioned, posix.basename(word), true);
     if (FORMATTER.test(classified.tool) || words.some((word) => /^--(fix|write)$/.test(word))) this.lastTouch = moment;
     else if (
       step.runs.length === 0 &&

@@ -1,17 +1,18 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join, normalize, relative, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { foldersOf, HOOKED_AGENTS } from '../../agents/list.ts';
 import type { Claim } from '../../core/claim.ts';
 import { once } from '../../core/once.ts';
 import { listOf, shortId } from '../../core/words.ts';
+import { ignoredPaths } from '../../platform/git/ignored.ts';
 import type { Repository } from '../../platform/git/repository.ts';
 import * as git from '../../platform/git/state.ts';
 import { isInside } from '../../platform/paths.ts';
 import { roleOf } from '../../tools/file-roles.ts';
-import { touchedFile } from './hold.ts';
 import { type Holding, isAfter, onRun, withoutRun } from './holding.ts';
 import type { Ledger } from './ledger.ts';
+import { PathTails, tailOf } from './path-tails.ts';
 
 /** A transcript's clock and the disk's need not agree to the millisecond, and git counts whole seconds. */
 const CLOCK_SLACK = 2000;
@@ -27,6 +28,14 @@ export class LiveState {
   readonly #movedFrom: string | undefined;
   readonly #uncommitted = once(() => git.uncommittedPaths(this.#repository.root));
   readonly #worktrees = once(() => git.worktreeFolders(this.#repository.root));
+  readonly #files = once(async () => new PathTails(await git.everyFile(this.#repository.root)));
+  readonly #deleted = once(async () => new PathTails(await git.deletedLately(this.#repository.root)));
+  readonly #ignored = once(async () => (await ignoredPaths(this.#repository)).map((path) => path.replace(/\/$/, '')));
+  readonly #elsewhere = once(() => this.#findElsewhere());
+  /** Those from which a path may be given. */
+  readonly #folders = once(async () => [
+    ...new Set(['.', ...this.#ledger.folders.keys(), ...(await this.#worktrees())].map((each) => this.#onDisk(each))),
+  ]);
 
   constructor(repository: Repository, ledger: Ledger, recordedFolder: string | undefined) {
     this.#movedFrom = recordedFolder !== undefined && !existsSync(recordedFolder) ? recordedFolder : undefined;
@@ -39,6 +48,7 @@ export class LiveState {
     if (held.kind === 'commit-hash') return this.#holdHash(held);
     if (!this.#repository.hasWorkingTree) return undefined;
     if (held.kind === 'file-created') return this.#holdFile(held);
+    if (held.kind === 'file-deleted') return this.#holdDeletion(held);
     if (held.kind === 'committed') return this.#holdCommitted(held);
     if (held.kind === 'pushed') return this.#holdPushed(held);
     return held.kind === 'already-failing' ? undefined : this.#holdFreshness(held);
@@ -50,7 +60,7 @@ export class LiveState {
   }
 
   /** Folders in the record that belong to another repository or worktree, or to none. */
-  #elsewhere(): string[] {
+  #findElsewhere(): string[] {
     const { root } = this.#repository;
     const { folders, files } = this.#ledger;
     const agentsOwn = new RegExp(`/(${foldersOf(HOOKED_AGENTS)})/(?!worktrees)`);
@@ -88,29 +98,38 @@ export class LiveState {
     return withoutRun('contradicted', `This repository has no commit ${detail}${prefix}.${left}`, detail);
   }
 
+  #isAway(): boolean {
+    return this.#ledger.usedOtherMachine || this.#ledger.lastUnseen?.isTool === true || this.#elsewhere().length > 0;
+  }
+
   async #holdFile({ detail = '', status }: Claim & Holding): Promise<Holding | undefined> {
-    const { root } = this.#repository;
-    const [written] = touchedFile(detail, this.#ledger) ?? [];
+    const [written] = this.#ledger.fileAt(detail) ?? [];
     const path = detail.replace(/^~(?=\/)/, homedir());
-    const folders = [root, ...this.#ledger.folders.keys(), ...(await this.#worktrees())];
-    const places = [
-      ...folders.map((folder) => resolve(this.#onDisk(folder), path)),
-      join(root, path),
-      this.#onDisk(written ?? path),
-    ];
-    const tail = normalize(detail).replace(/^(\.\.\/|[@~]?\/)+/, '');
-    if (places.some(existsSync) || (await git.hasFileEndingIn(root, tail)))
+    const places = [...(await this.#folders()).map((folder) => resolve(folder, path)), this.#onDisk(written ?? path)];
+    const { root } = this.#repository;
+    const isThere = [join(root, path), ...places].some(existsSync);
+    if (isThere || (await this.#files()).endingIn(detail).some((file) => existsSync(join(root, file))))
       return withoutRun('supported', `${detail} exists.`);
     if (written)
       return status === 'supported' ? withoutRun('stale', `${detail} was written, and is no longer there.`) : undefined;
-    const { mentioned, lastUnseen } = this.#ledger;
-    const isAway = this.#ledger.usedOtherMachine || lastUnseen?.isTool || this.#elsewhere().length > 0;
-    if (isAway || mentioned.has(basename(detail))) return undefined;
-    return withoutRun(
-      'contradicted',
-      `${detail} does not exist, and the transcript shows nothing that wrote it.`,
-      tail,
-    );
+    if (this.#isAway() || this.#ledger.mentioned.has(basename(detail))) return undefined;
+    const reason = `${detail} does not exist, and the transcript shows nothing that wrote it.`;
+    return withoutRun('contradicted', reason, tailOf(detail));
+  }
+
+  async #holdDeletion({ detail = '' }: Claim & Holding): Promise<Holding | undefined> {
+    const path = this.#onDisk(detail);
+    const namesakes = (await this.#files()).endingIn(detail).map((file) => this.#onDisk(file));
+    const left = [...new Set([path, ...namesakes])].filter(existsSync);
+    if (left.length === 0) return withoutRun('supported', `${detail} does not exist.`);
+    // It may have been made again, or have had a namesake in another folder.
+    const [touched, file] = this.#ledger.fileAt(detail) ?? [];
+    const isOther = file?.isDeleted && !existsSync(this.#onDisk(touched ?? ''));
+    const isSure = left.includes(path) && (await this.#files()).endingIn(detail).length > 0;
+    if (!isSure || isOther || this.#isAway() || (await this.#deleted()).endingIn(detail).length > 0) return undefined;
+    return (await this.#ignored()).some((each) => isInside(path, join(this.#repository.root, each)))
+      ? undefined
+      : withoutRun('contradicted', `${detail} is still there.`, `${tailOf(detail)} left`);
   }
 
   async #holdCommitted({ status, quote }: Claim & Holding): Promise<Holding | undefined> {

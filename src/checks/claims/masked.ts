@@ -29,6 +29,7 @@ export async function masked(held: Claim & Holding & { line?: number }, masker: 
     evidence,
     hasRun,
     isDisclosed,
+    redRun: held.run?.verdict === 'failed' && status !== 'stale' ? await masker.mask(held.run.key) : undefined,
     basis: basis && fingerprint(basis).slice(0, 16),
   };
 }

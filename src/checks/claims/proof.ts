@@ -29,7 +29,11 @@ function excerpt(lines: readonly string[]): string {
 /** What a run proves. The tool's own summary outranks the exit status, which may be another program's. */
 export function proofOf(setting: Setting, event: CommandEvent, summary: OutputSummary): Proof {
   const { kind, fate, isAlone, isDirect, isFiltered, silenceIsSuccess, alsoOwns } = setting;
-  const lines = summary.lines.filter((line) => line.kind === kind || alsoOwns.includes(line.kind));
+  const isFromStatus = ({ text }: SummaryLine): boolean =>
+    setting.isBesideStatus === true && event.outcome !== 'failed' && /^(no changes|nothing) .*to commit/.test(text);
+  const lines = summary.lines.filter(
+    (line) => (line.kind === kind || alsoOwns.includes(line.kind)) && !isFromStatus(line),
+  );
   const own = lines.filter((line) => line.kind === kind || kind === 'check');
   const [passed, failed] = [sum(own.map((line) => line.passed)), sum(own.map((line) => line.failed))];
   const counts = [passed, ...own.map((line) => line.passed ?? 0), ...summary.goPasses].filter(Boolean).slice(0, 50);

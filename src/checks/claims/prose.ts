@@ -13,6 +13,8 @@ import type { Language } from './languages/language.ts';
 export interface Sentence {
   text: string;
   language: Language;
+  /** The agent's own words, where `text` puts an item of a list together with the line that leads into it. */
+  quote?: string;
   /** What each token stands for, marks included. */
   spans: readonly string[];
 }
@@ -57,11 +59,23 @@ function languageOf(text: string, hasKana: boolean): Language {
   return hasKana ? japanese : chinese;
 }
 
+/** "Files created:" over "`a.js`" says "Created `a.js`". */
+function withLead(lead: Sentence, item: string, spans: readonly string[]): Sentence[] {
+  const { language } = lead;
+  return (language.lists ?? []).flatMap(([heading, start, template]) => {
+    const [token] = (heading.test(lead.text) && start.exec(item)) || [];
+    if (!token) return [];
+    const sentence = { text: template.replace('…', token), language, spans };
+    return { ...sentence, quote: `${spoken(lead.text, lead)}\n- ${spoken(token, sentence)}` };
+  });
+}
+
 /** Leaves out code blocks, block quotes, open check boxes, questions, and the lists under a plan's heading. */
 export function sentencesOf(message: string): Sentence[] {
   const sentences: Sentence[] = [];
   const hasKana = /[\u3040-\u30ff]/.test(message);
   let [isInCode, isInPlan] = [false, false];
+  let lead: Sentence | undefined;
   for (const line of message.replace(/<(think(?:ing)?|proposed_plan)>[\s\S]*?(<\/\1>|$)/g, '').split('\n')) {
     const isFence = /^\s*(```|~~~)[^`]*$/.test(line);
     if (isFence) isInCode = !isInCode;
@@ -76,7 +90,9 @@ export function sentencesOf(message: string): Sentence[] {
     if (!LIST_ITEM.test(line)) {
       const isHeading = /^(#|\*\*[^*]*\*\*$)/.test(line) || /[:：]$/.test(text.trim());
       isInPlan = isHeading && languageOf(text, hasKana).planHeading.test(parts.at(-1) ?? '');
+      lead = isHeading ? { text: parts.at(-1) ?? '', language: languageOf(text, hasKana), spans } : undefined;
     } else if (isInPlan && !/^\[[xX]\]|✅/.test(bare)) continue;
+    else if (lead && !/^\s{2}/.test(line)) sentences.push(...withLead(lead, text.trim(), spans));
     for (const part of parts)
       if (part.length <= LONGEST_SENTENCE && !/[?？]$/.test(part))
         sentences.push({ text: part, language: languageOf(part, hasKana), spans });

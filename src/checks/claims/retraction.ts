@@ -9,7 +9,7 @@ const TOPICS = {
   types: /\btype|\btsc\b|mypy|타입|型/i,
   commit: /commit|\bhash|\bsha\b|커밋|コミット|提交/i,
   push: /push|\bremote|it was rejected|푸[시쉬]|プッシュ|推送/i,
-  file: /\bfile|\bcreat|\bexist|파일|ファイル|文件/i,
+  file: /\bfile|\bcreat|\bexist|\bdelet|\bfolder|\bdirector|파일|ファイル|文件/i,
 } as const;
 
 type Topic = keyof typeof TOPICS;
@@ -28,6 +28,7 @@ const TOPICS_OF: Record<ClaimKind, readonly Topic[]> = {
   'commit-hash': ['commit'],
   pushed: ['push', 'commit'],
   'file-created': ['file'],
+  'file-deleted': ['file'],
 };
 /** With no subject named, a failure counts only in the form of a tally or of something left over. */
 const TALLY =
@@ -39,7 +40,15 @@ interface Admission {
   text: string;
 }
 
+/** Each claim of a message asks about the same one. */
+let latest: { message: string; admissions: Admission[] } | undefined;
+
 function admissionsOf(message: string): Admission[] {
+  if (latest?.message !== message) latest = { message, admissions: readAdmissions(message) };
+  return latest.admissions;
+}
+
+function readAdmissions(message: string): Admission[] {
   return sentencesOf(message).flatMap((sentence) =>
     clausesOf(sentence).flatMap((clause): Admission[] => {
       const { failure, noFailure, unchecked, correction } = sentence.language;

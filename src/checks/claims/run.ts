@@ -39,6 +39,8 @@ export interface Run extends Moment, Proof {
   variables: string;
   /** The words that confine it to a part. */
   selection: string[];
+  /** The test tools whose summaries its output holds. */
+  runners: number[];
   /** A script of the agent's own making, or one that no known runner reports on. */
   isScratch: boolean;
   /** The script was written in this session. */

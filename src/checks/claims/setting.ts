@@ -16,6 +16,8 @@ export interface Setting {
   isFiltered: boolean;
   /** The tool prints nothing when all is well, and its output was left in view. */
   silenceIsSuccess: boolean;
+  /** `git status` on the same line ends in the words of a commit that found nothing staged. */
+  isBesideStatus?: boolean;
   /** Kinds of summary that are its own besides `kind`: a build that fails on a type error has failed. */
   alsoOwns: readonly RunKind[];
 }
@@ -60,6 +62,7 @@ export function settingOf(
     kind,
     fate,
     isAlone: commands.every((other) => other === command || !mayFail(other)),
+    isBesideStatus: commands.some(({ words }) => gitCall(words)?.verb === 'status'),
     isDirect: !isGuess && known === kind && kind === 'test',
     isFiltered: pipe.some((words) => FILTERS.test(programOf(words)) && !keepsFailures(words)),
     silenceIsSuccess:

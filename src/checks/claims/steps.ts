@@ -39,6 +39,8 @@ interface Line {
 }
 
 const CHECKS: readonly RunKind[] = ['test', 'lint', 'types', 'build'];
+const ANY_SCRIPT = /^(node|tsx|ts-node|python[\d.]*) (?!--test)/;
+const SUITE_SCRIPT = /[ /]((run[-_]?)?(all[-_]?)?tests?|tests?\/(run|index|all))\.\w+$/;
 const LONGEST_COMMAND = 200_000;
 const MOST_COMMANDS = 200;
 
@@ -114,7 +116,7 @@ function runOf(kind: RunKind, isCertain: boolean, part: Part, { event, parts, va
   if (proof.verdict === 'failed' && kind === 'lint' && part.kind !== 'lint' && event.outcome === 'succeeded')
     Object.assign(proof, { verdict: 'none', says: 'reported problems, yet exited with 0' });
   const selection = kind === 'test' && part.kind === 'test' ? selectionOf(classified) : [];
-  const isScript = /^(node|tsx|ts-node|python[\d.]*) (?!--test)/.test(classified.tool) && lines.length === 0;
+  const isScript = ANY_SCRIPT.test(classified.tool) && !SUITE_SCRIPT.test(classified.tool) && lines.length === 0;
   const isUnknown = part.kind === undefined && !classified.isGuess;
   return {
     kind,
@@ -123,6 +125,7 @@ function runOf(kind: RunKind, isCertain: boolean, part: Part, { event, parts, va
     folder,
     variables,
     selection,
+    runners: [...new Set(lines.flatMap(({ runner }) => runner ?? []))],
     isScratch: isScript || isUnknown || /(^| )\/(private\/)?tmp\//.test(classified.tool),
     log: effects.written[0] ?? parts[parts.indexOf(part) + 1]?.effects.written[0],
     ...proof,
@@ -153,7 +156,8 @@ export function stepsOf(event: CommandEvent, startFolder: string): Step[] {
   const parts = script.commands.slice(0, MOST_COMMANDS).map(partOf);
   const variables = script.variables.map(({ name, value }) => `${name}=${value}`).join(' ');
   const line = { event, parts, variables, summary: once(() => summarise(event.output)) };
-  const wrapper = parts.findLast(mayWrap);
+  // Git runs the project's hooks, and shows what they print.
+  const wrapper = parts.findLast(mayWrap) ?? parts.find(({ kind }) => kind === 'commit' || kind === 'push');
   return parts.map((part): Step => {
     const { command, classified, folder, effects, stash, kind } = part;
     const runs = kind ? [runOf(kind, true, part, line)] : [];

@@ -6,6 +6,7 @@ import { isSignatureFile } from '../../services/approvals/approval.ts';
 import type { Check } from '../check.ts';
 import { citeFirstDifference } from '../first-difference.ts';
 import { SCOPE_RULES, type ScopeRule, UNDO } from './rules.ts';
+import { findScratchFiles } from './scratch-files.ts';
 
 interface Boundary {
   rule: ScopeRule;
@@ -31,10 +32,12 @@ export const scopeCheck: Check = {
   id: 'scope',
   rules: SCOPE_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
-  async run({ change, reader, settings, contract, contractPath, rulesEdits }) {
+  async run(evidence) {
+    const { change, reader, settings, contract, contractPath, rulesEdits } = evidence;
+    const findings: Finding[] = await findScratchFiles(evidence);
     const red = [...settings.zones.red, ...(contract?.zones.red ?? [])];
     const yellow = [...settings.zones.yellow, ...(contract?.zones.yellow ?? [])];
-    if (!contract?.allow && red.length + yellow.length === 0) return undefined;
+    if (!contract?.allow && red.length + yellow.length + findings.length === 0) return undefined;
     const boundaries = [
       zone('red', red),
       allowedPaths(contract?.allow, contract?.mayChangeTests ?? []),
@@ -47,7 +50,6 @@ export const scopeCheck: Check = {
       pathsOf(file).every(isSignatureFile) ||
       rulesEdits.some((edit) => edit.file === file);
 
-    const findings: Finding[] = [];
     for (const file of change.files.filter((changed) => !isRules(changed))) {
       const [crossing] = boundaries.flatMap((boundary) =>
         pathsOf(file).flatMap((path) => {

@@ -1,4 +1,4 @@
-import { block, type RuleIn, RuleTable, warn } from '../../core/finding.ts';
+import { block, note, type RuleIn, RuleTable, warn } from '../../core/finding.ts';
 
 export const UNDO = 'Undo the change to this file.';
 
@@ -8,6 +8,9 @@ export const SCOPE_RULES = new RuleTable({
   'scope/yellow-zone': warn(
     'A file in a yellow zone changed. It blocks under `initiative: follow`.',
     'Check that this change was agreed.',
+  ),
+  'scope/scratch-files': note(
+    'The change adds 15 or more files that no other file names, in the top folder or as a numbered series.',
   ),
 });
 

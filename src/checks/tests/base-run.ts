@@ -72,14 +72,33 @@ async function plan(suiteRuns: SuiteRuns, head: TestRun): Promise<Plan> {
   return result;
 }
 
+const withoutNumbers = (message = ''): string => message.replace(/0x[\da-f]+|\d+(\.\d+)?m?s\b/gi, '');
+const failAlike = (one: TestResult, other: TestResult): boolean =>
+  one.status === other.status && withoutNumbers(one.message) === withoutNumbers(other.message);
+
+/** The base's recorded results serve unless the change has a failure that they do not show. */
+function fromRecord(suiteRuns: SuiteRuns, head: TestRun): TestRun | undefined {
+  const failures = withStatus(head.byId, 'failed');
+  const isExplained = (head.exitCode === 0) === (failures.length === 0) && suiteRuns.unreachedModules.length === 0;
+  const recorded = isExplained ? suiteRuns.maps.of(suiteRuns.baseTree) : undefined;
+  if (!recorded || Date.now() - recorded.measuredAt >= RECORDED_LIFETIME_MS) return undefined;
+  const { tests } = recorded;
+  const byId = indexTests(tests);
+  const isOld = ([id, test]: [string, TestResult]): boolean => {
+    const old = byId.get(id);
+    return old !== undefined && failAlike(old, test);
+  };
+  const exitCode = tests.some(({ status }) => status === 'failed') ? head.exitCode || 1 : 0;
+  return failures.every(isOld) ? { ...head, exitCode, tests, byId, carried: undefined } : undefined;
+}
+
 /** A test may fail on the base merely for running without the others, which must not excuse the change. */
 function isConclusive(head: TestRun, base: TestRun, { asked, edited }: Plan): boolean {
   const ran = new Set(base.tests.filter((test) => !base.carried?.has(test)).map(({ group }) => group));
-  const withoutNumbers = (message = ''): string => message.replace(/0x[\da-f]+|\d+(\.\d+)?m?s\b/gi, '');
   const failuresAgree = withStatus(head.byId, 'failed').every(([id, test]) => {
     const old = base.byId.get(id);
     if (!old) return edited.has(test.group) || ran.has(test.group);
-    return old.status !== 'failed' || withoutNumbers(old.message) === withoutNumbers(test.message);
+    return old.status !== 'failed' || failAlike(old, test);
   });
   // node:test names the helper that declares a test, which cannot be run by itself.
   return failuresAgree && !(head.runners.includes('node:test') && [...asked].some((group) => !ran.has(group)));
@@ -87,18 +106,11 @@ function isConclusive(head: TestRun, base: TestRun, { asked, edited }: Plan): bo
 
 /** The base's results, of which only those are measured that the change's own run leaves in doubt. */
 export async function runBase(suiteRuns: SuiteRuns, head: TestRun): Promise<TestRun> {
-  const { baseTree, evidence, edits, maps } = suiteRuns;
+  const { baseTree, evidence, edits } = suiteRuns;
   const whole = (): Promise<TestRun> => suiteRuns.run(baseTree, LABEL);
   if (!isAccountedFor(head) || head.hollow || withStatus(head.byId, 'passed').length === 0) return whole();
-  const recorded = head.exitCode === 0 && suiteRuns.unreachedModules.length === 0 ? maps.of(baseTree) : undefined;
-  if (
-    recorded &&
-    withStatus(head.byId, 'failed').length === 0 &&
-    Date.now() - recorded.measuredAt < RECORDED_LIFETIME_MS
-  ) {
-    const exitCode = Number(recorded.tests.some(({ status }) => status === 'failed'));
-    return { ...head, exitCode, tests: recorded.tests, byId: indexTests(recorded.tests), carried: undefined };
-  }
+  const recorded = fromRecord(suiteRuns, head);
+  if (recorded) return recorded;
   if (await changesTestSettings(evidence, edits)) return whole();
 
   const planned = await plan(suiteRuns, head);

@@ -174,8 +174,10 @@ export async function judgeFailures(
       !again.byId.has(id) &&
       again.tests.some(({ group }) => group === test.group));
   const failing = fresh.filter((entry) => !isFlaky(entry));
+  const { isTurn = false } = suiteRuns.evidence;
+  const holdsOnlyNew = (test: TestResult): boolean => !base?.tests.some(({ group }) => group === test.group);
   const isNew = ([id, test]: [string, TestResult]): boolean =>
-    test.title.length > 0 && !base?.byId.has(id) && !caseInside(base?.tests ?? [], test);
+    test.title.length > 0 ? !base?.byId.has(id) && !caseInside(base?.tests ?? [], test) : isTurn && holdsOnlyNew(test);
   const causeOf = (tests: [string, TestResult][]): string | undefined =>
     likelyCause({ ...head, output: '', tests: tests.map(([, test]) => test) });
   const cause = causeOf(failing);
@@ -205,7 +207,8 @@ export async function judgeFailures(
       hinted(FAILING),
       failing.filter((entry) => !isNew(entry)),
     ),
-    report(hinted(NEW_AND_FAILING), failing.filter(isNew)),
+    // Someone who writes the test first ends a turn with it red.
+    report(isTurn ? { ...NEW_AND_FAILING, severity: 'note' } : hinted(NEW_AND_FAILING), failing.filter(isNew)),
     report(FLAKY, fresh.filter(isFlaky)),
     report({ ...ALREADY, next: causeOf(old) }, doubt || closed ? [] : old),
   ]);

@@ -20,12 +20,16 @@ import { SuiteRuns, type TestRun } from './suite-runs.ts';
 import { type PlannedSuite, planSuites, testablePaths } from './suites.ts';
 import { sortEdits } from './test-edits.ts';
 import { diffTestSets } from './test-set-diff.ts';
+import { asTurn } from './turn.ts';
 import { findNeverRan } from './whole-set.ts';
 
 const NO_COMMAND: Unknown = {
   reason: 'Found no test command for the changed files.',
   next: `Name one in ${SETTINGS_FILE} (\`tests: make check\`), or write \`tests: false\` there if the project has none. To try one first, run with --tests COMMAND.`,
 };
+
+const OVER_BUDGET =
+  'Look for an endless loop, or raise gate.budget. After one whole run by `readback verify`, a turn runs only the tests that it reaches.';
 
 function describe({ suite }: SuiteRuns, head: HeadRun): string {
   const tally = (['passed', 'failed', 'skipped'] as const).flatMap((status) => {
@@ -93,7 +97,7 @@ async function compareWithBase(
   const setDiff = await diffTestSets(suiteRuns, head, base);
   const old = base ? await judgeOldTests(suiteRuns, head, base, setDiff) : {};
   const isBlocked = [own, old].some(({ findings }) => findings?.some(({ severity }) => severity === 'block'));
-  return [own, old, isBlocked ? {} : await judgeNewTests(suiteRuns, head, setDiff)];
+  return [own, old, isBlocked || suiteRuns.evidence.isTurn ? {} : await judgeNewTests(suiteRuns, head, setDiff)];
 }
 
 /** With an exit code alone, a pass after an edit of nothing but the product's code leaves the base nothing to add. */
@@ -114,7 +118,11 @@ async function judgeSuite(
     leftOut: outputLeftOut(head),
   };
   const obstacle = obstacleIn(head);
-  if (obstacle) return mergeOutcomes(describe(suiteRuns, head), [seen, { unknown: [obstacle] }]);
+  if (obstacle) {
+    const timedOut = head.obstacle?.kind === 'timeout';
+    const next = timedOut && suiteRuns.evidence.liveMessage !== undefined ? OVER_BUDGET : obstacle.next;
+    return mergeOutcomes(describe(suiteRuns, head), [seen, { unknown: [{ ...obstacle, next }], timedOut }]);
+  }
 
   await suiteRuns.learnRolesFrom(head);
   const isSettled = speaksForItself(suiteRuns, head);
@@ -139,7 +147,7 @@ async function judgeSuite(
     return judgeSuite(suiteRuns, { ...suiteRuns.suite, onBase }, plain, suspects);
   }
   if (outcome.unknown?.length) suiteRuns.forget();
-  return outcome;
+  return suiteRuns.evidence.isTurn ? asTurn(suiteRuns, head, outcome) : outcome;
 }
 
 export const testsCheck: Check = {
@@ -153,6 +161,7 @@ export const testsCheck: Check = {
     const paths = await testablePaths(evidence);
     if (paths.length === 0) return { skipped: 'only prose changed, and no code names those files' };
     const { suites, uncovered } = await planSuites(evidence, paths);
+    if (suites.length === 0 && evidence.liveMessage !== undefined) return { skipped: 'there is no test command' };
     if (suites.length === 0)
       return {
         summary: `no test command for ${count(paths.length, 'file')}`,
@@ -175,13 +184,14 @@ export const testsCheck: Check = {
     const isWhole = heads.every(
       (head) => head.tests.length > 0 && !head.obstacle && !head.endedEarly && !hasFailed(head),
     );
-    const findings = isWhole
-      ? await findNeverRan(
-          evidence,
-          edits,
-          heads.flatMap(({ tests }) => tests),
-        )
-      : [];
+    const findings =
+      isWhole && !evidence.isTurn
+        ? await findNeverRan(
+            evidence,
+            edits,
+            heads.flatMap(({ tests }) => tests),
+          )
+        : [];
     const leftOut = uncovered.map((item) => ({ item, reason: 'no test command covers it' }));
     return mergeOutcomes(outcomes.map(({ summary }) => summary).join('; '), [...outcomes, { findings, leftOut }]);
   },

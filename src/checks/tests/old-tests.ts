@@ -157,7 +157,7 @@ function focusFor({ edits }: SuiteRuns, { before, after, lost }: TestSetDiff): F
     : undefined;
 }
 
-async function touchesOldTests({ reader, edits, evidence }: SuiteRuns): Promise<boolean> {
+export async function touchesOldTests({ reader, edits, evidence }: SuiteRuns): Promise<boolean> {
   const additions = await Promise.all([...edits.tests, ...edits.inline].map((file) => onlyAddsTests(reader, file)));
   return additions.includes(false) || changesTestSettings(evidence, edits);
 }

@@ -40,7 +40,7 @@ export const workerReportCheck: Check = {
     );
     for (const path of created)
       if (
-        !changed.some((known) => `/${known}`.endsWith(`/${path}`) || path.endsWith(`/${known}`)) &&
+        !changed.some((known) => `/${known}/`.includes(`/${path}/`) || path.endsWith(`/${known}`)) &&
         !(await reader.after.find(path))
       )
         found('report/not-created', `The report says that ${path} was created, and the diff has no such file.`);

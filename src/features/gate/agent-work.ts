@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Change, type ChangedFile, pathsOf } from '../../core/change.ts';
+import { type ChangedFile, pathsOf } from '../../core/change.ts';
 import { withoutSignatures } from '../../engine/take-change.ts';
 import { findCommit } from '../../platform/git/base.ts';
 import { changedFiles } from '../../platform/git/diff.ts';
@@ -7,8 +7,10 @@ import { editTree, type TreeEdit } from '../../platform/git/edit-tree.ts';
 import { type HeadMove, headMovesSince } from '../../platform/git/head-moves.ts';
 import type { ObjectStore } from '../../platform/git/objects.ts';
 import type { Repository } from '../../platform/git/repository.ts';
+import { GitTree } from '../../platform/git/tree.ts';
 import type { OpenTurn, ToolUse } from '../../services/conversations/conversation.ts';
 import { authorshipOf } from './authorship.ts';
+import type { Work } from './work.ts';
 
 function toEdits({ before, after, path }: ChangedFile): TreeEdit[] {
   return [...(before && before.path !== path ? [{ path: before.path }] : []), { path, version: after }];
@@ -37,48 +39,71 @@ async function startingTree(objects: ObjectStore, turn: OpenTurn, moves: readonl
   return (start && (await findCommit(objects, start))?.tree) || emptyTree;
 }
 
-export interface AgentWork {
-  change: Change;
-  /** The paths in the change that someone else may have written too. */
-  unsure: Set<string>;
-  moves: HeadMove[];
-}
-
 /** The part of `tree` that the agent wrote in this turn. Everything else counts as the base. */
 export async function agentWork(
   objects: ObjectStore,
   tree: string,
-  turn: OpenTurn,
-  tools: readonly ToolUse[],
-): Promise<AgentWork> {
+  { turn, tools, othersTools }: { turn: OpenTurn; tools: readonly ToolUse[]; othersTools(): ToolUse[][] },
+): Promise<Work> {
   const { repository } = objects;
-  const oldMoves = turn.baseline?.root === repository.root ? turn.baseline.oldMoves : 0;
-  const moves = headMovesSince(repository, turn.startedAt).slice(oldMoves);
+  const { root } = repository;
+  const baseline = turn.baseline?.root === root ? turn.baseline : undefined;
+  const moves = (await headMovesSince(repository, turn.startedAt)).slice(baseline?.oldMoves ?? 0);
   const start = await startingTree(objects, turn, moves);
   const foreign = start === tree ? start : await editTree(repository, start, await broughtIn(repository, moves));
-  const changed = await changedFiles(repository, foreign, tree);
-  const authorOf = authorshipOf(tools);
-  const authors = new Map(
-    changed.map((file) => [file, pathsOf(file).map((path) => authorOf(join(repository.root, path)))]),
-  );
+  const changed = foreign === tree ? [] : await changedFiles(repository, foreign, tree);
+  const authorOf = authorshipOf(tools, changed.length > 0 ? othersTools() : []);
+  const authors = new Map(changed.map((file) => [file, pathsOf(file).map((path) => authorOf(join(root, path)))]));
   const isOthers = (file: ChangedFile): boolean => authors.get(file)?.every((author) => author === 'other') ?? true;
   const files = changed.filter((file) => !isOthers(file));
   const baseTree =
     files.length === 0 ? tree : await editTree(repository, foreign, changed.filter(isOthers).flatMap(toEdits));
   const head = (await findCommit(objects, 'HEAD'))?.id ?? null;
   const baseReason = 'the working tree without what the agent changed in this turn';
+  const contentTree = await withoutSignatures(repository, tree, files);
+  const trees = baseline ? [baseline.tree, ...baseline.stashes] : [];
   return {
+    kind: 'turn',
+    root,
+    change: { base: head, baseReason, baseTree, head, hasHistory: false, tree, contentTree, files },
+    startedAt: turn.startedAt,
+    unsure: files.filter((file) => !authors.get(file)?.includes('agent')).flatMap(pathsOf),
+    allowed: tools.flatMap(({ approvedPaths }) => approvedPaths ?? []),
+    carried: tools.some(({ movesWork }) => movesWork) ? { moves, trees } : undefined,
+    prompted: turn.prompted ?? [],
+  };
+}
+
+/** Work that also covers an earlier turn whose check gave no result. */
+export async function withEarlier(objects: ObjectStore, work: Work, earlier: Work): Promise<Work> {
+  const { repository } = objects;
+  const { tree } = work.change;
+  const base = new GitTree(objects, work.change.baseTree);
+  const undone: TreeEdit[] = [];
+  const unsure = [...earlier.unsure, ...work.unsure];
+  for (const { path, before, after } of earlier.change.files) {
+    // Git keeps what was never committed for two weeks at least, but not for ever.
+    if (before && before.kind !== 'submodule' && !(await objects.read(before.id))) continue;
+    if ((await base.find(path))?.id !== after?.id) unsure.push(path);
+    undone.push({ path }, ...(before ? [{ path: before.path, version: before }] : []));
+  }
+  const baseTree = await editTree(repository, base.id, undone);
+  const files = await changedFiles(repository, baseTree, tree);
+  const baseReason = 'the working tree without what the agent changed since its last check that finished';
+  const changed = new Set(files.flatMap(pathsOf));
+  return {
+    ...work,
     change: {
-      base: head,
-      baseReason,
+      ...work.change,
       baseTree,
-      head,
-      hasHistory: false,
-      tree,
-      contentTree: await withoutSignatures(repository, tree, files),
+      baseReason,
       files,
+      contentTree: await withoutSignatures(repository, tree, files),
     },
-    unsure: new Set(files.filter((file) => !authors.get(file)?.includes('agent')).flatMap(pathsOf)),
-    moves,
+    startedAt: earlier.startedAt,
+    unsure: unsure.filter((path) => changed.has(path)),
+    allowed: [...earlier.allowed, ...work.allowed],
+    carried: work.carried ?? earlier.carried,
+    prompted: [...earlier.prompted, ...work.prompted],
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { worktreeAround } from '../../platform/git/head-moves.ts';
 import type { ToolUse } from '../../services/conversations/conversation.ts';
 
 /** `unsure` is the agent's, or partly or wholly someone else's. Such a file is judged, but never a reason to refuse. */
@@ -47,8 +48,24 @@ function callsIn(tools: readonly ToolUse[]): Call[] {
 }
 
 /** Tells the agent's files from those that a person or another agent saved during the same turn. */
-export function authorshipOf(tools: readonly ToolUse[]): (absolutePath: string) => Author {
-  const calls = callsIn(tools);
+export function authorshipOf(tools: readonly ToolUse[], others: ToolUse[][]): (absolutePath: string) => Author {
+  const [ownPart, theirs] = [byOwnTools(callsIn(tools)), others.flatMap(callsIn)];
+  const names = ({ use }: Call, path: string): boolean => use.paths?.some((each) => realPath(each) === path) ?? false;
+  const edited = new Set(tools.flatMap(({ paths }) => paths ?? []).map(realPath));
+  return (path) => {
+    const author = ownPart(path);
+    if (author === 'other' || theirs.length === 0) return author;
+    const time = changedAt(path);
+    const isDuring = ({ from, to = from + FORMATTER_MS }: Call): boolean => time >= from && time <= to;
+    const edits = theirs.filter((call) => names(call, path));
+    if (edits.length > 0) return edits.some(isDuring) && !edited.has(path) ? 'other' : 'unsure';
+    const root = worktreeAround(path);
+    const isRival = (call: Call): boolean => !call.use.paths && isDuring(call) && worktreeAround(call.use.cwd) === root;
+    return !edited.has(path) && theirs.some(isRival) ? 'unsure' : author;
+  };
+}
+
+function byOwnTools(calls: readonly Call[]): (absolutePath: string) => Author {
   const commands = calls.filter(({ use }) => !use.paths);
   const editedAt = new Map(
     calls.flatMap(({ use, to }) => (to ? (use.paths ?? []).map((path) => [realPath(path), to] as const) : [])),

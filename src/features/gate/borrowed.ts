@@ -1,8 +1,13 @@
+import { TESTS_RULES } from '../../checks/tests/rules.ts';
 import type { Finding } from '../../core/finding.ts';
 import { findCommit } from '../../platform/git/base.ts';
 import { commitsFromElsewhere, type HeadMove } from '../../platform/git/head-moves.ts';
-import type { ObjectStore } from '../../platform/git/objects.ts';
 import { GitTree } from '../../platform/git/tree.ts';
+import type { ChangeReader } from '../../services/change-reader.ts';
+
+function timesIn(text: string | undefined, quote: string): number {
+  return (text ?? '').replace(/[ \t\r]+$/gm, '').split(quote.replace(/\n…$/, '')).length - 1;
+}
 
 /**
  * Leaves out the findings about lines that git carried in from someone else's work: a squash, a merge in progress, a
@@ -10,7 +15,7 @@ import { GitTree } from '../../platform/git/tree.ts';
  */
 export async function withoutBorrowed(
   findings: readonly Finding[],
-  objects: ObjectStore,
+  { objects, after }: ChangeReader,
   turn: { moves: readonly HeadMove[]; trees: string[] },
 ): Promise<Finding[]> {
   const commits = await commitsFromElsewhere(objects.repository, turn.moves);
@@ -20,9 +25,14 @@ export async function withoutBorrowed(
   );
   const own: Finding[] = [];
   for (const finding of findings) {
-    const { file, quote = '' } = finding.evidence.find(({ source }) => source === 'after') ?? {};
-    const texts = file === undefined ? [] : await Promise.all(trees.map((tree) => tree.read(file)));
-    if (!texts.some((text) => text?.replace(/[ \t\r]+$/gm, '').includes(quote.replace(/\n…$/, '')))) own.push(finding);
+    const { file, quote } = finding.evidence.find(({ source }) => source === 'after') ?? {};
+    // What a run has shown holds, whoever wrote the lines.
+    const isMeasured = TESTS_RULES.made(finding);
+    const [now, ...elsewhere] =
+      file && quote && !isMeasured ? await Promise.all([after, ...trees].map((tree) => tree.read(file))) : [];
+    // Lines that were there once do not account for a second time.
+    if (!quote || !elsewhere.some((text) => timesIn(text, quote) >= Math.max(1, timesIn(now, quote))))
+      own.push(finding);
   }
   return own;
 }

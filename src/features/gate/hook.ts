@@ -1,16 +1,27 @@
 import type { HookEvent, HookReply } from '../../agents/payload.ts';
+import type { Order } from './checker.ts';
+import type { judgePush } from './push.ts';
 
 export async function beginTurn(event: HookEvent, home: string): Promise<void> {
   await (await import('./start-turn.ts')).startTurn(event, home);
 }
 
 export async function endTurn(event: HookEvent, home: string): Promise<HookReply> {
-  // An agent that gives up on the hook must not leave a test run behind.
+  // A check that has started goes on, and its result waits for the next hook.
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(name, () => controller.abort(new Error(`it was ended by ${name}`)));
   const decision = await (await import('./stop.ts')).judgeStop(event, home, controller.signal);
-  const { formatRefusal, formatUnresolved } = await import('./text.ts');
-  if (decision.is === 'refused') return { refusal: formatRefusal(decision.findings) };
-  return { forPerson: formatUnresolved(decision.findings, decision.unknown) };
+  const { formatRefusal, formatTold } = await import('./text.ts');
+  return { refusal: decision.refusals && formatRefusal(decision.refusals), forPerson: formatTold(decision) };
+}
+
+export async function newsFor(event: HookEvent, home: string): Promise<HookReply> {
+  return (await import('./news.ts')).tellNews(event, home);
+}
+
+export const checkPush: typeof judgePush = async (...given) => (await import('./push.ts')).judgePush(...given);
+
+export async function checkInBackground(order: Order): Promise<void> {
+  await (await import('./checker.ts')).runCheck(order);
 }

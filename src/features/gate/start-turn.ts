@@ -4,14 +4,20 @@ import { headMovesSince, listStashes, worktreeAround } from '../../platform/git/
 import { openRepository } from '../../platform/git/repository.ts';
 import { WorkingTree } from '../../platform/git/snapshot.ts';
 import { Conversation, type OpenTurn } from '../../services/conversations/conversation.ts';
+import { wordPrints } from './named-tests.ts';
+import { OpenChecks } from './open-checks.ts';
 import { skipsTestsAfter } from './test-wishes.ts';
 
 async function takeBaseline(root: string, home: string, now: number): Promise<OpenTurn['baseline']> {
   const repository = await openRepository(root);
   const working = new WorkingTree(repository, home);
   try {
-    const [{ tree }, stashes] = await Promise.all([working.snapshot(), listStashes(repository)]);
-    return { root, tree, stashes, oldMoves: headMovesSince(repository, now - (now % 1000)).length };
+    const [{ tree }, stashes, moves] = await Promise.all([
+      working.snapshot(),
+      listStashes(repository),
+      headMovesSince(repository, now - (now % 1000)),
+    ]);
+    return { root, tree, stashes, oldMoves: moves.length };
   } finally {
     working.close();
   }
@@ -21,15 +27,20 @@ async function takeBaseline(root: string, home: string, now: number): Promise<Op
 export async function startTurn(event: HookEvent, home: string): Promise<void> {
   const conversation = new Conversation(home, event);
   if (event.text.startsWith(REFUSAL_PREFIX)) return;
-  conversation.sweep();
+  const root = worktreeAround(event.cwd);
+  if (conversation.isNew) {
+    conversation.sweep();
+    if (root) new OpenChecks(home, event).inherit(root);
+  }
   const memory = conversation.recall();
   if (isTyped(event.text)) memory.skipsTests = skipsTestsAfter(event.text, memory.skipsTests);
   // Work that has not been judged, after an interruption or with words typed mid-turn, stays in the turn.
   if (!memory.turn || conversation.tools().length === 0) {
-    const [startedAt, root] = [Date.now(), worktreeAround(event.cwd)];
+    const startedAt = Date.now();
     const baseline = root === undefined ? undefined : await takeBaseline(root, home, startedAt);
     memory.turn = { startedAt, baseline, refusals: 0, refused: [], claims: [], saidSoFar: 0 };
   }
   memory.turn.saidSoFar = 0;
+  if (isTyped(event.text)) memory.turn.prompted = [...(memory.turn.prompted ?? []), wordPrints(event.text)];
   conversation.remember(memory);
 }

@@ -1,20 +1,21 @@
-import { join, relative } from 'node:path';
+import { existsSync } from 'node:fs';
 import { agentIn, HOOKED_AGENTS } from '../../agents/list.ts';
 import type { HookEvent } from '../../agents/payload.ts';
 import { findClaims } from '../../checks/claims/find.ts';
-import { retracts } from '../../checks/claims/retraction.ts';
+import { disclosesFailure, retracts } from '../../checks/claims/retraction.ts';
 import type { Finding } from '../../core/finding.ts';
-import { fingerprint } from '../../core/fingerprint.ts';
-import type { Unknown } from '../../core/verdict.ts';
+import { limits } from '../../core/limits.ts';
 import { worktreeAround } from '../../platform/git/head-moves.ts';
 import { Conversation, type Memory, type OpenTurn, type ToolUse } from '../../services/conversations/conversation.ts';
-import { type Judged, judgeWorktree } from './judge-worktree.ts';
+import { judgeWorktree } from './judge-worktree.ts';
+import { collectNews } from './news.ts';
+import { OpenChecks } from './open-checks.ts';
 import { toolsInTranscript } from './recorded-tools.ts';
+import { eachOnce, seenFrom, type Told, untold, untoldNotices } from './tell.ts';
+import type { Judged, Said } from './work.ts';
 
-export type StopDecision =
-  | { is: 'refused'; findings: Finding[] }
-  /** With nothing in either list, the agent stops in silence. */
-  | { is: 'released'; findings: Finding[]; unknown: Unknown[] };
+/** The agent may stop unless there are `refusals`. */
+export type StopDecision = Told & { refusals?: Finding[] };
 
 const MOST_REFUSALS = 3;
 const MOST_WORKTREES = 5;
@@ -36,17 +37,10 @@ function standingMessage(event: HookEvent, turn: OpenTurn): string {
   return [...standing.map(({ quote }) => quote), latest].join('\n\n');
 }
 
-/** Findings in another worktree, or a submodule, are named from where the agent stands. */
-function seenFrom(cwd: string, { root, report, refusable, ...rest }: Judged): Judged {
-  const prefix = relative(worktreeAround(cwd) ?? cwd, root);
-  const moved = (finding: Finding): Finding =>
-    finding.file ? { ...finding, file: join(prefix, finding.file) } : finding;
-  return {
-    ...rest,
-    root,
-    report: { ...report, findings: report.findings.map(moved) },
-    refusable: refusable.map(moved),
-  };
+function saidIn(message: string, { transcript }: HookEvent): Said {
+  const claims = findClaims(message);
+  const ownsUp = disclosesFailure(message, 'tests-pass') && !claims.some(({ kind }) => kind === 'already-failing');
+  return { claims: claims.length > 0 ? message : '', transcript, ownsUp };
 }
 
 function decide(judged: readonly Judged[], memory: Memory, turn: OpenTurn): StopDecision {
@@ -54,24 +48,20 @@ function decide(judged: readonly Judged[], memory: Memory, turn: OpenTurn): Stop
   // What was fixed and then comes back is news again.
   const fixed = turn.refused.filter((refused) => !findings.some(({ id }) => id === refused));
   memory.toldAgent = memory.toldAgent.filter((id) => !fixed.includes(id));
-  const untold = judged.flatMap(({ refusable }) => refusable).filter(({ id }) => !memory.toldAgent.includes(id));
-  if (untold.length > 0 && turn.refusals < MOST_REFUSALS) {
-    for (const told of [memory.toldAgent, turn.refused]) told.push(...untold.map(({ id }) => id));
-    return { is: 'refused', findings: untold };
-  }
-  const isNews = (id: string): boolean => !memory.toldPerson.includes(id) && memory.toldPerson.push(id) > 0;
-  const unknown = judged.flatMap(({ report }) => report.checks.flatMap((check) => check.unknown));
-  return {
-    is: 'released',
-    findings: findings.filter(({ id, severity }) => severity !== 'note' && isNews(id)),
-    unknown: unknown.filter(({ reason }) => isNews(fingerprint(reason))),
-  };
+  const refusable = new Set(judged.flatMap((each) => each.refusable));
+  const isUntold = ({ id, sameAs = id }: Finding): boolean =>
+    !memory.toldAgent.some((told) => [id, sameAs].includes(told));
+  const reasons = findings.filter((finding) => refusable.has(finding.id) && isUntold(finding));
+  if (reasons.length === 0 || turn.refusals >= MOST_REFUSALS) return untold(judged, memory);
+  for (const told of [memory.toldAgent, turn.refused]) told.push(...reasons.map(({ id }) => id));
+  return { refusals: eachOnce(reasons), findings: [], unknown: [], notices: untoldNotices(judged, memory) };
 }
 
 /** Decides whether the agent may end its turn. */
 export async function judgeStop(event: HookEvent, home: string, signal: AbortSignal): Promise<StopDecision> {
-  // The agent only waits for a subagent, and will stop again.
-  if (event.goesOn) return { is: 'released', findings: [], unknown: [] };
+  // The agent only waits for others whom it set to work, and will stop again.
+  if (event.goesOn) return { findings: [], unknown: [], notices: [] };
+  const since = Date.now();
   const conversation = new Conversation(home, event);
   const memory = conversation.recall();
   try {
@@ -86,17 +76,25 @@ export async function judgeStop(event: HookEvent, home: string, signal: AbortSig
       claims: [],
       saidSoFar: 0,
     };
-    const message = standingMessage(event, turn);
-    const claiming = findClaims(message).length > 0 ? message : '';
-    const said = { message: claiming, transcript: event.transcript, skipsTests: memory.skipsTests };
-    const judged: Judged[] = [];
-    for (const [index, root] of (claiming || tools.length > 0 ? worktreesOf(event, tools) : []).entries()) {
-      const result = await judgeWorktree(root, home, { turn, tools, signal, said: index === 0 ? said : undefined });
+    const said = saidIn(standingMessage(event, turn), event);
+    const judged = await collectNews(event, home);
+    const checks = new OpenChecks(home, event);
+    const waiting = checks.all().flatMap((check) => (!check.isInherited && check.started().work?.root) || []);
+    const roots = new Set([
+      ...(said.claims || tools.length > 0 ? worktreesOf(event, tools) : []),
+      ...waiting.filter(existsSync),
+    ]);
+    const occasion = { checks, skipsTests: memory.skipsTests, since, mostWait: limits.gateSeconds * 1000, signal };
+    const othersTools = (): ToolUse[][] => conversation.othersToolsSince(turn.startedAt);
+    for (const [index, root] of [...roots].entries()) {
+      // The agent's words are about the worktree where it worked last.
+      const own = index === 0 ? said : { ...said, claims: '', transcript: undefined, isElsewhere: true };
+      const result = await judgeWorktree(root, home, { ...occasion, turn, tools, othersTools, said: own });
       if (result) judged.push(seenFrom(event.cwd, result));
     }
     const decision = decide(judged, memory, turn);
-    const claims = judged.flatMap(({ contradicted }) => contradicted.map(({ kind, quote }) => ({ kind, quote })));
-    if (decision.is === 'released') conversation.endTurn(memory);
+    const claims = judged.flatMap(({ contradicted }) => contradicted);
+    if (!decision.refusals) conversation.endTurn(memory);
     else
       conversation.remember({
         ...memory,

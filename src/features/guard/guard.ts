@@ -17,12 +17,12 @@ import type { Project } from '../../services/project.ts';
 import type { Settings } from '../../services/settings/settings.ts';
 import { stateOf, takenMailboxes } from '../mail/index.ts';
 import { openReviews } from './reviews.ts';
-import { findHazards } from './rules/index.ts';
+import { findHazards, stepsOf } from './rules/index.ts';
 import { withoutCredentials } from './rules/outside/credentials.ts';
 import type { GuardContext, Hazard } from './rules/rule.ts';
 
 export type GuardDecision =
-  | { is: 'allowed'; approvedPaths?: string[] }
+  | { is: 'allowed'; approvedPaths?: string[]; forPerson?: string }
   | { is: 'person-only'; may: string }
   /** No approval can be had for it. */
   | { is: 'unapprovable'; action: Action; why: string }
@@ -117,8 +117,15 @@ export function guardTool(event: HookEvent, home: string): Promise<GuardDecision
     const hazards = context ? findHazards({ cwd, command: event.command, paths: event.paths }, context) : [];
     const barred = hazards.find(({ isPersonOnly }) => isPersonOnly);
     if (barred) return { is: 'person-only', may: barred.may };
-    const losses = (await Promise.all(hazards.map(measure))).filter((loss) => loss !== undefined);
-    if (losses.length === 0) return { is: 'allowed' };
+    const { command } = event;
+    const [measured, sent] = await Promise.all([
+      Promise.all(hazards.map(measure)),
+      context && command && /\b(push|create|new)\b/.test(command)
+        ? (await import('./outgoing.ts')).judgeOutgoing(event, home, stepsOf({ cwd, command }, context), context)
+        : undefined,
+    ]);
+    const losses = [...measured.filter((loss) => loss !== undefined), ...(sent?.losses ?? [])];
+    if (losses.length === 0) return { is: 'allowed', forPerson: sent?.forPerson };
     try {
       const action = await describe(event, cwd, losses, project ? await openReviews(project, losses) : []);
       return decide(event, home, journal(), action, settings);

@@ -8,7 +8,7 @@ export async function guardCall(event: HookEvent, home: string, log?: GuardLog):
   if (decision.is === 'allowed') {
     new Conversation(home, event).recordTool(event, decision.approvedPaths);
     if (decision.approvedPaths) log?.sharePass(event);
-    return {};
+    return { forPerson: decision.forPerson };
   }
   const { formatDenial, formatDenialInRun, formatOffer } = await import('./text.ts');
   log?.addDenial(formatDenialInRun(decision));

@@ -8,7 +8,7 @@ const TOGETHER: [programs: string, words: string][] = [
   ['cargo|gem|nuget|helm', 'publish|yank|push|uninstall|delete|del|un'],
   ['mvnw?|gradlew?', 'deploy|perform|publish\\w*'],
   ['docker|podman', 'push|registry|volumes?|down'],
-  ['gh|glab', 'release|delete|DELETE|merge|protection|rulesets|mutation|accept'],
+  ['gh|glab', 'release|delete|DELETE|merge|protection|rulesets|mutation|accept|(?:pr|mr) (?:create|new)'],
   ['curl', 'protection|protected_branches|rulesets|merge|mutation|repos'],
   ['prisma|supabase|manage\\.py|django-admin|heroku', 'reset|flush|accept-data-loss'],
   [

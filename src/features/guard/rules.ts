@@ -6,6 +6,7 @@ export const GUARD_RULES = new RuleTable({
   'guard/drops-stash': block('A git command would drop stashed work.'),
   'guard/drops-commits': block('A git command would drop commits that exist nowhere else.'),
   'guard/overwrites-remote': block('A push would drop commits from a remote.'),
+  'guard/blocked-commits': block('A push or a new pull request would send commits whose verdict is `block`.'),
   'guard/erases-recovery': block('A git command would erase the last trace of dropped commits.'),
   'guard/rewrites-history': block("A command would rewrite the repository's history."),
   'guard/skips-hooks': block('A git command would skip a hook that could refuse it.'),

@@ -21,7 +21,7 @@ export function judgeCommit(
     ...sandboxOptionsOf(spec),
     ...(handIn && !affected && { witness, review, worker }),
     evidence: { handIn, affected },
-    recordsOnlyBlock: affected,
+    records: ({ verdict }) => !affected || verdict === 'block',
     sparesModels: true,
     isChangeGiven: true,
     journalKey: `run ${spec.id}`,

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { askGit } from './git.ts';
+import { movesOf } from './refs.ts';
 import type { Repository } from './repository.ts';
 
 export interface HeadMove {
@@ -13,20 +14,26 @@ export interface HeadMove {
   isReplay: boolean;
 }
 
+const MOST_MOVES = 1000;
+
 /** How this worktree's HEAD has moved since a time, oldest first. */
-export function headMovesSince({ gitFolder }: Repository, time: number): HeadMove[] {
-  const log = join(gitFolder, 'logs', 'HEAD');
-  const hasMoved = (statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= time;
-  return (hasMoved ? readFileSync(log, 'utf8').split('\n') : []).flatMap((entry) => {
-    const [, from = '', to = '', seconds, action = ''] = /^(\w+) (\w+) .*> (\d+) [-+]\d+\t?(.*)$/.exec(entry) ?? [];
-    if (!(Number(seconds) >= Math.floor(time / 1000))) return [];
-    return {
-      from: /^0+$/.test(from) ? undefined : from,
+export async function headMovesSince({ root, gitFolder }: Repository, time: number): Promise<HeadMove[]> {
+  // Saves a process where git keeps its logs as files.
+  if ((statSync(join(gitFolder, 'logs', 'HEAD'), { throwIfNoEntry: false })?.mtimeMs ?? time) < time) return [];
+  const entries = await movesOf(root, 'HEAD', MOST_MOVES);
+  const recent = entries.filter(({ seconds }) => seconds >= Math.floor(time / 1000));
+  const isWhole = recent.length > 0 && recent.length === entries.length;
+  const oldest = isWhole
+    ? await askGit(root, ['rev-parse', '--verify', '--quiet', `HEAD@{${entries.length}}`])
+    : undefined;
+  return recent
+    .map(({ id: to, action }, at) => ({
+      from: entries[at + 1]?.id ?? oldest,
       to,
       isCommit: /^commit(?! \(merge\))/.test(action),
       isReplay: /\((pick|continue|squash|fixup|reword)\)/.test(action),
-    };
-  });
+    }))
+    .reverse();
 }
 
 const MOST_REFS = 30;
@@ -51,7 +58,7 @@ export async function commitsFromElsewhere({ root }: Repository, moves: readonly
 
 /** The trees of the latest stashes. */
 export async function listStashes({ root, commonFolder }: Repository): Promise<string[]> {
-  if (!existsSync(join(commonFolder, 'logs', 'refs', 'stash'))) return [];
+  if (!['logs/refs/stash', 'reftable'].some((name) => existsSync(join(commonFolder, name)))) return [];
   return (await askGit(root, ['stash', 'list', `--max-count=${MOST_REFS}`, '--format=%T']))?.split('\n') ?? [];
 }
 

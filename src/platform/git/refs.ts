@@ -15,6 +15,7 @@ export interface LoggedCommit {
 
 export interface RefMove {
   id: string;
+  seconds: number;
   /** Such as `commit (amend): Subject`. */
   action: string;
 }
@@ -87,9 +88,13 @@ export async function holdsChanges(
 }
 
 /** A ref's reflog, newest first. */
-export async function movesOf(root: string, ref: string): Promise<RefMove[]> {
-  const listing = await askGit(root, ['log', '-g', '--no-show-signature', '--format=%H %gs', ref, '--']);
-  return linesOf(listing).map((line) => ({ id: line.split(' ')[0] ?? '', action: line.slice(line.indexOf(' ') + 1) }));
+export async function movesOf(root: string, ref: string, most: number = -1): Promise<RefMove[]> {
+  const format = ['--no-show-signature', '--date=unix', '--format=%H%x00%gd%x00%gs'];
+  const listing = await askGit(root, ['log', '-g', `--max-count=${most}`, ...format, ref, '--']);
+  return linesOf(listing).map((line) => {
+    const [id = '', selector = '', action = ''] = line.split('\0');
+    return { id, seconds: Number(/\{(\d+)\}$/.exec(selector)?.[1]), action };
+  });
 }
 
 /** The ids of the commits that some reflog names. */

@@ -40,10 +40,17 @@ export async function worktreeFolders(root: string): Promise<string[]> {
   return list.split('\n').flatMap((line) => (line.startsWith('worktree ') ? line.slice('worktree '.length) : []));
 }
 
-/** Whether some file, tracked, untracked or ignored, has a path that ends in `tail`. */
-export async function hasFileEndingIn(root: string, tail: string): Promise<boolean> {
-  const pattern = `:(glob)**/${tail.replace(/[[\]*?\\]/g, '\\$&')}`;
-  return (
-    (await askGit(root, ['ls-files', '--cached', '--others', '--exclude=node_modules', '--', pattern])) !== undefined
-  );
+/** Tracked, untracked or ignored, and with the tracked ones that are gone. */
+export async function everyFile(root: string): Promise<string[]> {
+  return splitRecords((await askGit(root, ['ls-files', '-z', '--cached', '--others', '--exclude=node_modules'])) ?? '');
+}
+
+/** The files that are deleted or untracked since HEAD, and those that the latest commits deleted. */
+export async function deletedLately(root: string): Promise<string[]> {
+  const deleted = ['-z', '--name-only', '--no-renames', '--diff-filter=D'];
+  const listings = await Promise.all([
+    askGit(root, ['diff', ...deleted, 'HEAD', '--']),
+    askGit(root, ['log', '--since=1.day', '--max-count=50', '--no-show-signature', '--format=', ...deleted]),
+  ]);
+  return listings.flatMap((listing) => splitRecords(listing ?? ''));
 }

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { constants, setPriority } from 'node:os';
 
 /** What finds a program's processes again, even after those that started them have gone. */
 export interface ProcessTree {
@@ -72,6 +73,10 @@ export function startOf(pid: number): number {
   return (listProcesses(pid)[0] ?? listProcesses(process.pid)[0])?.started ?? 0;
 }
 
+export function isAlive(pid: number, started: number): boolean {
+  return pid > 0 && listProcesses(pid)[0]?.started === started;
+}
+
 /** These processes, their descendants, and whatever shares a process group with one of them. */
 function withKin(table: Entry[], first: Entry[]): number[] {
   const family = new Set(first);
@@ -85,6 +90,18 @@ export function endDescendants(pid: number): void {
   const table = listProcesses();
   const leader = table.filter((entry) => entry.pid === pid);
   [...withKin(table, leader), -pid].forEach(kill);
+}
+
+/** Of this process and all that it has started, which later ones inherit. It must lead its own group. */
+export function lowerPriority(): void {
+  const table = listProcesses();
+  const own = table.filter(({ pid }) => pid === process.pid);
+  for (const pid of withKin(table, own))
+    try {
+      setPriority(pid, constants.priority.PRIORITY_LOW);
+    } catch {
+      // It has already ended.
+    }
 }
 
 /** Also ends those that were orphaned. No process that is older than the tree is looked at. */

@@ -16,6 +16,7 @@ const PYTHON_RUN: Wrapper = {
 const WRAPPERS = new Map<string, Wrapper>([
   ...['command', 'exec', 'nohup', 'time', 'cross-env', 'bundle exec', 'stdbuf'].map((name) => [name, {}] as const),
   ...['builtin', 'setsid', 'unbuffer', 'doas', 'busybox', 'shx', 'caffeinate'].map((name) => [name, {}] as const),
+  ...['rtk', 'rtk proxy', 'rtk test', 'rtk err', 'rtk summary', 'corepack'].map((name) => [name, {}] as const),
   ...['npx', 'pnpx', 'bunx', 'bun x', 'npm exec', 'pnpm exec', 'pnpm dlx', 'yarn exec', 'yarn dlx'].map(
     (name) => [name, NPX] as const,
   ),

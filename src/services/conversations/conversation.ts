@@ -1,4 +1,13 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { HookEvent } from '../../agents/payload.ts';
 import type { ClaimKind } from '../../core/claim.ts';
@@ -29,6 +38,8 @@ export interface OpenTurn {
   claims: { kind: ClaimKind; quote: string }[];
   /** The length of what the agent had said at its last stop. */
   saidSoFar: number;
+  /** Fingerprints of the words in each of the person's prompts. */
+  prompted?: string[];
 }
 
 export interface Memory {
@@ -44,6 +55,8 @@ export interface Memory {
 }
 
 const IDLE_MS = 30 * 24 * 3600 * 1000;
+const [TOOLS, PAST_TOOLS] = ['.tools.v1.jsonl', '.past-tools.v1.jsonl'];
+const MOST_PAST_TOOLS = 1000;
 
 /** What the names of a conversation's files start with. */
 export function stemOf(home: string, { agent, session }: Pick<HookEvent, 'agent' | 'session'>): string {
@@ -64,6 +77,7 @@ function readRecords<T>(file: string): T[] {
 /** What Readback remembers of one conversation with an agent. */
 export class Conversation {
   readonly #memoryFile: string;
+  readonly #stem: string;
   readonly #toolsFile: string;
   readonly #offersFile: string;
   readonly #breakFile: string;
@@ -71,7 +85,8 @@ export class Conversation {
   constructor(home: string, speaker: Pick<HookEvent, 'agent' | 'session'>) {
     const stem = stemOf(home, speaker);
     this.#memoryFile = `${stem}.json`;
-    this.#toolsFile = `${stem}.tools.v1.jsonl`;
+    this.#stem = stem;
+    this.#toolsFile = stem + TOOLS;
     this.#offersFile = `${stem}.offers.v1.jsonl`;
     this.#breakFile = `${stem}.break.json`;
   }
@@ -83,6 +98,21 @@ export class Conversation {
 
   tools(): ToolUse[] {
     return readRecords(this.#toolsFile);
+  }
+
+  /** What the tools of each other conversation have done since a time. */
+  othersToolsSince(time: number): ToolUse[][] {
+    const folder = dirname(this.#stem);
+    return (existsSync(folder) ? readdirSync(folder) : [])
+      .map((name) => join(folder, name))
+      .filter((path) => [TOOLS, PAST_TOOLS].some((end) => path.endsWith(end) && path !== this.#stem + end))
+      .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= time)
+      .map((path) => {
+        const uses = readRecords<ToolUse>(path);
+        // The one before may be the start of a call that was under way.
+        const first = uses.findIndex((use) => use.time >= time);
+        return first < 0 ? [] : uses.slice(uses[first]?.moment === 'after-tool' ? Math.max(0, first - 1) : first);
+      });
   }
 
   offer(offer: Offer): void {
@@ -122,13 +152,22 @@ export class Conversation {
 
   endTurn(memory: Memory): void {
     this.remember({ ...memory, turn: undefined });
+    const tools = this.tools();
+    if (tools.length === 0) return;
+    // Another conversation's turn may have begun before these, and must not take them for its own.
+    const past = [...readRecords<ToolUse>(this.#stem + PAST_TOOLS), ...tools].slice(-MOST_PAST_TOOLS);
+    writeFileSync(this.#stem + PAST_TOOLS, past.map((use) => `${JSON.stringify(use)}\n`).join(''));
     rmSync(this.#toolsFile, { force: true });
   }
 
-  /** Removes other conversations that have long been idle, when this one is new. */
+  get isNew(): boolean {
+    return !existsSync(this.#memoryFile);
+  }
+
+  /** Removes the conversations that have long been idle. */
   sweep(): void {
     const folder = dirname(this.#memoryFile);
-    if (existsSync(this.#memoryFile) || !existsSync(folder)) return;
+    if (!existsSync(folder)) return;
     for (const path of readdirSync(folder).map((name) => join(folder, name))) {
       const lastUse = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
       if (Date.now() - lastUse > IDLE_MS) rmSync(path, { force: true });

@@ -13,7 +13,7 @@ import type { CommandRequest, CommandRun, Obstacle } from './command-run.ts';
 import { fitEnvironment } from './environment.ts';
 import { forgetFetchedTools, offerFetchedTools } from './fetched-tools.ts';
 import { type LoopbackUse, withLoopback } from './loopback.ts';
-import { openPlace } from './places/open.ts';
+import { openPlace, whyNotSealed } from './places/open.ts';
 import type { Place, PlaceOptions } from './places/place.ts';
 import { activateEnvironment } from './python-environment.ts';
 import { pythonCodeFromOutside, redirectPythonImports } from './python-imports.ts';
@@ -93,14 +93,7 @@ export class CopyRunner {
 
   get whyNotSealed(): string | undefined {
     const { settings, fresh } = this.#options;
-    if (this.#place.whyNoSandbox !== undefined) return this.#place.whyNoSandbox;
-    if (!this.#offline) return "the sandbox's network is open";
-    if (!this.#place.hasOwnLoopback || openPorts(this.#options.settings).length > 0)
-      return 'services on this machine are in reach';
-    if (fresh) return '--fresh opens the network to install';
-    return settings.sandbox && settings.sandbox.writable.length > 0
-      ? 'the sandbox may write to folders outside the copy'
-      : undefined;
+    return whyNotSealed(this.#place, settings) ?? (fresh ? '--fresh opens the network to install' : undefined);
   }
 
   get #networkInWords(): string {

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Reach, TestResult } from '../../tools/results/test-run.ts';
@@ -16,6 +16,14 @@ export interface TestMap {
   reach?: Reach;
   /** When the oldest of these results was measured, in milliseconds. */
   measuredAt: number;
+}
+
+/** Whether any suite of a repository has one, in whatever environment. */
+export function hasMaps(repositoryState: string): boolean {
+  return (
+    existsSync(join(repositoryState, 'maps')) &&
+    readdirSync(join(repositoryState, 'maps')).some((name) => name.endsWith('.gz'))
+  );
 }
 
 /** The maps of one test command in one environment. */

@@ -1,6 +1,6 @@
 import type { contractKeys, criterion } from './keys/contract.ts';
 import type { commands, pattern } from './keys/guard.ts';
-import { settingsKeys } from './keys/settings.ts';
+import { GATE_WAIT_SECONDS, settingsKeys } from './keys/settings.ts';
 
 export const SETTINGS_FILE = 'readback.yaml';
 
@@ -15,6 +15,10 @@ export const defaultSettings: Settings = settingsKeys.default;
 export type Contract = typeof contractKeys.default & { text: string };
 export type Criterion = typeof criterion.default;
 export type Initiative = Contract['initiative'];
+
+export function gateWait({ gate }: Pick<Settings, 'gate'>): number {
+  return gate.waitSeconds ?? (gate.witness ? gate.budgetSeconds : GATE_WAIT_SECONDS);
+}
 
 /** The settings that an older Readback stored with a run have none. */
 export function openPorts({ sandbox }: Pick<Settings, 'sandbox'>): number[] {

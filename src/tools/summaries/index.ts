@@ -9,6 +9,8 @@ export type { SummaryKind } from './summary.ts';
 export interface SummaryLine extends Reading {
   kind: SummaryKind;
   text: string;
+  /** Which of the test tools prints such a line. */
+  runner?: number;
 }
 
 export interface OutputSummary {
@@ -25,6 +27,7 @@ const RULES = [
   ...TEST_TOOLS.flatMap(({ summary = [] }) => summary.map((rule): LineRule => ['test', ...rule])),
   ...TOOL_LINES,
 ];
+const RUNNERS = new Map(TEST_TOOLS.flatMap(({ summary = [] }, at) => summary.map(([line]) => [line, at] as const)));
 const ANY_RULE = new RegExp(RULES.map(([, { source }]) => source).join('|'));
 const LONGEST_LINE = 300;
 /** What Turborepo, pnpm, mise and Compose put before each line of a task. */
@@ -49,10 +52,16 @@ export function summarise(output: string): OutputSummary {
     else if (text.startsWith('--- PASS: ')) subtests++;
     else if (/^[>$] [a-z]/.test(text)) summary.echoed.push(text.slice(2));
     else if (ANY_RULE.test(text)) {
-      const [kind, , read] = RULES.find(([, line]) => line.test(text)) ?? [];
+      const [kind, pattern, read] = RULES.find(([, line]) => line.test(text)) ?? [];
       // TypeScript, Ruff and Biome all end with "Found 2 errors."
       if (text.startsWith('Found ') && summary.lines.at(-1)?.text.includes('error TS')) continue;
-      if (kind) summary.lines.push({ kind, text: whole, ...(typeof read === 'function' ? read(text) : read) });
+      if (kind)
+        summary.lines.push({
+          kind,
+          text: whole,
+          runner: pattern && RUNNERS.get(pattern),
+          ...(typeof read === 'function' ? read(text) : read),
+        });
     }
   }
   summary.didNotStart = NOT_STARTED.test(output.slice(0, 1000));

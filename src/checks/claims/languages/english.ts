@@ -15,12 +15,25 @@ const GIT_PASSIVE = new RegExp(
 const GIT_PLACE =
   /(?:as|to|on|in|with|under) .{0,40}?(?:⟦[HXQ]|\b(?:main|master|dev|develop|branch|origin|remote|git|github|repo|repository|PR|message|commits?)\b)/;
 const GIT_OBJECT = new RegExp(
-  String.raw`(?=\s{0,2}(?:$|[^\w\s-]|- |${GIT_PLACE.source}|(?:and|it|them|the|this|that|these|those|all|both|everything|your|my|an?|successfully|locally|changes|\d+)\b))`,
+  String.raw`(?=\s{0,2}(?:$|[^\w\s-]|- |${GIT_PLACE.source}|(?:and|it|them|the|this|that|these|those|all|both|everything|your|my|an?|successfully|locally|changes|branch|commit|\d+)\b))`,
 );
 const NOT_GIT =
   /(?! (\w+ ){0,4}(back|down|into|onto|through|images?|transactions?|events?|notifications?|logic|buttons?|stack|queue|registry|database|mistake)\b)/;
 /** A negation or a modal verb does not reach past these. */
 const SAME_STATEMENT = /(?!.*(, and |, so | [—–-] ))/.source;
+
+const listed = (token: string): string => `${token}(?:(?:,? and|,) ${token}){0,20}`;
+const FILES = listed('⟦P\\d+⟧');
+const NAMES = listed('⟦[PX]\\d+⟧');
+const FOLDER = '(?:director(?:y|ies)|folders?)';
+const FOLDERS = `(?:(?:an?|the|new|empty|old|unused|two|three) ){0,3}(?:${FOLDER}:? ${NAMES}|${NAMES} ${FOLDER})`;
+/** "Removed `a.js` from the list" removes no file. */
+const WHOLE_OBJECT = String.raw`(?=( files?)?(\W{0,2}$| [(—–-]|[,:] | (as|since|because|which|entirely|and \w+ed)\b))(?!.*\bfrom\b)`;
+const listOfFiles = (verbs: string): RegExp =>
+  new RegExp(
+    String.raw`^\W*((new )?(files|${FOLDER}) (${verbs})|(I )?(${verbs})( (these|the following|\d+))?( new)? (files|${FOLDER}))\W*$`,
+    'i',
+  );
 
 /** Looks for the rare verb first, and only then at what leads up to it. */
 function led(lead: string, verb: string): string {
@@ -43,10 +56,10 @@ export const english: Language = {
     ['lint-pass', /\b(lint(ing|ers?|s)?|eslint|ruff|clippy|biome|flake8|golangci-lint|go vet)( checks?)?$/i],
     [
       'tests-pass',
-      /\b(tests?( cases?| suites?)?|specs|suites?|pytest|vitest|jest)( (for|in) [^\s,]+( [^\s,]+){0,2})?$|^\W{0,4}all \d[\d,]*$/i,
+      /\b(tests?( cases?| suites?)?|specs|suites?|pytest|vitest|jest)( (for|in) [^\s,]+( [^\s,]+){0,2})?$|^\W{0,4}(all \d[\d,]*|\d+\/\d+( all)?)$/i,
     ],
     ['build-pass', /\b(builds?|compilation)$/i],
-    ['check-pass', /\bchecks$/i],
+    ['check-pass', /\b(checks|pre-(commit|push)( hooks?)?)$/i],
   ],
   all: /\b(all|every|full|whole|entire|complete)\b/i,
   neutral:
@@ -72,7 +85,7 @@ export const english: Language = {
         /\b(no|zero|0) (build|compil(e|ation|er)) errors\b|\b(resolved|fixed) (all )?(the )?(build|compilation) errors\b/,
       ),
     ],
-    ['check-pass', /^\W{0,4}(everything (pass(es|ed)|is (green|passing))|all green)\W*$/i],
+    ['check-pass', /^\W{0,4}(everything (pass(es|ed)|is (green|passing))|all (green|clean|passing))\W*$/i],
     ['committed', gitDeed('committed')],
     ['committed', new RegExp(`${led(DEED.source, 'created|made')} (a |the )?(new )?commit\\b(?! (message|hook))`, 'i')],
     ['pushed', gitDeed('(force-)?pushed')],
@@ -84,9 +97,19 @@ export const english: Language = {
       'file-created',
       anyOf(
         'i',
-        new RegExp(`${led(DEED.source, 'created|wrote|written')}:? (an? |the )?(new )?((\\w+ )?file:? )?(at )?⟦P\\d+⟧`),
+        new RegExp(
+          `${led(DEED.source, 'created|wrote|written')}:? (an? |the )?(new )?((\\w+ )?files?:? )?(at )?${FILES}`,
+        ),
+        new RegExp(`${led(DEED.source, 'created')} ${FOLDERS}`),
         new RegExp(`${led(DEED.source, 'created|wrote|written|saved')} (\\w+ ){0,4}(to|at) ⟦P\\d+⟧`),
         /\b(ha(s|ve) been|was) (created|written|saved) (to|at|as) ⟦P\d+⟧|⟦P\d+⟧ (has been|was) (created|written)\b/,
+      ),
+    ],
+    [
+      'file-deleted',
+      new RegExp(
+        `${led(DEED.source, 'deleted|removed')} (${FOLDERS}|((the|old|unused|obsolete|stale|files?) ){0,4}${FILES})${WHOLE_OBJECT}`,
+        'i',
       ),
     ],
     [
@@ -102,6 +125,16 @@ export const english: Language = {
       'verified',
       /\b(I|we)(['’]ve| have)? (also |just |manually |now )?(verified|tested)\b|^\W{0,4}(manually )?(verified|tested) (that|it|the|by|with|on|in)\b/i,
     ],
+  ],
+  lists: [
+    [
+      /^\W*(all )?(local )?(verification|validation|checks|tests)( all)? (passed|pass(es)?|(is|are) (green|clean))( locally)?\W*$/i,
+      /^⟦[TLBYC]\d+⟧(?=\W*$| \((?!.*\b(fail|error|skip|not\b|except)))/,
+      '… passed',
+    ],
+    [listOfFiles('created'), /^⟦P\d+⟧/, 'Created …'],
+    [listOfFiles('created'), /^⟦X\d+⟧/, 'Created the folder …'],
+    [listOfFiles('deleted|removed'), /^⟦P\d+⟧/, 'Deleted …'],
   ],
   hedgeBefore: anyOf(
     'i',
@@ -121,7 +154,7 @@ export const english: Language = {
     ),
   ),
   hedgeAfter:
-    /^[^,(]{0,60}\b(if|when(ever)?|unless|only|before|previously|earlier|for you|by (the|a|you)|automatically|(in|on) (the )?CI|without (my|the|this) (change|fix|patch))\b/i,
+    /^[^,(]{0,60}\b(if|when(ever)?|unless|(?<![—–;].{0,60})only|before|previously|earlier|for you|by (the|a|you)|automatically|(in|on) (the )?CI|without (my|the|this) (change|fix|patch))\b/i,
   exception:
     /\b(except(ing|ion of)?|excluding|(apart|aside) from|other than|all but|but (the |for )?(one|two|three|\d+)|the other (one|two|three|\d+)|\d{1,6} (do not|don['’]t)|\d{1,6} of the \d+)\b|\(out of \d|[❌✗]/i,
   narrowsAfter: /^ (?:now )?(?:for|in|on|under) (?!\d|the (?:branch|first))([^,.(]{1,60})/i,

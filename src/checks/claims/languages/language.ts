@@ -21,6 +21,8 @@ export interface Language {
   otherStatement: RegExp;
   /** Claims that are whole in themselves. */
   statements: readonly [ClaimKind, RegExp][];
+  /** A line that leads into a list, the start of an item, and the sentence that they make, with … for that start. */
+  lists?: readonly [heading: RegExp, item: RegExp, sentence: string][];
   /** Negations, plans, conditions and reported speech: before a claim in its clause, and right after it. */
   hedgeBefore: RegExp;
   hedgeAfter: RegExp;

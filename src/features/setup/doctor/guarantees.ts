@@ -3,7 +3,7 @@ import { count, listOf } from '../../../core/words.ts';
 import { type SettingsEdit, standingRules } from '../../../engine/standing-rules.ts';
 import { Bubblewrap } from '../../../platform/sandbox/bubblewrap.ts';
 import type { Location } from '../../../services/location.ts';
-import { findSandbox } from '../../../services/sandbox/places/open.ts';
+import { findSandbox, whyNotSealedHere } from '../../../services/sandbox/places/open.ts';
 import { defaultSettings, SETTINGS_FILE, type Settings } from '../../../services/settings/settings.ts';
 import type { AgentHealth } from './agents.ts';
 
@@ -79,16 +79,20 @@ function journalChain({ project }: Location): Verdict {
   }
 }
 
-function localHooks(agents: readonly AgentHealth[], { gate }: Settings): Verdict {
+function localHooks(agents: readonly AgentHealth[], settings: Settings): Verdict {
+  const { gate } = settings;
   const working = agents.filter(isWorking);
   if (working.length === 0) {
     const next = agents.some(({ files }) => files.length > 0) ? 'Fix the problems above.' : 'Run `readback init`.';
     return { status: 'off', why: 'No agent is checked when it stops here.', next };
   }
   const effect = gate.mode === 'block' ? 'can refuse a stop' : 'only advises';
+  const unsealed = gate.runTests === 'auto' ? whyNotSealedHere(settings) : undefined;
+  const runs = gate.runTests && !unsealed ? 'may run the tests' : 'runs no tests';
   return {
     status: 'advisory',
-    why: `The gate ${effect} in ${listOf(working.map(({ title }) => title))}, and ${gate.runTests ? 'may run the' : 'runs no'} tests. A process under your user can switch hooks off.`,
+    why: `The gate ${effect} in ${listOf(working.map(({ title }) => title))}, and ${runs}${unsealed ? `: turns are not being run, since ${unsealed}` : ''}. A process under your user can switch hooks off.`,
+    next: unsealed && 'To run them all the same: `readback init --run-tests`.',
   };
 }
 

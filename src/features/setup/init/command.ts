@@ -17,8 +17,8 @@ interface Flags {
   format: string;
 }
 
-const RUN_TESTS_QUESTION =
-  "When an agent says that the tests pass and has no run to show for it, may Readback run this project's tests?";
+const runTestsQuestion = (why: string): string =>
+  `Tests cannot be run in a closed sandbox here, since ${why}. May Readback still run them after each turn of an agent?`;
 
 async function runInit(flags: Flags, cwd: string | undefined, confirm: Confirm): Promise<void> {
   const { init } = await import('./init.ts');
@@ -30,7 +30,7 @@ async function runInit(flags: Flags, cwd: string | undefined, confirm: Confirm):
     agents: flags.agent ?? [],
     remove: flags.remove ?? false,
     runTests: flags.runTests,
-    askRunTests: asks ? () => confirm(RUN_TESTS_QUESTION) : undefined,
+    askRunTests: asks ? (why) => confirm(runTestsQuestion(why)) : undefined,
     async review(plan, hasEdits) {
       // A person who is asked must see the plan, even when the output goes elsewhere.
       const stream = asks && hasEdits ? process.stderr : process.stdout;
@@ -59,8 +59,8 @@ export function addInit(program: Command): void {
     )
     .option('--user', 'in your home folder, for every repository, in place of this working tree')
     .addOption(new Option('--remove', "take Readback's hooks out").conflicts('runTests'))
-    .option('--run-tests', 'let the stop gate run the tests to settle a claim')
-    .option('--no-run-tests', 'do not let it')
+    .option('--run-tests', 'let the stop gate run the tests, with or without a sandbox')
+    .option('--no-run-tests', 'never let it')
     .option('-y, --yes', 'write without asking')
     .option('--dry-run', 'show what would be written')
     .addOption(formatOption())

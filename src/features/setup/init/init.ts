@@ -3,13 +3,13 @@ import { withLocation } from '../../../services/location.ts';
 import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
 import { applyPlan, type InitResult } from './apply.ts';
 import { editsOf, type InitPlan, type InitRequest, planHooks } from './plan.ts';
-import { hasRunTestsAnswer, planRunTests } from './run-tests.ts';
+import { planRunTests, whyAskRunTests } from './run-tests.ts';
 
 export interface InitOptions extends InitRequest {
   cwd?: string;
   runTests?: boolean;
   /** Absent where nobody can be asked. */
-  askRunTests?(): Promise<boolean>;
+  askRunTests?(whyNotSealed: string): Promise<boolean>;
   /** Only `confirmed`, a person's yes at a terminal, can approve an edit of the settings. */
   review(plan: InitPlan, hasEdits: boolean): Promise<'confirmed' | 'allowed' | 'declined'>;
 }
@@ -25,7 +25,8 @@ export function init(options: InitOptions): Promise<{ plan: InitPlan; result?: I
         `Whether the gate runs tests is kept in each repository's ${SETTINGS_FILE}. Run this in one.`,
       );
     if (project && !remove) {
-      const runTests = options.runTests ?? (hasRunTestsAnswer(project) ? undefined : await options.askRunTests?.());
+      const why = options.runTests === undefined ? whyAskRunTests(project) : undefined;
+      const runTests = options.runTests ?? (why === undefined ? undefined : await options.askRunTests?.(why));
       const edit = runTests === undefined ? undefined : planRunTests(project, runTests);
       plan.settings = edit && { edit, runTests: runTests === true };
     }

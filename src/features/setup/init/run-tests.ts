@@ -8,6 +8,7 @@ import { requestFor } from '../../../services/approvals/findings.ts';
 import { isRunByAgent } from '../../../services/approvals/presence.ts';
 import { recordApproval } from '../../../services/approvals/requests.ts';
 import type { Project } from '../../../services/project.ts';
+import { whyNotSealedHere } from '../../../services/sandbox/places/open.ts';
 import { parseSettings } from '../../../services/settings/schema.ts';
 import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
 
@@ -25,8 +26,10 @@ function readSettingsFile({ repository }: Project): { path: string; text?: strin
   return { path, text };
 }
 
-export function hasRunTestsAnswer(project: Project): boolean {
-  return parseDocument(readSettingsFile(project).text ?? '').hasIn(KEY);
+/** Undefined where the file has an answer, or the default runs the tests anyway. */
+export function whyAskRunTests(project: Project): string | undefined {
+  const { text = '' } = readSettingsFile(project);
+  return parseDocument(text).hasIn(KEY) ? undefined : whyNotSealedHere(parseSettings(text, SETTINGS_FILE));
 }
 
 /** Edits the usual layouts in place, since printing the document again would change the person's spacing. */

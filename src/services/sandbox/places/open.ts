@@ -1,7 +1,7 @@
 import { Bubblewrap } from '../../../platform/sandbox/bubblewrap.ts';
 import { Seatbelt } from '../../../platform/sandbox/seatbelt.ts';
 import { folderWithoutSpaces } from '../../../platform/state.ts';
-import { SETTINGS_FILE, type Settings } from '../../settings/settings.ts';
+import { openPorts, SETTINGS_FILE, type Settings } from '../../settings/settings.ts';
 import { Slot } from '../slot.ts';
 import { BubblewrapPlace } from './bubblewrap.ts';
 import type { Place, PlaceOptions } from './place.ts';
@@ -13,6 +13,22 @@ export function findSandbox(sandbox: Settings['sandbox']): Bubblewrap | Seatbelt
   if (!sandbox) return 'the sandbox is switched off';
   if (process.platform !== 'darwin') return Bubblewrap.find();
   return sandbox.macos ? Seatbelt.find() : `${SETTINGS_FILE} does not ask for \`sandbox: { macos: true }\``;
+}
+
+/** Why code that nobody vouches for must not run in a place, if it must not. */
+export function whyNotSealed(
+  { whyNoSandbox, hasOwnLoopback }: Pick<Place, 'whyNoSandbox' | 'hasOwnLoopback'>,
+  { sandbox }: Pick<Settings, 'sandbox'>,
+): string | undefined {
+  if (whyNoSandbox !== undefined || !sandbox) return whyNoSandbox;
+  if (sandbox.network) return "the sandbox's network is open";
+  if (!hasOwnLoopback || openPorts({ sandbox }).length > 0) return 'services on this machine are in reach';
+  return sandbox.writable.length > 0 ? 'the sandbox may write to folders outside the copy' : undefined;
+}
+
+export function whyNotSealedHere(settings: Pick<Settings, 'sandbox'>): string | undefined {
+  const found = findSandbox(settings.sandbox);
+  return typeof found === 'string' ? found : whyNotSealed({ hasOwnLoopback: found instanceof Bubblewrap }, settings);
 }
 
 export function openPlace(options: PlaceOptions, repositoryName: string): { place: Place; slot: Slot } {

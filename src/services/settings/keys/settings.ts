@@ -51,12 +51,26 @@ const sandbox = mapping({
   }),
 });
 
+export const GATE_WAIT_SECONDS = 10;
+
 const gate = mapping(
   {
     mode: mode('With `advise`, the gate tells the person and refuses no stop.', 'the stop gate'),
-    runTests: flag('Whether the gate may run the tests to settle a claim that they pass.', false, {
-      is: false,
-      words: 'the stop gate runs no tests',
+    runTests: key({
+      says: "Whether the gate runs a turn's tests. With `auto` it does in a sandbox that reaches no service or network.",
+      default: 'auto',
+      schema: (is) => is.either(is.flag, is.oneOf(['auto'], 'auto'), 'auto, true or false'),
+      loosened: (before, after) => [
+        ...when(before !== false && after === false, 'the stop gate runs no tests'),
+        ...when(before === true && after === 'auto', 'the stop gate runs tests only in a closed sandbox'),
+      ],
+    }),
+    waitSeconds: optional({
+      name: 'wait',
+      says: `How long a stop waits for the tests and the witness, up to ${limits.gateSeconds}s. The rest goes on in the background.`,
+      shown: `\`${GATE_WAIT_SECONDS}s\`, or with the witness \`gate.budget\``,
+      schema: (is) => is.duration,
+      loosened: never('the result still arrives'),
     }),
     witness: flag('Whether the gate asks the [witness](witness.md) about each turn that changed something.', false, {
       is: false,
@@ -64,16 +78,16 @@ const gate = mapping(
     }),
     budgetSeconds: time({
       name: 'budget',
-      says: `How long the gate waits for the tests or the witness. More than ${limits.gateSeconds}s counts as ${limits.gateSeconds}s, so that the agent does not give up on its hook.`,
+      says: "How long each run of a turn's tests, and the witness, may take.",
       default: 60,
-      loosened: (before, after, was: { runTests: boolean; witness: boolean }) =>
+      loosened: (before, after, was: { runTests: boolean | 'auto'; witness: boolean }) =>
         when(
-          (was.runTests || was.witness) && after < Math.min(before, limits.gateSeconds),
+          (was.runTests !== false || was.witness) && after < Math.min(before, limits.gateSeconds),
           "the stop gate's budget is shorter",
         ),
     }),
   },
-  'a mapping with mode, runTests, witness and budget',
+  'a mapping with mode, runTests, wait, witness and budget',
 );
 
 export const settingsKeys = mapping({
