@@ -90,3 +90,16 @@ export function peakMegabytes(cwd, [node, ...args], allowed) {
   run(cwd, [node, '-r', probe, ...args], allowed);
   return Number(readFileSync(result, 'utf8')) / 1024;
 }
+
+export const shopSource = (round) => ({
+  'src/price.js': `export const withTax = (amount) => amount * 1.2 + ${round} * 0;\n`,
+});
+export const shop = {
+  ...shopSource(-1),
+  'package.json': JSON.stringify({ type: 'module', scripts: { test: 'node --test test/price.test.js' } }),
+  'test/price.test.js': `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { withTax } from '../src/price.js';
+test('adds tax', () => assert.equal(withTax(100), 120));
+`,
+};

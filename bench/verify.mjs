@@ -1,22 +1,11 @@
-import { medians, nodeStartUp, peakMegabytes, readback, repository, run, write } from './support.mjs';
-
-const source = (round) => ({ 'src/price.js': `export const withTax = (amount) => amount * 1.2 + ${round} * 0;\n` });
-const project = {
-  ...source(-1),
-  'package.json': JSON.stringify({ type: 'module', scripts: { test: 'node --test test/price.test.js' } }),
-  'test/price.test.js': `import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { withTax } from '../src/price.js';
-test('adds tax', () => assert.equal(withTax(100), 120));
-`,
-};
+import { medians, nodeStartUp, peakMegabytes, readback, repository, run, shop, shopSource, write } from './support.mjs';
 
 export default function measure() {
-  const small = repository('small', project);
+  const small = repository('small', shop);
   const filler = Array.from({ length: 50_000 }, (_, n) => [`lib/${n % 500}/${n}.js`, `export const n = ${n};\n`]);
-  const large = repository('large', { ...project, ...Object.fromEntries(filler) });
+  const large = repository('large', { ...shop, ...Object.fromEntries(filler) });
   const verifyEdit = (root) => (round) => {
-    write(root, source(round));
+    write(root, shopSource(round));
     run(root, readback('verify'));
   };
   const time = medians({

@@ -25,7 +25,7 @@ describe('by default', () => {
     expect(await agent.stop()).toEqual(told(/^Readback: After each turn.*runTests: false/));
     const next = await new Agent(agent.repo, 'claude-code', 'two').endToEnd().prompt();
     await next.edit(...BREAK);
-    expect(await next.stop()).toEqual(refusal(/rounds to cents.*passed before this turn/));
+    expect(await next.stop()).toEqual(refusal(/rounds to cents.*did not before this turn/));
   });
 
   test.each([['sandbox: false'], ['sandbox: { network: true }']])('nothing runs under `%s`', async (setting) => {

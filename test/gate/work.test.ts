@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Repo, tempFolder } from '../support/repo.ts';
 import { shop as testedShop } from '../support/shop.ts';
-import { needs } from '../support/toolchains.ts';
+import { needs, useReftableGit } from '../support/toolchains.ts';
 import { Agent } from './agent.ts';
 
 // Whose work it is does not depend on a run. turn-tests.test.ts has those.
@@ -213,6 +213,22 @@ describe('whose work it is', () => {
     await reader.tool('Bash', { command: 'sleep 1' }, () => writer.edit(...SKIP));
     expect(await reader.stop()).toBeUndefined();
     expect(await writer.stop()).toEqual(refusal(/skipped/));
+  });
+
+  test('in a repository with reftables too', async (context) => {
+    useReftableGit(context);
+    const repo = shop().shell('git refs migrate --ref-format=reftable && git checkout -qb other');
+    repo
+      .edit(...SKIP)
+      .commit()
+      .git('checkout', 'main');
+    const agent = await new Agent(repo).endToEnd().prompt();
+    await agent.shell('git merge -q other');
+    expect(await agent.stop()).toBeUndefined();
+    await agent.prompt();
+    await agent.edit(SKIP[0], "test('adds", "test.skip('adds");
+    await agent.shell('git commit -qam Skip');
+    expect(await agent.stop()).toEqual(refusal(/adds tax/));
   });
 
   test("still the agent's after a look at the stashes", async () => {

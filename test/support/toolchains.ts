@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 
 const probes = {
   pytest: ['python3', '-m', 'pytest', '--version'],
@@ -43,6 +43,20 @@ export function needs(context, tool: keyof typeof probes) {
   if (working.get(tool)) return;
   if (process.env.CI) throw new Error(`CI must provide ${tool}`);
   context.skip(`${tool} is not usable on this machine`);
+}
+
+/** Puts a git that knows reftables first on the PATH, for this test. */
+export function useReftableGit(context) {
+  const knowsReftable = (folder) => {
+    const { stdout, stderr } = spawnSync(join(folder, 'git'), ['init', '-h']);
+    return `${stdout}${stderr}`.includes('ref-format');
+  };
+  const { PATH } = process.env;
+  const folder = PATH.split(delimiter).find(knowsReftable);
+  if (!folder && process.env.CI) throw new Error('CI must provide git 2.48 or later');
+  if (!folder) context.skip('no git on the PATH knows reftables');
+  process.env.PATH = `${folder}${delimiter}${PATH}`;
+  context.onTestFinished(() => void Object.assign(process.env, { PATH }));
 }
 
 /** The packages in test/runners/tools, which `npm run install:runners` installs. */
