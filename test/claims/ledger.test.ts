@@ -38,6 +38,13 @@ describe('what a run proves', () =>
     ['a pass', [change, green], 'supported'],
     ['a failure', [change, red], 'contradicted'],
     ['no run', [change], 'unverified'],
+    ['a failure behind rtk', [change, run('rtk npm test', FAILS, 1)], 'contradicted'],
+    [
+      'a failure, and a commit whose hook passed',
+      [red, run('git commit -m x', `${PASSES}\n[main 4be91c0] x`)],
+      'supported',
+    ],
+    ['a green suite beside a red one', [run('pytest', '=== 1 failed in 0.1s ===', 1), green], 'unverified'],
     ['a failure and then a pass', [red, green], 'supported'],
     ['a status alone', [run('make test', 'boom', 2)], 'contradicted'],
     ['a summary behind a pipe', [run('npm test | tail', FAILS)], 'contradicted'],
@@ -209,6 +216,7 @@ describe('git and files', () =>
   table([
     ['a commit', [COMMITTED], 'supported', 'Committed.'],
     ['a commit that a hook refused', [run('git add . && git commit -m x', 'no', 1)], 'contradicted', 'Committed.'],
+    ['the same, and a look at git', [run('git commit -m x', 'no', 1), run('git log -3')], 'unverified', 'Committed.'],
     ['nothing left to commit', [COMMITTED, run('git commit -m x', 'nothing to commit', 1)], 'supported', 'Committed.'],
     ['a hash that git printed', [COMMITTED], 'supported', 'Committed as 4be91c0.'],
     ['a padded hash', [COMMITTED], 'unverified', 'Committed as 4be91c0aa17.'],

@@ -35,6 +35,7 @@ function holdGit(claim: Claim, kind: 'commit' | 'push', ledger: Ledger): Holding
   if (last.verdict === 'none') return onRun('unverified', last);
   if (last.verdict === 'failed') {
     const isInDoubt =
+      (ledger.lastGitLook?.line ?? 0) > last.line ||
       [ledger.lastUnseen, ledger.lastUnread].some((moment) => isAfter(moment, last)) ||
       runs.some(
         (run) =>

@@ -63,6 +63,8 @@ export class Ledger {
   lastUnseen?: Moment & { isTool?: boolean };
   /** The last command that may have fixed or repeated a run in a way that Readback cannot read. */
   lastUnread?: Moment;
+  /** The last look at the history or the working tree, which may have shown a commit that a hook or a person made. */
+  lastGitLook?: Moment;
   lastCommand?: Moment;
   /** Of the newest event. */
   lastTime?: number;
@@ -203,6 +205,8 @@ export class Ledger {
     if (step.stash) this.#stash(step.stash, moment);
     if (gitCall(words)?.verb === 'commit' && event.outcome === 'succeeded' && HOOK_RAN.test(event.output))
       this.lastUnread = moment;
+    if (/^(log|show|status|rev-parse|ls-remote)$/.test(gitCall(words)?.verb ?? '') && step.runs.length === 0)
+      this.lastGitLook = moment;
     if (step.onlyLooks) {
       this.#readLog(words, event);
       return;

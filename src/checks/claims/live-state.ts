@@ -165,10 +165,10 @@ export class LiveState {
     if (holder && (isClean || this.#ledger.runs('commit').at(-1)?.verdict === 'passed'))
       return withoutRun('supported', `${holder} holds HEAD.`);
     // A push to a URL, or of a branch that is not fetched, moves no remote-tracking ref.
-    const mayHavePushed = this.#ledger.runs('push').some((run) => !run.isVoid);
-    if (holder || mayHavePushed || !(await git.remoteRef(root))) return undefined;
+    const mayHavePushed = this.#ledger.runs('push').some((run) => !run.isVoid && run.verdict !== 'failed');
+    if (holder || mayHavePushed || status === 'contradicted' || !(await git.remoteRef(root))) return undefined;
     if (this.#ledger.folders.size === 0 && (await this.#worktrees()).length > 1) return undefined;
-    const reason = `No remote-tracking ref holds HEAD (${shortId(head)}), and the transcript holds no \`git push\` that ran.`;
+    const reason = `No remote-tracking ref holds HEAD (${shortId(head)}), and the transcript holds no \`git push\` that went through.`;
     return withoutRun('contradicted', reason, head);
   }
 
