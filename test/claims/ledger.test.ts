@@ -13,6 +13,7 @@ const edit = (path, removed = 'a', added = 'b') => ({
   removed,
   added,
 });
+const said = { kind: 'message', text: 'Some words.' };
 const turn = (text) => ({ kind: 'turn', text });
 
 const PASSES = ' Test Files  2 passed (2)\n      Tests  12 passed (12)';
@@ -38,6 +39,16 @@ describe('what a run proves', () =>
     ['a pass', [change, green], 'supported'],
     ['a failure', [change, red], 'contradicted'],
     ['no run', [change], 'unverified'],
+    ['tests named by their numbers', [change, red], 'unverified', 'Tests 1-9 passed.'],
+    ['a failed build', [run('go build ./...', 'no', 1)], 'contradicted', 'It compiles.'],
+    [
+      'a failed build, and a later run that compiles',
+      [run('go build ./a', 'no', 1), run('go vet ./...')],
+      'unverified',
+      'It compiles.',
+    ],
+    ['no subject, straight after a failure', [red, said], 'contradicted', 'All clean.'],
+    ['no subject, after the agent has moved on', [red, said, said], 'unverified', 'All clean.'],
     ['a failure behind rtk', [change, run('rtk npm test', FAILS, 1)], 'contradicted'],
     [
       'a failure, and a commit whose hook passed',

@@ -61,7 +61,8 @@ function claimsAbout(item: string, after: string, sentence: Sentence, isNearest:
   const part = spoken(`${words} ${subject.part ?? ''} ${language.narrowsAfter?.exec(after)?.[1] ?? ''}`, sentence)
     .replace(/[^\p{L}\p{N}_./-]+/gu, ' ')
     .trim();
-  const isPart = /\p{L}/u.test(part) || /\btest$/i.test(item.replace(/ (now|still|is)\b|\s+$/g, ''));
+  const isNumbered = /\btests #?\d+( ?[–-] ?\d+)?\s*$/i.test(item);
+  const isPart = isNumbered || /\p{L}/u.test(part) || /\btest$/i.test(item.replace(/ (now|still|is)\b|\s+$/g, ''));
   const breadth = isPart ? 'some' : language.all.test(item) ? 'all' : 'unsaid';
   const claim: Found = { kind: subject.kind, breadth, names: subject.command ?? (isPart ? part : undefined) };
   if (subject.kind !== 'tests-pass') return [claim];

@@ -15,6 +15,9 @@ const NOUNS: Partial<Record<RunKind, string>> = {
   build: 'build',
 };
 
+/** Tools that compile the code, whatever they are asked to check. */
+const COMPILERS = /^(go|cargo|dotnet|mvn|gradle|swift) /;
+
 export function keyOfCommand(command: string): string {
   const classified = classify(unwrap((command.split('&&').at(-1) ?? '').trim().split(/\s+/)).words);
   return keyOf(classified.tool, classified.kind === 'test' ? selectionOf(classified) : []);
@@ -79,6 +82,13 @@ function doubtAbout(failure: Run, runs: readonly Run[], ledger: Ledger): string 
       : run.variables !== failure.variables && run.key === failure.key;
   if (runs.some((run) => run.verdict === 'passed' && !isAfter(ledger.lastChange, run) && isOtherSetting(run)))
     return 'a run in another folder or with other variables passed';
+  const compiler = failure.kind === 'build' ? COMPILERS.exec(failure.key)?.[0] : undefined;
+  const compiled = (['lint', 'types', 'test'] as const).flatMap((kind) => ledger.runs(kind));
+  if (
+    compiler &&
+    compiled.some((run) => run.verdict === 'passed' && isAfter(run, failure) && run.key.startsWith(compiler))
+  )
+    return 'a later run compiled the code';
   if (failure.kind !== 'test' && isAfter(ledger.lastTouch, failure)) return 'files were touched after it';
   const unseen = [ledger.lastUnseen, ledger.lastUnread].find((moment) => isAfter(moment, failure));
   return unseen && `the transcript does not show what its line ${unseen.line} changed`;

@@ -25,7 +25,12 @@ function holdAllChecks(claim: Claim, ledger: Ledger): Holding {
   ];
   const recent = held.filter(({ run }) => isAfter(run, ledger.lastChange));
   const pool = recent.length > 0 ? recent : held.filter(({ hasRun }) => hasRun);
-  return pool.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status))[0] ?? own;
+  const worst = pool.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status))[0] ?? own;
+  // "All clean" has no subject, and is about whatever the agent looked at last.
+  const hasMovedOn = /^\W*all clean\W*$/i.test(claim.quote) && isAfter(ledger.spokeBefore, worst.run);
+  return worst.status === 'contradicted' && worst.run && hasMovedOn
+    ? onRun('unverified', worst.run, ', but the agent has turned to something else since')
+    : worst;
 }
 
 function holdGit(claim: Claim, kind: 'commit' | 'push', ledger: Ledger): Holding {

@@ -66,6 +66,8 @@ export class Ledger {
   /** The last look at the history or the working tree, which may have shown a commit that a hook or a person made. */
   lastGitLook?: Moment;
   lastCommand?: Moment;
+  /** When the agent spoke before its latest message. */
+  spokeBefore?: Moment;
   /** Of the newest event. */
   lastTime?: number;
   lastTurn?: Moment;
@@ -75,6 +77,7 @@ export class Ledger {
   readonly #runs = new Map<RunKind, Run[]>();
   /** The project's folder, as the caller knows it and as the record does. */
   readonly #homes: string[];
+  #lastSpoke?: Moment;
   #startFolder?: string;
   #order = 0;
   #stashed?: { lastChange?: FileChange; order: number };
@@ -104,6 +107,8 @@ export class Ledger {
     if (event.kind === 'command') this.#addCommand(event);
     else if (event.kind === 'edit')
       this.#touch(event.path, moment, event.how === 'deleted', () => changesOnlyComments(event));
+    else if (event.kind === 'message' && !event.subagent)
+      [this.spokeBefore, this.#lastSpoke] = [this.#lastSpoke, moment];
     else if (event.kind === 'tool') this.lastUnseen = { ...moment, isTool: true };
     else if (event.kind === 'delegation' && !event.isRecorded) this.lastUnseen = moment;
     else if (event.kind === 'turn' && !event.subagent) {
