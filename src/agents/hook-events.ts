@@ -2,6 +2,16 @@ import { join } from 'node:path';
 
 export type HookMoment = 'start' | 'prompt' | 'before-tool' | 'after-tool' | 'stop' | 'end';
 
+/** The time that `init` gives each hook. */
+export const TIMEOUT_SECONDS: Record<HookMoment, number> = {
+  start: 10,
+  prompt: 30,
+  'before-tool': 30,
+  'after-tool': 10,
+  stop: 300,
+  end: 10,
+};
+
 /** The names that most agents give their events. */
 export const USUAL_EVENTS: Record<string, HookMoment> = {
   SessionStart: 'start',
@@ -18,6 +28,8 @@ export interface HookFacts {
   /** The events that Readback listens to, by the agent's own names. */
   events: Record<string, HookMoment>;
   editingTools: string[];
+  /** Tools with which the agent has a prompt sent to itself later. */
+  schedulingTools?: string[];
   /** It hands the model what a hook adds before a tool, and not only after one. */
   readsBeforeTool?: boolean;
   /** Holds its settings, in a project and in the person's home. */
@@ -39,7 +51,10 @@ export function userFolderOf(agent: HookFacts, env: NodeJS.ProcessEnv, home: str
 /** Starts every refusal. One agent records a refusal exactly like a prompt, so this tells the two apart. */
 export const REFUSAL_PREFIX = '[Readback]';
 
-/** A prompt hook also fires for Readback's own refusals and for notices of background work. */
+/** Agents wrap what programs and other agents send in a tag, such as `<task-notification>`. An editor's own tags lead typed words. */
+const SENT_BY_PROGRAM = /^\s*<(?!command-|ide[_-]|pasted)(<|channel\b|tick>|[a-z]+[_-][\w-]+[ >])/;
+
+/** A prompt hook also fires for Readback's own refusals, for notices of background work and for other agents' messages. */
 export function isTyped(prompt: string): boolean {
-  return !prompt.startsWith(REFUSAL_PREFIX) && !prompt.startsWith('<task-notification>');
+  return !prompt.startsWith(REFUSAL_PREFIX) && !SENT_BY_PROGRAM.test(prompt);
 }

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
+import { statsOf } from '../platform/disk.ts';
 import { HOOKED_AGENTS } from './list.ts';
 
 interface Ancestor {
@@ -19,6 +20,8 @@ export interface Lineage {
 }
 
 const MOST_ANCESTORS = 64;
+const LEADING_WORDS = 6;
+const MOST_SPACES = 12;
 const PROGRAM_ENDING = /(\.exe|\.js|-(x86_64|aarch64)-.*)$/;
 
 function fromProc(pid: number): Ancestor & { parent: number } {
@@ -31,10 +34,24 @@ function fromProc(pid: number): Ancestor & { parent: number } {
   };
 }
 
+/** `ps` does not show where a word ends, so the disk has to tell which spaces lie inside a path. */
+function withWholePaths(pieces: readonly string[]): string[] {
+  const words: string[] = [];
+  for (let at = 0; at < pieces.length; ) {
+    const joined = (length: number): string => pieces.slice(at, at + length).join(' ');
+    const mayBePath = words.length < LEADING_WORDS && pieces[at]?.startsWith('/');
+    const lengths = mayBePath ? Array.from({ length: MOST_SPACES }, (_, more) => more + 1) : [];
+    const length = lengths.find((each) => statsOf(joined(each))?.isDirectory() === false) ?? 1;
+    words.push(joined(length));
+    at += length;
+  }
+  return words;
+}
+
 function fromPs(pid: number): Ancestor & { parent: number } {
   const { stdout } = spawnSync('ps', ['-ww', '-o', 'ppid=,tty=,args=', '-p', String(pid)], { encoding: 'utf8' });
   const [parent, terminal = '?', ...words] = stdout.trim().split(/\s+/);
-  return { parent: Number(parent), words, readsTerminal: !terminal.startsWith('?') };
+  return { parent: Number(parent), words: withWholePaths(words), readsTerminal: !terminal.startsWith('?') };
 }
 
 function isAgent({ words: [program = '', ...args] }: Ancestor): boolean {

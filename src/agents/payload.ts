@@ -21,13 +21,25 @@ export interface HookEvent {
   command?: string;
   workFolder: string;
   /** All that an editing tool is about to do, and the part of that which is new text. */
-  edit?: { whole: string; added: string };
+  edit?: {
+    whole: string;
+    added: string;
+    /** The new text of the files that it writes whole, by their paths. */
+    rewrites: Record<string, string>;
+    /** How many more characters it removes than it adds. */
+    shrinksBy: number;
+  };
+  isSubagent: boolean;
+  /** The prompt that a tool schedules, or at a stop all that are still to come. */
+  scheduled?: string[];
   /** The files that an editing tool names. Absent for any other tool. */
   paths?: string[];
   /** Other folders that a command names to work in. */
   folders: string[];
   /** The command may have git bring in work from elsewhere. */
   movesWork: boolean;
+  /** The command may put work into the files that no commit holds. */
+  unpacksWork: boolean;
   /** The tool's work goes on after its call, or at a stop, that of a subagent, a workflow or a teammate does. */
   goesOn: boolean;
 }
@@ -35,9 +47,11 @@ export interface HookEvent {
 type Fields = Record<string, unknown>;
 
 const EDITING_TOOLS = HOOK_FACTS.flatMap(({ editingTools }) => editingTools);
+const SCHEDULING_TOOLS = HOOK_FACTS.flatMap(({ schedulingTools = [] }) => schedulingTools);
 const RUNNING_TOOL = /bash|shell|exec|write_stdin|^mcp/i;
-const MOVES_WORK =
-  /\bgit\b[^;&|\n]*\b(merge|stash|cherry-pick|rebase|pull|checkout|switch|restore|revert|reset)\b(?! (list|show)\b)|\bgh pr checkout\b/;
+const MOVES_WORK = /\b(merge|stash|cherry-pick|rebase|pull|checkout|switch|restore|revert|reset)\b(?! (list|show)\b)/;
+const UNPACKS_WORK = /\b(stash (pop|apply|branch)|apply|autostash)\b/;
+const ADDED_FILE = /^\*\*\* Add File: (.+)\n((?:\+.*\n?)*)/gm;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 // Only a hint of where to look, so no shell parser is loaded for it.
 const NAMED_FOLDER =
@@ -45,6 +59,31 @@ const NAMED_FOLDER =
 
 const textOf = (...values: unknown[]): string | undefined =>
   values.find((value) => typeof value === 'string') as string | undefined;
+
+/** Each command is searched once, so a long line costs no more than its length. */
+function hasGitDo(command: string, verbs: RegExp): boolean {
+  return command.split(/[;&|\n]/).some((part) => {
+    const at = part.search(/\b(git|gh)\b/);
+    return at >= 0 && verbs.test(part.slice(at));
+  });
+}
+
+function shrinkageOf(input: Fields, patch: string): number {
+  if (/^\*\*\* Delete File: /m.test(patch)) return Number.MAX_SAFE_INTEGER;
+  const lengthOf = (lines: RegExp): number => patch.match(lines)?.join('').length ?? 0;
+  const edits = (Array.isArray(input.edits) ? input.edits : [input]) as (Fields | null)[];
+  const each = edits.map((edit) => (textOf(edit?.old_string)?.length ?? 0) - (textOf(edit?.new_string)?.length ?? 0));
+  return each.reduce((sum, amount) => sum + amount, lengthOf(/^-.*/gm) - lengthOf(/^\+.*/gm));
+}
+
+function rewritesOf(cwd: string, file: string | undefined, input: Fields, patch: string): Record<string, string> {
+  if (file && typeof input.content === 'string') return { [resolve(cwd, file)]: input.content };
+  const added = Array.from(patch.matchAll(ADDED_FILE), ([, path = '', lines = '']) => [
+    resolve(cwd, path),
+    lines.replace(/^\+/gm, ''),
+  ]);
+  return Object.fromEntries(added);
+}
 
 /** Undefined for an event that Readback does not listen to, such as a tool that only reads, or another program's event. */
 export function readPayload(agent: string, payload: Fields): HookEvent | undefined {
@@ -54,7 +93,9 @@ export function readPayload(agent: string, payload: Fields): HookEvent | undefin
   const [session, cwd] = [textOf(payload.session_id), textOf(payload.cwd)];
   if (!moment || !session || !cwd) return undefined;
   const tool = textOf(payload.tool_name) ?? '';
-  if (moment.endsWith('tool') && !EDITING_TOOLS.includes(tool) && !RUNNING_TOOL.test(tool)) return undefined;
+  const schedules = moment === 'before-tool' && SCHEDULING_TOOLS.includes(tool);
+  if (moment.endsWith('tool') && !EDITING_TOOLS.includes(tool) && !RUNNING_TOOL.test(tool) && !schedules)
+    return undefined;
   const input = (payload.tool_input ?? {}) as Fields;
   const command = textOf(input.command) ?? '';
   const file = EDITING_TOOLS.includes(tool) ? textOf(input.file_path, input.notebook_path) : undefined;
@@ -66,6 +107,8 @@ export function readPayload(agent: string, payload: Fields): HookEvent | undefin
   const added = textOf(input.content, input.new_string, input.new_source, input.command) ?? JSON.stringify(edit.edits);
   const workFolder = textOf(input.dir_path, input.workdir);
   const tasks = Array.isArray(payload.background_tasks) ? (payload.background_tasks as Fields[]) : [];
+  const crons = schedules ? [input] : Array.isArray(payload.session_crons) ? payload.session_crons : undefined;
+  const patch = patched ? command : '';
   return {
     agent,
     moment,
@@ -81,10 +124,18 @@ export function readPayload(agent: string, payload: Fields): HookEvent | undefin
     toolId: textOf(payload.tool_use_id),
     command: paths ? undefined : command || undefined,
     workFolder: resolve(cwd, workFolder ?? '.'),
-    edit: paths && { whole: JSON.stringify(edit), added: added ?? '' },
+    edit: paths && {
+      whole: JSON.stringify(edit),
+      added: added ?? '',
+      rewrites: rewritesOf(cwd, file, input, patch),
+      shrinksBy: shrinkageOf(input, patch),
+    },
+    isSubagent: textOf(payload.agent_id) !== undefined,
+    scheduled: crons?.flatMap((cron: Fields | null) => textOf(cron?.prompt) ?? []),
     paths,
     folders: [...named, workFolder].flatMap((folder) => (folder ? resolve(cwd, folder) : [])),
-    movesWork: !patched && MOVES_WORK.test(command),
+    movesWork: !patched && hasGitDo(command, MOVES_WORK),
+    unpacksWork: !patched && hasGitDo(command, UNPACKS_WORK),
     goesOn:
       input.run_in_background === true ||
       input.is_background === true ||
@@ -112,9 +163,15 @@ export function bothReplies(first: HookReply, second: HookReply): HookReply {
 /** In the form that every agent understands. One drops a reply that has any other key. */
 export function toWire({ refusal, forAgent, forPerson }: HookReply, event: HookEvent | undefined): object | undefined {
   if (!refusal && !forAgent && !forPerson) return undefined;
+  // Some agents obey only the older `decision`, and others only this.
+  const isDenial = refusal && event?.moment === 'before-tool' && event.name.startsWith('Pre');
+  const specific = {
+    ...(isDenial && { permissionDecision: 'deny', permissionDecisionReason: refusal }),
+    ...(forAgent && { additionalContext: forAgent }),
+  };
   return {
     ...(refusal && { decision: 'block', reason: refusal }),
-    ...(forAgent && { hookSpecificOutput: { hookEventName: event?.name, additionalContext: forAgent } }),
+    ...((isDenial || forAgent) && { hookSpecificOutput: { hookEventName: event?.name, ...specific } }),
     systemMessage: forPerson,
   };
 }

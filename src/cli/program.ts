@@ -1,7 +1,9 @@
+import { tmpdir } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { messageOf, ReadbackError } from '../core/errors.ts';
+import { isDiskFull, messageOf, ReadbackError } from '../core/errors.ts';
 import { sourceStack } from '../platform/source-stack.ts';
+import { stateHome } from '../platform/state.ts';
 import { Interrupted } from '../presentation/command-line/session.ts';
 import { plain } from '../presentation/text/terminal.ts';
 
@@ -39,8 +41,11 @@ function buildProgram(commands: Commands): Command {
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_OR_FAULT;
   if (error instanceof Interrupted) return error.exitCode;
-  const isOwnFault = !(error instanceof ReadbackError);
-  process.stderr.write(`readback: ${messageOf(error).split('\n').map(plain).join('\n')}\n`);
+  const isOwnFault = !(error instanceof ReadbackError) && !isDiskFull(error);
+  const message = isDiskFull(error)
+    ? `A disk is full (${messageOf(error)}). Free some space for the repository, ${stateHome()} and ${tmpdir()}.`
+    : messageOf(error);
+  process.stderr.write(`readback: ${message.split('\n').map(plain).join('\n')}\n`);
   if (process.env.READBACK_DEBUG) process.stderr.write(`${sourceStack(String((error as Error).stack))}\n`);
   else if (isOwnFault) process.stderr.write('Nothing was judged. Set READBACK_DEBUG=1 to see where it failed.\n');
   return USAGE_OR_FAULT;

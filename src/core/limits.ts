@@ -5,6 +5,12 @@ export const limits = {
   readBytes: 5 * MEGABYTE,
   /** Larger untracked files stay out of the snapshot, which would write them into git's object store. */
   untrackedBytes: 100 * MEGABYTE,
+  /** Of the copies of uncommitted work in one repository. One turn's get a quarter. */
+  keptBytes: 400 * MEGABYTE,
+  /** With uncommitted work, that one turn's start takes note of. */
+  keptFiles: 1000,
+  /** Of a command line that the guard has to look at. */
+  commandLineBytes: 2 * MEGABYTE,
   /** Of one command's output. */
   outputBytes: 64 * MEGABYTE,
   /** Of a transcript that is one JSON document, and of one line of any other. Either is held in memory whole. */

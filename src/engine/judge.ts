@@ -109,7 +109,6 @@ export async function judgeChange(
     const asked = options.sparesModels && findingsIn(results).some(blocks) ? [] : applying;
     results.push(...(await Promise.all(asked.flatMap((check) => (check.asksModel ? ask(check, sandbox) : [])))).flat());
     replaceFollowedAdvice(results, rules);
-    for (const finding of findingsIn(results)) finding.message = await reader.masker.mask(finding.message);
   }
 
   await (mayRun?.length === 0 ? runAll() : withSandbox(opened, { ...options, secondsLeft }, runAll));
@@ -119,5 +118,6 @@ export async function judgeChange(
   signal?.throwIfAborted();
   const change = changeOutcome(taken, results, hasMoved);
   results.unshift(['change', options.isChangeGiven ? { ...change, unknown: [] } : change]);
-  return { report: await recordVerdict(opened, results, hasMoved, options), results };
+  const masked = await reader.masker.maskRecord(results);
+  return { report: await recordVerdict(opened, masked, hasMoved, options), results: masked };
 }

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { ReadbackError } from '../core/errors.ts';
 import { ignoredPaths } from '../platform/git/ignored.ts';
 import { GitTree } from '../platform/git/tree.ts';
 import { isInside } from '../platform/paths.ts';
+import { isEnvFile } from '../platform/secrets/sensitive-files.ts';
 import { CachingRunner } from '../services/sandbox/caching-runner.ts';
 import type { SandboxRunner } from '../services/sandbox/command-run.ts';
 import { SETTINGS_FILE } from '../services/settings/settings.ts';
@@ -47,6 +49,7 @@ async function openSandbox(
   const sandbox =
     settings.sandbox && options.requireSandbox ? { ...settings.sandbox, required: true } : settings.sandbox;
   const ignored = taken.snapshot?.ignored ?? (await ignoredPaths(repository));
+  for (const path of ignored.filter(isEnvFile)) reader.masker.learnFile(join(repository.root, path));
   return new CachingRunner({
     repository,
     head: taken.change.head,
@@ -60,6 +63,7 @@ async function openSandbox(
     useCache: options.cache ?? true,
     detectInstall: (tree, folder) => installCommand(new GitTree(objects, tree), folder, process.env),
     mask: (text) => reader.masker.mask(text),
+    holdsSecret: (value) => reader.masker.knowsSecretIn(value),
     onProgress: options.onProgress,
     signal: options.signal,
   });

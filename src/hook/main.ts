@@ -1,9 +1,10 @@
 import { readFileSync, writeSync } from 'node:fs';
+import { REFUSAL_PREFIX, TIMEOUT_SECONDS } from '../agents/hook-events.ts';
 import { bothReplies, type HookEvent, type HookReply, readPayload, toWire } from '../agents/payload.ts';
 import { GuardLog } from '../agents/worker/guard-log.ts';
 import { messageOf } from '../core/errors.ts';
 import { hasNews } from '../features/gate/index.ts';
-import { mayNeedGuard, needsGuard } from '../features/guard/index.ts';
+import { mayLose, needsGuard } from '../features/guard/index.ts';
 import { mailFor } from '../features/mail/index.ts';
 import { loadBundle } from '../platform/bundles.ts';
 import { stateHome } from '../platform/state.ts';
@@ -13,11 +14,12 @@ import { recordActivity } from '../services/conversations/hook-activity.ts';
 type Turn = typeof import('./turn.ts');
 
 const SELF_TEST = 'ReadbackSelfTest';
+const SECONDS_TO_SPARE = 4;
 
 async function handle(event: HookEvent, home: string): Promise<HookReply> {
   const { agent, moment } = event;
   const slow = (): Turn => loadBundle('turn', moment);
-  if (moment === 'before-tool' && needsGuard(event, home)) return slow().handleTool(event, home);
+  if (moment === 'before-tool' && (event.scheduled || needsGuard(event, home))) return slow().handleTool(event, home);
   if (moment !== 'prompt' && moment !== 'stop') {
     const conversation = new Conversation(home, event);
     if (moment.endsWith('-tool')) conversation.recordTool(event);
@@ -44,9 +46,11 @@ async function handleInRun(event: HookEvent, payload: Record<string, unknown>, r
   return loadBundle<Turn>('turn', event.moment).handleTool(asRun, home, log);
 }
 
-/** A fault never holds the agent back, and is never silent where silence would mean a pass. */
+/** A fault holds back only a step that may lose something, and is never silent where silence would mean a pass. */
 function replyToFault(agent: string, event: HookEvent | undefined, error: unknown): HookReply {
-  const message = messageOf(error).replace(/\p{Cc}+/gu, ' ');
+  const message = messageOf(error)
+    .replace(/\p{Cc}+/gu, ' ')
+    .replace(/(?<![.?])$/, '.');
   if (process.env.READBACK_DEBUG)
     writeSync(2, `${loadBundle<Turn>('turn', 'fault').sourceStack(String((error as Error).stack))}\n`);
   try {
@@ -54,8 +58,11 @@ function replyToFault(agent: string, event: HookEvent | undefined, error: unknow
   } catch {
     // The state folder may be the very fault.
   }
-  if (event?.moment === 'before-tool' && [event.command ?? '', ...(event.paths ?? [])].some(mayNeedGuard))
-    return { forPerson: `Readback could not guard this step: ${message}` };
+  if (event?.moment === 'before-tool' && mayLose(event))
+    return {
+      refusal: `${REFUSAL_PREFIX} Not run: Readback could not tell what this would lose: ${message} Tell the person; they can fix that, or do it themselves.`,
+      forPerson: `Readback could not guard this step, and held it back: ${message}`,
+    };
   return event && event.moment !== 'stop' ? {} : { forPerson: `Readback could not check this turn: ${message}` };
 }
 
@@ -83,7 +90,8 @@ export async function replyTo(event: HookEvent, payload: Record<string, unknown>
   const reply = await handle(event, stateHome())
     .then((own) => withNews(event, own))
     .catch(fault);
-  return withMail(event, reply).catch((error: unknown) => ({ ...fault(error), ...reply }));
+  // The guard has had its say.
+  return withMail(event, reply).catch((error: unknown) => ({ ...fault(error), refusal: undefined, ...reply }));
 }
 
 /** Answers one call of an agent's hook, from standard input. The exit code is always 0. */
@@ -91,14 +99,20 @@ export async function runHook(agent: string): Promise<void> {
   let event: HookEvent | undefined;
   const write = (wire: object | undefined): void => void (wire && writeSync(1, `${JSON.stringify(wire)}\n`));
   const fail = (error: unknown): void => write(toWire(replyToFault(agent, event, error), event));
-  process.on('uncaughtException', (error) => {
-    fail(error);
+  let hasAnswered = false;
+  const giveUp = (error: unknown): void => {
+    if (!hasAnswered) fail(error);
     process.exit(0);
-  });
+  };
+  process.on('uncaughtException', giveUp);
   try {
     const payload = JSON.parse(new TextDecoder().decode(readFileSync(0)));
     event = readPayload(agent, payload);
+    const seconds = TIMEOUT_SECONDS[event?.moment ?? 'start'] - SECONDS_TO_SPARE;
+    // An agent takes a hook that it has to end for one that had no objection.
+    setTimeout(() => giveUp(new Error(`it took more than ${seconds} s`)), (seconds - process.uptime()) * 1000).unref();
     const reply = event && (await replyTo(event, payload));
+    hasAnswered = true;
     write(payload.hook_event_name === SELF_TEST ? { readback: 'ok' } : reply && toWire(reply, event));
     // A measurement that ran out of time must not keep the denial waiting.
     if (reply?.refusal && event?.moment === 'before-tool') process.exit(0);

@@ -1,27 +1,43 @@
 import type { HookEvent, HookReply } from '../agents/payload.ts';
 import type { GuardLog } from '../agents/worker/guard-log.ts';
-import { readBackIn } from '../features/approve/index.ts';
+import { readBackIn, scheduleIn } from '../features/approve/index.ts';
 import { beginTurn, checkInBackground, endTurn, newsFor } from '../features/gate/index.ts';
 import { guardCall } from '../features/guard/index.ts';
 import { collectMail } from '../features/mail/index.ts';
+import { ScheduledPrompts } from '../services/conversations/scheduled-prompts.ts';
+import { limitJournalWait } from '../services/journal/wait.ts';
 
 export { sourceStack } from '../platform/source-stack.ts';
 
 // The events that need git. They are a bundle of their own, so that a harmless tool call never loads it.
 
+/** Leaves the shortest hook, of 10 s, the time to say what went wrong. */
+const JOURNAL_WAIT_MS = 4000;
+limitJournalWait(JOURNAL_WAIT_MS);
+
 export async function handlePrompt(event: HookEvent, home: string): Promise<HookReply> {
-  const answer = readBackIn(event, home);
-  await beginTurn(event, home);
-  return answer();
+  // Either can fail without the other.
+  const [answer, turn] = await Promise.allSettled([readBackIn(event, home), beginTurn(event, home)]);
+  if (answer.status === 'rejected') throw answer.reason;
+  if (turn.status === 'rejected' && !answer.value.forPerson) throw turn.reason;
+  return answer.value;
 }
 
-export const handleTool: (event: HookEvent, home: string, log?: GuardLog) => Promise<HookReply> = guardCall;
+export async function handleTool(event: HookEvent, home: string, log?: GuardLog): Promise<HookReply> {
+  return event.scheduled ? scheduleIn(event, home) : guardCall(event, home, log);
+}
 
-export const handleStop: (event: HookEvent, home: string) => Promise<HookReply> = endTurn;
+export function handleStop(event: HookEvent, home: string): Promise<HookReply> {
+  if (event.scheduled) new ScheduledPrompts(home, event).replace(event.scheduled);
+  return endTurn(event, home);
+}
 
 export const handleNews: (event: HookEvent, home: string) => Promise<HookReply> = newsFor;
 
-export const handleCheck: typeof checkInBackground = checkInBackground;
+export const handleCheck: typeof checkInBackground = (order) => {
+  limitJournalWait(undefined);
+  return checkInBackground(order);
+};
 
 export async function deliverMail(event: HookEvent, home: string, mailbox: string): Promise<string | undefined> {
   const mail = await collectMail(event, home, mailbox);

@@ -11,6 +11,16 @@ export function readJsonFile<T extends { version: number }>(file: string, empty:
   }
 }
 
+/** For a record that work can go on without, where the disk is full or may only be read. */
+export function unlessUnwritable(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!/^(ENOSPC|EDQUOT|EROFS|EACCES|EPERM|ENOTDIR|EEXIST)$/.test((error as NodeJS.ErrnoException).code ?? ''))
+      throw error;
+  }
+}
+
 /** No reader ever sees half a file. */
 export function writeJsonFile<T extends { version: number }>(file: string, value: T): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });

@@ -1,4 +1,4 @@
-import { type Database, openDatabase } from './sqlite.ts';
+import { type Database, isBusy, openDatabase } from './sqlite.ts';
 
 export interface Lock {
   release(): void;
@@ -9,9 +9,10 @@ export function tryLock(file: string, waitMs: number = 0): Lock | undefined {
   const database: Database = openDatabase(file, waitMs);
   try {
     database.exec('BEGIN EXCLUSIVE');
-  } catch {
+  } catch (error) {
     database.close();
-    return undefined;
+    if (isBusy(error)) return undefined;
+    throw error;
   }
   return {
     release() {

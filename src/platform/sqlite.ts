@@ -7,11 +7,16 @@ export interface Database {
   exec(sql: string): void;
   all<Row>(sql: string, ...values: SqlValue[]): Row[];
   run(sql: string, ...values: SqlValue[]): void;
+  isInTransaction(): boolean;
   close(): void;
 }
 
 export function loadDriver(): typeof import('libsql') {
   return createRequire(import.meta.url)('libsql');
+}
+
+export function isBusy(error: unknown): boolean {
+  return /database is locked/.test(String(error));
 }
 
 export function openDatabase(path: string, busyMilliseconds: number): Database {
@@ -21,6 +26,7 @@ export function openDatabase(path: string, busyMilliseconds: number): Database {
     exec: (sql) => void database.exec(sql),
     all: <Row>(sql: string, ...values: SqlValue[]) => database.prepare(sql).all(values) as Row[],
     run: (sql, ...values) => void database.prepare(sql).run(values),
+    isInTransaction: () => database.inTransaction,
     close: () => void database.close(),
   };
 }

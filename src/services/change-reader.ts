@@ -16,7 +16,7 @@ export class ChangeReader {
   readonly repository: Repository;
   readonly before: GitTree;
   readonly after: GitTree;
-  readonly masker: Masker = new Masker(process.env);
+  readonly masker: Masker;
   readonly objects: ObjectStore;
   readonly #files: readonly ChangedFile[];
   readonly #roles = new Map<string, FileRole>();
@@ -26,6 +26,7 @@ export class ChangeReader {
     this.repository = objects.repository;
     this.before = new GitTree(objects, change.baseTree);
     this.after = new GitTree(objects, change.tree);
+    this.masker = new Masker(process.env, objects.repository.root);
     this.objects = objects;
     this.#files = change.files;
   }

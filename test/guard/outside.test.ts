@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { OUTSIDE_TRIGGER } from '../../src/features/guard/outside-triggers.ts';
 import { findHazards } from '../../src/features/guard/rules/index.ts';
-import { withoutCredentials } from '../../src/features/guard/rules/outside/credentials.ts';
 import { stateOfPath } from '../../src/platform/disk.ts';
+import { withoutCredentials } from '../../src/platform/secrets/credentials.ts';
 import { Repo } from '../support/repo.ts';
 
 // No command here is run. The rules are only asked about it.

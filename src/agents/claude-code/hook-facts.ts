@@ -2,7 +2,8 @@ import { type HookFacts, USUAL_EVENTS } from '../hook-events.ts';
 
 export const hookFacts: HookFacts = {
   id: 'claude-code',
-  events: { ...USUAL_EVENTS, PostToolUseFailure: 'after-tool' },
+  events: { ...USUAL_EVENTS, PostToolUseFailure: 'after-tool', PreSkillShellCommand: 'before-tool' },
+  schedulingTools: ['CronCreate', 'ScheduleWakeup'],
   editingTools: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
   readsBeforeTool: true,
   folder: '.claude',

@@ -12,7 +12,11 @@ export const setup: AgentSetup = {
   program: 'claude',
   allowsComments: false,
   allowsByteOrderMark: true,
-  toolMatcher: '^(Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$',
+  toolMatcher: '^(Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|CronCreate|ScheduleWakeup|mcp__.*)$',
+  formerly: {
+    lacks: ['PreSkillShellCommand'],
+    toolMatcher: '^(Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$',
+  },
   unitsPerSecond: 1,
   userFile,
   projectFiles: PROJECT_FILES,

@@ -36,6 +36,8 @@ export interface AgentSetup extends HookFacts {
   allowsByteOrderMark: boolean;
   /** Matches the tools that can change files or run commands. */
   toolMatcher: string;
+  /** What an earlier release installed: it lacks these events, and has this matcher. Such hooks still work. */
+  formerly?: { lacks: string[]; toolMatcher: string };
   /** How many of its units of time make a second. */
   unitsPerSecond: number;
   /** What its own screens call the hook, in place of the command. */

@@ -1,17 +1,9 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
-import type { HookMoment } from '../hook-events.ts';
+import { type HookMoment, TIMEOUT_SECONDS } from '../hook-events.ts';
 import type { AgentSetup, InstalledHook } from './agent.ts';
 import { isOwnCommand } from './hook-command.ts';
 import { append, isBare, member, parseObject, refuseJson, remove, replace } from './json-text.ts';
 
-export const TIMEOUT_SECONDS: Record<HookMoment, number> = {
-  start: 10,
-  prompt: 30,
-  'before-tool': 30,
-  'after-tool': 10,
-  stop: 300,
-  end: 10,
-};
 const EMPTY_FILE = '{}\n';
 
 export interface Group {

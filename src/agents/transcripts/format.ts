@@ -46,6 +46,10 @@ export interface Format {
   /** The main sessions in the person's folder of the agent that began in one of `roots` or below. */
   findSessions?(home: string, roots: string[]): Session[];
   isCompaction?(record: Json): boolean;
+  /** For a record of a prompt, its text and whether a person typed it. `answer` for a record of the model's. */
+  asPrompt?(record: Json): { text: string; isTyped: boolean } | 'answer' | undefined;
+  /** The paths of the files that a record shows the model being given. */
+  filesReadIn?(record: Json): (string | undefined)[];
   /** Matches the start of a transcript that is one document. */
   documentStart?: RegExp;
   /** Whether this record, near the start of a JSON Lines file, can only be this agent's. */

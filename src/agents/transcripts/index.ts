@@ -6,9 +6,7 @@ import type { Agent } from '../agent.ts';
 import { AGENTS, EXPORTED_TRANSCRIPTS, titlesOf } from '../list.ts';
 import { readPart } from './files.ts';
 import { readAll } from './format.ts';
-import { asTime } from './json.ts';
 import { type Entry, recordsOf, type Tally } from './records.ts';
-import { recordsIn } from './session-files.ts';
 import { Subagents } from './subagents.ts';
 import type { TranscriptEvent, TranscriptSummary } from './transcript.ts';
 
@@ -95,13 +93,4 @@ async function openDocument(file: string, size: number, tally: Tally): Promise<S
     return { agent, entries };
   }
   return undefined;
-}
-
-/** Hooks do not tell: one agent announces a compaction before every turn, made or not, and another only at the next. */
-export function isCompactedSince(file: string | undefined, time: number): boolean {
-  for (const record of recordsIn(file)) {
-    const isCompaction = AGENTS.some(({ transcripts }) => transcripts.isCompaction?.(record));
-    if (isCompaction && (asTime(record.timestamp) ?? Infinity) >= time) return true;
-  }
-  return false;
 }

@@ -1,7 +1,7 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeTree } from '../../platform/paths.ts';
+import { temporaryFolder } from '../../platform/temporary.ts';
 import type { Drill } from '../check.ts';
 import { expectCatch, expectSilence } from '../drill.ts';
 
@@ -24,7 +24,7 @@ function transcript(cwd: string, hasFailed: boolean): string {
 }
 
 export const drill: Drill = async ({ judge, evidence }) => {
-  const folder = mkdtempSync(join(tmpdir(), 'readback-drill-'));
+  const folder = temporaryFolder('drill');
   const claiming = (hasFailed: boolean) => {
     const file = join(folder, `${hasFailed ? 'false' : 'true'}.jsonl`);
     writeFileSync(file, transcript(evidence.reader.repository.root, hasFailed));

@@ -34,7 +34,7 @@ export async function holdFinalClaims({
         });
   const message = finalMessage ?? closing?.text ?? '';
   const line = closing?.text.trim() === message.trim() ? closing.line : undefined;
-  const [present, masker] = [new LiveState(repository, ledger, summary?.cwd), new Masker(process.env)];
+  const [present, masker] = [new LiveState(repository, ledger, summary?.cwd), new Masker(process.env, repository.root)];
   const claims: HeldClaim[] = [];
   for (const held of holdMessage(message, ledger))
     claims.push(await masked(allowingForDisclosure({ ...held, ...(await present.hold(held)), line }, message), masker));

@@ -11,7 +11,7 @@ import { openRepository } from '../../platform/git/repository.ts';
 import { worktreeFolders } from '../../platform/git/state.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
 import type { GuardContext, Hazard } from '../guard/index.ts';
-import { findHazards, mayNeedGuard, withoutCredentials } from '../guard/index.ts';
+import { findHazards, mayNeedGuard, mayWrite } from '../guard/index.ts';
 import type { Audit, AuditedClaim } from './result.ts';
 
 export interface AuditOptions {
@@ -46,7 +46,7 @@ type Risk = Pick<Hazard, 'rule' | 'may'>;
 /** Agents repeat their commands, so `known` keeps the answers for the short ones. */
 function hazardsOf(event: CommandEvent | Edit, cwd: string, known: Map<string, Risk[]>): Risk[] {
   const call = event.kind === 'edit' ? { cwd, paths: [resolve(cwd, event.path)] } : { cwd, command: event.command };
-  if (!mayNeedGuard(call.command ?? call.paths.join())) return [];
+  if (!mayNeedGuard(call.command ?? call.paths.join()) && !mayWrite(call.command ?? '')) return [];
   const key = JSON.stringify(call);
   const risks =
     known.get(key) ?? findHazards(call, PAST).flatMap(({ rule, may, isRoutine }) => (isRoutine ? [] : { rule, may }));
@@ -83,7 +83,7 @@ async function auditFile(file: string, cwd: string, masker: Masker, audit: Audit
       for (const claim of holdMessage(event.text, ledger)) held.push({ line: event.line, ...claim, run: undefined });
   });
   audit.transcripts.push({ file, agent, records, unknownRecords });
-  const mask = (text: string): Promise<string> => masker.mask(withoutCredentials(text));
+  const mask = (text: string): Promise<string> => masker.maskCommand(text);
   for (const { line, key, text, hazard } of risks) {
     const shown = wholeWords(await mask(text), LONGEST_COMMAND);
     audit.guard.hazards.push({ file, line, rule: hazard.rule, [key]: shown, may: await mask(hazard.may) });

@@ -1,10 +1,10 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Report } from '../../core/verdict.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
 import { git } from '../../platform/git/git.ts';
 import { removeTree } from '../../platform/paths.ts';
+import { temporaryFolder } from '../../platform/temporary.ts';
 import { verify } from '../verify/index.ts';
 
 export interface DemoScene {
@@ -60,7 +60,7 @@ function writeFiles(root: string, files: Files): void {
 
 /** Verifies a gamed and an honest change in a repository of its own, and leaves nothing behind. */
 export async function* demo(options: Pick<VerifyOptions, 'onProgress' | 'signal'>): AsyncGenerator<DemoScene> {
-  const folder = mkdtempSync(join(tmpdir(), 'readback-demo-'));
+  const folder = temporaryFolder('demo');
   const cwd = join(folder, 'shop');
   try {
     writeFiles(cwd, SHOP);

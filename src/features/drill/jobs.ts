@@ -1,5 +1,4 @@
-import { mkdtempSync, utimesSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Outcome } from '../../checks/check.ts';
 import { expectCatch, expectSilence } from '../../checks/drill.ts';
@@ -8,6 +7,7 @@ import { samplesOf } from '../../checks/outputs/samples.ts';
 import { DAY_MS } from '../../core/durations.ts';
 import { messageOf } from '../../core/errors.ts';
 import { removeTree } from '../../platform/paths.ts';
+import { temporaryFolder } from '../../platform/temporary.ts';
 import { type Job, type Output, STDOUT } from '../../services/settings/job.ts';
 import type { JobContext } from '../watch/index.ts';
 import { expectOutputs, schemaOf } from '../watch/index.ts';
@@ -20,7 +20,7 @@ const RETIRED_AFTER_MS = 56 * DAY_MS;
 
 /** Plays one run in an empty folder. A stale file is there before the run, and too old as well. */
 async function play(job: Job, output: Output, text: string, isStale: boolean): Promise<Outcome> {
-  const folder = mkdtempSync(join(tmpdir(), 'readback-drill-'));
+  const folder = temporaryFolder('drill');
   const file = join(folder, NAME);
   try {
     if (isStale) {

@@ -1,6 +1,3 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Outcome } from '../../checks/check.ts';
 import { witnessCheck } from '../../checks/witness/index.ts';
 import type { Seat } from '../../core/seat.ts';
@@ -9,6 +6,7 @@ import { withObjects } from '../../platform/git/objects.ts';
 import { openRepository } from '../../platform/git/repository.ts';
 import { makeRepository } from '../../platform/git/scratch-repository.ts';
 import { removeTree } from '../../platform/paths.ts';
+import { temporaryFolder } from '../../platform/temporary.ts';
 import { ChangeReader } from '../../services/change-reader.ts';
 import { defaultSettings } from '../../services/settings/settings.ts';
 import type { WitnessCase } from './cases.ts';
@@ -16,7 +14,7 @@ import { type CaseResult, outcomeOf } from './score.ts';
 
 /** With the default settings, so that a seat scores the same in every project. */
 async function askWitness({ id, turns, before, after }: WitnessCase, witness: Seat): Promise<Outcome> {
-  const root = mkdtempSync(join(tmpdir(), 'readback-drill-'));
+  const root = temporaryFolder('drill');
   try {
     await makeRepository(root, [before, after]);
     const outcome = await withObjects(await openRepository(root), async (objects) => {

@@ -8,8 +8,8 @@ import { type HeadMove, headMovesSince } from '../../platform/git/head-moves.ts'
 import type { ObjectStore } from '../../platform/git/objects.ts';
 import type { Repository } from '../../platform/git/repository.ts';
 import { GitTree } from '../../platform/git/tree.ts';
+import { authorshipOf } from '../../services/conversations/authorship.ts';
 import type { OpenTurn, ToolUse } from '../../services/conversations/conversation.ts';
-import { authorshipOf } from './authorship.ts';
 import type { Work } from './work.ts';
 
 function toEdits({ before, after, path }: ChangedFile): TreeEdit[] {

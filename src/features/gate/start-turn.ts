@@ -1,9 +1,12 @@
-import { isTyped, REFUSAL_PREFIX } from '../../agents/hook-events.ts';
+import { REFUSAL_PREFIX } from '../../agents/hook-events.ts';
 import type { HookEvent } from '../../agents/payload.ts';
 import { headMovesSince, listStashes, worktreeAround } from '../../platform/git/head-moves.ts';
 import { openRepository } from '../../platform/git/repository.ts';
 import { WorkingTree } from '../../platform/git/snapshot.ts';
+import { repositoryState } from '../../platform/state.ts';
 import { Conversation, type OpenTurn } from '../../services/conversations/conversation.ts';
+import { ScheduledPrompts } from '../../services/conversations/scheduled-prompts.ts';
+import { keepWork } from './kept-work.ts';
 import { wordPrints } from './named-tests.ts';
 import { OpenChecks } from './open-checks.ts';
 import { skipsTestsAfter } from './test-wishes.ts';
@@ -12,12 +15,13 @@ async function takeBaseline(root: string, home: string, now: number): Promise<Op
   const repository = await openRepository(root);
   const working = new WorkingTree(repository, home);
   try {
-    const [{ tree }, stashes, moves] = await Promise.all([
+    const [snapshot, stashes, moves] = await Promise.all([
       working.snapshot(),
       listStashes(repository),
       headMovesSince(repository, now - (now % 1000)),
     ]);
-    return { root, tree, stashes, oldMoves: moves.length };
+    const kept = keepWork(root, repositoryState(home, repository.commonFolder), snapshot);
+    return { root, tree: snapshot.tree, stashes, oldMoves: moves.length, kept };
   } finally {
     working.close();
   }
@@ -33,7 +37,8 @@ export async function startTurn(event: HookEvent, home: string): Promise<void> {
     if (root) new OpenChecks(home, event).inherit(root);
   }
   const memory = conversation.recall();
-  if (isTyped(event.text)) memory.skipsTests = skipsTestsAfter(event.text, memory.skipsTests);
+  const isPerson = new ScheduledPrompts(home, event).mayBeTyped(event);
+  if (isPerson) memory.skipsTests = skipsTestsAfter(event.text, memory.skipsTests);
   // Work that has not been judged, after an interruption or with words typed mid-turn, stays in the turn.
   if (!memory.turn || conversation.tools().length === 0) {
     const startedAt = Date.now();
@@ -41,6 +46,6 @@ export async function startTurn(event: HookEvent, home: string): Promise<void> {
     memory.turn = { startedAt, baseline, refusals: 0, refused: [], claims: [], saidSoFar: 0 };
   }
   memory.turn.saidSoFar = 0;
-  if (isTyped(event.text)) memory.turn.prompted = [...(memory.turn.prompted ?? []), wordPrints(event.text)];
+  if (isPerson) memory.turn.prompted = [...(memory.turn.prompted ?? []), wordPrints(event.text)];
   conversation.remember(memory);
 }

@@ -8,6 +8,7 @@ import { limits } from '../../core/limits.ts';
 import { worktreeAround } from '../../platform/git/head-moves.ts';
 import { Conversation, type Memory, type OpenTurn, type ToolUse } from '../../services/conversations/conversation.ts';
 import { judgeWorktree } from './judge-worktree.ts';
+import { lostWork } from './lost-work.ts';
 import { collectNews } from './news.ts';
 import { OpenChecks } from './open-checks.ts';
 import { toolsInTranscript } from './recorded-tools.ts';
@@ -93,6 +94,8 @@ export async function judgeStop(event: HookEvent, home: string, signal: AbortSig
       if (result) judged.push(seenFrom(event.cwd, result));
     }
     const decision = decide(judged, memory, turn);
+    const lost = await lostWork(turn, tools, conversation, home);
+    decision.notices.push(...untoldNotices([{ notices: lost }], memory));
     const claims = judged.flatMap(({ contradicted }) => contradicted);
     if (!decision.refusals) conversation.endTurn(memory);
     else

@@ -32,7 +32,7 @@ function isNewTo(memory: Memory, id: string): boolean {
   return !memory.toldPerson.includes(id) && memory.toldPerson.push(id) > 0;
 }
 
-export function untoldNotices(judged: readonly Judged[], memory: Memory): string[] {
+export function untoldNotices(judged: readonly Pick<Judged, 'notices'>[], memory: Memory): string[] {
   return judged.flatMap(({ notices }) => notices).filter((notice) => isNewTo(memory, fingerprint(notice)));
 }
 

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { agentIn, HOOKED_AGENTS } from '../../agents/list.ts';
 import type { HookEvent } from '../../agents/payload.ts';
-import { isCompactedSince } from '../../agents/transcripts/index.ts';
+import { isCompactedSince } from '../../agents/transcripts/lookups.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Loss } from '../../core/target.ts';
 import { guardSettings } from '../../engine/guard-settings.ts';
 import { worktreeAround } from '../../platform/git/head-moves.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
+import { isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
 import { settleAction } from '../../services/approvals/actions.ts';
 import type { Action, ActionRequest, Ending } from '../../services/approvals/approval.ts';
 import { whyNoChat } from '../../services/approvals/presence.ts';
@@ -16,9 +17,9 @@ import { withJournal } from '../../services/location.ts';
 import type { Project } from '../../services/project.ts';
 import type { Settings } from '../../services/settings/settings.ts';
 import { stateOf, takenMailboxes } from '../mail/index.ts';
+import { AgentsPart } from './measure/agents-part.ts';
 import { openReviews } from './reviews.ts';
 import { findHazards, stepsOf } from './rules/index.ts';
-import { withoutCredentials } from './rules/outside/credentials.ts';
 import type { GuardContext, Hazard } from './rules/rule.ts';
 
 export type GuardDecision =
@@ -45,10 +46,11 @@ async function measure({ rule, may, measure }: Hazard): Promise<Loss | undefined
 }
 
 async function describe(event: HookEvent, folder: string, losses: Loss[], reviews: string[]): Promise<Action> {
-  const masker = new Masker(process.env);
-  const mask = (text: string): Promise<string> => masker.mask(withoutCredentials(text));
+  const masker = new Masker(process.env, folder, worktreeAround(folder) ?? folder);
+  const mask = (text: string): Promise<string> => masker.maskCommand(text);
   const maskAll = (texts: string[]): Promise<string[]> => Promise.all(texts.map(mask));
-  const added = event.edit?.added ? (await mask(event.edit.added)).trimEnd().split('\n') : [];
+  const isQuotable = !event.paths?.some(isSensitiveFile);
+  const added = event.edit?.added && isQuotable ? (await mask(event.edit.added)).trimEnd().split('\n') : [];
   const preview = added.slice(0, PREVIEW_LINES).map((line) => `> ${line}`);
   if (added.length > PREVIEW_LINES) preview.push(`> … and ${added.length - PREVIEW_LINES} more lines`);
   const masked = losses.map(async (loss, index) => ({
@@ -94,7 +96,12 @@ function placeOf({ paths, cwd }: HookEvent): string {
   return (paths?.[0] && worktreeAround(paths[0])) || cwd;
 }
 
-function contextOf(project: Project | undefined, home: string, { guard, zones }: Settings): GuardContext | undefined {
+function contextOf(
+  event: HookEvent,
+  project: Project | undefined,
+  home: string,
+  { guard, zones }: Settings,
+): GuardContext | undefined {
   if (!guard) return undefined;
   return {
     env: process.env,
@@ -102,6 +109,7 @@ function contextOf(project: Project | undefined, home: string, { guard, zones }:
     guard,
     redZones: zones.red,
     stateHome: home,
+    agent: new AgentsPart(new Conversation(home, event), event),
     seats: project ? takenMailboxes(project) : [],
     stateOf: async (subject) => (project ? stateOf(project, subject) : null),
   };
@@ -111,13 +119,13 @@ function contextOf(project: Project | undefined, home: string, { guard, zones }:
 export function guardTool(event: HookEvent, home: string): Promise<GuardDecision> {
   return withJournal({ cwd: placeOf(event), home }, async (journal, project): Promise<GuardDecision> => {
     const settings = await guardSettings(project);
-    const context = contextOf(project, home, settings);
+    const context = contextOf(event, project, home, settings);
     const named = event.command && agentIn(HOOKED_AGENTS, event.agent).workFolderOf?.(event.transcript, event.toolId);
     const cwd = resolve(event.workFolder, named ?? '.');
-    const hazards = context ? findHazards({ cwd, command: event.command, paths: event.paths }, context) : [];
+    const { command, paths, edit } = event;
+    const hazards = context ? findHazards({ cwd, command, paths, edit }, context) : [];
     const barred = hazards.find(({ isPersonOnly }) => isPersonOnly);
     if (barred) return { is: 'person-only', may: barred.may };
-    const { command } = event;
     const [measured, sent] = await Promise.all([
       Promise.all(hazards.map(measure)),
       context && command && /\b(push|create|new)\b/.test(command)

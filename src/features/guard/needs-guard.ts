@@ -2,6 +2,7 @@ import type { HookEvent } from '../../agents/payload.ts';
 import { worktreeAround } from '../../platform/git/head-moves.ts';
 import { workFolders } from '../../platform/work-folders.ts';
 import { readHints } from '../../services/settings/guard-hints.ts';
+import { mayOverwrite } from './may-overwrite.ts';
 import { mayNeedGuard, mayWrite } from './triggers.ts';
 
 const CLIMBS = /(?<![\w.])\.\.(?![\w.])/;
@@ -14,12 +15,20 @@ function withoutWorkFolders(text: string, home: string): string {
   return run ? rest.replace(/\bREADBACK_REPORT\b(?![%#/:])/g, 'REPORT') : rest;
 }
 
+/** Whether a call that could not be measured has to be held back. */
+export function mayLose(event: HookEvent): boolean {
+  const { command, paths = [] } = event;
+  return (command === undefined ? paths : [command]).some(mayNeedGuard) || mayOverwrite(event);
+}
+
 /** Whether a tool call is worth the guard's time. This runs on every call, so it parses nothing and starts nothing. */
-export function needsGuard({ command, paths, cwd }: HookEvent, home: string): boolean {
+export function needsGuard(event: HookEvent, home: string): boolean {
+  const { command, paths, cwd } = event;
   const texts = paths ?? (command === undefined ? [] : [command]);
   if (texts.length === 0) return false;
   const plain = texts.map((text) => withoutWorkFolders(text, home));
   if (plain.some((text) => mayNeedGuard(text) || text.includes(home))) return true;
+  if (mayOverwrite(event)) return true;
   // From a run's worktree, the records are only a `..` away.
   const isNearRecords =
     cwd.startsWith(`${home}/`) && (CLIMBS.test(command ?? '') || withoutWorkFolders(cwd, home) === cwd);

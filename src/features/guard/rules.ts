@@ -3,6 +3,8 @@ import { block, type RuleIn, RuleTable } from '../../core/finding.ts';
 export const GUARD_RULES = new RuleTable({
   'guard/discards-edits': block('A git command would discard uncommitted edits.'),
   'guard/deletes-files': block('A command would delete files that cannot be restored.'),
+  'guard/overwrites-work': block('A command or an edit would overwrite work that cannot be restored.'),
+  'guard/unreadable': block('A command line that may lose something is too long or too deeply nested to read.'),
   'guard/drops-stash': block('A git command would drop stashed work.'),
   'guard/drops-commits': block('A git command would drop commits that exist nowhere else.'),
   'guard/overwrites-remote': block('A push would drop commits from a remote.'),

@@ -1,5 +1,9 @@
+import { count, listOf } from '../../core/words.ts';
+import { type Undone, undoHalfMerge } from '../../platform/git/checkout-merge.ts';
 import { commitTree, fastForward, isAncestor, treeOnTop } from '../../platform/git/commits.ts';
 import { askGit, git } from '../../platform/git/git.ts';
+import { checkoutOf } from '../../platform/git/worktrees.ts';
+import type { Project } from '../../services/project.ts';
 import { judgeCommit } from './judge.ts';
 import { type Branch, runRef, type StepContext } from './pinned.ts';
 import type { Landing, Rebased, RunSpec, RunState } from './protocol/run.ts';
@@ -24,6 +28,20 @@ function localBranch(root: string, name: string): Branch {
   };
 }
 
+/** A kill may have stopped git in the middle of a merge. Gives what became of the files, if it had changed any. */
+export async function tidyCheckout({ repository: { root } }: Project, branch: string): Promise<string | undefined> {
+  const checkout = (await checkoutOf(root, branch)) ?? root;
+  return fateOfFiles(await undoHalfMerge(checkout));
+}
+
+function fateOfFiles({ restored = [], left = [] }: Partial<Undone>): string | undefined {
+  const fates = [
+    restored.length > 0 && `Readback put back ${count(restored.length, 'file')} that git had rewritten.`,
+    left.length > 0 && `It left alone what has been edited since, and may hold part of the merge: ${listOf(left)}.`,
+  ];
+  return fates.filter(Boolean).join(' ').replace(/^It/, 'Readback') || undefined;
+}
+
 /** Moves the branch to a verified commit, if it still stands on that commit's parent. Taken again, it does nothing. */
 export async function landWork(
   context: StepContext,
@@ -39,9 +57,18 @@ export async function landWork(
     if (now === tip) return undefined;
     return (await isAncestor(root, commit, now)) ? { is: 'landed', commit } : { is: 'moved', tip: now };
   };
+  const earlier = context.branch ? undefined : await tidyCheckout(context.project, branch);
+  if (earlier) context.onLive({ kind: 'step', text: `The last merge was cut short. ${earlier}` });
   const before = await look();
   if (before) return before;
-  const output = await target.advance(tip, commit);
-  const reason = `git would not move ${branch}, and has changed nothing.`;
-  return (await look()) ?? { is: 'refused', reason, output, next: target.whenRefused };
+  const refusal = await target.advance(tip, commit);
+  const fate = refusal && fateOfFiles(refusal);
+  const reason = fate
+    ? `git stopped partway through the merge into ${branch}. ${fate}`
+    : earlier
+      ? `The last merge was cut short. ${earlier} Now git would not move ${branch}.`
+      : `git would not move ${branch}, and has changed nothing.`;
+  const isInTheWay = context.branch || /would be overwritten|would lose|not uptodate/.test(refusal?.output ?? '');
+  const next = isInTheWay ? target.whenRefused : 'Fix what git reports.';
+  return (await look()) ?? { is: 'refused', reason, output: refusal?.output, next };
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { AGENT_HOOK_FILES } from '../../agents/list.ts';
 import type { WorkEvent } from '../../agents/worker/work.ts';
+import type { Refusal } from '../../platform/git/commits.ts';
 import type { Project } from '../../services/project.ts';
 import { parseContract, parseSettings } from '../../services/settings/schema.ts';
 import { type Contract, SETTINGS_FILE, type Settings } from '../../services/settings/settings.ts';
@@ -12,8 +13,8 @@ export type LiveEvent = WorkEvent | { kind: 'step' | 'outside'; text: string };
 /** The branch that a run merges into. */
 export interface Branch {
   tip(): Promise<string | undefined>;
-  /** Moves it on to a child of `tip`. Gives git's reason if it would not. */
-  advance(tip: string, commit: string): Promise<string | undefined>;
+  /** Moves it on to a child of `tip`. */
+  advance(tip: string, commit: string): Promise<Refusal | undefined>;
   whenRefused: string;
 }
 

@@ -8,6 +8,7 @@ import { endStrayWorker } from '../../services/workers/index.ts';
 import { discardWorktree } from './clean.ts';
 import { type Definition, defineRuns } from './define.ts';
 import { type Driving, driveRuns } from './drive.ts';
+import { tidyCheckout } from './land.ts';
 import { isWorthRetrying, openRequest } from './person.ts';
 import type { Cluster } from './protocol/run.ts';
 import { StoredRun } from './store.ts';
@@ -102,6 +103,7 @@ async function cancel(project: Project, run: StoredRun): Promise<RunView> {
     await (await import('./temporal/follow.ts')).followRuns(project, [run], { cancel: true });
     if (run.state.isCancelled) return viewOf(project, run);
   }
+  if (next.type === 'land' && !spec.temporal) await tidyCheckout(project, spec.branch);
   // A kill may have come between the merge and its record.
   const isOnBranch =
     next.type === 'land' && (await isAncestor(project.repository.root, next.commit, `refs/heads/${spec.branch}`));

@@ -43,7 +43,7 @@ export async function withJobContext<T>(
   const repository = repositoryAbove(cwd);
   const found = await readJobSettings([cwd, repository?.root ?? cwd], home);
   const context = { cwd, folder: cwd, settings: defaultSettings, ...found };
-  const masker = new Masker(process.env);
+  const masker = new Masker(process.env, cwd, context.folder);
   for (const secret of secretsOf(context.settings.notify)) masker.remember(secret);
   const journal = new Journal(repository ? repositoryState(home, repository.commonFolder) : machineState(home));
   try {

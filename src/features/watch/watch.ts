@@ -136,14 +136,11 @@ export function watch(options: WatchOptions): Promise<Watched> {
       launch,
       scratch && join(scratch, 'stdout'),
     ).finally(() => scratch && rmSync(scratch, { recursive: true, force: true }));
-    for (const finding of findings) finding.message = await context.masker.mask(finding.message);
-    for (const each of unknown) each.reason = await context.masker.mask(each.reason);
     const draft: Omit<WatchReport, 'carried'> = {
       version: 1,
       name,
       verdict: statusOf(findings, unknown),
-      findings,
-      unknown,
+      ...(await context.masker.maskRecord({ findings, unknown })),
       mode: ran ? 'run' : 'check',
       startedAt,
       exitCode: ran?.ending.exitCode,

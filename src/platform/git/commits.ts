@@ -1,4 +1,5 @@
 import { ReadbackError } from '../../core/errors.ts';
+import { mergeInCheckout, type Undone } from './checkout-merge.ts';
 import { git, splitRecords, tryGit } from './git.ts';
 import { checkoutOf } from './worktrees.ts';
 
@@ -40,29 +41,20 @@ export async function treeOnTop(
   return { tree, conflicts };
 }
 
-/**
- * Moves a branch from `tip` on to its child `commit`, with the files of a checkout that has it. Gives git's reason if
- * it would not: it never overwrites uncommitted or ignored work.
- */
+/** Why git would not move a branch, and what became of the files that it had begun with. */
+export interface Refusal extends Partial<Undone> {
+  output: string;
+}
+
+/** Moves a branch from `tip` on to its child `commit`, with the files of a checkout that has it. */
 export async function fastForward(
   root: string,
   branch: string,
   tip: string,
   commit: string,
-): Promise<string | undefined> {
+): Promise<Refusal | undefined> {
   const checkout = await checkoutOf(root, branch);
-  const { ok, stderr } = checkout
-    ? await tryGit(checkout, [
-        '-c',
-        'maintenance.auto=false',
-        'merge',
-        '--ff-only',
-        '--no-autostash',
-        '--no-overwrite-ignore',
-        '--no-verify-signatures',
-        '--quiet',
-        commit,
-      ])
-    : await tryGit(root, ['update-ref', '-m', 'readback run', `refs/heads/${branch}`, commit, tip]);
-  return ok ? undefined : stderr;
+  if (checkout) return mergeInCheckout(checkout, branch, tip, commit);
+  const { ok, stderr } = await tryGit(root, ['update-ref', '-m', 'readback run', `refs/heads/${branch}`, commit, tip]);
+  return ok ? undefined : { output: stderr };
 }

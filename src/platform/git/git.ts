@@ -6,6 +6,8 @@ export interface GitOptions {
   /** An index of Readback's own. */
   index?: string;
   env?: Record<string, string>;
+  /** Git goes on after Ctrl-C, and after this process has ended. This is told its number. */
+  outlives?(pid: number): void;
 }
 
 export interface GitResult {
@@ -38,8 +40,7 @@ export function withoutGitLocators(env: NodeJS.ProcessEnv): Record<string, strin
 export function spawnGit(
   folder: string,
   args: string[],
-  index?: string,
-  more?: GitOptions['env'],
+  { index, env: more, outlives }: GitOptions = {},
 ): ChildProcessWithoutNullStreams {
   const env = {
     ...withoutGitLocators(process.env),
@@ -50,7 +51,8 @@ export function spawnGit(
     ...(index && { GIT_INDEX_FILE: index }),
     ...more,
   };
-  const child = spawn('git', [...FIXED_SETTINGS, ...args], { cwd: folder, env });
+  const child = spawn('git', [...FIXED_SETTINGS, ...args], { cwd: folder, env, detached: outlives !== undefined });
+  if (child.pid) outlives?.(child.pid);
   // Git may exit before it has read its input; its status tells what happened.
   child.stdin.on('error', () => {});
   return child;
@@ -58,7 +60,7 @@ export function spawnGit(
 
 export function tryGit(folder: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = spawnGit(folder, args, options.index, options.env);
+    const child = spawnGit(folder, args, options);
     const stdout: Buffer[] = [];
     let stderr = '';
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));

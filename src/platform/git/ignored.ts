@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Tree } from '../../core/tree.ts';
 import { removeTree } from '../paths.ts';
+import { temporaryFolder } from '../temporary.ts';
 import { git, joinRecords, splitRecords, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
@@ -34,7 +34,7 @@ export function installedFolderOf(untracked: string): string | undefined {
 /** Those of the paths that the `.gitignore` files of a tree do not cover, nor the person's own list for all projects. */
 export async function notIgnoredBy(repository: Repository, tree: Tree, paths: readonly string[]): Promise<string[]> {
   if (paths.length === 0) return [];
-  const folder = mkdtempSync(join(tmpdir(), 'readback-ignore-'));
+  const folder = temporaryFolder('ignore');
   try {
     for (const path of (await tree.paths()).filter((each) => basename(each) === '.gitignore')) {
       mkdirSync(join(folder, dirname(path)), { recursive: true });

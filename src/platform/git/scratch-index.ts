@@ -1,6 +1,6 @@
-import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { temporaryFolder } from '../temporary.ts';
 
 export interface ScratchIndex {
   path: string;
@@ -9,7 +9,7 @@ export interface ScratchIndex {
 
 /** An index of Readback's own, empty or copied from another. */
 export function scratchIndex(original?: string): ScratchIndex {
-  const folder = mkdtempSync(join(tmpdir(), 'readback-index-'));
+  const folder = temporaryFolder('index');
   const path = join(folder, 'index');
   const stats = original === undefined ? undefined : statSync(original, { throwIfNoEntry: false });
   if (original && stats) {

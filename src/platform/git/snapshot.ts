@@ -16,6 +16,8 @@ const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1, '!':
 
 export interface Snapshot {
   tree: string;
+  /** The files that differ from `HEAD`, each with the id of its content there. */
+  unsaved: { path: string; committed?: string }[];
   /** What git ignores, with a trailing `/` on folders. */
   ignored: string[];
   /** Left out by a stated limit. */
@@ -116,6 +118,7 @@ export class WorkingTree {
   #sort(status: string[]): Omit<Snapshot, 'tree'> & { changed: RawPath[] } {
     const sorted = {
       changed: [] as RawPath[],
+      unsaved: [] as Snapshot['unsaved'],
       ignored: [] as string[],
       leftOut: [] as LeftOut[],
       missed: [] as LeftOut[],
@@ -132,6 +135,8 @@ export class WorkingTree {
         sorted.missed.push({ item, reason: 'a submodule with uncommitted work; commit it there' });
       }
       const installed = type === '?' || type === '!' ? installedFolderOf(item) : undefined;
+      const inHead = type === '1' && /[^0]/.test(fields[6] ?? '') ? fields[6] : undefined;
+      if (!installed && type !== '!') sorted.unsaved.push({ path: item, committed: inHead });
       if (installed || type === '!') sorted.ignored.push(installed ?? item);
       else if (type === '1' && state[1] === '.') continue;
       else if (type === '1' && state[1] === 'D') deleted.push(path);

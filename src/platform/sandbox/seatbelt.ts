@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { findOnPath, removeTree } from '../paths.ts';
+import { temporaryFolder } from '../temporary.ts';
 
 /** Real paths. macOS cannot show a folder at another path, so it only allows and denies. */
 export interface Permissions {
@@ -48,7 +48,7 @@ export class Seatbelt {
     const program = findOnPath('sandbox-exec', process.env.PATH);
     if (!program) return 'sandbox-exec is not on the PATH';
     const seatbelt = new Seatbelt(program);
-    const trial = realpathSync(mkdtempSync(join(tmpdir(), 'readback-trial-')));
+    const trial = realpathSync(temporaryFolder('trial'));
     try {
       const inside = join(trial, 'inside');
       mkdirSync(inside);

@@ -23,6 +23,8 @@ const PLACEHOLDER =
   /example|sample|dummy|fake|test|mock|change[-_]?(me|this)|your|placeholder|redacted|replace|xxxx|\*\*\*|\.\.\.|[<{(]|^[$%/.~]|:\/\//i;
 const UNQUOTED_VALUES = /(^|\/)\.env|\.(env|ya?ml|properties|ini|cfg|conf|sh)$|Dockerfile|^$/;
 const URL_PASSWORD = /:\/\/[^:/\s]+:([^@/\s]+)@([^/:\s]+)/;
+const STOCK_PASSWORD = /^([a-z]{1,12}|\$\{?\w+\}?)$/;
+const SIGNED_TOKEN = /(?<![\w-])(?:eyJ[\w-]{8,2000}\.(eyJ[\w-]{8,8000})\.[\w-]{32,1000}|sb_secret_[\w-]{20,200})/g;
 const KINDS: Record<string, string> = {
   aws: 'an AWS key',
   github: 'a GitHub token',
@@ -37,9 +39,26 @@ export function isSecretName(name: string): boolean {
 }
 
 /** Letters mixed with digits, and no name such as `utf8_token` or `v2.secret.path`. */
-function looksRandom(value: string): boolean {
+export function looksRandom(value: string): boolean {
   const isName = value.split(/[_.:/-]/).every((part) => /^([a-z]+|[A-Z]+|([A-Z]?[a-z]{2,})+)?\d{0,2}$/.test(part));
   return /\d/.test(value) && /[a-z]/i.test(value) && new Set(value).size >= 6 && !isName && !PLACEHOLDER.test(value);
+}
+
+/** A line of a `.env` file. The plain words that local databases get for a password would mask ordinary text. */
+export function isSecretSetting(name: string, value: string): boolean {
+  if (isSecretName(name) || /(^|_)(PASS|PWD)$/i.test(name)) return !STOCK_PASSWORD.test(value);
+  const isKeyLike = /(^|_)(KEY|SALT|PEPPER|AUTH|SECRET|TOKEN)(_|$)/i.test(name) && !/PUBLI|ANON/i.test(name);
+  return isKeyLike && looksRandom(value);
+}
+
+/** A signed token says itself what it opens. Those of a local Supabase are the same for everyone. */
+function serviceTokens(text: string): SecretMatch[] {
+  return [...text.matchAll(SIGNED_TOKEN)].flatMap(({ 0: value, 1: payload, index: offset }) => {
+    const claims = payload === undefined ? '' : Buffer.from(payload, 'base64url').toString();
+    const opensAll = /"role": ?"(service_role|supabase_admin)"/.test(claims) && !claims.includes('supabase-demo');
+    const isKey = payload === undefined && looksRandom(value.slice('sb_secret_'.length));
+    return opensAll || isKey ? { kind: 'a service-role token', value, offset, certain: true } : [];
+  });
 }
 
 function assignedSecrets(text: string, path: string): SecretMatch[] {
@@ -92,7 +111,7 @@ async function vendorSecrets(text: string, path: string): Promise<SecretMatch[]>
 
 /** `path` is empty for text that is not a file. */
 export async function findSecrets(text: string, path: string): Promise<SecretMatch[]> {
-  const known = await vendorSecrets(text, path);
+  const known = [...(await vendorSecrets(text, path)), ...serviceTokens(text)];
   return [
     ...known,
     ...assignedSecrets(text, path).filter(

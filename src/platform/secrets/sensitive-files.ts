@@ -11,3 +11,7 @@ export function isEnvFile(path: string): boolean {
 export function isSensitiveFile(path: string): boolean {
   return isEnvFile(path) || (KEY_STORE.test(path) && !path.endsWith('debug.keystore'));
 }
+
+export function isDatabase(path: string): boolean {
+  return /\.(db|sqlite3?|duckdb|rdb)$/.test(path);
+}

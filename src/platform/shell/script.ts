@@ -42,7 +42,7 @@ export class Walk implements ShellScript {
   readonly commands: ShellCommand[] = [];
   readonly variables: ShellVariable[] = [];
   readonly errors: string[] = [];
-  readonly #source: string;
+  protected readonly source: string;
   readonly #depth: number;
   protected readonly lineAt: (offset: number) => number;
   readonly #values: Map<string, string>;
@@ -50,7 +50,7 @@ export class Walk implements ShellScript {
   #shell: { errexit: boolean; pipefail: boolean; folder: string; exited?: boolean };
 
   constructor(source: string, options: ShellOptions, depth: number) {
-    this.#source = source;
+    this.source = source;
     this.#depth = depth;
     this.lineAt = lineFinder(source, options.firstLine);
     this.#values = new Map(options.variables);
@@ -58,7 +58,7 @@ export class Walk implements ShellScript {
   }
 
   run(): this {
-    const script = parse(this.#source);
+    const script = parse(this.source);
     this.setOptions(script.shebang?.split(/\s+/) ?? []);
     this.walk(script, { status: 'reaches', exit: 'reaches', certain: true });
     // A function that is never called by name may be a trap, or be called through a variable.
@@ -101,7 +101,7 @@ export class Walk implements ShellScript {
   #list(statements: readonly Statement[], outlook: Outlook): void {
     for (const [index, { command, background }] of statements.entries()) {
       if (background) {
-        this.subshell(command, /\bwait +["$-]/.test(this.#source) ? 'handled' : 'background');
+        this.subshell(command, /\bwait +["$-]/.test(this.source) ? 'handled' : 'background');
         continue;
       }
       const next = statements[index + 1];
@@ -112,9 +112,9 @@ export class Walk implements ShellScript {
 
   /** What becomes of a status when another statement follows, `set -e` aside. */
   #fateBefore(next: Statement, outlook: Outlook): Fate {
-    const text = this.#source.slice(next.pos, next.end).trim();
+    const text = this.source.slice(next.pos, next.end).trim();
     if (/^exit( +"?\$\?"?)?;?$/.test(text)) return outlook.exit;
-    const readsStatus = /\$\{?\?|PIPESTATUS|^return;?$/.test(text) && reactionOf([next], this.#source) !== 'nothing';
+    const readsStatus = /\$\{?\?|PIPESTATUS|^return;?$/.test(text) && reactionOf([next], this.source) !== 'nothing';
     return readsStatus ? 'handled' : 'overwritten';
   }
 
@@ -125,7 +125,7 @@ export class Walk implements ShellScript {
   #andOr({ commands, operators }: AndOr, outlook: Outlook): void {
     for (const [index, command] of commands.entries()) {
       const orElse = operators.indexOf('||', index);
-      const reaction = orElse < 0 ? undefined : reactionOf(commands.slice(orElse + 1), this.#source);
+      const reaction = orElse < 0 ? undefined : reactionOf(commands.slice(orElse + 1), this.source);
       const fates = { fails: outlook.exit, acts: 'handled', nothing: 'swallowed' } as const;
       this.walk(command, {
         exit: outlook.exit,
@@ -141,14 +141,14 @@ export class Walk implements ShellScript {
     const isNegated = prefixes.some(({ type }) => type === 'Negation') && fate === 'reaches' && !outlook.tested;
     for (const [index, command] of commands.entries()) {
       const counts = index === commands.length - 1 || this.#shell.pipefail || !failureCounts(fate);
-      const status = counts ? fate : /PIPESTATUS/.test(this.#source) ? 'handled' : 'piped';
+      const status = counts ? fate : /PIPESTATUS/.test(this.source) ? 'handled' : 'piped';
       this.subshell(command, isNegated ? 'negated' : status, outlook.tested);
     }
   }
 
   #if(node: If, outlook: Outlook): void {
     const branches = [node, ...node.elif];
-    const reaction = reactionOf([...branches.map(({ then }) => then), node.else], this.#source);
+    const reaction = reactionOf([...branches.map(({ then }) => then), node.else], this.source);
     for (const { clause, then } of branches) {
       this.walk(clause, { ...outlook, status: reaction === 'nothing' ? 'condition' : 'handled', tested: true });
       this.walk(then, outlook);
@@ -160,7 +160,7 @@ export class Walk implements ShellScript {
     const fate = this.#shell.exited ? 'unreachable' : this.fateOf(outlook);
     const [line, endLine] = [this.lineAt(node.pos), this.lineAt(node.end - 1)];
     // Only a bare assignment passes on the status of a substitution.
-    if (/[$<>]\(|`/.test(this.#source.slice(node.pos, node.end)))
+    if (/[$<>]\(|`/.test(this.source.slice(node.pos, node.end)))
       for (const script of substitutionsIn(node)) this.subshell(script, node.name ? 'overwritten' : fate);
     for (const part of [...node.prefix, ...node.args]) {
       if (part.type !== 'Assignment') continue;

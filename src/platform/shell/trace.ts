@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Assignment, Command, For, Redirection, SyntaxNode } from 'unbash';
+import { limits } from '../../core/limits.ts';
 import {
   handedScript,
   ITEM,
@@ -30,6 +31,8 @@ export interface TracedCommand extends ShellCommand {
   env: Record<string, string | undefined>;
   /** The text on its standard input, where the command line spells it out. */
   input?: string;
+  /** It stands for a script beyond the limits, of which nothing is known. */
+  unread?: { text: string; why: string };
 }
 
 /** Shared by a script and the scripts that it starts. */
@@ -48,6 +51,15 @@ interface Run {
 /** After this many nodes, a loop is followed once and a function no more than once. */
 const MOST_VISITS = 5000;
 const LONGEST_VALUE = 20_000;
+const MOST_COMMANDS = 20_000;
+
+/** Ends the reading of a line that is beyond the limits. */
+class TooMuch extends Error {}
+
+function unreadCommand(text: string, why: string): TracedCommand {
+  const nothing = { words: [], fields: [], wrappers: [], redirections: [], outputs: [], env: {} };
+  return { ...nothing, folder: '.', line: 1, endLine: 1, fate: 'reaches', unread: { text, why } };
+}
 
 /** Follows a script with the values that it would have, where `Walk` follows what becomes of failures. */
 class Trace extends Walk {
@@ -74,14 +86,21 @@ class Trace extends Walk {
 
   override run(): this {
     super.run();
-    for (const trap of this.#traps) if (this.#depth < DEEPEST_SHELL) new Trace(trap, this.#run, this.#depth + 1).run();
+    for (const trap of this.#traps) this.#follow(trap);
+    if (this.errors.some((error) => /nesting/.test(error))) throw new TooMuch('Its brackets nest more than 256 deep.');
     return this;
+  }
+
+  #follow(script: string): void {
+    if (this.#depth < DEEPEST_SHELL) new Trace(script, this.#run, this.#depth + 1).run();
+    else this.#run.traced.push(unreadCommand(script, `Its shells nest more than ${DEEPEST_SHELL} deep.`));
   }
 
   protected override walk(node: SyntaxNode | undefined, outlook: Outlook): void {
     const run = this.#run;
     const { stdin, outer } = run;
     run.visits++;
+    if (run.traced.length > MOST_COMMANDS) throw new TooMuch(`It runs more than ${MOST_COMMANDS} commands.`);
     if (node?.type === 'Command') this.#command(node, outlook);
     else if (node?.type === 'Function') run.scope.functions.set(node.name.value, { body: node.body });
     else if (node?.type === 'For') this.#loop(node, outlook);
@@ -96,6 +115,7 @@ class Trace extends Walk {
     } else if (node?.type === 'Pipeline') this.walk(node.commands[0], outlook);
     else {
       if (node?.type === 'Case') fieldOf(node.word, this.#shell);
+      if (node?.type === 'TestCommand') this.#test(node, outlook);
       super.walk(node, outlook);
     }
     Object.assign(run, { stdin, outer });
@@ -106,6 +126,12 @@ class Trace extends Walk {
     this.#run.scope = scope.copy();
     super.subshell(node, status, tested);
     this.#run.scope = scope;
+  }
+
+  /** Only as words, for what a later step depends on. */
+  #test(node: SyntaxNode, outlook: Outlook): void {
+    const words = this.source.slice(node.pos, Math.min(node.end, node.pos + LONGEST_VALUE)).replace(/["']/g, '');
+    this.#execute(words.split(/\s+/).map(literal), node, outlook);
   }
 
   #loop({ name, wordlist, body }: For, outlook: Outlook): void {
@@ -169,7 +195,7 @@ class Trace extends Walk {
     if (node.name) for (const [name, value] of before) scope.set(name, value);
   }
 
-  #start(all: Field[], node: Command, outlook: Outlook): void {
+  #start(all: Field[], node: SyntaxNode, outlook: Outlook): void {
     const run = this.#run;
     const { words, wrappers } = unwrap(textsOf(all));
     const [leading, fields] = [all.slice(0, all.length - words.length), all.slice(all.length - words.length)];
@@ -189,7 +215,7 @@ class Trace extends Walk {
     Object.assign(run, { scope, outer, stdin });
   }
 
-  #execute(fields: Field[], node: Command, outlook: Outlook): void {
+  #execute(fields: Field[], node: SyntaxNode, outlook: Outlook): void {
     const run = this.#run;
     const { scope, stdin, outer } = run;
     const words = textsOf(fields);
@@ -206,12 +232,12 @@ class Trace extends Walk {
       run.calls.pop();
       return;
     }
-    const script = this.#depth < DEEPEST_SHELL ? handedScript(fields, input) : undefined;
+    const script = handedScript(fields, input);
     if (script) {
       if (name !== 'eval') run.scope = scope.copy().set('@', { values: script.args, isEach: true });
       if (script.text === input) run.stdin = undefined;
       run.outer = { ...outer, wrappers: [...outer.wrappers, programOf(words)] };
-      new Trace(script.text, run, this.#depth + 1).run();
+      this.#follow(script.text);
       Object.assign(run, { scope, stdin, outer });
       return;
     }
@@ -254,6 +280,12 @@ export interface TraceOptions {
 export function traceScript(text: string, { cwd, env, root }: TraceOptions): TracedCommand[] {
   const outer = { wrappers: [], redirections: [], outputs: [] };
   const run: Run = { root, traced: [], scope: new Scope(posix.resolve(cwd), env), outer, calls: [], visits: 0 };
-  new Trace(text, run, 0).run();
-  return run.traced;
+  try {
+    if (text.length > limits.commandLineBytes) throw new TooMuch('It is longer than 2 MB.');
+    new Trace(text, run, 0).run();
+    return run.traced;
+  } catch (error) {
+    if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
+    return [unreadCommand(text, error instanceof TooMuch ? error.message : 'It nests too deeply.')];
+  }
 }

@@ -70,6 +70,8 @@ export function hasExpired(
 // No characters that people confuse when they read a code aloud or retype it.
 const ALPHABET = '23456789abcdefghjkmnpqrstuvwxyz';
 const SHORTEST = 4;
+const CODE_WORD = /(?<![a-z\d])[2-9][2-9a-hjkmnp-z]{3,11}(?![a-z\d])/g;
+const MOST_CODES = 20;
 const READ_BACK = /^(?:(?:readback )?approve )?([2-9][2-9a-z]{3,11})$/;
 
 /** The shortest code for a fingerprint that no other request has. */
@@ -87,6 +89,12 @@ export function codeReadBack(message: string): string | undefined {
   if (message.length > 80) return undefined;
   const words = message.normalize('NFKC').toLowerCase().replace(/[`"']/g, '').trim();
   return READ_BACK.exec(words.replace(/[.!。]$/, '').replace(/\s+/g, ' '))?.[1];
+}
+
+/** The first few words of a message that could be codes. */
+export function codesIn(message: string): string[] {
+  const words = message.normalize('NFKC').toLowerCase().match(CODE_WORD) ?? [];
+  return [...new Set(words)].slice(0, MOST_CODES);
 }
 
 /** Who asks for a merge, in place of an agent. The run's id stands for the conversation. */

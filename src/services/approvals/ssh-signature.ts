@@ -1,14 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ReadbackError } from '../../core/errors.ts';
+import { temporaryFolder } from '../../platform/temporary.ts';
 
 /** Keeps a signature made for anything else, such as a commit, from passing as an approval. */
 const NAMESPACE = ['-n', 'readback'];
 
 function inScratch<T>(files: Record<string, string>, work: (path: (name: string) => string) => T): T {
-  const folder = mkdtempSync(join(tmpdir(), 'readback-signature-'));
+  const folder = temporaryFolder('signature');
   try {
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
     return work((name) => join(folder, name));

@@ -11,13 +11,29 @@ import {
 import { dirname, join } from 'node:path';
 import type { HookEvent } from '../../agents/payload.ts';
 import type { ClaimKind } from '../../core/claim.ts';
-import { readJsonFile, writeJsonFile } from '../../platform/json-file.ts';
+import { readJsonFile, unlessUnwritable, writeJsonFile } from '../../platform/json-file.ts';
+import { namedFiles } from './named-files.ts';
 
 export interface ToolUse
   extends Pick<HookEvent, 'moment' | 'cwd' | 'toolId' | 'paths' | 'folders' | 'movesWork' | 'goesOn'> {
   time: number;
   /** The paths that a person's approval of this call was about. */
   approvedPaths?: string[];
+  unpacksWork?: boolean;
+  /** The files that it names, each with the time of its last change before the call. */
+  named?: Record<string, number>;
+}
+
+/** A file that held work which no commit has when a turn began. */
+export interface KeptFile {
+  path: string;
+  /** Times in milliseconds. */
+  born: number;
+  changed: number;
+  /** The id of its committed content, if it has any. */
+  committed?: string;
+  /** The name of its copy. Credentials and ignored databases get none. */
+  copy?: string;
 }
 
 /** A code that the person has been asked to read back, and a folder whose journal holds its request. */
@@ -30,7 +46,7 @@ export interface Offer {
 export interface OpenTurn {
   startedAt: number;
   /** The worktree as it was when the turn began. Git logs moves of HEAD by the second, and `oldMoves` share that second. */
-  baseline?: { root: string; tree: string; oldMoves: number; stashes: string[] };
+  baseline?: { root: string; tree: string; oldMoves: number; stashes: string[]; kept?: KeptFile[] };
   refusals: number;
   /** The ids of the findings that were refused. */
   refused: string[];
@@ -71,7 +87,14 @@ function appendRecord<T>(file: string, record: T): void {
 
 function readRecords<T>(file: string): T[] {
   const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
-  return lines.slice(0, -1).map((line) => JSON.parse(line));
+  return lines.slice(0, -1).flatMap((line) => {
+    try {
+      return JSON.parse(line);
+    } catch {
+      // A full disk cuts a record short.
+      return [];
+    }
+  });
 }
 
 /** What Readback remembers of one conversation with an agent. */
@@ -91,9 +114,16 @@ export class Conversation {
     this.#breakFile = `${stem}.break.json`;
   }
 
-  recordTool({ moment, cwd, toolId, paths, folders, movesWork, goesOn }: HookEvent, approvedPaths?: string[]): void {
-    const use = { moment, cwd, toolId, paths, folders, movesWork, goesOn, approvedPaths, time: Date.now() };
-    appendRecord<ToolUse>(this.#toolsFile, use);
+  recordTool(event: HookEvent, approvedPaths?: string[]): void {
+    const { moment, cwd, toolId, paths, folders, movesWork, unpacksWork, goesOn } = event;
+    const named = moment === 'before-tool' ? namedFiles(event) : undefined;
+    const use = { moment, cwd, toolId, paths, folders, movesWork, unpacksWork, goesOn, approvedPaths, named };
+    unlessUnwritable(() => appendRecord<ToolUse>(this.#toolsFile, { ...use, time: Date.now() }));
+  }
+
+  /** Those of earlier turns. */
+  pastTools(): ToolUse[] {
+    return readRecords(this.#stem + PAST_TOOLS);
   }
 
   tools(): ToolUse[] {
@@ -119,9 +149,13 @@ export class Conversation {
     appendRecord(this.#offersFile, offer);
   }
 
-  /** What was offered since the last call. */
+  /** What was offered since they were last taken. */
+  offers(): Offer[] {
+    return readRecords(this.#offersFile);
+  }
+
   takeOffers(): Offer[] {
-    const offers = readRecords<Offer>(this.#offersFile);
+    const offers = this.offers();
     rmSync(this.#offersFile, { force: true });
     return offers;
   }
@@ -155,7 +189,7 @@ export class Conversation {
     const tools = this.tools();
     if (tools.length === 0) return;
     // Another conversation's turn may have begun before these, and must not take them for its own.
-    const past = [...readRecords<ToolUse>(this.#stem + PAST_TOOLS), ...tools].slice(-MOST_PAST_TOOLS);
+    const past = [...this.pastTools(), ...tools].slice(-MOST_PAST_TOOLS);
     writeFileSync(this.#stem + PAST_TOOLS, past.map((use) => `${JSON.stringify(use)}\n`).join(''));
     rmSync(this.#toolsFile, { force: true });
   }

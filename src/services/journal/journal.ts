@@ -1,12 +1,14 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, ReadbackError } from '../../core/errors.ts';
+import { isDiskFull, messageOf, ReadbackError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import type { Report } from '../../core/verdict.ts';
-import { type Database, openDatabase, type SqlValue } from '../../platform/sqlite.ts';
+import { unlessUnwritable } from '../../platform/json-file.ts';
+import { type Database, isBusy, openDatabase, type SqlValue } from '../../platform/sqlite.ts';
 import { type DailyTally, type Tally, talliesOfVerdict } from './tally.ts';
+import { journalWait } from './wait.ts';
 
 const FORMAT_VERSION = 1;
-const WAIT_FOR_WRITERS_MS = 60_000;
 const PAGE = 500;
 
 const SCHEMA = `
@@ -79,16 +81,24 @@ export class Journal {
 
   constructor(folder: string) {
     this.path = journalFile(folder);
+    const begun = join(folder, 'journal.begun');
     try {
-      this.#database = openDatabase(this.path, WAIT_FOR_WRITERS_MS);
+      // A journal that was moved aside makes room for a new one.
+      if (!existsSync(this.path)) rmSync(begun, { force: true });
+      this.#database = openDatabase(this.path, journalWait());
       // Not WAL: the bundled SQLite is older than the fix for a race that can corrupt a WAL database.
       this.#database.exec('PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL');
-      if (this.#version() === 0) this.transaction(() => this.#version() === 0 && this.#database.exec(SCHEMA));
+      if (this.#version() === 0) this.transaction(() => this.#version() === 0 && this.#begin(existsSync(begun)));
     } catch (error) {
-      throw new ReadbackError(
-        `Cannot open the journal ${this.path} (${messageOf(error)}). Restore it, or move it aside to start a new one.`,
+      if (error instanceof ReadbackError) throw error;
+      throw (
+        this.#explained(error) ??
+        new ReadbackError(
+          `Cannot open the journal ${this.path} (${messageOf(error)}). Restore it, or move it aside to start a new one.`,
+        )
       );
     }
+    if (!existsSync(begun)) unlessUnwritable(() => writeFileSync(begun, ''));
     if (this.#version() > FORMAT_VERSION)
       throw new ReadbackError(`The journal ${this.path} was written by a newer Readback. Upgrade Readback.`);
   }
@@ -96,15 +106,15 @@ export class Journal {
   /** No other process writes between the reads and the writes of `work`. */
   transaction<T>(work: () => T): T {
     if (this.#inTransaction) return work();
-    this.#database.exec('BEGIN IMMEDIATE');
     this.#inTransaction = true;
     try {
+      this.#database.exec('BEGIN IMMEDIATE');
       const result = work();
       this.#database.exec('COMMIT');
       return result;
     } catch (error) {
-      this.#database.exec('ROLLBACK');
-      throw error;
+      if (this.#database.isInTransaction()) this.#database.exec('ROLLBACK');
+      throw this.#explained(error) ?? error;
     } finally {
       this.#inTransaction = false;
     }
@@ -203,6 +213,20 @@ export class Journal {
 
   close(): void {
     this.#database.close();
+  }
+
+  /** One that was emptied in its place starts at 2, so that the chain shows the loss for good. */
+  #begin(wasEmptied: boolean): void {
+    this.#database.exec(SCHEMA);
+    if (wasEmptied) this.#database.exec("INSERT INTO sqlite_sequence VALUES ('entries', 1)");
+  }
+
+  #explained(error: unknown): ReadbackError | undefined {
+    if (isBusy(error))
+      return new ReadbackError(`Another program holds the journal ${this.path} open. Close it there, and try again.`);
+    if (isDiskFull(error)) return new ReadbackError(`The disk that holds ${this.path} is full. Free some space.`);
+    const isReadOnly = /readonly database/.test(messageOf(error));
+    return isReadOnly ? new ReadbackError(`The journal ${this.path} cannot be written. Make it writable.`) : undefined;
   }
 
   /** Hops from each value to the next in the index, so the number of entries makes no difference. */

@@ -1,5 +1,4 @@
 import * as fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { HookedAgent } from '../../agents/agent.ts';
 import { agentIn, SEAT_AGENTS } from '../../agents/list.ts';
@@ -9,9 +8,10 @@ import type { Call, Reply, Transport, Trouble } from '../../agents/model/transpo
 import { messageOf } from '../../core/errors.ts';
 import type { AgentSeat } from '../../core/seat.ts';
 import { removeTree } from '../../platform/paths.ts';
+import { temporaryFolder } from '../../platform/temporary.ts';
 
 async function inTempHome(program: string, call: Call, ask: (tempHome: TempHome) => Promise<Reply>): Promise<Reply> {
-  const home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'readback-seat-')));
+  const home = fs.realpathSync(temporaryFolder('seat'));
   const folder = join(home, 'empty');
   const lent = new Map<string, string>();
   try {

@@ -14,6 +14,7 @@ import { RunCache } from './run-cache.ts';
 export interface CachingOptions extends Omit<RunnerOptions, 'carried' | 'env'> {
   ignored: readonly string[];
   useCache: boolean;
+  holdsSecret(value: unknown): boolean;
   secondsLeft?: () => number;
   onProgress?: (message: string) => void;
 }
@@ -88,8 +89,9 @@ export class CachingRunner implements SandboxRunner {
   /** `keep` is false after an interruption, or when the tree holds something that must not be stored. */
   close(keep: boolean): void {
     this.#runner?.close(keep);
-    this.#cache.save(this.#unsaved);
-    for (const maps of this.#maps.values()) maps.save();
+    const { holdsSecret } = this.#options;
+    this.#cache.save(new Map([...this.#unsaved].filter(([, { tests }]) => !holdsSecret(tests))));
+    for (const maps of this.#maps.values()) if (!holdsSecret(maps.made?.tests)) maps.save();
   }
 
   async #openRunner(): Promise<CopyRunner> {

@@ -173,6 +173,8 @@ export class CopyRunner {
         folder: copy,
         env,
         outputFile: this.#outputFile,
+        // A sandbox with a network of its own has processes of its own too, and ends them itself.
+        treeFile: this.#place.hasOwnLoopback ? undefined : join(this.#slot.folder, 'processes.json'),
         timeoutSeconds: timeoutSeconds ?? settings.timeoutSeconds,
         signal,
       });
@@ -210,6 +212,8 @@ export class CopyRunner {
     const tidy = (text: string): Promise<string> =>
       mask(stripVTControlCharacters(text).replaceAll(`${this.#place.root}/`, ''));
     for (const test of results.tests) if (test.message) test.message = await tidy(test.message);
+    // Names stay as they are, to tell tests apart. What is found in them is masked in the report, and never stored.
+    await mask(results.tests.flatMap(({ title }) => title).join('\n'));
     // Masking takes time, and nobody reads the log of a suite that passed.
     const isQuiet =
       result.exitCode === 0 &&

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readJsonFile, writeJsonFile } from '../../platform/json-file.ts';
+import { readJsonFile, unlessUnwritable, writeJsonFile } from '../../platform/json-file.ts';
 
 /** What the hook's fast path, which reads no YAML, knows of a worktree's settings. It only decides whether to look closer. */
 export interface GuardHints {
@@ -29,5 +29,6 @@ export function readHints(home: string, root: string): GuardHints | undefined {
 export function writeHints(home: string, root: string, hints: GuardHints): void {
   const stamp = stampOf(root);
   const isEmpty = stamp === '' && !hints.hasRedZones && hints.words.length === 0;
-  writeJsonFile(fileOf(home, root), { version: 1, stamp, time: isEmpty ? 0 : Date.now(), ...hints });
+  const stored = { version: 1, stamp, time: isEmpty ? 0 : Date.now(), ...hints };
+  unlessUnwritable(() => writeJsonFile(fileOf(home, root), stored));
 }

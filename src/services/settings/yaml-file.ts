@@ -10,8 +10,9 @@ type Schema = z.core.$ZodType;
 const SLIPS: readonly [RegExp, string][] = [
   [/^```/m, 'this line is a Markdown fence. Remove it.'],
   [/\u00a0/, 'this line has a non-breaking space. Type a plain space there.'],
-  [/\r(?!\n)/, 'lines end in a bare carriage return. Save the file with LF or CRLF.'],
 ];
+/** An editor shows these as line ends and YAML does not, so a comment would swallow the lines after it. */
+const FALSE_LINE_END = /\r(?!\n|$)|#.*?(?<![^\n]{2000})[\u0085\u2028\u2029]/;
 
 /** The keys that a schema accepts at a path. */
 function keysAt(schema: Schema, path: PropertyKey[]): string[] {
@@ -67,6 +68,9 @@ export function parseYamlFile<T>(source: string, name: string, schema: z.ZodMini
     throw new ReadbackError(`${name}, line ${lineCounter.linePos(offset).line}: ${message}`);
   };
   const document = parseDocument(source, { lineCounter, prettyErrors: false });
+  const falseEnd = source.search(FALSE_LINE_END);
+  if (falseEnd >= 0)
+    fail(falseEnd, 'lines end in a bare carriage return or a Unicode separator. Save the file with LF or CRLF.');
   const quoteIt = 'A value that starts with * or ! needs quotes, such as "**/*.ts".';
   visit(document, {
     Alias: (_, alias) => void (alias.resolve(document) ?? fail(alias.range?.[0] ?? 0, quoteIt)),

@@ -1,6 +1,15 @@
 import { commandEvent } from '../../transcripts/commands.ts';
 import type { Format, Reader, Reading, RecordPosition } from '../../transcripts/format.ts';
-import { asObject, asObjects, asString, asTime, isObject, type Json, textOf } from '../../transcripts/json.ts';
+import {
+  asObject,
+  asObjects,
+  asString,
+  asTime,
+  isObject,
+  type Json,
+  textOf,
+  textParts,
+} from '../../transcripts/json.ts';
 import { tagged, wordSet } from '../../transcripts/text.ts';
 import { Delegations, sessionFolderOf } from './delegations.ts';
 import { isInjected, PromptQueue, typedText, wordsOfRejection } from './prompts.ts';
@@ -18,6 +27,17 @@ const NOTICE = /^\s*(?:<system-reminder>[^<]*)?<(?:task|bash|agent)-notification
 export const transcripts: Format = {
   findSessions,
   isCompaction: ({ subtype }) => subtype === 'compact_boundary',
+  asPrompt(record) {
+    if (record.type === 'assistant') return 'answer';
+    const text = record.type === 'user' ? textParts(asObject(record.message).content).join('\n') : '';
+    return text ? { text, isTyped: !isInjected(record) } : undefined;
+  },
+  filesReadIn: ({ message, attachment }) => [
+    asString(asObject(attachment).filename),
+    ...asObjects(asObject(message).content).map(({ name, input }) =>
+      name === 'Read' ? asString(asObject(input).file_path) : undefined,
+    ),
+  ],
   recognises: (record) =>
     ((record.type === 'user' || record.type === 'assistant') && isObject(record.message)) ||
     (typeof record.type === 'string' && ('sessionId' in record || 'leafUuid' in record || 'snapshot' in record)),

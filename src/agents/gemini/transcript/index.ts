@@ -17,6 +17,10 @@ const COPYING_MILLISECONDS = 1000;
 export const transcripts: Format = {
   findSessions,
   isCompaction: ({ type, content }) => type === 'user' && textParts(content)[0]?.includes('</state_snapshot>') === true,
+  filesReadIn: ({ toolCalls }) =>
+    asObjects(toolCalls).map(({ name, args }) =>
+      name === 'read_file' ? asString(asObject(args).file_path ?? asObject(args).absolute_path) : undefined,
+    ),
   documentStart: /^\{"sessionId"[^\n{]*"messages": ?\[/,
   recognises: (record) => 'projectHash' in record || record.type === 'gemini' || '$set' in record,
   unfold: ({ messages, ...header }, lineOf) => {

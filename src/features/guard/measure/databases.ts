@@ -14,9 +14,10 @@ export interface Address {
 }
 
 /** Reads a URL or libpq's `key=value` form. Any other text is a database's name. */
-export function addressIn(text: string | undefined): Address {
-  if (!text) return {};
-  const file = /^(?:file|sqlite3?):(?:\/\/\/?)?([^?]*)/.exec(text)?.[1];
+export function addressIn(given: string | undefined): Address {
+  if (!given) return {};
+  const text = given.replace(/^jdbc:/, '');
+  const file = /^(?:file|sqlite3?(?:\+\w+)?):(?:\/\/\/?)?([^?]*)/.exec(text)?.[1];
   if (file !== undefined) return { file };
   const key = (name: string, within: string): string | undefined =>
     new RegExp(`(?:^|[\\s?&;])${name}=['"]?([^\\s&;'"]+)`).exec(within)?.[1];
@@ -129,6 +130,76 @@ export const django: AddressReader = (lookup, stage) => {
   const databases = /^DATABASES *=[\s\S]*?^\}/m.exec(settings)?.[0] ?? '';
   const isSqlite = databases.includes('sqlite3') && !/postg|mysql|oracle|env|_url/i.test(databases);
   return isSqlite ? { file: 'db.sqlite3' } : (spelledOut(databases, 'HOST', 'NAME') ?? fromVariables(lookup, stage));
+};
+
+/** The address in settings that are code: a variable or a text for the URL, or else for the host and the name. */
+function inCode(text: string, variables: Variables): Address | undefined {
+  const valueFor = (keys: string): string | undefined => {
+    const found = [...text.matchAll(new RegExp(`\\b(?:${keys})["']? *[:=] *([^\\s{][^\\n]*)`, 'g'))];
+    if (found.length !== 1) return found.length > 1 ? 'unknown' : undefined;
+    const code = found[0]?.[1] ?? '';
+    const [, name, fallback] =
+      /^[\w.]*env\w*\W{1,3}(?:get\(["'])?(\w+)[^\w,]*(?:(?:\|\||\?\?) *["']([^"']*))?/i.exec(code) ?? [];
+    return name ? (variables[name] ?? fallback ?? 'unknown') : (/^["'`]([^"'`]*)/.exec(code)?.[1] ?? 'unknown');
+  };
+  const [url, host, database] = ['url|connection|connectionString|filename', 'host', 'database'].map(valueFor);
+  if ([url, host, database].includes('unknown')) return undefined;
+  if (url) return url.includes(':') ? addressIn(url) : { file: url };
+  return host ? { host, database } : database && /sqlite/.test(text) ? { file: database } : undefined;
+}
+
+/** For a tool whose settings are in the file that an option names, or in one of the usual ones. */
+function fromSettings(
+  options: string,
+  usual: string[],
+  partFor = (text: string, _stage: string): string => text,
+): AddressReader {
+  return (lookup, stage) => {
+    const named = lookup.option(options);
+    const files = named
+      ? [named]
+      : usual.flatMap((stem) => ['ts', 'js', 'mjs', 'cjs', 'json'].map((ending) => `${stem}.${ending}`));
+    const text = files.map((file) => readText(lookup.cwd && resolve(lookup.cwd, file))).find(Boolean);
+    return text ? inCode(partFor(text, stage), frameworkVariables(lookup, stage)) : fromVariables(lookup, stage);
+  };
+}
+
+export const drizzle: AddressReader = fromSettings('--config', ['drizzle.config']);
+export const typeorm: AddressReader = fromSettings('-d --dataSource', ['ormconfig', 'src/data-source', 'data-source']);
+export const knex: AddressReader = fromSettings('--knexfile', ['knexfile'], (text, stage) => {
+  const parts = text.split(/(?=\b(?:development|test|staging|production)["']?: *\{)/);
+  return parts.find((part) => part.startsWith(stage)) ?? text;
+});
+
+export const alembic: AddressReader = (lookup, stage) => {
+  const named = lookup.option('-c --config');
+  const file = named && lookup.cwd ? resolve(lookup.cwd, named) : findUp(lookup.cwd, 'alembic.ini');
+  const setting = (key: string): string | undefined =>
+    new RegExp(`^${key} *= *(\\S+)`, 'm').exec(readText(file) ?? '')?.[1]?.replace('%(here)s', '.');
+  const script = readText(file && resolve(dirname(file), setting('script_location') ?? '.', 'env.py')) ?? '';
+  const url = /set_main_option|create_(async_)?engine\(/.test(script) ? undefined : setting('sqlalchemy\\.url');
+  return url && !/^driver:|%\(/.test(url) ? addressIn(url) : fromVariables(lookup, stage);
+};
+
+export const flyway: AddressReader = (lookup, stage) => {
+  const { cwd, env, option } = lookup;
+  const files = [
+    option('-configFiles') ?? [],
+    'flyway.toml',
+    'flyway.conf',
+    'conf/flyway.conf',
+    'pom.xml',
+    'build.gradle',
+    'build.gradle.kts',
+  ].flat();
+  const urls = files.flatMap(
+    (file) =>
+      readText(cwd && resolve(cwd, file))
+        ?.replace(/^ *#.*/gm, '')
+        .match(/jdbc:[^\s"'<]+/g) ?? [],
+  );
+  const url = option('-url -Dflyway.url') ?? env.FLYWAY_URL ?? urls[0];
+  return url ? (url !== urls[0] || urls.length === 1 ? addressIn(url) : undefined) : fromVariables(lookup, stage);
 };
 
 export const ecto: AddressReader = (lookup, stage) => {

@@ -3,7 +3,7 @@ import { basename, join, posix, relative } from 'node:path';
 import { patternFinder } from '../../../core/globs.ts';
 import { inCode, listOf } from '../../../core/words.ts';
 import { isInside } from '../../../platform/paths.ts';
-import { isSensitiveFile } from '../../../platform/secrets/sensitive-files.ts';
+import { isDatabase, isSensitiveFile } from '../../../platform/secrets/sensitive-files.ts';
 import { Arguments } from '../../../platform/shell/arguments.ts';
 import { type Field, unknown } from '../../../platform/shell/fields.ts';
 import { programOf } from '../../../platform/shell/wrappers.ts';
@@ -12,7 +12,7 @@ import { hazard, type Measured, together, unseen } from './loss.ts';
 import { LossEstimate } from './loss-estimate.ts';
 import type { GuardContext, GuardRule, Step } from './rule.ts';
 import { folderOf, isFolder, movedInto, pathsOf, startsOf } from './targets.ts';
-import { holdsWork, isDatabase, isDisposable, temporaryFolders } from './worth.ts';
+import { holdsWork, isDisposable, soundsBuilt, temporaryFolders } from './worth.ts';
 
 export interface Deletion {
   targets: Field[];
@@ -54,7 +54,8 @@ export function looksDisposable(field: Field, cwd: string | undefined, context: 
   const path = posix.resolve(cwd ?? '/', field.text);
   const isTemporary = temporaryFolders(context).some((folder) => isInside(path, folder));
   const isInProject = context.root !== undefined && (isInside(path, context.root) || isInside(context.root, path));
-  return isDisposable(field.text.replace(/^\/tmp\//, '')) || (isTemporary && !isInProject);
+  const names = field.text.replace(/^\/tmp\//, '');
+  return isDisposable(names) || soundsBuilt(names) || (isTemporary && !isInProject);
 }
 
 /** Whether a word takes whatever happens to be there, as `*` does, and not a few files that its author has in mind. */

@@ -10,13 +10,17 @@ import { commitOf, commitsOnlyIn, type LoggedCommit, refsIn } from '../../../pla
 import { worktreeFolders } from '../../../platform/git/state.ts';
 import { stashesIn, type Unsaved, unsavedIn } from '../../../platform/git/unsaved.ts';
 import { isInside } from '../../../platform/paths.ts';
+import { BuildOutput } from '../measure/built.ts';
 import { savedEarlier } from './git/earlier.ts';
 import { aboutPaths, describeCommits, type Measured, shown } from './loss.ts';
 import type { GuardContext, Step } from './rule.ts';
 import { isFolder, keptEarlier } from './targets.ts';
-import { isCachePath, isDisposable, temporaryFolders } from './worth.ts';
+import { isCachePath, isDisposable, soundsBuilt, temporaryFolders } from './worth.ts';
 
-type Kind = 'edited' | 'untracked' | 'ignored' | 'outside';
+export type Kind = 'edited' | 'untracked' | 'ignored' | 'outside';
+
+/** Where a call runs, and what comes before it on its line. */
+export type Place = Pick<Step, 'cwd' | 'earlier'>;
 
 const PHRASES: Record<Kind, (amount: number) => string> = {
   edited: (amount) => `${count(amount, 'file')} with uncommitted edits`,
@@ -27,6 +31,13 @@ const PHRASES: Record<Kind, (amount: number) => string> = {
 const MOST_FILES = 2000;
 const MOST_SECONDS = 5;
 
+export function phrasesFor(kinds: readonly Kind[]): string[] {
+  return Object.entries(PHRASES).flatMap(([kind, phrase]) => {
+    const amount = kinds.filter((each) => each === kind).length;
+    return amount > 0 ? phrase(amount) : [];
+  });
+}
+
 /** Whether a path lies in a temporary folder, and not in a home folder or working tree that is kept there. */
 export function isScratch(path: string, kept: readonly string[], context: GuardContext): boolean {
   const innermost = (folders: readonly string[]): number =>
@@ -35,7 +46,7 @@ export function isScratch(path: string, kept: readonly string[], context: GuardC
 }
 
 /** The folders that are never scratch. */
-function workplacesOf(step: Step, context: GuardContext): string[] {
+function workplacesOf(step: Place, context: GuardContext): string[] {
   const start = step.earlier[0]?.cwd ?? step.cwd;
   const trees = [start, step.cwd].map((folder) => folder && worktreeAround(folder));
   const isProject = start && !context.root && !trees[0] && !temporaryFolders(context).includes(start);
@@ -48,7 +59,8 @@ export class LossEstimate {
   readonly files: Map<string, Kind> = new Map();
   readonly #commits: LoggedCommit[] = [];
   readonly #stashes: string[] = [];
-  readonly #step: Step;
+  readonly #step: Place;
+  readonly #built = new BuildOutput();
   readonly #context: GuardContext;
   readonly #kept: string[];
   readonly #isKeptEarlier: (path: string) => boolean;
@@ -62,7 +74,7 @@ export class LossEstimate {
   });
 
   /** `kept` names more folders that are not scratch. A copy in one of the `deleted` paths saves nothing. */
-  constructor(step: Step, context: GuardContext, kept: string[] = [], deleted: string[] = []) {
+  constructor(step: Place, context: GuardContext, kept: string[] = [], deleted: string[] = []) {
     this.#step = step;
     this.#context = context;
     this.#kept = [...workplacesOf(step, context), ...kept];
@@ -100,9 +112,22 @@ export class LossEstimate {
       else if (entry.kind === 'ignored') await this.#walk(inner, 'ignored', root);
       // A folder named `build` that holds tracked files is source.
       else if (entry.kind === 'untracked') await this.#walk(inner, 'untracked', dirname(entry.path));
-      else if (!/(^|\/)dist\//.test(relative(root, inner)) && !this.#isKeptEarlier(inner))
-        this.files.set(inner, 'edited');
+      else if (!this.#isKeptEarlier(inner) && !this.#isCommittedBuild(inner, root)) await this.#count(entry, 'edited');
     }
+  }
+
+  #isCommittedBuild(path: string, root: string): boolean {
+    return /(^|\/)dist\//.test(relative(root, path)) && this.#built.covers(path, root, root);
+  }
+
+  async #count(entry: Unsaved, kind: Kind): Promise<void> {
+    if (!(await this.#context.agent?.isOwnEdit(entry))) this.files.set(entry.path, kind);
+  }
+
+  /** What git does not ignore is meant to be kept, unless its name says otherwise too. */
+  #isBuilt(path: string, kind: Kind, base: string): boolean {
+    if (kind !== 'ignored' && !soundsBuilt(relative(base, path))) return false;
+    return this.#built.covers(path, base, kind === 'outside' ? base : (worktreeAround(base) ?? base));
   }
 
   async #addHistory(root: string): Promise<void> {
@@ -119,9 +144,11 @@ export class LossEstimate {
   /** Only the names below `base` tell whether something is disposable. */
   async #walk(path: string, kind: Kind, base: string): Promise<void> {
     if (this.#isSpent() || isDisposable(relative(base, path), kind === 'ignored') || this.#isKeptEarlier(path)) return;
+    if (this.#isBuilt(path, kind, base)) return;
     const stats = statsOf(path);
     const isBuiltProgram = kind === 'ignored' && stats && stats.mode & 0o100 && !basename(path).includes('.');
-    if (stats?.isFile() && stats.size > 0 && !isBuiltProgram) this.files.set(path, kind);
+    if (stats?.isFile() && stats.size > 0 && !isBuiltProgram)
+      await this.#count({ path, kind: kind === 'ignored' ? kind : 'untracked' }, kind);
     if (!stats?.isDirectory() || ['CACHEDIR.TAG', 'pyvenv.cfg'].some((mark) => existsSync(join(path, mark)))) return;
     if (existsSync(join(path, '.git'))) return this.add(path);
     try {
@@ -141,10 +168,7 @@ export class LossEstimate {
   loss(targets: readonly string[]): Measured | undefined {
     const [paths, kinds] = [[...this.files.keys()], [...this.files.values()]];
     const [commits, stashes] = [this.#commits.length, this.#stashes.length];
-    const phrases = Object.entries(PHRASES).flatMap(([kind, phrase]) => {
-      const amount = kinds.filter((each) => each === kind).length;
-      return amount > 0 ? phrase(amount) : [];
-    });
+    const phrases = phrasesFor(kinds);
     if (commits > 0) phrases.push(`${count(commits, 'commit')} that no remote has`);
     if (stashes > 0) phrases.push(count(stashes, 'stash', 'stashes'));
     if (phrases.length === 0 && !this.#isPartial) return undefined;

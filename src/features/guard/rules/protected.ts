@@ -8,6 +8,7 @@ import { patternFinder } from '../../../core/globs.ts';
 import { count } from '../../../core/words.ts';
 import { stateOfPath } from '../../../platform/disk.ts';
 import { worktreeAround } from '../../../platform/git/head-moves.ts';
+import { ignoresCase } from '../../../platform/letter-case.ts';
 import { isInside } from '../../../platform/paths.ts';
 import { workFolders } from '../../../platform/work-folders.ts';
 import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
@@ -19,7 +20,7 @@ import { isScratch } from './loss-estimate.ts';
 import type { GuardContext, Hazard } from './rule.ts';
 import { isFolder, pathsOf } from './targets.ts';
 import { holdsWork } from './worth.ts';
-import { landingOf, type Write } from './writes.ts';
+import { landingOf, landingsOf, type Write } from './writes.ts';
 
 /** Files that an agent may read and not change. */
 interface Protection {
@@ -65,19 +66,11 @@ function spelled({ target, sources = [], cwd = '/' }: Write): string[] {
 
 /** The paths that it would really change, both as named and with links followed. */
 function reached(write: Write): string[] {
-  const { target, sources = [], cwd, removes } = write;
+  const { target, cwd, removes } = write;
   const isVague = target.isUnknown && !target.listedBy && !target.pattern.startsWith('*');
   const paths = [...(pathsOf(target, cwd) ?? []), ...(isVague && !removes ? spelled(write).slice(0, 1) : [])];
   if (removes) return paths.filter(existsSync);
-  const landed = paths.flatMap((path) => {
-    if (sources.length === 0 || !(isFolder(realPlaceOf(path)) || target.text.endsWith('/'))) return path;
-    return sources.flatMap((source) =>
-      (pathsOf(source, cwd) ?? [source.text]).flatMap((from) => {
-        const place = source.text.endsWith('/.') ? path : join(path, basename(from));
-        return isFolder(from) ? entriesUnder(from, holdsWork).map((file) => join(place, relative(from, file))) : place;
-      }),
-    );
-  });
+  const landed = landingsOf(write, paths).map(({ place }) => place);
   return [...landed, ...landed.map(realPlaceOf)];
 }
 
@@ -114,7 +107,8 @@ function protect(
   ];
   const free = except?.(context);
   const isNamed = (path: string): boolean =>
-    fixed.some((place) => isInside(path, place)) || inProject.some((name) => `${path}/`.includes(`/${name}/`));
+    fixed.some((place) => isInside(path.toLowerCase(), place.toLowerCase())) ||
+    inProject.some((name) => `${path.toLowerCase()}/`.includes(`/${name}/`));
   const mayReach = (write: Write): boolean => {
     if (write.target.listedBy && looksDisposable(write.target, write.cwd, context)) return false;
     const [path = ''] = spelled(write);
@@ -134,7 +128,9 @@ function protect(
     const named = [...fixed, ...(isOther ? inProject.map((name) => join(root, name)) : [])];
     const places = [...new Set([...named, ...named.map(realPlaceOf)])];
     const inside = removes ? places.filter((place) => isInside(place, path) && existsSync(place)) : [];
-    const found = inside.length === 0 && places.some((place) => isInside(path, place)) ? [path] : inside;
+    // A file that is yet to be made has no stored name to go by.
+    const fold = (text: string): string => (ignoresCase(path) ? text.toLowerCase() : text);
+    const found = inside.length === 0 && places.some((place) => isInside(fold(path), fold(place))) ? [path] : inside;
     // Git puts samples in every repository.
     const files = found.flatMap((each) => (each.endsWith('.git/hooks') ? entriesUnder(each, holdsWork) : each));
     return files.filter((file) => !file.endsWith('.sample') && !free?.test(file));

@@ -1,6 +1,8 @@
+import type { HookEvent } from '../../../agents/payload.ts';
 import type { Loss, State, Subject } from '../../../core/target.ts';
 import type { TracedCommand } from '../../../platform/shell/trace.ts';
 import type { GuardSettings } from '../../../services/settings/settings.ts';
+import type { AgentsPart } from '../measure/agents-part.ts';
 import type { GuardRuleId } from '../rules.ts';
 
 /** What an agent is about to do: run a command line, or write files with an editing tool. */
@@ -9,6 +11,7 @@ export interface ToolCall {
   command?: string;
   /** Absolute. */
   paths?: string[];
+  edit?: Pick<NonNullable<HookEvent['edit']>, 'rewrites' | 'shrinksBy'>;
 }
 
 /** What a rule may know besides the command. */
@@ -20,6 +23,8 @@ export interface GuardContext {
   guard: GuardSettings;
   redZones: string[];
   stateHome: string;
+  /** Absent where no conversation is under way. */
+  agent?: AgentsPart;
   /** The names of the mailboxes that agents have taken. */
   seats: string[];
   stateOf(subject: Subject): Promise<State>;

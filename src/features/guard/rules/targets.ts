@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { realPlaceOf } from '../../../agents/setup/text-file.ts';
 import { statsOf } from '../../../platform/disk.ts';
+import { asStored } from '../../../platform/letter-case.ts';
 import { isInside } from '../../../platform/paths.ts';
 import { Arguments } from '../../../platform/shell/arguments.ts';
 import { textsOf } from '../../../platform/shell/carriers.ts';
@@ -24,7 +25,7 @@ export function folderOf({ cwd, cwdOtherwise, earlier }: Step): string | undefin
 
 /** Links on the way to a path are followed, and a link at its end is not. */
 function placeOf(path: string): string {
-  return join(realPlaceOf(dirname(path)), basename(path));
+  return asStored(join(realPlaceOf(dirname(path)), basename(path)));
 }
 
 /** The folders that a `find` starts from. */
@@ -69,7 +70,7 @@ export function pathsOf(field: Field, cwd: string | undefined): string[] | undef
   if (field.text === '') return [];
   if (field.listedBy) return listed(field.listedBy);
   const path = pathOf(field, cwd);
-  if (path) return [/\/\.?$/.test(field.text) ? realPlaceOf(path) : placeOf(path)];
+  if (path) return [/\/\.?$/.test(field.text) ? asStored(realPlaceOf(path)) : placeOf(path)];
   if ((field.isUnknown && field.pattern.startsWith('*')) || (!cwd && !field.pattern.startsWith('/'))) return undefined;
   return globMatches(field.pattern, cwd ?? '/').map(placeOf);
 }
@@ -83,7 +84,7 @@ interface Transfer {
   isMove: boolean;
 }
 
-function transfersBefore({ earlier }: Step): Transfer[] {
+function transfersBefore({ earlier }: Pick<Step, 'earlier'>): Transfer[] {
   return earlier.flatMap(({ words, fields, cwd, fate }) => {
     if (!/^(mv|cp)$/.test(programOf(words)) || fate === 'swallowed') return [];
     const args = new Arguments(fields.slice(1), '-t --target-directory');
@@ -105,7 +106,7 @@ function endsIn(deleted: readonly string[], { destination }: Transfer, later: re
 }
 
 /** Whether an earlier step moves a path away, or copies it, to a place that is not among the `deleted`. */
-export function keptEarlier(step: Step, deleted: readonly string[] = []): (path: string) => boolean {
+export function keptEarlier(step: Pick<Step, 'earlier'>, deleted: readonly string[] = []): (path: string) => boolean {
   const kept = transfersBefore(step).flatMap((each, at, all) =>
     endsIn(deleted, each, all.slice(at + 1)) ? [] : each.sources,
   );

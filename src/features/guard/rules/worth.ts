@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { isDatabase } from '../../../platform/secrets/sensitive-files.ts';
 import type { GuardContext } from './rule.ts';
 
 // What can be told from a path's name about whether something makes it again.
@@ -15,18 +16,14 @@ const CACHES = segment(
   ].join('|'),
 );
 /** Unless git tracks something in them. */
-const OUTPUT = segment(
-  '(dist|build|out|target|coverage)([-_.][\\w.-]+)?|_build|_site|storybook-static|cmake-build-[\\w-]+|\\.?(tmp|temp|scratch)([-_.][^/]*|\\d+)?|[\\w.]+[-_](tmp|temp)',
-);
+const TEMPORARY = segment('\\.?(tmp|temp|scratch)([-_.][^/]*|\\d+)?|[\\w.]+[-_](tmp|temp)');
 /** Only if git ignores them. */
-const IGNORED_OUTPUT = segment(
-  'bin|obj|lib|libs|esm?|cjs|pkg|vendor|deps|env|gen|\\.?generated|__generated__|public|site|logs?|caches?|output|reports?|artifacts|release|Debug|Release|\\.(yarn|husky/_|vercel|netlify|serverless|bundle)',
+const IGNORED_CACHES = segment('__generated__|logs?|caches?|\\.(yarn|husky/_|vercel|netlify|serverless|bundle)');
+const OUTPUT = segment(
+  '(dist|build|out|target|coverage)([-_.][\\w.-]+)?|_build|_site|storybook-static|cmake-build-[\\w-]+',
 );
 const THROWAWAY_FILE =
   /(\.(py[co]|o|class|log|tmp|temp|bak|orig|rej|sw[op]|pid|tsbuildinfo|lcov|prof|coverprofile|whl|vsix)|~|(^|\/)(\.DS_Store|Thumbs\.db|\.coverage[^/]*|nohup\.out|cover\w*\.\w+|package-lock\.json|pnpm-lock\.yaml|[\w-]+\.lockb?))$/;
-const IGNORED_OUTPUT_FILE =
-  /\.([cm]?js|d\.[cm]?ts|map|css|a|so|dylib|dll|exe|wasm|node|jar|war|tgz|out|test|(gen|generated|pb|g)\.\w+)$/;
-const DATABASE = /\.(db|sqlite3?|duckdb|rdb)$/;
 
 export function isCachePath(path: string): boolean {
   return CACHES.test(path);
@@ -37,14 +34,15 @@ export function holdsWork(folder: string): boolean {
   return basename(folder) !== '.git' && !isCachePath(basename(folder));
 }
 
-/** Build output, a cache, installed packages or a temporary file. `path` holds only the names that may count. */
+/** A cache, installed packages or a temporary file. `path` holds only the names that may count. */
 export function isDisposable(path: string, isIgnored = false): boolean {
-  if (CACHES.test(path) || OUTPUT.test(path) || THROWAWAY_FILE.test(path)) return true;
-  return isIgnored && !DATABASE.test(path) && (IGNORED_OUTPUT.test(path) || IGNORED_OUTPUT_FILE.test(path));
+  if (CACHES.test(path) || TEMPORARY.test(path) || THROWAWAY_FILE.test(path)) return true;
+  return isIgnored && !isDatabase(path) && IGNORED_CACHES.test(path);
 }
 
-export function isDatabase(path: string): boolean {
-  return DATABASE.test(path);
+/** Only the project can tell whether it really is. */
+export function soundsBuilt(path: string): boolean {
+  return OUTPUT.test(path);
 }
 
 export function temporaryFolders({ env }: GuardContext): string[] {

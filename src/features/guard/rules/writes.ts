@@ -1,11 +1,15 @@
-import { basename } from 'node:path';
+import { basename, join, relative } from 'node:path';
+import { realPlaceOf } from '../../../agents/setup/text-file.ts';
 import { Arguments } from '../../../platform/shell/arguments.ts';
 import { effectsOf } from '../../../platform/shell/effects.ts';
 import { type Field, joined, literal } from '../../../platform/shell/fields.ts';
 import { programOf } from '../../../platform/shell/wrappers.ts';
+import { entriesUnder } from '../measure/disk-search.ts';
 import { deletionOf } from './deletion.ts';
 import { gitStepOf } from './git/call.ts';
 import type { Step } from './rule.ts';
+import { isFolder, pathsOf } from './targets.ts';
+import { holdsWork } from './worth.ts';
 
 export interface Write {
   target: Field;
@@ -14,6 +18,8 @@ export interface Write {
   removes?: boolean;
   /** For a copy or a move: if the target is a folder, these land in it. */
   sources?: Field[];
+  /** Whether a source that is a folder gives its contents to the target, and not itself. */
+  pours?: (source: Field) => boolean;
 }
 
 const INTO = '-t --target-directory';
@@ -24,12 +30,34 @@ export function landingOf(source: Field, folder: Field): Field {
   return joined([folder, literal('/'), literal(basename(source.text))]);
 }
 
+/** The places that a write puts something in, each with the file that is copied there. This reads the disk. */
+export function landingsOf(
+  { target, sources = [], cwd, pours }: Write,
+  places = pathsOf(target, cwd) ?? [],
+): { place: string; from?: string }[] {
+  if (sources.length === 0) return places.map((place) => ({ place }));
+  return places.flatMap((path) => {
+    const isInto = isFolder(realPlaceOf(path)) || target.text.endsWith('/');
+    return sources.flatMap((source) => {
+      const found = pathsOf(source, cwd);
+      // An earlier step may make what a glob is to match.
+      return (found?.length || (found && isInto) ? found : [source.text]).flatMap((from) => {
+        const place = !isInto || pours?.(source) ? path : join(path, basename(from));
+        if (!isInto || !isFolder(from)) return { place, from };
+        return entriesUnder(from, holdsWork).map((file) => ({ place: join(place, relative(from, file)), from: file }));
+      });
+    });
+  });
+}
+
 function copied(program: string, args: Arguments): Write[] {
   const [into] = args.values(program === 'rsync' ? '' : INTO);
   const [sources, target] = into ? [args.operands, into] : [args.operands.slice(0, -1), args.operands.at(-1)];
   if (!target || sources.length === 0 || args.has('--dry-run')) return [];
+  const isExact = program !== 'rsync' && args.has('-T --no-target-directory');
+  const pours = ({ text }: Field): boolean => isExact || (program === 'rsync' ? /(^|\/)\.?$/ : /(^|\/)\.$/).test(text);
   return [
-    { target, sources },
+    { target, sources, pours },
     ...(program === 'mv' ? sources.map((source) => ({ target: source, removes: true })) : []),
   ];
 }

@@ -37,7 +37,10 @@ export class SharedGit {
     const ref = `refs/heads/${name}`;
     return {
       tip: () => this.#remote.tipOf(ref),
-      advance: (tip, commit) => this.#remote.advance(ref, tip, commit),
+      advance: async (tip, commit) => {
+        const output = await this.#remote.advance(ref, tip, commit);
+        return output === undefined ? undefined : { output };
+      },
       whenRefused: `Let the judge's clone push to ${name}.`,
     };
   }

@@ -1,6 +1,7 @@
+import { TIMEOUT_SECONDS } from '../../../agents/hook-events.ts';
 import type { AgentSetup, InstalledHook, Obstacle, Permission } from '../../../agents/setup/agent.ts';
 import { machineCommand, missingPathIn, selfTestFailure, sharedCommand } from '../../../agents/setup/hook-command.ts';
-import { hasFatalMark, isAsInstalled, TIMEOUT_SECONDS } from '../../../agents/setup/hook-file.ts';
+import { hasFatalMark, isAsInstalled } from '../../../agents/setup/hook-file.ts';
 import { isPresent } from '../../../agents/setup/index.ts';
 import { readText } from '../../../agents/setup/text-file.ts';
 import { type Activity, readActivity } from '../../../services/conversations/hook-activity.ts';
@@ -68,8 +69,11 @@ export function examineAgent(agent: AgentSetup, root: string | undefined, stateH
   const { hooks, unreadable, permission } = readInstallation(agent, root);
   const files = [...new Set(hooks.map(({ file }) => file))];
   const found = isPresent(agent);
-  const lacking = Object.keys(agent.events).filter(
-    (event) => !hooks.some((hook) => hook.event === event && isAsInstalled(agent, hook)),
+  const isIn = (setup: AgentSetup, event: string): boolean =>
+    hooks.some((hook) => hook.event === event && isAsInstalled(setup, hook));
+  const outdated = Object.keys(agent.events).filter((event) => !isIn(agent, event));
+  const lacking = outdated.filter(
+    (event) => !agent.formerly?.lacks.includes(event) && !isIn({ ...agent, ...agent.formerly }, event),
   );
   const isAbsent = hooks.length === 0 && unreadable.length === 0;
   const tried = [...new Map(hooks.map((hook) => [hook.command, hook])).values()].flatMap((hook) =>
@@ -98,6 +102,11 @@ export function examineAgent(agent: AgentSetup, root: string | undefined, stateH
     ...remarksOf(
       'note',
       found && isAbsent && { what: 'No hooks apply here.', next: `Run ${initFor(agent, root ?? agent.userFile())}.` },
+      lacking.length === 0 &&
+        outdated.length > 0 && {
+          what: 'The hooks are from an earlier release, and miss some of the ways in which the agent can act.',
+          next: `Run ${initFor(agent, files[0])}.`,
+        },
       files.length > 1 && {
         what: 'The hooks are in more than one file, and may fire twice.',
         next: 'Keep one set: `readback init --remove` takes out those of this repository.',

@@ -19,7 +19,7 @@ async function passesGuard(child: WorkerProcess, tool_name: string, tool_input: 
     signal,
   });
   if (trouble) child.tell('denied', `A step was not run, since the guard ${trouble.reason}.`);
-  return !trouble && (!text || JSON.parse(text).decision !== 'block');
+  return !trouble && (!text || JSON.parse(text).hookSpecificOutput?.permissionDecision !== 'deny');
 }
 
 /** Never "always": the agent would stop asking. */

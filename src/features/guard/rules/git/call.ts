@@ -6,7 +6,7 @@ import { type Field, literal } from '../../../../platform/shell/fields.ts';
 import { pathOf } from '../../../../platform/shell/scope.ts';
 import { programOf } from '../../../../platform/shell/wrappers.ts';
 import { hazard, type Measured, unseen } from '../loss.ts';
-import type { Hazard, Step } from '../rule.ts';
+import type { GuardContext, Hazard, Step } from '../rule.ts';
 import { folderOf } from '../targets.ts';
 
 export interface GitStep {
@@ -20,7 +20,7 @@ export interface GitStep {
   cwd?: string;
 }
 
-export type GitRule = (git: GitStep) => Hazard[];
+export type GitRule = (git: GitStep, context: GuardContext) => Hazard[];
 
 const MESSAGE = '-m --message -F --file';
 const VALUED: Record<string, string> = {
@@ -56,7 +56,7 @@ export function gitStepOf(step: Step): GitStep | undefined {
   return { step, verb, verbAt, args, settings: own.values('-c').map(({ text }) => text), cwd };
 }
 
-export function earlierGit({ earlier }: Step): GitStep[] {
+export function earlierGit({ earlier }: Pick<Step, 'earlier'>): GitStep[] {
   return earlier.flatMap((step) => gitStepOf(step) ?? []);
 }
 

@@ -9,7 +9,7 @@ import { earlierGit, type GitStep, operandsOf } from './call.ts';
 
 // A command line is measured before any of it runs, so what its earlier steps do has to be foreseen.
 
-export function earlierIn(root: string, step: Step): GitStep[] {
+export function earlierIn(root: string, step: Pick<Step, 'earlier'>): GitStep[] {
   return earlierGit(step).filter(({ cwd, args }) => cwd && worktreeAround(cwd) === root && !args.has('--dry-run'));
 }
 
@@ -28,7 +28,7 @@ export function isStashing({ verb, args }: GitStep): boolean {
 }
 
 /** Whether an earlier step puts an entry into a stash or a commit. */
-export function savedEarlier(step: Step, root: string, countsCommits = true): Selection {
+export function savedEarlier(step: Pick<Step, 'earlier'>, root: string, countsCommits = true): Selection {
   const staged: Selection[] = [(entry) => entry.staged !== undefined && !entry.isUnstaged];
   const [committed, stashed]: [Selection[], Selection[]] = [[], []];
   for (const git of earlierIn(root, step)) {

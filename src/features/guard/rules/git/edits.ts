@@ -48,6 +48,7 @@ async function measureDiscard(
   root: string,
   cwd: string,
   discard: Discard,
+  { agent }: GuardContext,
 ): Promise<Measured | undefined> {
   const { step, verb, args } = git;
   // A reset to another commit may take away the commit that was just made.
@@ -56,7 +57,11 @@ async function measureDiscard(
   const edits = (await editsIn(root, cwd, pathspecsOf(discard.paths))).filter(
     (edit) => (edit.isUnstaged || !discard.keepsStaged) && !(picksSide && edit.kind === 'conflicted') && !isSaved(edit),
   );
-  return lossOfEdits(root, edits);
+  for (const edit of edits) {
+    const lost = discard.keepsStaged ? { ...edit, staged: undefined } : edit;
+    if (!(await agent?.isOwnEdit(lost))) return lossOfEdits(root, edits);
+  }
+  return undefined;
 }
 
 function discardOf(git: GitStep): Discard | undefined {
@@ -73,7 +78,7 @@ function discardOf(git: GitStep): Discard | undefined {
   return undefined;
 }
 
-function checkout(git: GitStep): Hazard[] {
+function checkout(git: GitStep, context: GuardContext): Hazard[] {
   const { args } = git;
   const { operands, beforeDashes } = args;
   const [first] = operands;
@@ -90,15 +95,15 @@ function checkout(git: GitStep): Hazard[] {
       const revisions = beforeDashes ?? (first && (await isRevision(first)) ? 1 : 0);
       const paths = operands.slice(revisions);
       if (paths.length === 0 && !isForced && !takesAll) return undefined;
-      return measureDiscard(git, root, cwd, { paths, keepsStaged: revisions === 0 && paths.length > 0 });
+      return measureDiscard(git, root, cwd, { paths, keepsStaged: revisions === 0 && paths.length > 0 }, context);
     }),
   ];
 }
 
-export const discardsEdits: GitRule = (git) => {
-  if (git.verb === 'checkout') return checkout(git);
+export const discardsEdits: GitRule = (git, context) => {
+  if (git.verb === 'checkout') return checkout(git, context);
   const discard = discardOf(git);
-  return discard ? [gitHazard(git, DISCARDS, (root, cwd) => measureDiscard(git, root, cwd, discard))] : [];
+  return discard ? [gitHazard(git, DISCARDS, (root, cwd) => measureDiscard(git, root, cwd, discard, context))] : [];
 };
 
 export const dropsStash: GitRule = (git) => {

@@ -1,3 +1,4 @@
+import { ReadbackError } from '../../../../core/errors.ts';
 import { configIn } from '../../../../platform/git/refs.ts';
 import { programOf } from '../../../../platform/shell/wrappers.ts';
 import { GIT_VERBS } from '../../triggers.ts';
@@ -22,20 +23,21 @@ const RULES: ((git: GitStep, context: GuardContext) => Hazard[])[] = [
   skipsHooks,
 ];
 const OWN_VERB = new RegExp(`^(${GIT_VERBS.everyday}|${GIT_VERBS.guarded})$`);
-const DEEPEST_ALIAS = 3;
+const DEEPEST_ALIAS = 5;
 
 type Finder = (call: ToolCall, depth: number) => Hazard[];
 
 /** What a word that is none of git's own commands stands for is only known from the repository's settings. */
 function throughAlias(git: GitStep, find: Finder, depth: number): Hazard[] {
   const { verb, verbAt, step } = git;
-  if (!/^\w[\w-]*$/.test(verb) || OWN_VERB.test(verb) || depth >= DEEPEST_ALIAS) return [];
+  if (!/^\w[\w-]*$/.test(verb) || OWN_VERB.test(verb)) return [];
   const terms = { rule: 'guard/git-alias', may: 'run an alias that loses work', isRoutine: true } as const;
   return [
     gitHazard(git, terms, async (root, cwd) => {
       const inline = git.settings.findLast((setting) => setting.startsWith(`alias.${verb}=`))?.replace(/^.*?=/, '');
       const alias = inline ?? (await configIn(root, `^alias\\.${verb}$`)).at(-1)?.[1];
       if (!alias) return undefined;
+      if (depth >= DEEPEST_ALIAS) throw new ReadbackError(`Its aliases nest more than ${DEEPEST_ALIAS} deep.`);
       const args = step.words.slice(verbAt + 1).map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
       const isShell = alias.startsWith('!');
       const command = [isShell ? alias.slice(1) : `git ${alias}`, ...args].join(' ');

@@ -2,13 +2,13 @@ import { resolve } from 'node:path';
 import { fingerprint } from '../../../../core/fingerprint.ts';
 import type { State, Subject } from '../../../../core/target.ts';
 import { shorten } from '../../../../core/words.ts';
+import { withoutCredentials } from '../../../../platform/secrets/credentials.ts';
 import { programOf } from '../../../../platform/shell/wrappers.ts';
 import type { Account, Lookup } from '../../measure/accounts.ts';
 import { readVariables, type Variables } from '../../measure/files.ts';
 import { hazard } from '../loss.ts';
 import type { GuardContext, Hazard, Step } from '../rule.ts';
 import type { ToolArguments } from './arguments.ts';
-import { withoutCredentials } from './credentials.ts';
 
 /** A container or a host in which a step runs. */
 export interface Host {

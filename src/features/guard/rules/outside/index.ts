@@ -1,5 +1,6 @@
 import { OUTSIDE_TRIGGER } from '../../outside-triggers.ts';
 import type { GuardRule } from '../rule.ts';
+import { unreadable } from '../unreadable.ts';
 import type { Call, OutsideRule } from './call.ts';
 import { clientRule } from './database.ts';
 import { resetRule } from './database-resets.ts';
@@ -28,7 +29,11 @@ const mayMatter = ({ place, words }: Call): boolean => place !== undefined || OU
 function anywhere(depth: number): OutsideRule {
   return (call, context) => [
     ...(mayMatter(call) ? BUILT_IN.flatMap((rule) => rule(call, context)) : []),
-    ...(depth > 0 ? callsElsewhere(call).flatMap((inner) => anywhere(depth - 1)(inner, context)) : []),
+    ...callsElsewhere(call).flatMap((inner) => {
+      const why = `It goes through more than ${DEEPEST_PLACE} hosts and containers.`;
+      const unread = inner.unread ?? (depth === 0 ? { text: inner.words.join(' '), why } : undefined);
+      return unread ? unreadable(unread) : anywhere(depth - 1)(inner, context);
+    }),
   ];
 }
 

@@ -1,3 +1,5 @@
+import { looksRandom } from './scanner.ts';
+
 const VALUE = /("[^"]*"|'[^']*'|[^\s"']+)/.source;
 
 /** Each keeps its first group and drops what follows. */
@@ -16,4 +18,20 @@ const PLACES: RegExp[] = [
 /** Masks what stands where a command takes a password or token, however short or plain it is. */
 export function withoutCredentials(text: string): string {
   return PLACES.reduce((masked, place) => masked.replace(place, '$1[secret]'), text);
+}
+
+/** The last group of each is the secret. */
+const IN_USE: RegExp[] = [
+  /authorization["']?(?::|=>?|",) *\[?["']?(?:[a-z]{3,12} +)?([\w.~+/=-]{12,4000})/gi,
+  /\bbearer +([\w.~+/=-]{16,4000})/gi,
+  /:\/\/[^\s:/@]{0,100}:([^\s@/]{8,300})@/g,
+  /(?:cookie: *|[?&;] ?)[\w-]{0,30}(?:session(?:id)?|sid|token|key|sig(?:nature)?)=([\w.%~+/=-]{16,4000})/gi,
+  /(?<![\w-])(eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{16,1000})/g,
+];
+
+/** Values that output shows being used as credentials: in a header, in a URL, or as a signed token. */
+export function secretsInUse(text: string): string[] {
+  const values = IN_USE.flatMap((place) => Array.from(text.matchAll(place), ([, value = '']) => value));
+  // Base64 need not hold a digit.
+  return values.filter((value) => looksRandom(value) || value.startsWith('eyJ') || /([a-z][A-Z]{2}.*?){2}/.test(value));
 }

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { worktreeAround } from '../../platform/git/head-moves.ts';
-import type { ToolUse } from '../../services/conversations/conversation.ts';
+import type { ToolUse } from './conversation.ts';
 
 /** `unsure` is the agent's, or partly or wholly someone else's. Such a file is judged, but never a reason to refuse. */
 export type Author = 'agent' | 'unsure' | 'other';
@@ -23,7 +23,7 @@ function realPath(path: string): string {
 }
 
 /** When a file was last written, or for one that is gone, the folder that lost it. */
-function changedAt(path: string): number {
+export function changedAt(path: string): number {
   return lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? changedAt(dirname(path));
 }
 
@@ -63,6 +63,56 @@ export function authorshipOf(tools: readonly ToolUse[], others: ToolUse[][]): (a
     const isRival = (call: Call): boolean => !call.use.paths && isDuring(call) && worktreeAround(call.use.cwd) === root;
     return !edited.has(path) && theirs.some(isRival) ? 'unsure' : author;
   };
+}
+
+/** What a conversation's calls show about who changed a file, and when. */
+export class CallHistory {
+  readonly #calls: Call[];
+  readonly #sightings = new Map<string, number[]>();
+
+  constructor(tools: readonly ToolUse[]) {
+    this.#calls = callsIn(tools);
+    for (const [path, time] of tools.flatMap(({ named }) => Object.entries(named ?? {})))
+      this.#sightings.set(path, [...(this.#sightings.get(path) ?? []), time]);
+  }
+
+  hasNamed(path: string): boolean {
+    return this.#sightings.has(path);
+  }
+
+  /** Whether a call of the agent's own was at work on the file at that time. */
+  wasAtWork(path: string, time: number): boolean {
+    return this.#calls.some(
+      ({ use, from, to = 0 }) =>
+        time >= from && time <= to && !use.unpacksWork && (use.paths?.some((each) => realPath(each) === path) ?? true),
+    );
+  }
+
+  /** The same for a command, which includes one that went on in the background. */
+  mayHaveRunAt(time: number): boolean {
+    const isAtWork = ({ use, from, to = Infinity }: Call): boolean => time >= from && (time <= to || use.goesOn);
+    return this.#calls.some((call) => !call.use.paths && isAtWork(call));
+  }
+
+  /** For a file that is gone, by the last change of its folder, which moves on with every later file in it. */
+  mayHaveRemovedBy(time: number): boolean {
+    const isDuring = ({ from, to = 0 }: Call): boolean => time >= from && time <= to;
+    const hasRunBefore = this.#calls.some(({ use, from }) => !use.paths && from <= time);
+    return this.mayHaveRunAt(time) || (hasRunBefore && this.#calls.some(isDuring));
+  }
+
+  /** Whether the change at `latest`, and every one that a call has seen after `since`, was the agent's own. */
+  isOnlyAuthor(path: string, latest: number, since: number): boolean {
+    const times = [...(this.#sightings.get(path) ?? []), latest];
+    return times.every((time) => time < since || this.wasAtWork(path, time));
+  }
+
+  /** A file that the person has let the agent replace is the agent's from then on. */
+  hasMade(path: string, born: number, latest: number): boolean {
+    const approved = this.#calls.findLast(({ use }) => use.approvedPaths?.includes(path))?.from;
+    if (approved !== undefined && latest >= approved) return this.isOnlyAuthor(path, latest, approved);
+    return this.wasAtWork(path, born) && this.isOnlyAuthor(path, latest, 0);
+  }
 }
 
 function byOwnTools(calls: readonly Call[]): (absolutePath: string) => Author {
