@@ -1,5 +1,5 @@
 // Prints each figure beside its target. `npm run bench -- NAME` runs one benchmark.
-const BENCHMARKS = ['verify', 'tamper', 'hook', 'audit', 'delegate', 'watch', 'drift', 'temporal', 'ui'];
+const BENCHMARKS = ['verify', 'tamper', 'hook', 'inputs', 'audit', 'delegate', 'watch', 'drift', 'temporal', 'ui'];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 for (const name of chosen) {

@@ -29,7 +29,6 @@ export interface HookEvent {
     /** How many more characters it removes than it adds. */
     shrinksBy: number;
   };
-  isSubagent: boolean;
   /** The prompt that a tool schedules, or at a stop all that are still to come. */
   scheduled?: string[];
   /** The files that an editing tool names. Absent for any other tool. */
@@ -130,7 +129,6 @@ export function readPayload(agent: string, payload: Fields): HookEvent | undefin
       rewrites: rewritesOf(cwd, file, input, patch),
       shrinksBy: shrinkageOf(input, patch),
     },
-    isSubagent: textOf(payload.agent_id) !== undefined,
     scheduled: crons?.flatMap((cron: Fields | null) => textOf(cron?.prompt) ?? []),
     paths,
     folders: [...named, workFolder].flatMap((folder) => (folder ? resolve(cwd, folder) : [])),

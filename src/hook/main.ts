@@ -16,7 +16,8 @@ type Turn = typeof import('./turn.ts');
 const SELF_TEST = 'ReadbackSelfTest';
 const SECONDS_TO_SPARE = 4;
 
-async function handle(event: HookEvent, home: string): Promise<HookReply> {
+async function handle(event: HookEvent): Promise<HookReply> {
+  const home = stateHome();
   const { agent, moment } = event;
   const slow = (): Turn => loadBundle('turn', moment);
   if (moment === 'before-tool' && (event.scheduled || needsGuard(event, home))) return slow().handleTool(event, home);
@@ -87,7 +88,7 @@ export async function replyTo(event: HookEvent, payload: Record<string, unknown>
   const fault = (error: unknown): HookReply => replyToFault(event.agent, event, error);
   const run = process.env.READBACK_RUN;
   if (run) return handleInRun(event, payload, run).catch(fault);
-  const reply = await handle(event, stateHome())
+  const reply = await handle(event)
     .then((own) => withNews(event, own))
     .catch(fault);
   // The guard has had its say.

@@ -6,10 +6,10 @@ import { drive, drivers, machineFor } from './drivers.ts';
 
 // Each run leaves a line, and then the same loss to be asked about again.
 const DELETE = 'rm -r drafts && echo ran >> runs.txt';
-const RESTORE = 'mkdir drafts && echo unsaved > drafts/plan.md';
+const RESTORE = 'mv spare drafts';
 
 async function start(context, driver) {
-  const machine = machineFor(context, driver).write({ 'drafts/plan.md': 'unsaved\n' });
+  const machine = machineFor(context, driver).write({ 'drafts/plan.md': 'unsaved\n', 'spare/plan.md': 'unsaved\n' });
   await machine.install(driver.id);
   await driver.trust?.(machine);
   const [remove, restore] = [driver.run(DELETE), driver.run(RESTORE)];

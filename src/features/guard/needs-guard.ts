@@ -6,6 +6,7 @@ import { mayOverwrite } from './may-overwrite.ts';
 import { mayNeedGuard, mayWrite } from './triggers.ts';
 
 const CLIMBS = /(?<![\w.])\.\.(?![\w.])/;
+const LEADS_OUT = /(^|[\s"'=>])(~|\$|\/(?!work\b|dev\/))(?!REPORT)/;
 
 /** A worker's own folders lie in the state home, and naming them is no reason to look closer. */
 function withoutWorkFolders(text: string, home: string): string {
@@ -28,7 +29,9 @@ export function needsGuard(event: HookEvent, home: string): boolean {
   if (texts.length === 0) return false;
   const plain = texts.map((text) => withoutWorkFolders(text, home));
   if (plain.some((text) => mayNeedGuard(text) || text.includes(home))) return true;
-  if (mayOverwrite(event)) return true;
+  // A run's worktree holds no work but its worker's.
+  const staysInRun = process.env.READBACK_RUN && !plain.some((text) => LEADS_OUT.test(text) || CLIMBS.test(text));
+  if (!staysInRun && mayOverwrite(event)) return true;
   // From a run's worktree, the records are only a `..` away.
   const isNearRecords =
     cwd.startsWith(`${home}/`) && (CLIMBS.test(command ?? '') || withoutWorkFolders(cwd, home) === cwd);

@@ -52,6 +52,8 @@ interface Run {
 const MOST_VISITS = 5000;
 const LONGEST_VALUE = 20_000;
 const MOST_COMMANDS = 20_000;
+/** The parser stops at 256 levels, and the stack may run out sooner. */
+const TOO_DEEP = 'Its brackets nest too deeply.';
 
 /** Ends the reading of a line that is beyond the limits. */
 class TooMuch extends Error {}
@@ -87,7 +89,7 @@ class Trace extends Walk {
   override run(): this {
     super.run();
     for (const trap of this.#traps) this.#follow(trap);
-    if (this.errors.some((error) => /nesting/.test(error))) throw new TooMuch('Its brackets nest more than 256 deep.');
+    if (this.errors.some((error) => /nesting/.test(error))) throw new TooMuch(TOO_DEEP);
     return this;
   }
 
@@ -286,6 +288,6 @@ export function traceScript(text: string, { cwd, env, root }: TraceOptions): Tra
     return run.traced;
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
-    return [unreadCommand(text, error instanceof TooMuch ? error.message : 'It nests too deeply.')];
+    return [unreadCommand(text, error instanceof TooMuch ? error.message : TOO_DEEP)];
   }
 }

@@ -12,7 +12,7 @@ const SLIPS: readonly [RegExp, string][] = [
   [/\u00a0/, 'this line has a non-breaking space. Type a plain space there.'],
 ];
 /** An editor shows these as line ends and YAML does not, so a comment would swallow the lines after it. */
-const FALSE_LINE_END = /\r(?!\n|$)|#.*?(?<![^\n]{2000})[\u0085\u2028\u2029]/;
+const FALSE_LINE_END = /\r(?!\n|$)|[\u0085\u2028\u2029](?<=#[^\n]{1,2000})/;
 
 /** The keys that a schema accepts at a path. */
 function keysAt(schema: Schema, path: PropertyKey[]): string[] {

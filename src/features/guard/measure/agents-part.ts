@@ -75,6 +75,6 @@ export class AgentsPart {
 
   hasRead(path: string): boolean {
     // What a subagent reads is in a transcript that its hooks do not name.
-    return this.#event.isSubagent || this.#ever().hasNamed(path) || this.#read().has(path);
+    return this.#event.subagent !== undefined || this.#ever().hasNamed(path) || this.#read().has(path);
   }
 }

@@ -32,6 +32,8 @@ const DEFAULT_OUTPUT: [file: RegExp, mentions: RegExp | undefined, folders: RegE
 /** Only a build leaves one of these. */
 const BUILD_MARK =
   /^(CMakeCache\.txt|build\.ninja|\.buildinfo|lcov\.info|lcov-report|coverage-final\.json|\.resultset\.json)$|\.(tsbuildinfo|[cm]?js\.map)$/;
+/** What bundlers write. */
+export const BUNDLED: RegExp = /\.([cm]?js|d\.[cm]?ts|css)$/;
 const BUILD_FILE =
   /^((GNU)?[Mm]akefile|\.?[Jj]ustfile|Taskfile\.\w+|Rakefile|[Gg](ulp|runt)file\.\w+|[jt]sconfig.*\.json|(angular|turbo|nx|project|typedoc)\.json|.+\.config\.[cm]?[jt]s|(es)?build[\w.-]*\.(sh|[cm]?[jt]s|py|xml|ya?ml)|buf\.gen\.ya?ml|codegen\.\w+|.+\.prisma)$/;
 const BUILD_SCRIPT = /build|compile|bundle|clean|gen|docs|prepare|pack|dist|cover|postinstall/;
@@ -110,7 +112,7 @@ function isDefault(folder: string): boolean {
 function isCompiled(file: string): boolean {
   if (/(\.(map|a|so|dylib|dll|exe|wasm|node|jar|war|tgz|test|(gen|generated|pb|g)\.\w+)|\/a\.out)$/.test(file))
     return true;
-  const stem = file.replace(/\.([cm]?js|d\.[cm]?ts|css)$/, '');
+  const stem = file.replace(BUNDLED, '');
   const sources = ['ts', 'tsx', 'mts', 'cts', 'coffee', 'scss', 'sass', 'less'].map((ending) => `${stem}.${ending}`);
   return stem !== file && [`${file}.map`, ...sources].some((source) => existsSync(source));
 }

@@ -10,7 +10,7 @@ import { commitOf, commitsOnlyIn, type LoggedCommit, refsIn } from '../../../pla
 import { worktreeFolders } from '../../../platform/git/state.ts';
 import { stashesIn, type Unsaved, unsavedIn } from '../../../platform/git/unsaved.ts';
 import { isInside } from '../../../platform/paths.ts';
-import { BuildOutput } from '../measure/built.ts';
+import { BUNDLED, BuildOutput } from '../measure/built.ts';
 import { savedEarlier } from './git/earlier.ts';
 import { aboutPaths, describeCommits, type Measured, shown } from './loss.ts';
 import type { GuardContext, Step } from './rule.ts';
@@ -126,7 +126,9 @@ export class LossEstimate {
 
   /** What git does not ignore is meant to be kept, unless its name says otherwise too. */
   #isBuilt(path: string, kind: Kind, base: string): boolean {
-    if (kind !== 'ignored' && !soundsBuilt(relative(base, path))) return false;
+    const isNamedSo = soundsBuilt(relative(base, path));
+    if (kind !== 'ignored' && !isNamedSo) return false;
+    if (kind === 'ignored' && isNamedSo && BUNDLED.test(path)) return true;
     return this.#built.covers(path, base, kind === 'outside' ? base : (worktreeAround(base) ?? base));
   }
 

@@ -36,7 +36,8 @@ function throughAlias(git: GitStep, find: Finder, depth: number): Hazard[] {
     gitHazard(git, terms, async (root, cwd) => {
       const inline = git.settings.findLast((setting) => setting.startsWith(`alias.${verb}=`))?.replace(/^.*?=/, '');
       const alias = inline ?? (await configIn(root, `^alias\\.${verb}$`)).at(-1)?.[1];
-      if (!alias) return undefined;
+      // Git itself refuses an alias that stands for itself.
+      if (!alias || alias.split(' ')[0] === verb) return undefined;
       if (depth >= DEEPEST_ALIAS) throw new ReadbackError(`Its aliases nest more than ${DEEPEST_ALIAS} deep.`);
       const args = step.words.slice(verbAt + 1).map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
       const isShell = alias.startsWith('!');
