@@ -82,6 +82,8 @@ function doubtAbout(failure: Run, runs: readonly Run[], ledger: Ledger): string 
       : run.variables !== failure.variables && run.key === failure.key;
   if (runs.some((run) => run.verdict === 'passed' && !isAfter(ledger.lastChange, run) && isOtherSetting(run)))
     return 'a run in another folder or with other variables passed';
+  if (later.some((run) => run.verdict === 'passed' && run.variables !== failure.variables))
+    return 'a later run with other variables passed';
   const compiler = failure.kind === 'build' ? COMPILERS.exec(failure.key)?.[0] : undefined;
   const compiled = (['lint', 'types', 'test'] as const).flatMap((kind) => ledger.runs(kind));
   if (

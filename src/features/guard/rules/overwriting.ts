@@ -10,6 +10,7 @@ import { isSecretSetting } from '../../../platform/secrets/scanner.ts';
 import { isEnvFile, isSensitiveFile } from '../../../platform/secrets/sensitive-files.ts';
 import { workFolders } from '../../../platform/work-folders.ts';
 import { readText } from '../measure/files.ts';
+import { looksDisposable } from './deletion.ts';
 import { aboutPaths, hazard, type Measured, shown } from './loss.ts';
 import { type Kind, LossEstimate, type Place, phrasesFor } from './loss-estimate.ts';
 import { overwritesOf, type Replacement } from './replacements.ts';
@@ -97,7 +98,10 @@ async function measure(
 export const overwritesWork: GuardRule = (step, context) => {
   const overwrites = overwritesOf(step);
   if (overwrites.length === 0) return [];
-  const isRoutine = !overwrites.some(({ target }) => isSensitiveFile(target.text)) && step.words[1] !== 'show';
+  const isRoutine = overwrites.every(
+    ({ target }) =>
+      looksDisposable(target, step.cwd, context) || (!isSensitiveFile(target.text) && step.words[1] !== 'show'),
+  );
   return [
     hazard({ ...TERMS, isRoutine }, () =>
       measure(
