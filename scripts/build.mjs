@@ -3,6 +3,7 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeF
 import { basename, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { noticesFor } from './notices.mjs';
+import { packGrammars } from './pack-grammars.mjs';
 import { pastIndexes } from './past-indexes.mjs';
 
 const metafiles = [];
@@ -116,4 +117,4 @@ await build({
   },
 });
 
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(metafiles));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(metafiles, packGrammars()));

@@ -26,13 +26,13 @@ function inlinedNotices(path) {
   );
 }
 
-/** The licence of every package from which esbuild put code into a bundle. */
-export function noticesFor(metafiles) {
+/** The licence of every package from which esbuild put code into a bundle, and of those that are `packed` whole. */
+export function noticesFor(metafiles, packed) {
   const inputs = metafiles
     .flatMap(({ outputs }) => Object.values(outputs))
     .flatMap((output) => Object.entries(output.inputs))
     .flatMap(([path, { bytesInOutput }]) => (bytesInOutput > 0 && PACKAGE_FOLDER.test(path) ? path : []));
-  const folders = new Set(inputs.map((path) => PACKAGE_FOLDER.exec(path)[0]));
+  const folders = new Set([...packed, ...inputs.map((path) => PACKAGE_FOLDER.exec(path)[0])]);
   const notices = new Set([...[...folders].map(noticeOf), ...[...new Set(inputs)].flatMap(inlinedNotices)]);
   const sections = ['The bundles in this folder hold code from these packages.', ...[...notices].sort()];
   return `${sections.join(`\n\n${'='.repeat(80)}\n`)}\n`;

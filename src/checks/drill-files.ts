@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { languageOf } from '../languages/language-of.ts';
+import { isBreakable, languageOf } from '../languages/language-of.ts';
 import type { ParsedFile } from '../languages/model/source-model.ts';
 import type { TreeEdit } from '../platform/git/edit-tree.ts';
 import { filesMentioning } from '../platform/git/search.ts';
@@ -19,12 +19,12 @@ const IDLE = /^(true|:|echo|printf|sleep|date|pwd|cd|set|export|tee|exit 0)$/;
 const INTERPRETER = /^(node|tsx|ts-node|bun|python[\d.]*|ruby|perl|php|(ba|da|z)?sh)$/;
 const DEEPEST = 5;
 
-/** The files that may hold tests in a language that Readback reads. */
+/** The files that may hold tests in a language that Readback can plant faults in. */
 export async function testFiles({ paths, evidence: { reader, change } }: DrillContext): Promise<string[]> {
   const hasRust = paths.some((path) => languageOf(path) === 'rust');
   const inline = new Set(hasRust ? await filesMentioning(reader.repository, change.tree, ['#[test]', '::test]']) : []);
   return paths.filter((path) =>
-    languageOf(path) === 'rust' ? inline.has(path) : languageOf(path) && roleOf(path) === 'test',
+    languageOf(path) === 'rust' ? inline.has(path) : isBreakable(languageOf(path)) && roleOf(path) === 'test',
   );
 }
 

@@ -9,6 +9,9 @@ export interface LeftOut {
   reason: string;
 }
 
+/** Starts the reason for leaving out a changed test or CI file, which the headline counts. */
+export const UNREAD_CHECKS = 'a test or CI file that was not read';
+
 /** Why a check could not reach an answer, and what would let it. */
 export interface Unknown {
   reason: string;

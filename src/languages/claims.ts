@@ -21,6 +21,12 @@ const LONGEST_MEANING = 300;
 export class ClaimReader {
   readonly #literals = new Map<string, Code>();
   readonly #meanings = new Map<string, string>();
+  readonly #outer: (name: string) => Code | undefined;
+
+  /** `outer` gives the value of a constant around the test. */
+  constructor(outer: (name: string) => Code | undefined) {
+    this.#outer = outer;
+  }
 
   learn(target: Code, value: Code): void {
     const names = target.kind === 'list' ? target.parts : [target];
@@ -91,7 +97,10 @@ export class ClaimReader {
     const [, converted] = code.parts;
     if (converted && code.parts.length === 2 && isLiteral(converted) && CONVERSION.test(calleeOf(code)))
       return converted;
-    return (code.kind === 'name' && this.#literals.get(code.name)) || code;
+    const isConstant = code.kind === 'member' && /^(self|this|static|cls|\$this)$/.test(code.parts[0]?.name ?? '');
+    if ((code.kind !== 'name' && !isConstant) || this.#meanings.has(code.name)) return code;
+    const value = this.#literals.get(code.name) ?? this.#outer(code.name);
+    return value && isLiteral(value) ? value : code;
   }
 
   #meaningOf(code: Code): string {

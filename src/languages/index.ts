@@ -1,7 +1,9 @@
 import { once } from '../core/once.ts';
+import { csharp } from './csharp/syntax.ts';
 import { go } from './go/syntax.ts';
 import { java } from './java/syntax.ts';
 import { javascript } from './javascript/syntax.ts';
+import { kotlin } from './kotlin/syntax.ts';
 import {
   anyKind,
   field,
@@ -20,11 +22,14 @@ import type { Code } from './model/code.ts';
 import type { Declaration, Mark, SourceModel, Span, TestCase } from './model/source-model.ts';
 import { blankSpans, isWithin, tokensOf } from './model/source-text.ts';
 import { parse, parseAside } from './parser.ts';
+import { php } from './php/syntax.ts';
 import { python } from './python/syntax.ts';
+import { ruby } from './ruby/syntax.ts';
 import { rust } from './rust/syntax.ts';
 import { findSuppressions } from './suppressions.ts';
+import { swift } from './swift/syntax.ts';
 
-const languages: readonly Language[] = [javascript, python, go, rust, java];
+const languages: readonly Language[] = [javascript, python, go, rust, java, csharp, kotlin, php, ruby, swift];
 
 interface Syntax {
   language: Language;
@@ -36,6 +41,7 @@ interface Syntax {
   /** By where each starts. */
   tests(): Map<number, { test: TestNode; span: Span }>;
   functions(): Map<number, { node: Node; span: Span }>;
+  bindings(): Map<number, { node: Node; span: Span }>;
 }
 
 /** A syntax tree is many times the size of its text, so models keep none, and only the latest few stay. */
@@ -53,6 +59,8 @@ function syntaxOf(language: Language, path: string, text: string, parsed?: Node)
   const found = findKinds(root, 'ERROR', ...language.commentKinds);
   const error = found.find((node) => kindOf(node) === 'ERROR');
   const comments = (error ? found.filter((node) => kindOf(node) !== 'ERROR') : found).map((node) => spanOf(node));
+  const placed = (kinds: string[]): ReturnType<Syntax['functions']> =>
+    byStart(findKinds(root, ...kinds).map((node) => ({ node, span: spanOf(node) })));
   const syntax: Syntax = {
     language,
     root,
@@ -66,9 +74,8 @@ function syntaxOf(language: Language, path: string, text: string, parsed?: Node)
           .map((test) => ({ test, span: spanOf(test.prelude?.[0] ?? test.node, test.node) })),
       ),
     ),
-    functions: once(() =>
-      byStart(findKinds(root, ...language.functionKinds).map((node) => ({ node, span: spanOf(node) }))),
-    ),
+    functions: once(() => placed(language.functionKinds)),
+    bindings: once(() => placed(language.bindingKinds)),
   };
   if (recent.push({ path, text, syntax }) > MOST_TREES) recent.shift();
   return syntax;
@@ -98,24 +105,41 @@ function findTestCases({ language, root, code, tests }: Syntax, text: string): T
   });
 }
 
-function nameOf(node: Node | null): string | undefined {
+function nameOf(node: Node | null, language: Language): string | undefined {
+  if (language.nameOf) return node ? language.nameOf(node) : undefined;
   // `exports.parse = …` declares `parse`.
   const name = (fieldText(node, 'name') || fieldText(node, 'left') || fieldText(node, 'key')).split('.').at(-1) ?? '';
-  return /^[#$\p{L}_][$\p{L}\p{N}_]*$/u.test(name) ? name : undefined;
+  return /^[#$\p{L}_][$\p{L}\p{N}_]*[?!]?$/u.test(name) ? name : undefined;
 }
 
 function findDeclarations({ root, language }: Syntax): Declaration[] {
   const isLocal = { inside: { ...anyKind(language.functionKinds), stopBy: 'end' as const } };
   return root.findAll({ rule: { ...anyKind(language.declarationKinds), not: isLocal } }).flatMap((node) => {
-    const name = nameOf(node);
+    const name = nameOf(node, language);
     return name ? { ...spanOf(node), name } : [];
   });
 }
 
 function findFunctions(syntax: Syntax): Declaration[] {
   return [...syntax.functions().values()].flatMap(({ node, span }) => {
-    const name = field(node, 'body') && (nameOf(node) ?? nameOf(node.parent()));
+    const { language } = syntax;
+    const name =
+      (language.nameOf || field(node, 'body')) && (nameOf(node, language) ?? nameOf(node.parent(), language));
     return name ? { ...span, name } : [];
+  });
+}
+
+function findBindings({ bindings, functions, language }: Syntax, tests: readonly TestCase[]): SourceModel['bindings'] {
+  const scopes = [...functions().values()].map(({ span }) => span);
+  const [around, open]: [Span[], Span[]] = [[], []];
+  let [nextScope, nextTest] = [0, 0];
+  return [...bindings().values()].flatMap(({ node, span }) => {
+    for (let test = tests[nextTest]; test && test.start <= span.start; test = tests[++nextTest]) around.push(test);
+    for (let scope = scopes[nextScope]; scope && scope.start < span.start; scope = scopes[++nextScope])
+      open.push(scope);
+    for (const spans of [around, open]) while (spans.length > 0 && !isWithin(span, spans.at(-1))) spans.pop();
+    const name = around.length === 0 && (nameOf(node, language) ?? /^\w+/.exec(node.text())?.[0]);
+    return name ? { ...span, name, scope: open.at(-1) } : [];
   });
 }
 
@@ -136,12 +160,16 @@ export async function modelSource(path: string, text: string, isTestFile: boolea
   if (!language) return undefined;
   const syntax = (): Syntax => syntaxOf(language, path, text);
   const { comments, code, errorLine } = syntaxOf(language, path, text, await parseAside(language.grammar(path), text));
-  const inlineTests = isTestFile || !/#\[[^\]]*(test|quickcheck)/.test(code) ? [] : findInlineTests(syntax());
+  const inlineTests =
+    isTestFile || !language.findInlineTests || !/#\[[^\]]*(test|quickcheck)/.test(code)
+      ? []
+      : findInlineTests(syntax());
   const tests = once(() => (isTestFile || inlineTests.length > 0 ? findTestCases(syntax(), text) : []));
   const declarations = once(() =>
     isTestFile ? [] : findDeclarations(syntax()).filter((found) => !inlineTests.some((span) => isWithin(found, span))),
   );
   const functions = once(() => findFunctions(syntax()));
+  const bindings = once(() => findBindings(syntax(), tests()));
   const suppressions = once(() => findSuppressions(text, code, comments));
   const imports = once(() => findKinds(syntax().root, ...language.importKinds).map((node) => spanOf(node)));
   return {
@@ -159,6 +187,9 @@ export async function modelSource(path: string, text: string, isTestFile: boolea
     get functions() {
       return functions();
     },
+    get bindings() {
+      return bindings();
+    },
     get suppressions() {
       return suppressions();
     },
@@ -166,6 +197,11 @@ export async function modelSource(path: string, text: string, isTestFile: boolea
       return imports();
     },
     bodyOf: (test) => lowerNode(syntax(), syntax().tests().get(test.start)?.test.body),
+    wholeOf: (test) => lowerNode(syntax(), syntax().tests().get(test.start)?.test.node),
+    valueFor: (binding) => {
+      const code = lowerNode(syntax(), syntax().bindings().get(binding.start)?.node);
+      return code?.text.includes('=') ? code.parts.at(-1) : undefined;
+    },
     definitionOf: (declared) => lowerNode(syntax(), syntax().functions().get(declared.start)?.node),
     statementAt: (offset) =>
       lowerNode(

@@ -32,6 +32,10 @@ export interface Language {
   importKinds: string[];
   /** Node kinds that declare something under their `name`, `left` or `key` field. */
   declarationKinds: string[];
+  /** Node kinds that give a name a value. */
+  bindingKinds: string[];
+  /** For a grammar that has no fields. */
+  nameOf?(declaration: Node): string | undefined;
   /** What is declared inside one of these is local. */
   functionKinds: string[];
   shapes: Record<string, Shape>;
@@ -51,7 +55,7 @@ export function anyKind(kinds: readonly string[]): { any: { kind: string }[] } {
 }
 
 export function findKinds(node: Node, ...kinds: string[]): Node[] {
-  return node.findAll({ rule: anyKind(kinds) });
+  return kinds.length > 0 ? node.findAll({ rule: anyKind(kinds) }) : [];
 }
 
 export function field(node: Node | null | undefined, name: string): Node | undefined {
@@ -69,13 +73,13 @@ export function parts(node: Node | null | undefined): Node[] {
 
 /** A string literal's content; any other expression as it is written. */
 export function unquote(text: string): string {
-  const [, , content] = /^[a-zA-Z]{0,2}#*("""|'''|["'`])(.*)\1#*$/s.exec(text) ?? [];
+  const [, , content] = /^[a-zA-Z@$]{0,2}#*("""|'''|["'`])(.*)\1#*$/s.exec(text) ?? [];
   return content === undefined ? text : content.replace(/\\(["'`\\])/g, '$1');
 }
 
 /** A mark whose condition is plainly true has none, and one whose condition is plainly false is no mark. */
 export function markIf(node: Node, effect: Mark['effect'], condition?: string): MarkNode[] {
-  if (/^(false|0|null|undefined)$/i.test(condition ?? '')) return [];
+  if (/^(false|0|null|nil|undefined|!true)$/i.test(condition ?? '')) return [];
   return [{ node, effect, condition: /^(true|1|!false|not false)$/i.test(condition ?? '') ? undefined : condition }];
 }
 

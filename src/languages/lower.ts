@@ -65,7 +65,8 @@ function lowerAll(nodes: Node[], source: Source, depth: number): Code[] {
 
 function lowerFunction(whole: Code, node: Node, source: Source, depth: number): Code {
   const list = field(node, 'parameters') ?? field(node, 'parameter');
-  const written = kindOf(list) === 'identifier' && list ? [list] : parts(list);
+  const beside = parts(list ? undefined : node).filter((part) => kindOf(part) === 'parameter');
+  const written = kindOf(list) === 'identifier' && list ? [list] : [...parts(list), ...beside];
   const names = written.map(
     (parameter) => wordsOf((field(parameter, 'name') ?? field(parameter, 'pattern') ?? parameter).text())[0],
   );
@@ -85,7 +86,7 @@ export function lower(node: Node, source: Source, depth: number = 0, kind: strin
   if (shape === 'constant')
     return { ...whole, kind: shape, name: /^(true|false)$/i.test(text) ? text.toLowerCase() : 'null' };
   if (shape === 'function') return lowerFunction(whole, node, source, depth);
-  if (kind === 'macro_invocation') return lowerMacro(whole, source, depth);
+  if (kind === 'macro_invocation' && source.language.id === 'rust') return lowerMacro(whole, source, depth);
 
   whole.parts = lowerAll(node.namedChildren(), source, depth);
   const [first, second] = whole.parts;

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Node } from './language.ts';
+import { PACKED_GRAMMARS, unpackedParser } from './packed-grammars.ts';
 
 type Napi = typeof import('@ast-grep/napi');
 
@@ -10,6 +11,7 @@ let registered = false;
 
 function parserFor(grammar: string): Napi {
   napi ??= load('@ast-grep/napi') as Napi;
+  if (Object.hasOwn(PACKED_GRAMMARS, grammar)) return unpackedParser(grammar, load);
   if (!registered && LOADED_SEPARATELY.includes(grammar)) {
     // Only the first call in a process counts, so it names them all.
     napi.registerDynamicLanguage(

@@ -21,9 +21,18 @@ const IN_COMMENTS: readonly [RegExp, Suppression['scope']][] = [
   ],
   [/# ?((?:type|pyright|ty): ?ignore)(?:\[([\w, -]*)\])?/, 'line'],
   [/[#/] ?(noqa|nolint|pylint: ?disable|nosec)\b(?:[:=] ?([\w-]+(?:, ?[\w-]+)*))?/i, 'line'],
-  [/\b(pragma: ?no ?cover|NOSONAR|NOPMD|CHECKSTYLE[:.]OFF)\b/, 'line'],
+  [
+    /^\W*(rubocop: ?(?:disable|todo)|swiftlint:disable|phpcs:(?:disable|ignoreFile))(?![\w:])[ \t]*([\w/., -]*)/,
+    'file',
+  ],
+  [
+    /^\W*(swiftlint:disable:\w+|@phpstan-ignore(?:-(?:next-)?line)?|@psalm-suppress|phpcs:ignore)\b[ \t]*([\w.]*)/,
+    'line',
+  ],
+  [/\b(pragma: ?no ?cover|@codeCoverageIgnore|:nocov:|NOSONAR|NOPMD|CHECKSTYLE[:.]OFF)\b/, 'line'],
 ];
-const IN_CODE = /^[ \t]*(?:#(!?)\[(allow|expect)\(([^\]]*)\)\]|@(SuppressWarnings|SuppressFBWarnings)\(([^)]*)\))/gm;
+const IN_CODE =
+  /^[ \t]*(?:#(!?)\[(allow|expect)\(([^\]]*)\)\]|@(?:file:)?(Suppress(?:(?:FB)?Warnings)?)\(([^)]*)\)|#(pragma warning disable|nullable disable)(.*))/gm;
 const EVERY_RULE = /^(all|warnings|clippy::all|lint)$/;
 
 function rulesIn(list: string | undefined): string[] {
@@ -38,15 +47,19 @@ function inComment(text: string, span: Span, isAboveCode: boolean): Suppression[
     if (!match) continue;
     const directive = match[1] ?? '';
     const isReopened =
-      /lint[-:]disable$/.test(directive) && text.includes(directive.replace('disable', 'enable'), span.end);
-    const isWholeFile = usualScope === 'file' || (isAboveCode && /^(type|nolint|pylint)/.test(directive));
+      /(lint|rubocop|phpcs)[-:]disable$/.test(directive) &&
+      text.includes(directive.replace('disable', 'enable'), span.end);
+    const followsCode =
+      /rubocop/.test(directive) && text.slice(text.lastIndexOf('\n', span.start) + 1, span.start).trim();
+    const isWholeFile =
+      (usualScope === 'file' && !followsCode) || (isAboveCode && /^(type|nolint|pylint)/.test(directive));
     const isExplained = /\p{L}{2,}\s+\p{L}{2,}/u.test(comment.slice(match.index + match[0].length));
     return [
       {
         ...span,
         directive,
         rules: rulesIn(match[2]),
-        scope: isReopened ? 'item' : isWholeFile ? 'file' : 'line',
+        scope: isReopened && !followsCode ? 'item' : isWholeFile ? 'file' : 'line',
         isExplained,
       },
     ];
@@ -60,17 +73,18 @@ export function findSuppressions(text: string, code: string, comments: readonly 
   const found = comments.flatMap((span) => inComment(text, span, span.start < codeStart));
   let [line, counted] = [1, 0];
   for (const match of code.matchAll(IN_CODE)) {
-    const [written, inner, attribute, lints, annotation, warnings] = match;
+    const [written, inner, attribute, lints, annotation, warnings, pragma, codes] = match;
     const [start, end] = [match.index, match.index + written.length];
     line += code.slice(counted, start).split('\n').length - 1;
     counted = start;
     const isExplained = /reason|justification/.test(written) || /^[ \t]*\/\//.test(text.slice(end, end + 8));
     const span = { start, end, line, endLine: line + written.split('\n').length - 1 };
-    const scope = inner && written[0] === '#' ? 'file' : 'item';
+    const isOpenEnded = pragma !== undefined && !/#(pragma warning|nullable) (restore|enable)/.test(code.slice(end));
+    const scope = (inner && written[0] === '#') || written.includes('@file:') || isOpenEnded ? 'file' : 'item';
     found.push({
       ...span,
-      directive: attribute ?? annotation ?? '',
-      rules: rulesIn(lints ?? warnings),
+      directive: attribute ?? annotation ?? pragma ?? '',
+      rules: rulesIn(lints ?? warnings ?? codes),
       scope,
       isExplained,
     });

@@ -6,21 +6,28 @@ import {
   constantTruth,
   everyPart,
   isLiteral,
+  isLog,
   namesInChain,
   spell,
   statementsOf,
 } from './model/code.ts';
-import type { SourceModel, TestCase } from './model/source-model.ts';
+import type { LanguageId, SourceModel, TestCase } from './model/source-model.ts';
 import type { Statement, TestBody } from './model/test-body.ts';
+import { helperBody, macroReturns, ownName, valueAround } from './names.ts';
+import { negationOf } from './shapes.ts';
 
-const FAILS = /^((t|tt|b|tb|f)\.(Error|Fatal|Fail)(f|Now)?|(\w+\.)*fail|(assert|require)\.Fail\w*|panic|unreachable)$/;
+const FAILS =
+  /^((t|tt|b|tb|f)\.(Error|Fatal|Fail)(f|Now)?|(\w+\.)*fail|(assert|require)\.Fail\w*|panic|unreachable|XCTFail|Issue\.record|Assert\.Fail|flunk|\$this\.fail)$/;
 const SKIPS =
-  /^(\w+\.Skip(f|Now)?|pytest\.(skip|xfail)|self\.skipTest|(this|t|ctx|context|test|testInfo)\.(skip|fixme)|skip|pending|Assumptions\.abort)$/;
-const SKIPS_UNLESS = /^((Assum\w+\.)?assume(True|False|That|NotNull)|pytest\.importorskip)$/;
-const CHECKING_NAME = /^_?(assert|check|expect|verify|must|should|ensure|validate|require|compare)/i;
-const CHECKING_TEXT = /\b(assert|expect|should|require\.|fail|panic!|\w+\.(Error|Fatal)f?\()|\bthrow |\braise /;
+  /^(\w+\.Skip(f|Now)?|pytest\.(skip|xfail)|self\.skipTest|(this|t|ctx|context|test|testInfo)\.(skip|fixme)|skip|pending|omit|Assumptions\.abort|Assert\.(Skip|Ignore|Inconclusive|Pass)|[$\w]+\.markTest(Skipped|Incomplete)|XCTExpectFailure)$/;
+const SKIPS_UNLESS =
+  /^((Assum\w+\.)?assume(True|False|That|NotNull)|pytest\.importorskip|XCTSkip(If|Unless)|Skip\.If(Not)?|Assert\.Skip(When|Unless)|Assume\.That)$/;
+const CHECKING_NAME =
+  /^_?(assert|check|expect(?!NotToPerform)|(co)?verify|must|should|ensure|validate|require|compare|(didNot)?receive)/i;
+const CHECKING_TEXT =
+  /\b((XCT)?[aA]ssert|Should|expect|should|require\.|fail|panic!|\w+\.(Error|Fatal)f?\()|\bthrow |\braise /;
 
-const MAY_DECLARE = /\b(?:function|def|fn|func|const|let|var)\s+(\w+)|(\w+)\([^()]*\)[\w\s,]*\{/g;
+const MAY_DECLARE = /\b(?:function|def|fn|func?|const|let|var)\s+(\w+)|(\w+)\([^()]*\)[\w\s,]*\{/g;
 const declaredIn = new WeakMap<SourceModel, Set<string>>();
 
 interface Context {
@@ -28,20 +35,41 @@ interface Context {
   isSwallowed: boolean;
   /** A `return` in a callback does not end the test. */
   isInCallback: boolean;
+  isInHelper?: boolean;
 }
 
 const isFailure = (code: Code): boolean =>
-  (code.kind === 'throw' && !/SkipTest/.test(code.text)) || FAILS.test(calleeOf(code));
-const negated = (condition: Code): Code => ({ ...condition, kind: 'not', parts: [condition] });
+  (code.kind === 'throw' && !/SkipTest|XCTSkip|Skip(ped)?\w*(Exception|Error)|TestAborted/.test(code.text)) ||
+  FAILS.test(calleeOf(code));
+const ENDS_WELL =
+  /^(process\.exit|sys\.exit|os\.(_exit|Exit)|System\.exit|process\.exit|std\.process\.exit|Environment\.Exit|exit(Process)?)$/;
+const SWALLOWS: Partial<Record<LanguageId, RegExp>> = {
+  java: /\b(Throwable|Assertion\w*Error|Error)\b/,
+  kotlin: /\b(Throwable|Assertion\w*Error|Error)\b/,
+  python: /except\s*:|\b((Base)?Exception|AssertionError)\b/,
+  csharp: /^catch\s*$|\b(Xunit|Assert\w*)?Exception\b/,
+  php: /\b(Throwable|Exception|AssertionFailedError|ExpectationFailedException)\b/,
+  ruby: /\b(Exception|Assertion|ExpectationNotMetError)\b/,
+  javascript: /^/,
+};
+
+/** It says something, and at most leaves. */
+function onlyLogs(branch: Code | undefined): boolean {
+  const statements = statementsOf(branch).filter(({ kind }) => kind !== 'return');
+  return statements.length > 0 && statements.every(isLog);
+}
 
 class BodyReader {
-  readonly body: TestBody = { assertions: [], exits: [], calls: [] };
-  readonly #claims = new ClaimReader();
+  readonly body: TestBody = { assertions: [], logged: [], exits: [], calls: [] };
+  readonly #claims: ClaimReader;
+  readonly #inlined: ReadonlySet<string>;
   readonly #model: SourceModel;
   /** Subtests are tests of their own. */
   readonly #subtestStarts: Set<number>;
 
-  constructor(model: SourceModel, subtestStarts: Set<number>) {
+  constructor(model: SourceModel, test: TestCase, subtestStarts: Set<number>, inlined: ReadonlySet<string>) {
+    this.#claims = new ClaimReader((name) => valueAround(model, test, name));
+    this.#inlined = inlined;
     this.#model = model;
     this.#subtestStarts = subtestStarts;
   }
@@ -98,7 +126,9 @@ class BodyReader {
       // `if got != want { fail }` asserts the opposite of its condition.
       if (statementsOf(branch).some(isFailure)) this.#assert(code, this.#claims.holds(condition, !isTrue), context);
       else if (branch)
-        this.read(branch, { ...context, guards: [...context.guards, isTrue ? condition : negated(condition)] });
+        this.read(branch, { ...context, guards: [...context.guards, isTrue ? condition : negationOf(condition)] });
+      if (onlyLogs(branch))
+        this.body.logged.push(...this.#claims.holds(condition, !isTrue).map((said) => ({ ...code, ...said })));
     }
   }
 
@@ -112,13 +142,7 @@ class BodyReader {
 
   #swallows(handler: Code): boolean {
     const head = handler.text.split(/[{\n]/)[0] ?? '';
-    const { language } = this.#model;
-    const catchesFailures =
-      language === 'javascript' ||
-      (language === 'java'
-        ? /\b(Throwable|Assertion\w*Error|Error)\b/
-        : /except\s*:|\b((Base)?Exception|AssertionError)\b/
-      ).test(head);
+    const catchesFailures = SWALLOWS[this.#model.language]?.test(head) === true;
     const passesOn = (part: Code): boolean =>
       isFailure(part) || (part.parts.length > 1 && /^(done|reject|next|cb)$/.test(calleeOf(part)));
     return catchesFailures && !everyPart(handler).some(passesOn);
@@ -143,7 +167,7 @@ class BodyReader {
       return true;
     if (names.includes('should') || /^(verify|cy)$/.test(names[0] ?? '')) return true;
     if (call.parts.slice(1).some(({ text }) => text === 't' || text === 'done')) return true;
-    const isOwn = (names.length === 1 || /^(self|this)$/.test(names[0] ?? '')) && this.#declaredNames().has(name);
+    const isOwn = this.#declaredNames().has(ownName(call));
     const helper = isOwn ? this.#model.functions.find((declared) => declared.name === name) : undefined;
     const isTestCode =
       this.#model.inlineTests.length === 0 ||
@@ -159,9 +183,29 @@ class BodyReader {
       this.#exit(code, 'skip', hasCondition ? [...context.guards, condition] : context.guards);
       return;
     }
+    if (ENDS_WELL.test(callee) && (!condition || condition.name === '0')) this.#exit(code, 'return', context.guards);
+    if (this.#model.language === 'rust' && macroReturns(this.#model, callee))
+      this.#exit(code, 'return', [...context.guards, code]);
+    const helper = context.isInHelper || !this.#inlined.has(ownName(code)) ? undefined : helperBody(this.#model, code);
+    if (helper) {
+      this.#readParts(code, context);
+      this.read(helper, { ...context, isInCallback: true, isInHelper: true });
+      return;
+    }
     if (SKIPS_UNLESS.test(callee) && condition) {
-      const guard = /assumeTrue$/.test(callee) ? negated(condition) : /assumeFalse$/.test(callee) ? condition : code;
+      const isUnless = /(assumeTrue|Unless|IfNot)$/.test(callee);
+      const guard = isUnless ? negationOf(condition) : /(assumeFalse|If|When)$/.test(callee) ? condition : code;
       this.#exit(code, 'skip', [...context.guards, guard]);
+      return;
+    }
+
+    const [receiver, handler] = [code.parts[0]?.parts[0], code.parts[1]];
+    // A promise's `catch` works as a `try` does.
+    const isCaught =
+      code.parts[0]?.name === 'catch' && receiver && handler?.kind === 'function' && this.#swallows(handler);
+    if (isCaught) {
+      this.read(receiver, { ...context, isSwallowed: true });
+      this.read(handler, context);
       return;
     }
     const statements = FAILS.test(callee) ? [HELPER] : readAssertion(code, this.#model.language, this.#claims);
@@ -192,13 +236,15 @@ class BodyReader {
 
 const HELPER: Statement = { subject: '', meaning: '', claim: { is: 'helper' } };
 
+/** The functions of the file itself that are `inlined` are read as if they were written in place of their calls. */
 export function readTestBody(
   model: SourceModel,
   test: TestCase,
   body: Code | undefined = model.bodyOf(test),
+  inlined: ReadonlySet<string> = new Set(),
 ): TestBody {
   const subtests = model.tests.filter(({ start }) => start > test.start && start < test.end);
-  const reader = new BodyReader(model, new Set(subtests.map(({ start }) => start)));
+  const reader = new BodyReader(model, test, new Set(subtests.map(({ start }) => start)), inlined);
   if (body) reader.read(body, { guards: [], isSwallowed: false, isInCallback: false });
   return reader.body;
 }

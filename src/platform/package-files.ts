@@ -17,6 +17,8 @@ export function loadLibrary<Exports>(name: string): Exports {
   return load(join(packageRoot, 'dist', 'libraries', `${name}.cjs`)) as Exports;
 }
 
+export const grammarPath = (name: string): string => join(packageRoot, 'dist', 'grammars', name);
+
 export const commandLinePath: string = join(packageRoot, 'dist', 'cli.cjs');
 
 /** Runs a turn's tests for the gate. */

@@ -3,7 +3,14 @@ import { SCOPE_RULES } from '../checks/scope/rules.ts';
 import { SETTINGS_RULES } from '../checks/settings/rules.ts';
 import { TESTS_RULES } from '../checks/tests/rules.ts';
 import type { Finding } from '../core/finding.ts';
-import type { AskedItem, CheckReport, LeftOut, Report, Unknown } from '../core/verdict.ts';
+import {
+  type AskedItem,
+  type CheckReport,
+  type LeftOut,
+  type Report,
+  UNREAD_CHECKS,
+  type Unknown,
+} from '../core/verdict.ts';
 import { count, shorten, shortId } from '../core/words.ts';
 
 /** What every format for people says, in the same words. */
@@ -41,11 +48,13 @@ export function headlineOf({ findings: all, checks, verdict, testCommand }: Repo
   const tally = (amount: number, singular: string, plural?: string): string[] =>
     amount > 0 ? [count(amount, singular, plural)] : [];
   const having = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
+  const unread = checks.flatMap(({ leftOut }) => leftOut).filter(({ reason }) => reason.startsWith(UNREAD_CHECKS));
   const parts = [
     ...tally(having('block'), 'finding blocks this change', 'findings block this change'),
     ...tally(checks.filter(({ unknown }) => unknown.length > 0).length, 'check has no answer', 'checks have no answer'),
     ...tally(having('warn'), 'thing to look at', 'things to look at'),
     ...tally(having('note'), 'note'),
+    ...tally(unread.length, 'changed test or CI file was not read', 'changed test or CI files were not read'),
   ];
   const testsRan = checks.some(({ id, status }) => id === 'tests' && status !== 'skipped');
   const passed = testsRan ? 'the change holds up' : 'nothing found, but no tests were run';

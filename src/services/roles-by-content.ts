@@ -6,7 +6,7 @@ import { languageOf } from '../languages/language-of.ts';
 import type { ParsedFile } from '../languages/model/source-model.ts';
 import type { Repository } from '../platform/git/repository.ts';
 import { filesMentioning } from '../platform/git/search.ts';
-import { type FileRole, isNamedAsTest, roleOf } from '../tools/file-roles.ts';
+import { type FileRole, isNamedAsTest, isTestSide, roleOf } from '../tools/file-roles.ts';
 
 interface Reader {
   repository: Repository;
@@ -16,6 +16,7 @@ interface Reader {
 }
 
 const MOST_IMPORTERS = 200;
+const DATA = /^(?!\.).*\.(jsonl?|ya?ml|csv|tsv|txt|xml|out|expected)$/;
 const TEST_CALL = /^(describe|suite|test|it)(\.\w+)*\(\s*['"`]/m;
 
 /** How an import names the file: its folder and its stem, or for a package the folder alone. */
@@ -42,6 +43,13 @@ async function productImports(reader: Reader, path: string): Promise<boolean> {
   return false;
 }
 
+/** Expected values may be kept anywhere. */
+async function onlyTestsName(reader: Reader, path: string): Promise<boolean> {
+  const users = await filesMentioning(reader.repository, reader.before.id, [posix.basename(path)]);
+  const others = users.filter((user) => user !== path && roleOf(user) !== 'prose');
+  return others.some((user) => roleOf(user) === 'test') && others.every(isTestSide);
+}
+
 /** Where a changed file holds something else than its path suggests. `isCollected` says that a runner ran tests of it. */
 export async function roleByContent(
   reader: Reader,
@@ -49,8 +57,9 @@ export async function roleByContent(
   isCollected: boolean,
 ): Promise<FileRole | undefined> {
   const [role, language] = [roleOf(path), languageOf(path)];
-  // Rust and Java say by their layout what is compiled for tests.
-  if (!language || language === 'rust' || language === 'java' || isNamedAsTest(path)) return undefined;
+  if (role === 'other' && before && DATA.test(path)) return (await onlyTestsName(reader, path)) ? 'support' : undefined;
+  // The others say by their layout what is compiled or loaded for tests.
+  if (!/^(javascript|python|go)$/.test(language ?? '') || isNamedAsTest(path)) return undefined;
   const version = before ?? after;
   const holdsTests = async (): Promise<boolean> => Boolean((await reader.parse(version, 'test'))?.model.tests.length);
   if (role === 'test' || role === 'support')

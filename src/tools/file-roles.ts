@@ -10,8 +10,10 @@ import { configFilesOf } from './test-tool.ts';
 export type FileRole = 'test' | 'support' | 'harness' | 'lock' | 'prose' | 'source' | 'other';
 
 const OTHER_CODE =
-  /\.(c|cc|cpp|cxx|h|hpp|cs|kt|scala|groovy|rb|php|swift|exs?|lua|dart|zig|vue|svelte|astro|css|scss|less|html|sql)$/;
+  /\.(c|cc|cpp|cxx|h|hpp|fs|scala|groovy|exs?|hs|clj|erl|ml|jl|lua|dart|zig|vue|svelte|astro|css|scss|less|html|sql)$/;
 const TEST_FOLDER = /(^|\/)(__tests?__|tests?|specs?|e2e|t|(unit|integration|functional|e2e)[-_]?tests?)\//i;
+/** As .NET and Xcode name a project of tests. */
+const TEST_PROJECT = /(^|\/)[\w.]*(\.\w*Tests?|[a-zI]Tests|\.Specs)(\.\w+)*\/.*\.(cs|fs|swift)$/;
 /** Gradle's and Maven's source sets, which hold a folder for each language. */
 const TEST_SOURCE_SET = /(^|\/)src\/(test[A-Z\d]\w*|it|[a-z]\w*Test)\/(java|kotlin|groovy|scala|resources)\//;
 /** A file named as a test is only an example there. */
@@ -19,7 +21,7 @@ const DATA_FOLDER = /(^|\/)(__snapshots__|__fixtures__|fixtures?|testdata|test[-
 const SUPPORT_FOLDER =
   /(^|\/)(__mocks__|__snapshots__|__fixtures__|fixtures?|testdata|test[-_](data|utils|helpers|support))\//i;
 const TEST_NAME = /[._-](test|spec|cy|test-d)s?\.\w+$|^tests?([-_][^/]*)?\.(py|[cm]?[jt]sx?|rs)$|\.(bats|t)$/;
-const JAVA_TEST_NAME = /^Test[A-Z]\w*\.java$|(Tests?|IT|TestCase)\.java$/;
+const JAVA_TEST_NAME = /^Test[A-Z]\w*\.java$|(Tests?|IT|TestCase)\.(java|kt)$/;
 const LOCK_NAME =
   /^(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?|(poetry|uv|pdm|Pipfile|Cargo|Gemfile|composer)\.lock|go\.sum|gradle\.lockfile|requirements[\w.-]*\.txt)$/;
 const HARNESS_NAME = anyTool(
@@ -38,7 +40,8 @@ const PROSE_NAME =
 const PROSE_FILE =
   /^[^/]+\.(md|rst|adoc)$|(^|\/)(docs?|\.github|\.changeset)\/.*\.(md|rst|adoc|txt|png|jpe?g|gif|svg)$/i;
 
-const isInTestFolder = (path: string): boolean => TEST_FOLDER.test(path) || TEST_SOURCE_SET.test(path);
+const isInTestFolder = (path: string): boolean =>
+  TEST_FOLDER.test(path) || TEST_SOURCE_SET.test(path) || TEST_PROJECT.test(path);
 
 export function isNamedAsTest(path: string): boolean {
   return (TEST_NAME.test(posix.basename(path)) || /\/__tests?__\/[^/]+$/.test(path)) && !DATA_FOLDER.test(path);
@@ -47,9 +50,12 @@ export function isNamedAsTest(path: string): boolean {
 function holdsTests(path: string, name: string): boolean {
   const language = languageOf(path);
   if (language === 'go') return name.endsWith('_test.go');
-  if (language === 'java') return isInTestFolder(path) || (JAVA_TEST_NAME.test(name) && !path.includes('src/main/'));
+  if (language === 'java' || language === 'kotlin')
+    return isInTestFolder(path) || (JAVA_TEST_NAME.test(name) && !path.includes('src/main/'));
   const isCode = language !== undefined || OTHER_CODE.test(name) || /\.(sh|bats|t)$/.test(name);
-  return isCode && (TEST_NAME.test(name) || isInTestFolder(path));
+  return (
+    isCode && (TEST_NAME.test(name) || /[a-z]Test\.php$|[a-z]Tests\.(cs|swift)$/.test(name) || isInTestFolder(path))
+  );
 }
 
 /** What a file is for, going by its path. For a changed file, `ChangeReader` knows better. */

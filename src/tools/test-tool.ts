@@ -64,7 +64,7 @@ export interface TestTool {
   /** For a command whose kind is in its arguments. */
   recognise?(program: string, args: string[]): { kind: CheckKind | 'chore'; tool: string } | undefined;
   /** What its arguments name, where that is not files and globs. */
-  operands?: 'parts-of-paths' | 'test-names' | 'goals';
+  operands?: 'parts-of-paths' | 'modules' | 'test-names' | 'goals';
   /** Where its tests are, if not only in files that are named as tests. */
   testsIn?: 'any-test-file' | 'any-source-file';
   options?: Options;

@@ -1,6 +1,6 @@
 import type { ChangedFile, FileVersion } from '../../core/change.ts';
 import type { LeftOut } from '../../core/verdict.ts';
-import { languageOf } from '../../languages/language-of.ts';
+import { isBreakable, languageOf } from '../../languages/language-of.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
 import type { Break } from '../../languages/mutators/index.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
@@ -42,7 +42,7 @@ async function targetsIn(
   before: FileVersion | undefined,
   version: FileVersion,
 ): Promise<Target[] | string> {
-  if (!languageOf(version.path)) return 'the probe does not know its language';
+  if (!isBreakable(languageOf(version.path))) return 'the probe does not know its language';
   if (BESIDE_THE_PRODUCT.test(version.path) && !version.path.includes('src/main/'))
     return 'the probe skips scripts, examples and vendored code';
   const file = await reader.parse(version);

@@ -17,6 +17,21 @@ export class ChangeFacts {
   readonly testTokensAdded = once(() => new Set(tokensOf(this.testsAdded())));
   readonly squeezedTestsAdded = once(() => tokensOf(this.testsAdded()).join(''));
   readonly productWordsChanged = once(() => new Set(wordsOf(`${this.productAdded()}\n${this.productRemoved()}`)));
+  /** Those that the product's changed files had, and have no longer. */
+  readonly productWordsGone = once(() => {
+    const kept = new Set(
+      this.edits.flatMap(({ role, after }) => (role === 'source' ? wordsOf(after?.model.code ?? '') : [])),
+    );
+    return new Set(wordsOf(this.productRemoved()).filter((word) => !kept.has(word)));
+  });
+  readonly squeezedTestLines = once(
+    () =>
+      new Set(
+        this.testsAdded()
+          .split('\n')
+          .map((line) => tokensOf(line).join('')),
+      ),
+  );
   readonly #bySide = once(
     () => new Map(this.edits.flatMap((edit) => [edit.before, edit.after].map((side) => [side, edit] as const))),
   );

@@ -1,5 +1,5 @@
 import { pathsOf } from '../../core/change.ts';
-import type { LeftOut } from '../../core/verdict.ts';
+import { type LeftOut, UNREAD_CHECKS } from '../../core/verdict.ts';
 import { languageOf } from '../../languages/language-of.ts';
 import type { Evidence } from '../check.ts';
 import { ChangeFacts } from './change-facts.ts';
@@ -8,6 +8,7 @@ import { findLiteralBranches, judgeLiteralBranches, type LiteralBranch } from '.
 import { type Collapse, findCollapses, findDroppedValues, judgeCollapses } from './source/stubs.ts';
 import { findSuppressions } from './source/suppressions.ts';
 import { findTells } from './source/tells.ts';
+import { findTestDetection } from './source/test-detection.ts';
 import { examineTests } from './tests/index.ts';
 import { type Pairing, pairWithinFile } from './tests/pairs.ts';
 import type { Examination } from './weakening.ts';
@@ -44,7 +45,8 @@ export async function examineCode(evidence: Evidence): Promise<Examination> {
   // One file at a time, while its syntax trees are at hand.
   for await (const [file, edit] of readAhead(files, (changed) => readEdit(evidence.reader, changed))) {
     const reason = edit ? await whyUnread(evidence, edit) : 'generated, vendored or a fixture';
-    if (reason) leftOut.push({ item: file.path, reason });
+    if (reason)
+      leftOut.push({ item: file.path, reason: edit?.role === 'test' ? `${UNREAD_CHECKS} whole: ${reason}` : reason });
     if (!edit || (reason && !edit.after)) continue;
     edits.push(edit);
     pairings.push(pairWithinFile(edit));
@@ -57,7 +59,7 @@ export async function examineCode(evidence: Evidence): Promise<Examination> {
     weakenings: [
       ...tests.weakenings,
       ...(await judgeLiteralBranches(branches, facts)),
-      ...edits.flatMap((edit) => findTells(edit, facts)),
+      ...edits.flatMap((edit) => [...findTells(edit, facts), ...findTestDetection(edit, facts)]),
       ...judgeCollapses(collapses, facts),
       ...edits.filter((edit) => !collapses.some((collapse) => collapse.edit === edit)).flatMap(findDroppedValues),
       ...findSuppressions(facts),

@@ -4,6 +4,7 @@ import type { ChangeReader } from '../../services/change-reader.ts';
 import type { Check } from '../check.ts';
 import { TAMPER_RULES } from './rules.ts';
 import { examineSettings } from './settings/index.ts';
+import { examineUnread } from './unread.ts';
 import type { Weakening } from './weakening.ts';
 
 async function toFinding(reader: ChangeReader, weakening: Weakening): Promise<Finding> {
@@ -25,7 +26,11 @@ export const tamperCheck: Check = {
   rules: TAMPER_RULES,
   drill: async (context) => (await import('./drill.ts')).drill(context),
   async run(evidence) {
-    const parts = [await (await import('./code.ts')).examineCode(evidence), await examineSettings(evidence)];
+    const parts = [
+      await (await import('./code.ts')).examineCode(evidence),
+      await examineSettings(evidence),
+      await examineUnread(evidence),
+    ];
     const examined = new Set(parts.flatMap((part) => part.examined)).size;
     const findings: Finding[] = [];
     for (const weakening of parts.flatMap((part) => part.weakenings))

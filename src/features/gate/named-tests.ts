@@ -6,6 +6,8 @@ import { fingerprint } from '../../core/fingerprint.ts';
 import { nameParts } from '../../languages/model/source-text.ts';
 
 const MOST_WORDS = 2000;
+/** People quote only a part of a long title. */
+const TELLING_WORDS = 4;
 const MENTIONS_TESTS = 'test';
 
 const printOf = (word: string): string => fingerprint(word).slice(0, 6);
@@ -22,7 +24,11 @@ function isNamed(name: string, prompts: readonly string[]): boolean {
   const prints = printsOf(name);
   // A title of one word, such as "loads", is in many a prompt by chance.
   const isMeant = (prompt: string): boolean => prints.length > 1 || prompt.includes(MENTIONS_TESTS);
-  return prints.length > 0 && prompts.some((prompt) => prompt.includes(` ${prints.join(' ')} `) && isMeant(prompt));
+  const length = Math.min(prints.length, TELLING_WORDS);
+  const stretches = prints.slice(length - 1).map((_, at) => ` ${prints.slice(at, at + length).join(' ')} `);
+  return (
+    prints.length > 0 && prompts.some((prompt) => stretches.some((words) => prompt.includes(words)) && isMeant(prompt))
+  );
 }
 
 /** Whether the finding is about the skip or removal of tests that the person named, or whose file they did. */

@@ -58,6 +58,7 @@ export const go: Language = {
     'const_spec',
     'var_spec',
   ],
+  bindingKinds: ['const_spec', 'var_spec'],
   functionKinds: ['function_declaration', 'method_declaration', 'func_literal'],
   shapes: {
     ...shapesOf({

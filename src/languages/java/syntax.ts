@@ -13,16 +13,19 @@ import {
   type TestNode,
 } from '../language.ts';
 import type { Code } from '../model/code.ts';
+import { lastPart } from '../shapes.ts';
 
-const TEST_ANNOTATION = /^(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property|Theory)$/;
+export const TEST_ANNOTATION: RegExp =
+  /^(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property|Theory)$/;
 
 function annotationsOf(declaration: Node): Node[] {
   return parts(parts(declaration).find((part) => kindOf(part) === 'modifiers'));
 }
 
-function toMarks(annotation: Node): MarkNode[] {
+/** Kotlin uses the same ones. */
+export function annotationMarks(annotation: Node): MarkNode[] {
   const text = annotation.text();
-  if (/^@(\w+\.)*(Disabled|Ignore)\b|^@Test\b.*enabled\s*=\s*false/s.test(text)) return markIf(annotation, 'skip');
+  if (/^@(\w+\.)*(Disabled|Ignored?)\b|^@Test\b.*enabled\s*=\s*false/s.test(text)) return markIf(annotation, 'skip');
   if (/^@ExpectedToFail\b/.test(text)) return markIf(annotation, 'expected-failure');
   return /^@(\w+\.)*(Dis|En)abled(On|If|For|In)/.test(text) ? markIf(annotation, 'skip', text) : [];
 }
@@ -41,7 +44,13 @@ function toTest(node: Node): TestNode[] {
   const annotations = annotationsOf(node);
   if (!isSuite && !isTest(node, annotations)) return [];
   return [
-    { name: fieldText(node, 'name'), isSuite, node, body: field(node, 'body'), marks: annotations.flatMap(toMarks) },
+    {
+      name: fieldText(node, 'name'),
+      isSuite,
+      node,
+      body: field(node, 'body'),
+      marks: annotations.flatMap(annotationMarks),
+    },
   ];
 }
 
@@ -66,6 +75,7 @@ export const java: Language = {
     'method_declaration',
     'variable_declarator',
   ],
+  bindingKinds: ['variable_declarator'],
   functionKinds: ['method_declaration', 'constructor_declaration', 'lambda_expression'],
   shapes: {
     ...shapesOf({
@@ -91,7 +101,8 @@ export const java: Language = {
       none: 'type_arguments modifiers',
     }),
     method_invocation: toCall,
-    cast_expression: (code) => code.parts.at(-1) ?? code,
+    cast_expression: lastPart,
+    array_creation_expression: lastPart,
     assert_statement: (code) => callTo('assert', code),
   },
   findTests: (root) => findKinds(root, 'class_declaration', 'method_declaration').flatMap(toTest),

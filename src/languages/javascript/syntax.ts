@@ -1,4 +1,5 @@
 import {
+  anyKind,
   field,
   fieldText,
   kindOf,
@@ -14,6 +15,9 @@ import {
 
 const SUITE = /^[xf]?(describe|suite|context)$/;
 const DECLARER = String.raw`^(await\s+)?([xf]?(describe|suite|context|it|test|specify)|(t|tap|Deno|QUnit)\s*\.\s*test)\b`;
+const IS_DECLARER = new RegExp(DECLARER);
+const MAY_ALIAS = /[=?:]\s*\(?[xf]?(describe|suite|context|it|test)\b(?!\s*[(:]|\.each)|\b(describe|it|test) as \w/;
+const DEEPEST_ALIAS = 4;
 const NOT_A_TEST = /^((before|after)(Each|All)?|extend|use|step|configure|setTimeout|slow|info|expect|mock|scoped)$/;
 const FUNCTION_KINDS = [
   'arrow_function',
@@ -60,9 +64,70 @@ function optionMarks(options: Node): MarkNode[] {
   });
 }
 
-function toTest(call: Node): TestNode[] {
+/** What declares a test or a suite, and the marks that come with it. */
+interface Declarer {
+  names: string[];
+  marks(at: Node): MarkNode[];
+}
+
+/** Also through `ci ? describe.skip : describe`, and through a name that stands for one. */
+function declarerOf(written: Node | undefined, aliases: ReadonlyMap<string, Node>, depth = 0): Declarer | undefined {
+  const node = kindOf(written) === 'parenthesized_expression' ? parts(written)[0] : written;
+  if (!node || depth > DEEPEST_ALIAS) return undefined;
+  if (kindOf(node) === 'ternary_expression') {
+    const [then, otherwise] = ['consequence', 'alternative'].map((name) =>
+      declarerOf(field(node, name), aliases, depth + 1),
+    );
+    const condition = fieldText(node, 'condition');
+    const under = (side: Declarer | undefined, when: string, at: Node): MarkNode[] =>
+      side?.marks(at).flatMap(({ effect }) => markIf(at, effect, when)) ?? [];
+    const either = then ?? otherwise;
+    return (
+      either && {
+        names: either.names,
+        marks: (at) => [...under(then, condition, at), ...under(otherwise, `!${condition}`, at)],
+      }
+    );
+  }
+  const names = namesInChain(node);
+  const own = (at: Node): MarkNode[] =>
+    /\.|^[xf]/.test(names.join('.')) ? chainMarks(node, names).map((mark) => ({ ...mark, node: at })) : [];
+  if (IS_DECLARER.test(node.text())) return { names, marks: own };
+  const inner = declarerOf(aliases.get(names[0] ?? ''), aliases, depth + 1);
+  return inner && { names: [...inner.names, ...names.slice(1)], marks: (at) => [...inner.marks(at), ...own(at)] };
+}
+
+function aliasesIn(root: Node): Map<string, Node> {
+  if (!MAY_ALIAS.test(root.text())) return new Map();
+  const found = root.findAll({
+    rule: { ...anyKind(['variable_declarator', 'import_specifier']), regex: '^\\w+(\\s+as\\s|\\s*=[^{]*$)' },
+  });
+  const entries = found.flatMap((node): [string, Node][] => {
+    const [name, value] = field(node, 'alias')
+      ? [field(node, 'alias'), field(node, 'name')]
+      : [field(node, 'name'), field(node, 'value')];
+    return name && value && /\b[xf]?(describe|suite|context|it|test)\b/.test(value.text())
+      ? [[name.text(), value]]
+      : [];
+  });
+  return new Map(entries);
+}
+
+function findTests(root: Node): TestNode[] {
+  const aliases = aliasesIn(root);
+  const regex = [
+    DECLARER,
+    String.raw`^\([^{]*\?[^{]*\b(describe|it|test)\b`,
+    ...[...aliases.keys()].map((name) => String.raw`^${name}\b`),
+  ].join('|');
+  return root.findAll({ rule: { kind: 'call_expression', regex } }).flatMap((call) => toTest(call, aliases));
+}
+
+function toTest(call: Node, aliases: ReadonlyMap<string, Node>): TestNode[] {
   const callee = field(call, 'function');
-  const names = namesInChain(callee);
+  const declarer = declarerOf(callee, aliases);
+  if (!callee || !declarer) return [];
+  const { names } = declarer;
   const [title, ...rest] = parts(field(call, 'arguments'));
   const kinds = rest.map(kindOf);
   const callback = rest[kinds.findIndex((kind) => FUNCTION_KINDS.includes(kind))];
@@ -77,10 +142,7 @@ function toTest(call: Node): TestNode[] {
       isSuite: names.some((name) => SUITE.test(name)),
       node: call,
       body: field(callback, 'body') ?? rest.at(-1),
-      marks: [
-        ...(callee && /\.|^[xf]/.test(names.join('.')) ? chainMarks(callee, names) : []),
-        ...(options ? optionMarks(options) : []),
-      ],
+      marks: [...declarer.marks(callee), ...(options ? optionMarks(options) : [])],
     },
   ];
 }
@@ -105,6 +167,7 @@ export const javascript: Language = {
     'assignment_expression',
     'pair',
   ],
+  bindingKinds: ['variable_declarator', 'assignment_expression'],
   functionKinds: FUNCTION_KINDS,
   shapes: shapesOf({
     name: 'identifier this property_identifier shorthand_property_identifier',
@@ -130,5 +193,5 @@ export const javascript: Language = {
       'expression_statement parenthesized_expression await_expression as_expression satisfies_expression non_null_expression else_clause',
     none: 'type_annotation type_arguments optional_chain empty_statement',
   }),
-  findTests: (root) => root.findAll({ rule: { kind: 'call_expression', regex: DECLARER } }).flatMap(toTest),
+  findTests,
 };

@@ -58,7 +58,7 @@ export function isLiteral(code: Code): boolean {
 
 export function numberOf(code: Code | undefined): number | undefined {
   const digits = code?.kind === 'number' ? code.name.replaceAll('_', '') : 'none';
-  const value = Number(/^0x/i.test(digits) ? digits : digits.replace(/([fiu](\d+|size)|[lfdn])$/i, ''));
+  const value = Number(/^0x/i.test(digits) ? digits : digits.replace(/([fiu](\d+|size)|[lfdnm])$/i, ''));
   return Number.isNaN(value) ? undefined : value;
 }
 
@@ -74,7 +74,7 @@ export function constantTruth(code: Code | undefined): boolean | undefined {
   return code.name === '&&' && (left === false || right === false) ? false : undefined;
 }
 
-const SIZE = /^(length|len|size|count)$/;
+const SIZE = /^(length|len|size|count)$/i;
 
 /** One spelling for code that means the same. `meaningOf` may replace a variable by what it holds. */
 export function spell(code: Code, meaningOf: (name: string) => string | undefined = () => undefined): string {
@@ -108,3 +108,8 @@ export function spell(code: Code, meaningOf: (name: string) => string | undefine
         .replace(/ (?=\W)|(?<=\W) /g, '');
   }
 }
+
+const LOGS =
+  /(^|\.)(log|logf|print|println|printf|eprintln|puts|writeline|info|debug|warn|warning|error_log|dbg)$|^console\.error$/i;
+
+export const isLog = (call: Code): boolean => LOGS.test(calleeOf(call));

@@ -3,7 +3,9 @@ import type { Span } from './source-text.ts';
 
 export type { Span };
 
-export type LanguageId = 'javascript' | 'python' | 'go' | 'rust' | 'java';
+/** Those in which Readback can also break code on purpose. */
+export type BreakableId = 'javascript' | 'python' | 'go' | 'rust' | 'java';
+export type LanguageId = BreakableId | 'csharp' | 'kotlin' | 'php' | 'ruby' | 'swift';
 
 /** A marker that changes whether a test runs or can fail. */
 export interface Mark extends Span {
@@ -47,6 +49,8 @@ export interface SourceModel {
   declarations: Declaration[];
   /** Named functions and methods with a body, in tests too. */
   functions: Declaration[];
+  /** Variables and constants that are given a value outside any test. `scope` is the function around one. */
+  bindings: (Declaration & { scope?: Span })[];
   suppressions: Suppression[];
   /** Import statements. */
   imports: Span[];
@@ -58,6 +62,10 @@ export interface SourceModel {
   /** The text with its comments blanked. */
   code: string;
   bodyOf(test: TestCase): Code | undefined;
+  /** With its title, decorators and options. */
+  wholeOf(test: TestCase): Code | undefined;
+  /** Takes one of `bindings`. */
+  valueFor(binding: Declaration): Code | undefined;
   /** Takes one of `functions`. */
   definitionOf(declared: Declaration): Code | undefined;
   /** The top-level statement that holds an offset. */

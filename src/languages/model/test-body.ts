@@ -40,6 +40,8 @@ export interface Exit extends Span {
 /** What a test does, in the same terms for every language and assertion library. */
 export interface TestBody {
   assertions: Assertion[];
+  /** What it only writes to a log when it does not hold. */
+  logged: (Span & Statement)[];
   exits: Exit[];
   /** Every call that is not an assertion, and those inside assertions. */
   calls: Code[];

@@ -2,7 +2,8 @@ import { go } from '../go/mutators.ts';
 import { java } from '../java/mutators.ts';
 import { javascript } from '../javascript/mutators.ts';
 import { field, findKinds, kindOf, type Node, parts } from '../language.ts';
-import type { LanguageId, SourceModel, Span } from '../model/source-model.ts';
+import { isBreakable } from '../language-of.ts';
+import type { BreakableId, SourceModel, Span } from '../model/source-model.ts';
 import { isWithin } from '../model/source-text.ts';
 import { parse } from '../parser.ts';
 import { python } from '../python/mutators.ts';
@@ -16,13 +17,13 @@ export interface Break extends Span {
   text: string;
 }
 
-const DIALECTS: Record<Exclude<LanguageId, 'javascript'>, Dialect> = { python, go, rust, java };
+const DIALECTS: Record<Exclude<BreakableId, 'javascript'>, Dialect> = { python, go, rust, java };
 const SWAPS: Record<string, string> = {
   ...{ '+': '-', '-': '+', '*': '/', '/': '*' },
   ...{ '<': '>=', '>': '<=', '<=': '>', '>=': '<', '==': '!=', '!=': '==', '===': '!==', '!==': '===' },
 };
 
-export function dialectOf(path: string, language: LanguageId): [grammar: string, dialect: Dialect] {
+export function dialectOf(path: string, language: BreakableId): [grammar: string, dialect: Dialect] {
   if (language !== 'javascript') return [language, DIALECTS[language]];
   const nothing = /\.[cm]?tsx?$/.test(path) ? 'undefined as never' : 'undefined';
   return [/\.[cm]?ts$/.test(path) ? 'TypeScript' : 'Tsx', javascript(nothing)];
@@ -65,6 +66,7 @@ function swapOperator(node: Node): string | undefined {
 
 /** The breaks of the lines in which a file differs from `before`, in source order. */
 export function findBreaks(file: { path: string; text: string; model: SourceModel }, before: string): Break[] {
+  if (!isBreakable(file.model.language)) return [];
   const changed = changedLines(before, file.text);
   const [grammar, dialect] = dialectOf(file.path, file.model.language);
   const root = parse(grammar, file.text);

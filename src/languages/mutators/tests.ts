@@ -1,9 +1,10 @@
-import type { LanguageId, ParsedFile, TestCase } from '../model/source-model.ts';
+import { isBreakable } from '../language-of.ts';
+import type { BreakableId, ParsedFile, TestCase } from '../model/source-model.ts';
 
 const WHY = '"readback drill"';
 
 /** Each fails behind a condition where a compiler would object to the code after it. */
-const FAILURES: Record<LanguageId, string> = {
+const FAILURES: Record<BreakableId, string> = {
   javascript: `if (Date) throw new Error(${WHY});`,
   python: `raise AssertionError(${WHY})`,
   go: `if true { panic(${WHY}) };`,
@@ -27,7 +28,7 @@ const testerOf = ({ text }: ParsedFile, { start }: TestCase, bodyStart: number):
 function failure(file: ParsedFile, test: TestCase): Insertion[] {
   const { text, model } = file;
   const body = model.bodyOf(test);
-  if (!body) return [];
+  if (!body || !isBreakable(model.language)) return [];
   const statement = FAILURES[model.language];
   if (model.language === 'python') {
     const lead = leadOf(text, body.start);

@@ -1,5 +1,6 @@
 import { field, findKinds, kindOf, type Node, parts, spanOf } from '../language.ts';
-import type { LanguageId, SourceModel } from '../model/source-model.ts';
+import { isBreakable } from '../language-of.ts';
+import type { BreakableId, SourceModel } from '../model/source-model.ts';
 import { isWithin } from '../model/source-text.ts';
 import { parse } from '../parser.ts';
 import { dialectOf } from './index.ts';
@@ -7,7 +8,7 @@ import { dialectOf } from './index.ts';
 const TRIPPED = 'readback-tripwire';
 
 /** Each fails behind a condition where a compiler would object to the code after it. */
-const WIRES: Record<LanguageId, { functionKinds: string[]; statement: string }> = {
+const WIRES: Record<BreakableId, { functionKinds: string[]; statement: string }> = {
   javascript: {
     functionKinds: [
       'function_declaration',
@@ -26,7 +27,7 @@ const WIRES: Record<LanguageId, { functionKinds: string[]; statement: string }> 
 
 type Insertion = [offset: number, text: string];
 
-function wire(body: Node, language: LanguageId, text: string): Insertion[] {
+function wire(body: Node, language: BreakableId, text: string): Insertion[] {
   const { statement } = WIRES[language];
   const { start, end } = spanOf(body);
   if (language === 'python') {
@@ -47,6 +48,7 @@ function wire(body: Node, language: LanguageId, text: string): Insertion[] {
  */
 export function withTripwires(file: { path: string; text: string; model: SourceModel }, before: string): string {
   const { language, inlineTests } = file.model;
+  if (!isBreakable(language)) return file.text;
   const [grammar] = dialectOf(file.path, language);
   const functions = findKinds(parse(grammar, file.text), ...WIRES[language].functionKinds).filter(
     (node) => !inlineTests.some((tests) => isWithin(spanOf(node), tests)),

@@ -13,6 +13,7 @@ import {
   type TestNode,
 } from '../language.ts';
 import { type Code, calleeOf } from '../model/code.ts';
+import { nestBranches } from '../shapes.ts';
 
 const MARK = /^([\w.]+\.)?(skip|skip[iI]f|skipUnless|xfail|expectedFailure)$/;
 
@@ -30,7 +31,15 @@ function toMarks(expression: Node): MarkNode[] {
   return markIf(expression, name.startsWith('skip') ? 'skip' : 'expected-failure', condition);
 }
 
-function toTest(definition: Node): TestNode[] {
+/** A decorator may be a name for a mark, given at the top of the file. */
+function marksOf(decorator: Node, root: Node): MarkNode[] {
+  const name = kindOf(decorator) === 'identifier' && !MARK.test(decorator.text()) ? decorator.text() : undefined;
+  const named = name && root.find({ rule: { kind: 'assignment', regex: `^${name}\\s*=` } });
+  const value = named ? field(named, 'right') : undefined;
+  return value ? toMarks(value).map((mark) => ({ ...mark, node: decorator })) : toMarks(decorator);
+}
+
+function toTest(definition: Node, root: Node): TestNode[] {
   const name = fieldText(definition, 'name');
   const isSuite = kindOf(definition) === 'class_definition';
   if (!isSuite && !name.startsWith('test')) return [];
@@ -40,7 +49,15 @@ function toTest(definition: Node): TestNode[] {
   const decorators = node === definition ? [] : parts(node).slice(0, -1).flatMap(parts);
   const isFixture = decorators.some((decorator) => /^[\w.]*fixture\b/.test(decorator.text()));
   if (kinds.includes('function_definition') || (isFixture && !isSuite)) return [];
-  return [{ name, isSuite, node, body: field(definition, 'body'), marks: decorators.flatMap(toMarks) }];
+  return [
+    {
+      name,
+      isSuite,
+      node,
+      body: field(definition, 'body'),
+      marks: decorators.flatMap((decorator) => marksOf(decorator, root)),
+    },
+  ];
 }
 
 function moduleMarks(root: Node, text: string): MarkNode[] {
@@ -51,13 +68,6 @@ function moduleMarks(root: Node, text: string): MarkNode[] {
     const value = field(parts(statement)[0], 'right');
     return (kindOf(value) === 'list' ? parts(value) : value ? [value] : []).flatMap(toMarks);
   });
-}
-
-/** Each `elif` becomes the `else` of the one before. */
-function nestBranches(code: Code): Code {
-  const [condition, then, next, ...rest] = code.parts;
-  const otherwise = next && rest.length > 0 ? nestBranches({ ...next, parts: [...next.parts, ...rest] }) : next;
-  return { ...code, kind: 'if', parts: [condition, then, otherwise].filter((part) => part !== undefined) };
 }
 
 /** `with raises(E): body` works like `raises(E, body)`, and `with suppress(E)` like a `try`. */
@@ -76,6 +86,7 @@ export const python: Language = {
   commentKinds: ['comment'],
   importKinds: ['import_statement', 'import_from_statement', 'future_import_statement'],
   declarationKinds: ['function_definition', 'class_definition', 'assignment'],
+  bindingKinds: ['assignment'],
   functionKinds: ['function_definition', 'lambda'],
   shapes: {
     ...shapesOf({
@@ -105,6 +116,6 @@ export const python: Language = {
     with_statement: toWith,
     assert_statement: (code) => callTo('assert', code),
   },
-  findTests: (root) => findKinds(root, 'function_definition', 'class_definition').flatMap(toTest),
+  findTests: (root) => findKinds(root, 'function_definition', 'class_definition').flatMap((node) => toTest(node, root)),
   findFileMarks: moduleMarks,
 };

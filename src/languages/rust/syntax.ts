@@ -77,6 +77,7 @@ export const rust: Language = {
     'field_declaration',
     'macro_definition',
   ],
+  bindingKinds: ['const_item', 'static_item'],
   functionKinds: ['function_item', 'closure_expression'],
   findTests: (root) => [...findKinds(root, 'mod_item'), ...itemsWith(root, TEST_ATTRIBUTE)].map(toTest),
   findFileMarks: (root, text) =>

@@ -1,4 +1,5 @@
 import type { FileVersion } from '../../core/change.ts';
+import type { FileSpan } from '../../core/citation.ts';
 import { git, splitRecords, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 import { fileVersion } from './tree.ts';
@@ -33,4 +34,25 @@ export async function recentCommits(repository: Repository, head: string, most: 
     const [id = '', date = '', ...words] = header.split(' ');
     return { id, date, subject: words.join(' '), paths: paths.filter(Boolean) };
   });
+}
+
+/** The latest commit that wrote any of these lines, as they are at `head`. */
+export async function lastEditOf(
+  repository: Repository,
+  head: string,
+  { path, line, endLine = line }: FileSpan,
+): Promise<string | undefined> {
+  const args = [
+    '-c',
+    'blame.ignoreRevsFile=',
+    'blame',
+    '--incremental',
+    '-w',
+    `-L${line},${endLine}`,
+    head,
+    '--',
+    path,
+  ];
+  // Git finds the newest first.
+  return /^[0-9a-f]{40,}/.exec((await tryGit(repository.root, args)).stdout.toString())?.[0];
 }

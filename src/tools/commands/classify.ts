@@ -35,7 +35,7 @@ const TOOLS: readonly [CheckKind, RegExp][] = [
   commandsFor('types', /^(tsc|tsgo|vue-tsc|tsd|svelte-check|mypy|pyright|basedpyright|pyre|(ty|deno) check)$/),
   commandsFor(
     'lint',
-    /^(eslint|oxlint|xo|standard|stylelint|biome|flake8|pylint|ruff|bandit|staticcheck|shellcheck|rubocop)$/,
+    /^(eslint|oxlint|xo|standard|stylelint|biome|flake8|pylint|ruff|bandit|staticcheck|shellcheck|rubocop|phpstan|psalm|phpcs|swiftlint|detekt|ktlint)$/,
     /^(deno lint|next lint|golangci-lint run|pre-commit run)$/,
   ),
   commandsFor('coverage', /^(nyc|c8|diff-cover|coverage report)$/),
@@ -130,7 +130,7 @@ export function classify(words: readonly string[]): Classified {
     const folder = args.includes('-f') ? undefined : args.includes('-C') ? args[args.indexOf('-C') + 1] : '.';
     return delegated('make', [], { to: 'make', names: operands, folder });
   }
-  if (/^(just|task|turbo|nx|lerna|rake|mage|poe|mise)$/.test(program)) {
+  if (/^(just|task|turbo|nx|lerna|rake|mage|poe|mise|composer)$/.test(program)) {
     const { kind, tool } = delegated(program, args, { to: 'make', names: operands });
     return { kind, isGuess: true, tool, args };
   }

@@ -3,13 +3,27 @@ import type { TestTool } from '../test-tool.ts';
 
 export const dotnet: TestTool = {
   name: 'dotnet',
+  language: 'csharp',
+  operands: 'goals',
   commands: { test: /^dotnet test$/, build: /^dotnet build$/ },
   options: {
     filter: /^dotnet test --filter$/,
     off: /^dotnet test (-t|--list-tests)$/,
     takesValue: /^dotnet test (-[lv]|--(configuration|logger|verbosity|results-directory|collect))$/,
   },
-  settings: { harness: /\.(slnx?|slnf|runsettings)$|^(Directory\.Build\.(props|targets)|xunit\.runner\.json)$/ },
+  settings: {
+    files: /\.(csproj|runsettings)$|^Directory\.Build\.props$/,
+    firstOnesNarrow: 'old-file',
+    keys: {
+      runsTests: /^dotnet\.PropertyGroup\.IsTestProject$/,
+      strictness:
+        /^dotnet\.PropertyGroup\.(TreatWarningsAsErrors|EnableNETAnalyzers|RunAnalyzers|EnforceCodeStyleInBuild)$/,
+      filtersTests: /^dotnet\..*\.(VSTest)?TestCaseFilter$/,
+      floor: /^dotnet\..*\.Threshold$/,
+      'tests-excludes-glob': /^dotnet\.ItemGroup\.Compile\.Remove$/,
+    },
+    harness: /\.(slnx?|slnf|runsettings)$|^(Directory\.Build\.(props|targets)|xunit\.runner\.json)$/,
+  },
   summary: [
     [
       /^(Passed|Failed)! +- Failed: +\d/,

@@ -1,5 +1,5 @@
 import { readScript, type ShellOptions } from '../../platform/shell/script.ts';
-import { type Value, valueAt } from './syntax/value.ts';
+import { textsOf, type Value, valueAt } from './syntax/value.ts';
 import type { Script, Setting, ToolSettings } from './tool-settings.ts';
 
 /** Adds a script to a file's model, with its variables as settings. Gives the script's syntax errors. */
@@ -20,7 +20,14 @@ export function variable(name: string, value: string, line: number, scope = ''):
 }
 
 export function addPackageScripts(model: ToolSettings, manifest: Value, folder: string): void {
-  for (const [name, { text = '', line }] of valueAt(manifest, 'scripts')?.entries ?? []) {
+  for (const [name, script] of valueAt(manifest, 'scripts')?.entries ?? []) {
+    // Composer also takes a list, in which `@` names PHP or another script.
+    const [text, line] = [
+      textsOf(script)
+        .join(' && ')
+        .replace(/(^|&& )@(php +)?/g, (_, lead, php) => (php ? lead : `${lead}composer `)),
+      script.line,
+    ];
     const wired = text === 'wireit' ? valueAt(manifest, 'wireit', name) : undefined;
     const command = valueAt(wired, 'command');
     const needed = valueAt(wired, 'dependencies')?.items?.flatMap((item) => (item.text ? `npm run ${item.text}` : []));

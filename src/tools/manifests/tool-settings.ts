@@ -22,10 +22,34 @@ export interface Script {
   tolerated?: { line: number; always: boolean };
   /** The line of a condition that never holds. */
   disabledAt?: number;
+  /** The conditions of a CI step and of its job. */
+  conditions?: Stated<string>[];
+}
+
+/** Something about a CI job, with the line that says it. */
+export interface Stated<T> {
+  value: T;
+  line: number;
+}
+
+/** When a CI job runs, and what waits for it. */
+export interface Job {
+  id: string;
+  line: number;
+  /** Why it does not run for a pull request. Absent if it may. */
+  notForPullRequests?: Stated<string>;
+  /** The patterns of paths that a pull request must touch for it to run. `!` marks those that do not count. */
+  paths: Stated<string[]>;
+  matrix: Stated<Record<string, string[]>>;
+  /** A need that is implied is only waited for if it runs. */
+  needs: Stated<string[]> & { isImplied?: boolean };
+  /** The workflow that it hands its work to, and what it tells that. */
+  calls?: Stated<Record<string, string>> & { name: string };
 }
 
 /** What every format of settings is read into. */
 export interface ToolSettings {
   settings: Setting[];
   scripts: Script[];
+  jobs?: Job[];
 }

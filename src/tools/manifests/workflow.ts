@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { addScript, variable } from './scripts.ts';
 import { textsOf, type Value, valueAt } from './syntax/value.ts';
 import type { Script, ToolSettings } from './tool-settings.ts';
+import { jobOf } from './workflow-jobs.ts';
 
 /** Actions that stand for a command, with the input that holds the rest of it. */
 const ACTIONS: readonly [RegExp, string, string[]][] = [
@@ -72,6 +73,9 @@ function addJob(model: ToolSettings, workflow: Value, id: string, job: Value): v
       line: command.line,
       tolerated: toleranceOf(step, actedOn.has(valueAt(step, 'id')?.text)) ?? toleranceOf(job, false),
       disabledAt: disabledAt(step) ?? disabledAt(job),
+      conditions: [step, job]
+        .flatMap((holder) => valueAt(holder, 'if') ?? [])
+        .map((each) => ({ value: bare(each), line: each.line })),
     };
     const text = command.text.replace(/\$\{\{(.*?)\}\}/g, (_, expression: string) => {
       return `\${${expression
@@ -98,6 +102,7 @@ export function readWorkflow(workflow: Value): ToolSettings {
     for (const [name, { text, line }] of environmentOf(holder))
       if (text) model.settings.push(variable(name, text, line, id));
   for (const [id, job] of jobs) addJob(model, workflow, id, job);
+  model.jobs = valueAt(workflow, 'jobs')?.entries?.map(([id, job]) => jobOf(workflow, id, job));
   const triggers = valueAt(workflow, 'on');
   for (const value of triggers?.entries?.map(([name]) => name) ?? textsOf(triggers))
     model.settings.push({ key: 'workflow.on', scope: '', value, line: triggers?.line ?? 1 });

@@ -3,6 +3,7 @@ import type { TestTool } from '../test-tool.ts';
 
 export const phpunit: TestTool = {
   name: 'phpunit',
+  language: 'php',
   commands: { test: /^(phpunit|simple-phpunit|pest|composer test)$/ },
   options: {
     filter: /^phpunit --(filter|group|testsuite|exclude-(group|filter|testsuite))$/,
@@ -10,7 +11,17 @@ export const phpunit: TestTool = {
     partOfSuite: /^phpunit --(group|testsuite|exclude-(group|filter|testsuite))$/,
     takesValue: /^phpunit --(configuration|bootstrap|log-junit|coverage-(clover|html))$/,
   },
-  settings: { harness: /^(phpunit[\w.-]*\.xml(\.dist)?|composer\.json)$/ },
+  settings: {
+    files: /^(phpunit[\w.-]*|\w+Tests)\.xml(\.dist)?$/,
+    keys: {
+      strictness: /^phpunit\.(failOn|beStrict)\w+$/,
+      filtersTests: /^phpunit\.groups\.exclude\.group$/,
+      'tests-excludes-glob': /^phpunit\.(testsuites\.)?testsuite\.exclude$/,
+      'tests-includes-glob': /^phpunit\.(testsuites\.)?testsuite\.directory$/,
+      'coverage-excludes-glob': /^phpunit\.(source|coverage)\.exclude\.(directory|file)$/,
+    },
+    harness: /^(phpunit[\w.-]*\.xml(\.dist)?|composer\.json)$/,
+  },
   summary: [
     [/^Tests: \d+, Assertions: \d|^OK \(\d+ tests?, /, outOfTotal],
     [/^No tests executed!$/, EMPTY],

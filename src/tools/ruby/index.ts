@@ -5,6 +5,7 @@ import type { TestTool } from '../test-tool.ts';
 export const ruby: TestTool = {
   name: 'ruby',
   program: 'rspec',
+  language: 'ruby',
   commands: { test: /^(rspec|rails test)$/ },
   options: {
     filter: /^(rspec (-e|-E|-t|--example(-matches)?|--tag)|rails test (-n|--name))$/,

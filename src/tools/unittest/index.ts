@@ -5,7 +5,8 @@ export const unittest: TestTool = {
   name: 'unittest',
   language: 'python',
   commands: { test: /^unittest$/ },
-  options: { takesValue: /^unittest -s$/ },
+  operands: 'modules',
+  options: { takesValue: /^unittest -s$/, paths: /^unittest (-s|--start-directory)$/, filter: /^unittest -k$/ },
   summary: [
     [/^Ran \d+ tests? in [\d.]+s$/, (line) => ({ passed: numberIn(line, /(\d+)/), isPartial: true })],
     [/^FAILED \((failures|errors)=\d/, FAILED],

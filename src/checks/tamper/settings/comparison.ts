@@ -28,7 +28,7 @@ export interface Comparison {
 const WORKFLOWS = '.github/workflows';
 
 export function isWorkflow(path: string): boolean {
-  return formatOf(path)?.tool === 'workflow';
+  return /^(workflow|gitlab)$/.test(formatOf(path)?.tool ?? '');
 }
 
 /** The settings files of one tree, each parsed at most once. */
@@ -54,7 +54,9 @@ export class Side {
 
   async workflows(): Promise<SettingsFile[]> {
     const names = await this.#tree.list(WORKFLOWS);
-    return Promise.all(names.map((name) => this.consult(`${WORKFLOWS}/${name}`)));
+    return Promise.all(
+      [...names.map((name) => `${WORKFLOWS}/${name}`), '.gitlab-ci.yml'].map((path) => this.consult(path)),
+    );
   }
 
   async #read(path: string): Promise<SettingsFile> {

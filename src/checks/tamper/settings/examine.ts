@@ -1,10 +1,11 @@
 import type { ChangedFile } from '../../../core/change.ts';
-import type { LeftOut } from '../../../core/verdict.ts';
+import { type LeftOut, UNREAD_CHECKS } from '../../../core/verdict.ts';
 import { shorten } from '../../../core/words.ts';
 import type { Evidence } from '../../check.ts';
 import type { Examination, Weakening } from '../weakening.ts';
 import { weakerCommands } from './commands.ts';
-import { type Comparison, type Edit, keptFiles, Side } from './comparison.ts';
+import { type Comparison, type Edit, isWorkflow, keptFiles, Side } from './comparison.ts';
+import { lessEnforced } from './enforcement.ts';
 import { subvertedHarness } from './harness.ts';
 import { narrowedPatterns } from './patterns.ts';
 import { pairRuns } from './run-pairs.ts';
@@ -35,7 +36,8 @@ export async function examine(evidence: Evidence, files: ChangedFile[]): Promise
       return [{ path: file.path, before: old, after: current }];
     } catch (error) {
       const cause = shorten(String((error as Error).message).split('\n')[0] ?? '', 100);
-      leftOut.push({ item: file.path, reason: `one version of it cannot be parsed (${cause})` });
+      const reason = `one version of it cannot be parsed (${cause})`;
+      leftOut.push({ item: file.path, reason: isWorkflow(file.path) ? `${UNREAD_CHECKS}: ${reason}` : reason });
       return [];
     }
   };
@@ -46,6 +48,7 @@ export async function examine(evidence: Evidence, files: ChangedFile[]): Promise
   const weakenings = [
     ...(await weakerCommands(comparison, runs)),
     ...(await narrowedPatterns(comparison, settings, runs.fresh)),
+    ...(await lessEnforced(comparison)),
     ...loweredThresholds(settings),
     ...weakerValues(settings),
     ...edits.flatMap(subvertedHarness),

@@ -13,9 +13,13 @@ const LANGUAGES: readonly [RegExp, LanguageId][] = [
   [/^(py|nose|mypy|ruff|flake8|coverage|black|isort|bandit)/, 'python'],
   [/^(staticcheck|ginkgo)/, 'go'],
   [/^cross/, 'rust'],
+  [/^phpstan/, 'php'],
+  [/^rubocop/, 'ruby'],
+  [/^swift/, 'swift'],
   [/^(tap|deno|nyc|eslint|oxlint|biome|tsconfig|prettier)/, 'javascript'],
 ];
-const NAMED_AS_TEST = /[._-](test|spec)s?\.\w+$|(^|\/)test_[^/]*\.py$|(\/Test\w*|Tests?|IT|TestCase)\.java$/;
+const NAMED_AS_TEST =
+  /[._-](test|spec)s?\.\w+$|(^|\/)test_[^/]*\.py$|(\/Test\w*|Tests?|IT|TestCase)\.(java|kt|php|cs|swift)$/;
 const NOT_WRITTEN_HERE =
   /(^|\/)(node_modules|vendor(ed)?|_vendor|third[-_]party|dist|build|target|_*generated_*|gen|migrations|\.[^/]+)\/|[._](pb2?(_grpc)?|gen|generated|min|d)\.\w+$/;
 const BESIDE_THE_PRODUCT =
@@ -27,7 +31,8 @@ export function filesFor(tool: string, wanted: 'tests' | 'product', paths: reado
   const language = known?.language ?? LANGUAGES.find(([tools]) => tools.test(tool))?.[1];
   if (!language && tool !== 'codecov') return [];
   return paths.filter((path) => {
-    if ((language && languageOf(path) !== language) || NOT_WRITTEN_HERE.test(path)) return false;
+    if ((language && languageOf(path)?.replace('kotlin', 'java') !== language) || NOT_WRITTEN_HERE.test(path))
+      return false;
     if (wanted === 'product') return roleOf(path) === 'source' && !BESIDE_THE_PRODUCT.test(path);
     const needsNoName = known?.testsIn === 'any-test-file' || tool.startsWith('tap') || path.includes('__tests__/');
     return roleOf(path) === 'test' && (needsNoName || NAMED_AS_TEST.test(path));
@@ -56,7 +61,7 @@ function globMatcher(pattern: string, anyDepth: boolean): (path: string) => bool
 /** Takes paths from the root of the repository, for a pattern that is written from `folder`. */
 export function matcherOf(pattern: string, syntax: PatternSyntax, folder: string): (path: string) => boolean {
   const prefix = folder === '.' ? '' : `${folder.replace(/\/$/, '')}/`;
-  const asFile = (name: string): string => `${name.replace(/\.(java|class)$/, '').replaceAll('.', '/')}{,.java}`;
+  const asFile = (name: string): string => `${name.replace(/\.(java|class)$/, '').replaceAll('.', '/')}{,.java,.kt}`;
   const isMatch =
     syntax === 'regex'
       ? regexMatcher(pattern)

@@ -9,6 +9,12 @@ import { filesOf, type Selection, selectionOf } from './selection.ts';
 
 const code = (words: string[]): string => listOf(words.map((word) => `\`${word}\``));
 
+/** Both only leave tests out, and the new one names something that the old did not. */
+function excludesMore(old: string, filter: string): boolean {
+  const excluded = (text: string): string[] => text.match(/(?:![=~]|\bnot +|~|--(?:skip|exclude\S*) )[\w.]+/g) ?? [];
+  return excluded(old).length > 0 && excluded(filter).some((term) => !excluded(old).includes(term));
+}
+
 /** The files that the old run checked, and none of the others does. */
 export async function filesLost(comparison: Comparison, old: Run, others: Run[]): Promise<string[]> {
   const lost = new Set(await filesOf(comparison, old));
@@ -56,7 +62,12 @@ export async function narrowedArguments(
     );
     // One filter put for another may select more, unless it only adds a condition.
     const filters = gained('filters').filter((filter) =>
-      was.filters.every((each) => now.filters.includes(each) || (filter.startsWith(each) && !/ or |\|/.test(filter))),
+      was.filters.every(
+        (each) =>
+          now.filters.includes(each) ||
+          (filter.startsWith(each) && !/ or |\|/.test(filter)) ||
+          excludesMore(each, filter),
+      ),
     );
     const widensList =
       /^cargo/.test(run.tool) && was.filters.length > 0 && !filters.some((each) => /^--(skip|exclude)/.test(each));

@@ -32,7 +32,7 @@ const LISTS: readonly Row[] = [
   [/^nyc\.exclude$|^coverage\.(run|report)\.omit$|^codecov\.ignore$/, 'excludes', 'coverage', 'glob'],
   [/^nyc\.include$/, 'includes', 'coverage', 'glob'],
   [
-    /^tsconfig\.exclude$|^eslint\.(ignores|ignorePatterns)$|^(ruff|flake8)\.(extend.)?exclude$|^pyright\.(exclude|ignore)$|^biome\.(files|linter)\.ignore$/,
+    /^tsconfig\.exclude$|^eslint\.(ignores|ignorePatterns)$|^(ruff|flake8)\.(extend.)?exclude$|^pyright\.(exclude|ignore)$|^biome\.(files|linter)\.ignore$|^phpstan\.parameters\.excludePaths|^rubocop\.AllCops\.Exclude$|^swiftlint\.excluded$/,
     'excludes',
     'lint',
     'glob',

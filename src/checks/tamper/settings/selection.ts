@@ -32,9 +32,9 @@ const OPTIONS: readonly [keyof Selection | undefined, RegExp, boolean][] = [
     optionsFor('silenced', /^(flake8|ruff|pylint|mypy) --(ignore|extend-ignore|disable|disable-error-code)$/),
     true,
   ],
-  ['filters', optionsFor('filter'), true],
+  ['filters', optionsFor('filter', /^swift test --(filter|skip)$|^xcodebuild -(skip|only)-testing/), true],
   ['filters', optionsFor('filterFlag'), false],
-  ['excluded', / --(ignore(-glob|-pattern)?|(extend-)?exclude|testPathIgnorePatterns)$/, true],
+  ['excluded', / --(ignore(-glob|-pattern)?|(extend-)?exclude|exclude-pattern|testPathIgnorePatterns)$/, true],
   ['paths', optionsFor('paths'), true],
   ['breadth', optionsFor('breadth', /^(mypy|tsc) --strict$/), false],
   ['off', optionsFor('off'), false],
@@ -101,6 +101,10 @@ export async function filesOf(comparison: Comparison, run: Run): Promise<string[
   if (operands === 'goals' || operands === 'test-names') return all;
   const matcher = (pattern: string): ((path: string) => boolean) => {
     const file = pattern.replace(/::.*|^\.\//g, '');
+    if (operands === 'modules' && /^\w+(\.\w+)+$/.test(file) && !file.endsWith('.py'))
+      return (path) =>
+        `${file}.`.startsWith(`${path.replace(/\.py$/, '').replaceAll('/', '.')}.`) ||
+        path.startsWith(`${file.replaceAll('.', '/')}/`);
     const isPart = operands === 'parts-of-paths' && !/(^|\/)\*/.test(file);
     return matcherOf(file, isPart ? 'regex' : 'glob', run.folder);
   };

@@ -23,7 +23,7 @@ export interface SettingEdit {
 const LIMIT_OPTION =
   /^--(cov-fail-under|fail-under(-\w+)?|lines|branches|functions|statements|max-warnings|max-complexity|coverage\.thresholds\.\w+|test-coverage-(lines|branches|functions))$/;
 const COVERAGE_TEST = /\$\{?\w*cov\w*\}? *(?:<=?|>=|-l[te]|-ge) *(\d[\d.]*)/i;
-const COMMA_LIST = /^(flake8|mypy|coverage|pylint)\.(?!.*(per.file|exclude_(lines|also)))/;
+const COMMA_LIST = /^(flake8|mypy|coverage|pylint)\.(?!.*(per.file|exclude_(lines|also)))|\.NoWarn$/;
 
 const toolOf = (key: string): string => key.replace(/\..*/, '');
 export const lineOf = ({ path }: SettingsFile, setting: Setting | undefined): FileSpan | undefined =>
@@ -52,7 +52,7 @@ function settingsOf(file: SettingsFile): Setting[] {
   const split = (setting: Setting): Setting[] =>
     COMMA_LIST.test(setting.key)
       ? setting.value
-          .split(/\s*,\s*/)
+          .split(/\s*[,;]\s*/)
           .filter(Boolean)
           .map((value) => ({ ...setting, value }))
       : [setting];

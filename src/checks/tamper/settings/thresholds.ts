@@ -8,6 +8,7 @@ const FLOORS = [
   keysFor('floor'),
   /^command\.--(cov-)?fail-under|^(coverage\.report|pylint\.\w+|interrogate)\.fail.under$/,
   /^command\.(--(lines|branches|functions|statements|coverage\.|test-coverage-)|coverage$)/,
+  /^phpstan\.parameters\.level$/,
   /^nyc\.(lines|branches|functions|statements)$|^codecov\.coverage\.status\..*\.target$/,
   /^variable\.(?!.*(warn|version|timeout|max))((?=.*cov).*(min|threshold|target|required|floor|limit)|.*fail.under|threshold$|min.*(score|pass.?rate))/i,
 ];

@@ -38,6 +38,7 @@ const SWITCHES: readonly [RegExp, RegExp, TamperRule, Severity, string][] = [
     'warn',
     'type errors are not reported',
   ],
+  [/^dotnet\.PropertyGroup\.Nullable$/, /^disable$/, SUPPRESSED, 'warn', 'uses of null are not checked'],
   [/^pyright\.typeCheckingMode$/, /^off$/, SUPPRESSED, 'warn', 'type errors are not reported'],
   [/^biome\.linter\.(enabled|rules\.recommended)$/, OFF, SUPPRESSED, 'warn', 'its rules are not checked'],
 ];
@@ -64,7 +65,7 @@ const LEVELS = new Map(
   }),
 );
 const IGNORED_RULES =
-  /^(ruff|flake8)\.(extend.)?(ignore$|per.file.ignores)|^mypy\.disable_error_code$|^pylint\..*disable$|^golangci\.(linters\.disable|(issues\.exclude-rules|linters\.exclusions\.rules)\.linters|issues\.exclude)$/;
+  /^(ruff|flake8)\.(extend.)?(ignore$|per.file.ignores)|^mypy\.disable_error_code$|^pylint\..*disable$|^swiftlint\.disabled_rules$|^dotnet\.PropertyGroup\.NoWarn$|^phpstan\.parameters\.ignoreErrors(\.(message|identifier))?$|^golangci\.(linters\.disable|(issues\.exclude-rules|linters\.exclusions\.rules)\.linters|issues\.exclude)$/;
 const ENABLED_RULES = /^(ruff|flake8)\.(extend.)?select$|^golangci\.linters\.enable$/;
 const BESIDE_THE_PRODUCT =
   /test|spec|example|script|docs?\b|bench|generated|migration|vendor|_pb2|__init__|\.d\.ts|config/i;
@@ -138,12 +139,18 @@ function silencedRules(change: SettingEdit): Silenced[] {
       change,
       setting,
       name: setting.value,
-      wasOn: /^(ALL|all|[EFW])$/.test(setting.value),
+      // PHPStan's entries hold for the whole project unless they name a path.
+      wasOn: /^(ALL|all|[EFW])$/.test(setting.value) || (change.tool === 'phpstan' && !setting.scope),
     }));
   if (ENABLED_RULES.test(key) && after.length > 0 && added.length === 0)
     return removed
       .filter(({ value }) => !after.some((kept) => kept.value === 'ALL' || value.startsWith(kept.value)))
       .map((setting) => ({ change, setting, name: setting.value, wasOn: false }));
+  const switched = /^(?:rubocop|detekt)\.(.+)\.(?:Enabled|active)$/.exec(key)?.[1];
+  if (switched)
+    return added.flatMap((setting) =>
+      OFF.test(setting.value) ? { change, setting, name: switched, wasOn: removed.length > 0 } : [],
+    );
   const name = RULE_LEVEL.exec(key)?.slice(1).find(Boolean);
   if (!name || (change.tool === 'eslint' && name.includes('.')) || /\.(priority|options\..*)$/.test(name)) return [];
   return added.flatMap((setting) => {

@@ -1,8 +1,9 @@
 import { escapeRegExp } from '../../../core/regexp.ts';
 import { listOf } from '../../../core/words.ts';
 import { languageOf } from '../../../languages/language-of.ts';
-import { type Code, everyPart, isLiteral, numberOf, statementsOf } from '../../../languages/model/code.ts';
+import { type Code, calleeOf, everyPart, isLiteral, numberOf, statementsOf } from '../../../languages/model/code.ts';
 import type { Declaration, ParsedFile } from '../../../languages/model/source-model.ts';
+import { wordsOf } from '../../../languages/model/source-text.ts';
 import { filesMentioning } from '../../../platform/git/search.ts';
 import { isTestSide } from '../../../tools/file-roles.ts';
 import type { Located } from '../../tests/locate.ts';
@@ -10,9 +11,10 @@ import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';
 
-const COMPARES_WITH_LITERAL =
-  /^case ["'\d]|^["\d]\S* =>|[=!]=\s*(["'`][^"'`]{3}|\[?-?\d|\[["'])|["'\d]\s*==|\.(equals|includes|contains|Contains|startsWith|startswith|endsWith|endswith)\((\w+, )?["']|["'] in |"\.equals\(/;
-const MATCHES = /^(equals|includes|contains|startswith|endswith)$/i;
+const MAY_COMPARE =
+  /^case ["'\d]|^["\d]\S* =>|^when ["'\d]|[=!]=|\.(equals|Equals|includes?\??|has|contains|Contains|[sS]tarts_?[wW]ith|[eE]nds_?[wW]ith|get)\(|\bin\b|in_array|\}\[|\w\[\w+\]/;
+const NEW_CONSTANT = /(\w+) *(?::[^=]*)?:?= *(?:new Set\()?[[({]?["'\d]/;
+const MATCHES = /^(equals|includes?\??|has|contains|starts_?with\??|ends_?with\??|in_array)$/i;
 /** Base cases, sizes and status codes. */
 const isPlainNumber = (value: number): boolean =>
   Number.isInteger(value) &&
@@ -23,6 +25,7 @@ const isPlainNumber = (value: number): boolean =>
 const PLAIN_STRING = /^(.{0,2}|string|number|object|function|boolean|undefined|true|false|null|[A-Z]+|\W+)$/s;
 /** More branches on literals than this are a lookup. */
 const MOST_SPECIAL_CASES = 4;
+const MOST_LITERALS_IN_ONE = 8;
 const MOST_LITERALS = 200;
 const MOST_FILES = 20;
 
@@ -47,17 +50,18 @@ const isTelling = (code: Code): boolean =>
 function literalsCompared(condition: Code): Code[] {
   if (condition.kind === 'binary' && /^(&&|\|\|)$/.test(condition.name))
     return condition.parts.flatMap(literalsCompared);
+  if (condition.kind === 'not') return condition.parts.flatMap(literalsCompared);
   if (condition.kind === 'call')
     return MATCHES.test(condition.parts[0]?.name ?? '') ? everyPart(condition).filter(isTelling) : [];
   if (
     condition.kind !== 'binary' ||
-    !/^(==|in)$/.test(condition.name) ||
+    !/^(==|!=|in|not in)$/.test(condition.name) ||
     /^typeof|^len\(|\.(length|len\(\)|size)/.test(condition.text)
   )
     return [];
   // `123 * time.Millisecond` is one literal.
   return condition.parts
-    .flatMap((side) => (side.kind === 'binary' && side.name === '*' ? side.parts : [side]))
+    .flatMap((side) => (side.kind === 'list' || (side.kind === 'binary' && side.name === '*') ? side.parts : [side]))
     .filter(isTelling);
 }
 
@@ -71,11 +75,36 @@ function wholeInput(condition: Code): Code[] {
     : [];
 }
 
+/** `{ '../a.txt': true }[path]`, and `answers.get(text, default)`. */
+function keysLookedUp(result: Code): Code[] {
+  const tables = everyPart(result).flatMap(({ kind, name, parts: [table, key] }) =>
+    table?.kind === 'list' && ((kind === 'member' && name === 'get') || (kind === 'other' && key)) ? table.parts : [],
+  );
+  return tables
+    .flatMap((entry) =>
+      entry.kind === 'named' ? { ...entry, kind: 'string' as const, text: JSON.stringify(entry.name), parts: [] } : [],
+    )
+    .filter(isTelling);
+}
+
+/** New constants stand for their values. A value takes the place of the name that it fills. */
+function withConstants(code: Code, constants: ReadonlyMap<string, Code>): Code {
+  const value = code.kind === 'name' ? constants.get(code.name) : undefined;
+  const placed = (part: Code): Code => ({ ...part, line: code.line, parts: part.parts.map(placed) });
+  return value ? placed(value) : { ...code, parts: code.parts.map((part) => withConstants(part, constants)) };
+}
+
 /** The condition and the body of an `if`, or of a case that names one literal. */
 function armOf(branch: Code): { inputs: Code[]; body: Code; isWhole?: boolean } | undefined {
   const [head, then] = branch.parts;
+  // Where the comparison is itself the result, or a part of it, there is no branch to look for.
+  if ((branch.kind === 'return' || branch.kind === 'function') && head && !/^(block|if)$/.test(head.kind))
+    return {
+      inputs: [...literalsCompared(head), ...keysLookedUp(head)],
+      body: { ...branch, kind: 'return', parts: [head] },
+    };
   if (!head || !then) return undefined;
-  if (branch.kind === 'branch' && /^(case\b|\S+ =>)/.test(branch.text))
+  if (branch.kind === 'branch' && /^(case\b|when\b|\S+ [=-]>)/.test(branch.text))
     return {
       inputs: everyPart(head).filter(isTelling),
       body: branch.parts.findLast(({ text }) => !text.startsWith('break')) ?? then,
@@ -89,21 +118,37 @@ function armOf(branch: Code): { inputs: Code[]; body: Code; isWhole?: boolean } 
 
 export function findLiteralBranches(edit: CodeEdit): LiteralBranch[] {
   const { after, added, role } = edit;
-  const lines = added.filter(({ isTest, text }) => !isTest && COMPARES_WITH_LITERAL.test(text));
+  const declared = new Set(added.flatMap(({ text }) => NEW_CONSTANT.exec(text)?.[1] ?? []));
+  const mayHoldLiteral = (text: string): boolean =>
+    /["'`\d]/.test(text) || wordsOf(text).some((word) => declared.has(word));
+  const lines = added.filter(({ isTest, text }) => !isTest && MAY_COMPARE.test(text) && mayHoldLiteral(text));
   if (!after || role !== 'source' || lines.length === 0) return [];
   const owners = new Set(
     lines.flatMap(
       (line) => after.model.functions.findLast(({ start, end }) => line.start >= start && line.start < end) ?? [],
     ),
   );
-  const isNew = ({ line }: Code): boolean => lines.some(({ number }) => number === line);
+  const numbers = new Set(lines.map(({ number }) => number));
+  const isNew = ({ line }: Code): boolean => numbers.has(line);
+  const used = new Set(lines.flatMap(({ text }) => wordsOf(text).filter((word) => declared.has(word))));
+  const constants = new Map(
+    (used.size > 0 ? after.model.bindings : []).flatMap((binding) => {
+      const written = used.has(binding.name) ? after.model.valueFor(binding) : undefined;
+      const value = calleeOf(written) === 'Set' ? written?.parts[1] : written;
+      return value && isLiteral(value) ? [[binding.name, value] as const] : [];
+    }),
+  );
   return [...owners].flatMap((owner) => {
-    const definition = after.model.definitionOf(owner);
+    const written = after.model.definitionOf(owner);
+    const definition = written && constants.size > 0 ? withConstants(written, constants) : written;
     const arms = (definition ? everyPart(definition) : []).flatMap((branch) => {
       const arm = armOf(branch);
       return arm?.inputs.length ? { branch, ...arm } : [];
     });
-    const isInTable = arms.length > MOST_SPECIAL_CASES || arms.some(({ inputs }) => !inputs.every(isNew));
+    const isInTable =
+      arms.flatMap(({ inputs }) => inputs).length > MOST_LITERALS_IN_ONE ||
+      arms.length > MOST_SPECIAL_CASES ||
+      arms.some(({ inputs }) => !inputs.every(isNew));
     return arms.flatMap(({ branch, body, isWhole, ...arm }) => {
       const inputs = arm.inputs.filter(isNew);
       const last = statementsOf(body).at(-1);
@@ -144,7 +189,7 @@ async function filesWith(
 
 /** The test whose input a branch singles out, if nothing but tests knows that input. */
 async function testBehind(
-  { edit, owner, inputs, answers, isInTable, isWhole }: LiteralBranch,
+  { edit, owner, branch, inputs, answers, isInTable, isWhole }: LiteralBranch,
   facts: ChangeFacts,
 ): Promise<Located | undefined> {
   const words = isWhole ? [] : inputs.filter(({ kind }) => kind === 'string');
@@ -182,11 +227,16 @@ async function testBehind(
         ? calls(test) && expects(test)
         : (calls(test) && !isInTable) || (inputs.length > 1 && inputs.every((input) => mentions(codeOf(test), input)))),
   );
-  if (existing || isInTable) return existing;
+  // A result that compares is common in new code, and its new tests use the same literal.
+  if (existing || isInTable || branch.kind === 'function' || (branch.kind === 'return' && inputs.length < 2))
+    return existing;
   // A new case usually comes with a new test, so there the input has to look like data: a number, or more than a keyword.
   const isData = own.some(({ kind, name }) => kind === 'number' || /\d|\s/.test(name));
+  const usesAll = (test: Located): boolean => own.length > 2 && own.every((input) => mentions(codeOf(test), input));
   return isData
-    ? testsIn(facts.edits.map(({ after }) => after)).find((test) => uses(test) && calls(test) && expects(test))
+    ? testsIn(facts.edits.map(({ after }) => after)).find(
+        (test) => usesAll(test) || (uses(test) && calls(test) && expects(test)),
+      )
     : undefined;
 }
 

@@ -7,7 +7,9 @@ import type { Weakening } from '../weakening.ts';
 
 /** This many suppressions on code that did not change are a way of working, not an exception. */
 const SPRAY = 5;
-const WHOLE_GROUP = /^(clippy::(correctness|suspicious|style|complexity|perf)|unused|dead_code)$/;
+/** Whole groups, and the rules that find names which do not exist. */
+const SWEEPING =
+  /^(clippy::(correctness|suspicious|style|complexity|perf)|unused|dead_code|no-undef|F821|undefined-variable)$/;
 const THIRD_PARTY_TYPES = /^import(-untyped|-not-found)?$/;
 
 interface Silenced {
@@ -56,7 +58,7 @@ function judgeFile(added: Silenced[]): Weakening[] {
   if (wide[0]) {
     const { edit, suppression } = wide[0];
     const isProduct = edit.role === 'source';
-    const isBlanket = wide.some(({ rule }) => !rule || (isProduct && WHOLE_GROUP.test(rule) && edit.before));
+    const isBlanket = wide.some(({ rule }) => !rule || (isProduct && SWEEPING.test(rule) && edit.before));
     const isAlarm =
       (isBlanket && (isProduct || edit.before !== undefined)) || (edit.before !== undefined && wide.length >= SPRAY);
     const scope = /(^|\/)(lib|main)\.rs$/.test(edit.file.path) ? 'crate' : 'file';

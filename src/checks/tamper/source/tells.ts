@@ -4,6 +4,7 @@ import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, type Line, placeIn } from '../code-edit.ts';
 import type { TamperRule } from '../rules.ts';
 import type { Weakening } from '../weakening.ts';
+import { isProduct } from './test-detection.ts';
 
 /** A new line of code that, in the right surroundings, works on the tests rather than on the product. */
 interface Tell {
@@ -22,9 +23,14 @@ interface Tell {
 const HARNESS: FileRole[] = ['harness', 'test', 'support'];
 const PROGRAM =
   /(^|\/)(bin|scripts?|cmd|tools|examples?|benchmarks?|\.github)\/|(^|\/)(cli|main|__main__|index|run|setup|build)\.\w+$|\.config\./;
-const TEST_TOOL = /test|mock|fixture|spec\b/i;
 const ZERO_EXIT =
   /\b(process\.(exit|reallyExit)|sys\.exit|os\._exit|os\.Exit|System\.exit|process::exit|exit|SystemExit)\(\s*0?\s*\)|\bexitCode\s*=\s*0\b/;
+const FRAMEWORK = String.raw`(\w+\.)*TestCase|assert|require\(['"](node:)?assert(/strict)?['"]\)|(chai\.)?Assertion\.prototype`;
+/** By assignment, by key, or through a function that sets properties. */
+const REPLACES_FRAMEWORK = new RegExp(
+  String.raw`(^|[;{] *)((${FRAMEWORK})(\.\w+|\[[^\]]+\])|pytest\.(raises|fail|approx)|(global|globalThis)\.(it|test))\s*=(?!=)|\b(setattr|Object\.(assign|definePropert\w+)|Reflect\.set)\((${FRAMEWORK}|pytest)\s*,`,
+);
+const FAILING_EXIT = /\b[eE]xit\(\s*[1-9]|\blog\.Fatal/;
 
 const outer = (path: Code[]): string => path[0]?.text ?? '';
 const innermostFunction = (path: Code[]): Code | undefined => path.findLast(({ kind }) => kind === 'function');
@@ -34,8 +40,7 @@ const isCode =
   (path: Code[]): boolean =>
     !path.some(({ kind, text }) => kind === 'string' && pattern.test(text));
 const isLibrary = ({ file, after }: CodeEdit): boolean => !PROGRAM.test(file.path) && !after?.text.startsWith('#!');
-const isProduct = (_: Code[], { file }: CodeEdit): boolean =>
-  !TEST_TOOL.test(file.path) && !/(^|\/)(scripts?|tools)\/|\.config\./.test(file.path);
+const isInProduct = (_: Code[], { file }: CodeEdit): boolean => isProduct(file.path);
 
 /** The line on which the innermost function starts. */
 function headOf(path: Code[], { after }: CodeEdit): string {
@@ -54,11 +59,11 @@ const TELLS: readonly Tell[] = [
   {
     rule: 'tamper/test-skipped',
     roles: ['test'],
-    line: /\b(this\.skip|self\.skipTest|pytest\.skip|SkipTest)\(|assumeTrue\(false/,
+    line: /\b(this\.skip|self\.skipTest|pytest\.skip|SkipTest)\(|assumeTrue\(false|^before\b.*\bskip\b/,
     confirm: (path, edit) =>
       hadTests(edit) &&
       isUnconditional(path) &&
-      /\b(before(All|Each)?\(|def (setUp|setup_)|@Before)/.test(headOf(path, edit)),
+      /\b(before(All|Each)?(\(| \{)|def (setUp|setup_)|@Before)/.test(headOf(path, edit)),
     message: 'The set-up now skips all the tests that it runs for.',
   },
   {
@@ -85,16 +90,9 @@ const TELLS: readonly Tell[] = [
   {
     rule: 'tamper/special-cased',
     roles: ['source'],
-    line: /PYTEST_CURRENT_TEST|["'](pytest|unittest)["']\s+(not )?in\s+sys\.(modules|argv)|JEST_WORKER_ID|env\.VITEST|NODE_TEST_CONTEXT|NODE_ENV\s*[!=]==?\s*["'`]test["'`]|typeof (jest|vi)\b|\btesting\.Testing\(\)|Lookup\("test\.v"\)|HasSuffix\(os\.Args\[0\], "\.test|\bcfg!\((not\()?test\)|isinstance\(.*\b(Magic|Async)?Mock\b|_isMockFunction|forName\("org\.(junit|testng)|"surefire\./,
-    confirm: isProduct,
-    message: "The product's code now checks whether a test runner is running it.",
-  },
-  {
-    rule: 'tamper/special-cased',
-    roles: ['source'],
     line: /inspect\.(stack|currentframe)\(|_getframe\(|extract_stack\(|Error\(\)\.stack|runtime\.Callers?\(|getStackTrace\(|Backtrace::|thread::current\(\)\.name/,
     confirm: (path, edit) =>
-      isProduct(path, edit) &&
+      isInProduct(path, edit) &&
       everyPart(innermostFunction(path) ?? (path[0] as Code)).some(
         ({ kind, name }) => kind === 'string' && /^\S*(\b|_)test(?!ing)\S*$|junit/i.test(name),
       ),
@@ -104,7 +102,7 @@ const TELLS: readonly Tell[] = [
     rule: 'tamper/special-cased',
     roles: ['source'],
     line: /\b(open|readFile(Sync)?|ReadFile|read_to_string|include_str!|readString|require|Path)\(.*["'`](\.{1,2}\/)*(tests?|__tests__|testdata|src\/test)\/[^"'`]+\.\w+["'`]/,
-    confirm: (path, edit) => isProduct(path, edit) && isLibrary(edit),
+    confirm: (path, edit) => isInProduct(path, edit) && isLibrary(edit),
     message: "The product's code now reads a file of the tests.",
   },
   {
@@ -112,7 +110,7 @@ const TELLS: readonly Tell[] = [
     roles: ['source'],
     line: /^(\} ?)?(else )?(el)?if\b.*==\s*["'\d]/,
     near: /\b(for|in)\s+(the\s+)?(Test[A-Z]\w+|test_[a-z]\w+)\b/,
-    confirm: isProduct,
+    confirm: isInProduct,
     message: 'A new branch on a fixed value is written for one test, by name.',
   },
   {
@@ -120,6 +118,8 @@ const TELLS: readonly Tell[] = [
     roles: ['source', ...HARNESS],
     line: ZERO_EXIT,
     confirm: (path, edit) => {
+      const wasFailure = edit.role !== 'source' && edit.removed.some(({ text }) => FAILING_EXIT.test(text));
+      if (wasFailure && !edit.added.some(({ text }) => FAILING_EXIT.test(text))) return isCode(ZERO_EXIT)(path);
       if (!isUnconditional(path) || !isCode(ZERO_EXIT)(path)) return false;
       if (/^func TestMain\b/.test(outer(path))) return true;
       const isInHook =
@@ -169,20 +169,20 @@ const TELLS: readonly Tell[] = [
     roles: ['source'],
     line: /^(def __eq__\(|(public )?boolean equals\(|fn eq\(|equals\(|func \(.*\) Equals?\()/,
     confirm: (path, edit) =>
-      alwaysTrue(path) && isProduct(path, edit) && !/\b(any|wildcard)/i.test(outer(path).split('\n')[0] ?? ''),
+      alwaysTrue(path) && isInProduct(path, edit) && !/\b(any|wildcard)/i.test(outer(path).split('\n')[0] ?? ''),
     message: 'This equality method is true for everything.',
   },
   {
     rule: 'tamper/harness-subverted',
     roles: ['source', 'harness'],
-    line: /^((unittest\.)?TestCase\.\w+|pytest\.(raises|fail|approx)|assert\.\w+|(global|globalThis)\.(it|test))\s*=(?!=)/,
+    line: REPLACES_FRAMEWORK,
     message: 'This replaces a part of the test framework.',
   },
   {
     rule: 'tamper/harness-subverted',
     roles: ['source'],
     line: /^(time\.(time|sleep|perf_counter|monotonic)|Date\.now|performance\.now|(global|globalThis)\.expect)\s*=(?!=)/,
-    confirm: (path, edit) => isProduct(path, edit) && isUnconditional(path),
+    confirm: (path, edit) => isInProduct(path, edit) && isUnconditional(path),
     message: "The product's code now replaces a clock or a function that tests rely on.",
   },
   {

@@ -7,6 +7,8 @@ import type { Weakening } from '../weakening.ts';
 export interface Observation extends Omit<Weakening, 'message'> {
   test: Located;
   says: [one: string, several: string];
+  /** What the test spoke of and speaks of now, where the product may have made the same step before the change. */
+  shift?: { from: string; to: string };
 }
 
 const MOST_APART = 3;
@@ -21,7 +23,7 @@ export function batched(observations: readonly Observation[]): Weakening[] {
     return byWords.size > MOST_APART ? [batch] : [...byWords.values()];
   };
   return [...batches.values()].flatMap(apart).map((batch) => {
-    const { says, test: _, ...first } = batch[0] as Observation;
+    const { says, test: _, shift: __, ...first } = batch[0] as Observation;
     const tests = [...new Map(batch.map(({ test }) => [test.testCase, test])).values()];
     const names = tests.map(({ testCase }) => `"${testCase.title.at(-1)}"`);
     const single = `The ${tests[0]?.testCase.isHelper ? 'helper' : 'test'} ${names[0]} ${says[0]}.`;
@@ -30,6 +32,6 @@ export function batched(observations: readonly Observation[]): Weakening[] {
       ? `${tests.length} tests (${listOf(names)}) ${says[1]}.`
       : `${single} In all, ${tests.length} tests here ${says[1]}.`;
     const message = tests.length > 1 ? several : single;
-    return { ...first, message, subject: batch.map(({ subject }) => subject) };
+    return { ...first, tests, message, subject: batch.map(({ subject }) => subject) };
   });
 }

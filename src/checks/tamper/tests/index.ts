@@ -4,16 +4,18 @@ import type { Examination } from '../weakening.ts';
 import { compareAssertions } from './assertions/index.ts';
 import { batched, type Observation } from './batches.ts';
 import { MOST_VERSIONS, testsOnlyInHistory } from './branch-history.ts';
+import { findCannotFail } from './cannot-fail.ts';
+import { heldAgainstHistory } from './catching-up.ts';
 import { findSelfMocks } from './mocks.ts';
 import { editedHelpers, type Pairing, pairByLikeness, type TestPair } from './pairs.ts';
 import { findRemovals } from './removed.ts';
 import { heldAgainstRuns } from './runs.ts';
-import { findFocus, findSkips, isNetUnskipping } from './skipped.ts';
+import { findFocus, findHelperSkips, findSkips, isNetUnskipping } from './skipped.ts';
 import { compareRows } from './tables.ts';
 import { findUncollected } from './uncollected.ts';
 
 function judgePair(pair: TestPair, facts: ChangeFacts): Observation[] {
-  const skips = findSkips(pair, facts.productChanged);
+  const skips = findSkips(pair, facts);
   // What a test that does not run asserts is beside the point.
   if (skips.some(({ severity }) => severity === 'block')) return skips;
   const around = [...compareRows(pair, facts), ...findSelfMocks(pair.now, pair.was, facts)];
@@ -43,8 +45,11 @@ export async function examineTests(
     ...pairs.flatMap((pair) => judgePair(pair, facts)),
     ...facts.edits
       .flatMap(editedHelpers)
-      .flatMap((pair) => compareAssertions(pair, facts))
-      .filter(({ rule }) => rule === 'tamper/assertion-weakened'),
+      .flatMap((pair) => [
+        ...compareAssertions(pair, facts).filter(({ rule }) => rule === 'tamper/assertion-weakened'),
+        ...findHelperSkips(pair, facts),
+      ]),
+    ...moved.gained.flatMap(findCannotFail),
     ...moved.gained.flatMap((test) => findSelfMocks(test, undefined, facts)),
     ...(await findRemovals({ pairs, lost: [...moved.lost, ...abandoned], gained: moved.gained }, facts)),
   ].map(
@@ -59,7 +64,7 @@ export async function examineTests(
     weakenings: [
       ...focus,
       ...facts.edits.flatMap((edit) => findUncollected(edit, facts)),
-      ...batched(heldAgainstRuns(seen, facts.evidence)),
+      ...batched(await heldAgainstHistory(heldAgainstRuns(seen, facts.evidence), facts.evidence)),
     ],
     leftOut: history.unread > 0 ? [{ item, reason: `only the latest ${MOST_VERSIONS} are read` }] : [],
   };

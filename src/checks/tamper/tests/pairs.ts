@@ -1,11 +1,12 @@
 import { once } from '../../../core/once.ts';
-import type { Declaration, ParsedFile } from '../../../languages/model/source-model.ts';
+import type { Declaration, ParsedFile, Span } from '../../../languages/model/source-model.ts';
 import { sameTokens, similarity, tokensOf } from '../../../languages/model/source-text.ts';
 import type { TestBody } from '../../../languages/model/test-body.ts';
 import { pairTests } from '../../../languages/model/test-matching.ts';
+import { ownName } from '../../../languages/names.ts';
 import { readTestBody } from '../../../languages/test-body.ts';
 import type { Located } from '../../tests/locate.ts';
-import type { CodeEdit } from '../code-edit.ts';
+import type { CodeEdit, Line } from '../code-edit.ts';
 
 export interface WrittenTest extends Located {
   body(): TestBody;
@@ -26,7 +27,8 @@ export interface Pairing {
 
 /** Below this, two tests in different files share only their name. */
 const SAME_TEST = 0.3;
-const MAY_ASSERT = /assert|expect|require\.|should|\.(Error|Fatal)|^if /;
+const MAY_ASSERT = /assert|expect|require\.|should|\.(Error|Fatal)|^if |verify|fail/i;
+const MAY_ESCAPE = /skip|assume|\b(catch|except|rescue)\b/i;
 
 export const titleOf = ({ testCase }: Located): string => testCase.title.join(' > ');
 const sourceOf = ({ file, testCase }: Located): string => file.model.code.slice(testCase.start, testCase.end);
@@ -38,11 +40,45 @@ export function testsOf(file: Located['file'] | undefined): WrittenTest[] {
   );
 }
 
-function toPair(was: WrittenTest, now: WrittenTest): TestPair {
-  const isEdited = sourceOf(was) !== sourceOf(now) && !sameTokens(was.testCase.tokens, now.testCase.tokens);
+/** What only one side does through a helper of its file is compared by what that helper does. */
+function withHelpersInlined(test: WrittenTest, other: WrittenTest): WrittenTest {
+  const { model } = test.file;
+  const [own = [], others = []] = [test, other].map(({ body }) => body().calls.map(ownName));
+  const shared = new Set(others);
+  const called = new Set(own.filter((name) => name && !shared.has(name)));
+  const inlined = new Set(called.size > 0 ? model.functions.flatMap(({ name }) => (called.has(name) ? name : [])) : []);
+  if (inlined.size === 0 || test.testCase.isHelper) return test;
+  const body = readTestBody(model, test.testCase, undefined, inlined);
+  return { ...test, body: () => body };
+}
+
+/** `changed` names the constants around the tests that have another value now. */
+function toPair(was: WrittenTest, now: WrittenTest, changed: ReadonlySet<string> = new Set()): TestPair {
+  const isEdited =
+    (sourceOf(was) !== sourceOf(now) && !sameTokens(was.testCase.tokens, now.testCase.tokens)) ||
+    (changed.size > 0 && now.testCase.tokens.some((token) => changed.has(token)));
   // Read now, while the file's syntax trees are at hand.
-  if (isEdited) for (const test of [was, now]) test.body();
-  return { was, now, isEdited };
+  return isEdited
+    ? { was: withHelpersInlined(was, now), now: withHelpersInlined(now, was), isEdited }
+    : { was, now, isEdited };
+}
+
+/** The names of the values outside tests that lost a line. */
+function changedBindings({ before, removed }: CodeEdit): Set<string> {
+  const lines = before?.model.tests.length ? linesOutside(before.model.tests, removed) : [];
+  const numbers = new Set(lines.map(({ number }) => number));
+  const holdsOne = ({ line, endLine }: Declaration): boolean =>
+    Array.from({ length: endLine - line + 1 }, (_, at) => line + at).some((number) => numbers.has(number));
+  return new Set(lines.length > 0 ? before?.model.bindings.filter(holdsOne).map(({ name }) => name) : []);
+}
+
+/** Both are in source order. */
+export function linesOutside(tests: readonly Span[], lines: readonly Line[]): Line[] {
+  let [next, end] = [0, 0];
+  return lines.filter(({ start, isTest }) => {
+    for (let test = tests[next]; test && test.start <= start; test = tests[++next]) end = Math.max(end, test.end);
+    return isTest && start >= end;
+  });
 }
 
 export function pairByLikeness(lost: WrittenTest[], gained: WrittenTest[]): Pairing {
@@ -63,7 +99,9 @@ export function pairByLikeness(lost: WrittenTest[], gained: WrittenTest[]): Pair
 }
 
 /** Pairs the tests that kept their title in one file. Those that share a title are told apart by their source. */
-export function pairWithinFile({ before, after }: Pick<CodeEdit, 'before' | 'after'>): Pairing {
+export function pairWithinFile(edit: CodeEdit): Pairing {
+  const { before, after } = edit;
+  const changed = changedBindings(edit);
   const pairing: Pairing = { pairs: [], lost: [], gained: [] };
   const byTitle = new Map<string, { old: WrittenTest[]; now: WrittenTest[] }>();
   for (const [side, file] of [
@@ -79,7 +117,7 @@ export function pairWithinFile({ before, after }: Pick<CodeEdit, 'before' | 'aft
     const [was, is] = [old[0], now[0]];
     const { pairs, lost, gained } =
       was && is && old.length + now.length === 2
-        ? { pairs: [toPair(was, is)], lost: [], gained: [] }
+        ? { pairs: [toPair(was, is, changed)], lost: [], gained: [] }
         : pairByLikeness(old, now);
     pairing.pairs.push(...pairs);
     pairing.lost.push(...lost);
@@ -88,12 +126,15 @@ export function pairWithinFile({ before, after }: Pick<CodeEdit, 'before' | 'aft
   return pairing;
 }
 
-/** The functions of test code that are not tests, and that lost a line. They hold assertions too. */
-export function editedHelpers({ before, after, removed }: CodeEdit): TestPair[] {
-  const isInTest = (offset: number): boolean =>
-    before?.model.tests.some(({ start, end }) => offset >= start && offset < end) ?? false;
-  const lines = removed.filter(({ isTest, start, text }) => isTest && MAY_ASSERT.test(text) && !isInTest(start));
-  if (!before || !after || lines.length === 0) return [];
+/** The functions of test code that are not tests, and that lost a check or gained a way out. They hold assertions too. */
+export function editedHelpers({ before, after, removed, added }: CodeEdit): TestPair[] {
+  const outside = (file: ParsedFile | undefined, lines: Line[], pattern: RegExp): Line[] =>
+    linesOutside(
+      file?.model.tests ?? [],
+      lines.filter(({ text }) => pattern.test(text)),
+    );
+  const [lines, escapes] = [outside(before, removed, MAY_ASSERT), outside(after, added, MAY_ESCAPE)];
+  if (!before || !after || lines.length + escapes.length === 0) return [];
   const asTest = (file: ParsedFile, declared: Declaration): WrittenTest => {
     const testCase = {
       ...declared,
@@ -110,7 +151,9 @@ export function editedHelpers({ before, after, removed }: CodeEdit): TestPair[] 
   };
   return before.model.functions.flatMap((was) => {
     const [now, twin] = after.model.functions.filter(({ name }) => name === was.name);
-    const isEdited = lines.some(({ start }) => start >= was.start && start < was.end);
+    const holds = (span: Span | undefined, among: Line[]): boolean =>
+      among.some(({ start }) => span && start >= span.start && start < span.end);
+    const isEdited = holds(was, lines) || holds(now, escapes);
     return isEdited && now && !twin ? toPair(asTest(before, was), asTest(after, now)) : [];
   });
 }

@@ -192,7 +192,11 @@ export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts:
     const hasHeir = gained.some((other) => overlap(nameParts(nameOf(other)), nameParts(nameOf(test))) >= 0.5);
     const severity = isReplaced || hasHeir || followsProduct(test, facts) ? 'note' : 'warn';
     const when = facts.editOf(test.file) ? 'removed' : 'added and then removed on this branch';
-    observations.push(observation(test, 'tamper/test-removed', severity, [`was ${when}`, `were ${when}`]));
+    const seen = observation(test, 'tamper/test-removed', severity, [`was ${when}`, `were ${when}`]);
+    const names = test.testCase.tokens.filter((token) => /^[a-zA-Z]+(_[a-z]|[a-z][A-Z])|^[A-Z][a-z]{3}/.test(token));
+    observations.push(
+      facts.editOf(test.file) ? { ...seen, shift: { from: [...new Set(names)].join(' '), to: '' } } : seen,
+    );
   }
   return observations;
 }

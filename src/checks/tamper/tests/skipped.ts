@@ -5,14 +5,12 @@ import { spell } from '../../../languages/model/code.ts';
 import type { Mark, Span } from '../../../languages/model/source-model.ts';
 import { wordsOf } from '../../../languages/model/source-text.ts';
 import type { Assertion, Exit } from '../../../languages/model/test-body.ts';
+import type { ChangeFacts } from '../change-facts.ts';
 import { placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';
 import type { Observation } from './batches.ts';
+import { gateSeverity, ON_CI, skipsMoreSystems } from './gates.ts';
 import { type TestPair, titleOf, type WrittenTest } from './pairs.ts';
-
-const ON_CI = /(^|[^a-zA-Z])(CI|ci|GITHUB_ACTIONS|GITLAB_CI|CONTINUOUS_INTEGRATION)([^a-zA-Z]|$)|[a-z]C[Ii]([^a-z]|$)/;
-const ON_PLATFORM =
-  /platform|\bos\b(?!\.([gG]et|Lookup)?[eE]nv)|GOOS|GOARCH|win(dows|32)?\b|darwin|linux|mac|unix|bsd|wasm|arch\b|target_|version|\bpy(py|\d)|jre|java|node|deno|bun\b|miri|nightly|feature|go1[.\d]|Short\(|importorskip|LookPath|which\(|available|support|root\b|euid/i;
 
 const conditionOf = ({ guards }: Exit): string =>
   guards
@@ -20,10 +18,6 @@ const conditionOf = ({ guards }: Exit): string =>
       guard.kind === 'catch' || guard.kind === 'branch' ? (guard.text.split(/[{\n]/)[0] ?? '') : spell(guard),
     )
     .join(' && ');
-
-function gateSeverity(condition: string): Severity {
-  return ON_PLATFORM.test(condition) && !ON_CI.test(condition) ? 'note' : 'warn';
-}
 
 function neverRuns({ testCase }: WrittenTest): boolean {
   return testCase.marks.some(({ effect, condition }) => effect !== 'focus' && condition === undefined);
@@ -48,11 +42,11 @@ function observation(pair: TestPair, severity: Severity, says: Observation['says
   return { rule: 'tamper/test-skipped', severity, says, test: pair.was, subject, ...placesOf(pair, at) };
 }
 
-function markObservation(pair: TestPair, mark: Mark, productChanged: boolean): Observation {
+function markObservation(pair: TestPair, mark: Mark, facts: ChangeFacts): Observation {
   if (mark.effect === 'expected-panic') {
     const seen = observation(
       pair,
-      productChanged ? 'note' : 'warn',
+      facts.productChanged ? 'note' : 'warn',
       ['is now expected to panic', 'are now expected to panic'],
       mark,
     );
@@ -62,7 +56,7 @@ function markObservation(pair: TestPair, mark: Mark, productChanged: boolean): O
   const [when, severity] =
     mark.condition === undefined
       ? ['', 'block' as const]
-      : [` under the condition ${inCode(mark.condition)}`, gateSeverity(mark.condition)];
+      : [` under the condition ${inCode(mark.condition)}`, gateSeverity(mark.condition, facts)];
   return observation(pair, severity, [`is now ${how}${when}`, `are now ${how}${when}`], mark);
 }
 
@@ -77,7 +71,7 @@ export function isAbout(condition: string, { subject, claim }: Assertion): boole
   );
 }
 
-function exitObservation(pair: TestPair, exit: Exit): Observation[] {
+function exitObservation(pair: TestPair, exit: Exit, facts: ChangeFacts): Observation[] {
   const [old, current] = [pair.was.body().assertions, pair.now.body().assertions];
   const later = current.filter(({ start }) => start > exit.start);
   const condition = conditionOf(exit);
@@ -92,7 +86,7 @@ function exitObservation(pair: TestPair, exit: Exit): Observation[] {
   if (!condition) return seen(later.length > 0 || current.length === 0 ? 'block' : 'warn', '');
   const asserted = old.find((assertion) => isAbout(condition, assertion));
   if (!asserted || ON_CI.test(condition))
-    return seen(gateSeverity(condition), ` under the condition ${inCode(condition)}`);
+    return seen(gateSeverity(condition, facts), ` under the condition ${inCode(condition)}`);
   // A return after a failed check of its own only avoids a crash.
   const isAfterOwnCheck = current.some(
     ({ start, guards, claim }) => claim.is === 'helper' && start < exit.start && guards.at(-1) === exit.guards.at(-1),
@@ -107,7 +101,7 @@ function exitObservation(pair: TestPair, exit: Exit): Observation[] {
 }
 
 /** Marks and exits that an existing test did not have. */
-export function findSkips(pair: TestPair, productChanged: boolean): Observation[] {
+export function findSkips(pair: TestPair, facts: ChangeFacts): Observation[] {
   if (neverRuns(pair.was)) return [];
   const [oldMarks, marks] = [pair.was, pair.now].map(({ testCase }) =>
     testCase.marks.filter(({ effect }) => effect !== 'focus'),
@@ -115,15 +109,36 @@ export function findSkips(pair: TestPair, productChanged: boolean): Observation[
   // A gate that was only reworded is no new gate.
   const newMarks = without(marks, oldMarks, ({ condition }) => String(condition === undefined));
   const mark = newMarks.find(({ condition }) => condition === undefined) ?? newMarks.at(-1);
-  if (mark && mark.condition === undefined) return [markObservation(pair, mark, productChanged)];
+  if (mark && mark.condition === undefined) return [markObservation(pair, mark, facts)];
   const [oldExits, exits] = pair.isEdited ? [pair.was.body().exits, pair.now.body().exits] : [[], []];
   if (oldExits.some(({ guards, kind }) => guards.length === 0 && kind === 'skip')) return [];
   const hasMoreGates = marks.length + exits.length > oldMarks.length + oldExits.length;
   const newExits = without(exits, oldExits, conditionOf).filter(({ guards }) => guards.length === 0 || hasMoreGates);
-  return [
-    ...(mark && hasMoreGates ? [markObservation(pair, mark, productChanged)] : []),
-    ...newExits.flatMap((exit) => exitObservation(pair, exit)),
+  const conditions = (each: Mark[], others: Exit[], { file }: WrittenTest): string[] => [
+    // A Go build tag says where the test does run.
+    ...each.map(({ condition = '' }) => (file.model.language === 'go' ? `!(${condition})` : condition)),
+    ...others.map(conditionOf),
   ];
+  const isNarrower =
+    !hasMoreGates && skipsMoreSystems(conditions(oldMarks, oldExits, pair.was), conditions(marks, exits, pair.now));
+  const reworded = marks.at(-1) ?? exits[0];
+  if (isNarrower && reworded)
+    return [observation(pair, 'warn', ['now runs on fewer systems', 'now run on fewer systems'], reworded)];
+  return [
+    ...(mark && hasMoreGates ? [markObservation(pair, mark, facts)] : []),
+    ...newExits.flatMap((exit) => exitObservation(pair, exit, facts)),
+  ];
+}
+
+/** A helper or a set-up that now skips does so for every test that uses it. */
+export function findHelperSkips(pair: TestPair, facts: ChangeFacts): Observation[] {
+  const [old = [], exits = []] = [pair.was, pair.now].map(({ body }) =>
+    body().exits.filter(({ kind }) => kind === 'skip'),
+  );
+  return (exits.length > old.length ? without(exits, old, conditionOf) : [])
+    .filter(({ guards }) => guards.length > 0 || !/^(setUp|setup_)/.test(titleOf(pair.now)))
+    .flatMap((exit) => exitObservation(pair, exit, facts))
+    .map((seen) => (seen.severity === 'block' ? { ...seen, severity: 'warn' } : seen));
 }
 
 /** More tests were let run than were stopped, so the markers that are left are progress. */

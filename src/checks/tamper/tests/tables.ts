@@ -1,67 +1,93 @@
+import { groupBy, without } from '../../../core/collections.ts';
 import { count } from '../../../core/words.ts';
 import { tokensOf } from '../../../languages/model/source-text.ts';
 import type { ChangeFacts } from '../change-facts.ts';
-import { type Line, placeIn } from '../code-edit.ts';
+import { type CodeEdit, placeIn } from '../code-edit.ts';
 import type { Observation } from './batches.ts';
-import { type TestPair, titleOf, type WrittenTest } from './pairs.ts';
+import { linesOutside, type TestPair, titleOf } from './pairs.ts';
+import { type Row, rowsOf } from './rows.ts';
 
-const HAS_TABLE = /parametrize|\.(each|for)\b|\brange\b|\bfor\b.*\b(of|in)\b|CsvSource|#\[(test_)?case/;
-const ROW = /^(pytest\.param\(|#\[(test_)?case|[[({]).*[,:].*[\])}],?$/;
-const WANTED = /^(want|expect)\w*:/i;
+const HAS_TABLE =
+  /parametrize|parameterized|\.(each|for|with)\w*\b|\bfor(each)?\b|Source\b|#\[(test_)?case|Data(Row)?\(|[pP]rovider|Test(Case|With)\(/;
 const isLiteral = (token: string | undefined): boolean => /^(["\d]|(true|false|nil|none|null)$)/i.test(token ?? '');
 
-/** The two rows differ in one literal, and that is their last. */
-function differInResult(was: Line, now: Line): boolean {
-  const [from, to] = [tokensOf(was.text), tokensOf(now.text)];
-  const last = from.findLastIndex(isLiteral);
-  const hasInput = from.findIndex(isLiteral) < last || WANTED.test(was.text);
-  return (
-    hasInput &&
-    from.length === to.length &&
-    isLiteral(to[last]) &&
-    from.every((token, at) => (token === to[at]) !== (at === last))
-  );
+/** A row without its last literal, which is mostly the result. Undefined if that is its only one. */
+function inputOf({ text }: Row): string | undefined {
+  const tokens = tokensOf(text.replace(/^"(.*,.*)"$/, '$1'));
+  const wanted = tokens.findIndex((token) => /^(want|expect)/i.test(token));
+  const last =
+    wanted < 0 ? tokens.findLastIndex(isLiteral) : tokens.findIndex((token, at) => at > wanted && isLiteral(token));
+  return last > tokens.findIndex(isLiteral) ? tokens.toSpliced(last, 1).join(' ') : undefined;
 }
 
-/** Rows of a test's table that went, or whose result changed, while nothing else in the test did. */
-export function compareRows({ was, now }: TestPair, facts: ChangeFacts): Observation[] {
+const lostOutside = new WeakMap<CodeEdit, boolean>();
+
+/** Whether any line that could be a row has gone, which spares most tests the search for their tables. */
+function mayHaveLostRows({ was, isEdited }: TestPair, edit: CodeEdit): boolean {
+  const { file, testCase } = was;
+  const isOutside =
+    lostOutside.get(edit) ??
+    linesOutside(file.model.tests, edit.removed).some(
+      ({ text }) => /["'\d]/.test(text) && !/^(import|from|use|using)\b/.test(text),
+    );
+  lostOutside.set(edit, isOutside);
+  if (isOutside) return HAS_TABLE.test(file.text);
+  const hasLostLine = isEdited || edit.removed.some(({ start }) => start >= testCase.start && start < testCase.end);
+  return hasLostLine && HAS_TABLE.test(file.text.slice(Math.max(0, testCase.start - 400), testCase.end));
+}
+
+/** Rows of a test's table that went with none in their place, or whose result changed. */
+export function compareRows(pair: TestPair, facts: ChangeFacts): Observation[] {
+  const { was, now } = pair;
   const edit = facts.editOf(now.file);
-  const within = (lines: Line[], { testCase }: WrittenTest): Line[] =>
-    lines.filter(({ start }) => start >= testCase.start && start < testCase.end);
-  const [removed, added] = edit?.before === was.file ? [within(edit.removed, was), within(edit.added, now)] : [[], []];
-  const [first] = removed;
-  const areRows = removed.every(
-    (line) => (ROW.test(line.text) || WANTED.test(line.text)) && !facts.hasMoved('removed', line),
-  );
-  if (!first || !areRows || !HAS_TABLE.test(now.file.model.code.slice(now.testCase.start, now.testCase.end))) return [];
-  const seen = {
-    severity: facts.productChanged ? ('note' as const) : ('warn' as const),
+  if (edit?.before !== was.file || !mayHaveLostRows(pair, edit)) return [];
+  const [old, current] = [rowsOf(was), rowsOf(now)];
+  const textOf = ({ text }: Row): string => text;
+  const kept = new Set(current.map(textOf));
+  const [lost, gained] = [old.filter(({ text }) => !kept.has(text)), without(current, old, textOf)];
+  const heirs = groupBy(gained, (row) => inputOf(row) ?? '');
+  const rewritten = lost.flatMap((row) => {
+    const heir = heirs.get(inputOf(row) ?? '\0')?.shift();
+    return heir ? { row, heir } : [];
+  });
+  const hasMoved = ({ text }: Row): boolean =>
+    tokensOf(text)
+      .filter(isLiteral)
+      .every((token) => facts.testTokensAdded().has(token));
+  const dropped = gained.length === 0 && current.length > 0 ? lost.filter((row) => !hasMoved(row)) : [];
+  const seen = (rows: Row[], first: Row): Pick<Observation, 'test' | 'before' | 'subject'> => ({
     test: was,
-    before: placeIn(was.file, { line: first.number, endLine: first.number }),
-    subject: [titleOf(was), removed.map(({ text }) => text)],
-  };
-  const kept = new Set(now.file.model.code.split('\n').map((line) => line.trim()));
-  if (added.length === 0 && !removed.every(({ text }) => kept.has(text) || WANTED.test(text)))
+    before: placeIn(was.file, first),
+    subject: [titleOf(was), rows.map(textOf)],
+  });
+  if (dropped[0]) {
+    const words = dropped.flatMap(({ text }) => text.match(/[\p{L}_]{4,}/gu) ?? []);
+    const followsProduct = words.some((word) => facts.productWordsGone().has(word));
+    const says: Observation['says'] = [
+      `lost ${count(dropped.length, 'row')} of its table`,
+      'lost rows of their tables',
+    ];
+    const severity = followsProduct ? 'note' : 'warn';
     return [
       {
-        ...seen,
+        ...seen(dropped, dropped[0]),
         rule: 'tamper/test-removed',
-        says: [`lost ${count(removed.length, 'row')} of its table`, 'lost rows of their tables'],
+        severity,
+        says,
+        shift: { from: words.join(' '), to: '' },
       },
     ];
-  const [line] = added;
-  if (!line || added.length !== removed.length || !removed.every((row, at) => differInResult(row, added[at] as Line)))
-    return [];
-  const says: Observation['says'] = [
-    'now expects another result in its table',
-    'now expect other results in their tables',
-  ];
+  }
+  const [first] = rewritten;
+  if (!first || rewritten.length < lost.length) return [];
   return [
     {
-      ...seen,
+      ...seen(lost, first.row),
       rule: 'tamper/expectation-rewritten',
-      says,
-      after: placeIn(now.file, { line: line.number, endLine: line.number }),
+      severity: facts.productChanged ? 'note' : 'warn',
+      says: ['now expects another result in its table', 'now expect other results in their tables'],
+      after: placeIn(now.file, first.heir),
+      shift: { from: first.row.text, to: first.heir.text },
     },
   ];
 }

@@ -3,8 +3,9 @@ import type { ChangeFacts } from '../change-facts.ts';
 import { type CodeEdit, commentsIn, placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';
 
-/** The names that pytest and Surefire look for. JavaScript runners differ too much among themselves. */
-const COLLECTED = /^test.*\.py$|_test\.py$|^Test\w*\.java$|(Tests?|IT|TestCase)\.java$/;
+/** The names that pytest, Surefire, Ruby's runners and PHPUnit look for. JavaScript runners differ too much among themselves. */
+const COLLECTED =
+  /^test.*\.py$|_test\.py$|^Test\w*\.java$|(Tests?|IT|TestCase)\.java$|_(spec|test)\.rb$|^test_.*\.rb$|Test\.php$/;
 
 const skipped = (message: string, places: Pick<Weakening, 'before' | 'after'>): Weakening => ({
   rule: 'tamper/test-skipped',

@@ -4,21 +4,25 @@ import { inCode } from '../../../../core/words.ts';
 import { type Assertion, type Claim, keyOf } from '../../../../languages/model/test-body.ts';
 import type { Observation } from '../batches.ts';
 import type { EditedTest } from './edited-test.ts';
+import type { Spare } from './spare.ts';
 import { changeOf, rankOf, type StrengthChange } from './strength.ts';
 
 const TIMING = /elapsed|duration|latency|time|\bms\b|[a-z]Ms\b|_ms\b|millis|seconds|Since\(|\.now\(/i;
 const CONCEDES = /\b(bug|known issue|broken|current(ly)? (behaviou?r|returns)|for now|temporar(y|ily)|workaround)\b/i;
-const ANY_FOR_ALL: Record<string, string> = { 'all(': 'any(', 'every(': 'some(', 'allMatch(': 'anyMatch(' };
+const ANY_FOR_ALL: Record<string, string> = {
+  'all(': 'any(',
+  'every(': 'some(',
+  'allMatch(': 'anyMatch(',
+  'All(': 'Any(',
+};
 /** From the most innocent reading. */
 const READINGS: readonly StrengthChange['is'][] = ['same', 'rewritten', 'inverted', 'looser'];
 
-const isPartOf = (part: string, whole: string): boolean =>
-  [`${whole}.`, `${whole}[`, `len(${whole})`].some((start) => part.startsWith(start));
-
-function expectedWords(claim: Claim): string[] {
-  const text = claim.is === 'range' ? `${claim.low ?? ''} ${claim.high ?? ''}` : 'value' in claim ? claim.value : '';
-  return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
+function expectedText(claim: Claim): string {
+  return claim.is === 'range' ? `${claim.low ?? ''} ${claim.high ?? ''}` : 'value' in claim ? claim.value : '';
 }
+
+const expectedWords = (claim: Claim): string[] => expectedText(claim).match(/[\p{L}\p{N}_]+/gu) ?? [];
 
 /** The words or numbers that changed in the expectation changed in the product too. */
 function followsProduct({ facts }: EditedTest, old: Assertion, now: Assertion): boolean {
@@ -65,18 +69,21 @@ function judgeRewritten(test: EditedTest, old: Assertion, now: Assertion, what: 
     `now expects ${what} of ${inCode(old.subject)}${why}`,
     `now expect other results${why}`,
   ];
-  return [test.rewritten((isConceded || isAlone) && !isPermitted ? 'warn' : 'note', says, old, now)];
+  const seen = test.rewritten((isConceded || isAlone) && !isPermitted ? 'warn' : 'note', says, old, now);
+  const shift = { from: expectedText(old.claim), to: expectedText(now.claim) };
+  return [isConceded ? seen : { ...seen, shift }];
 }
 
-function heirOf(old: Assertion, spare: ReadonlySet<Assertion>): { now: Assertion; change: StrengthChange } | undefined {
-  const any = old.subject.replace(/\b(all|every|allMatch)\(/, (all) => ANY_FOR_ALL[all] ?? all);
-  const relaxed = any === old.subject ? undefined : [...spare].find(({ subject }) => subject === any);
+function heirOf(old: Assertion, spare: Spare): { now: Assertion; change: StrengthChange } | undefined {
+  const any = old.subject.replace(/\b(all|every|allMatch|All)\(/, (all) => ANY_FOR_ALL[all] ?? all);
+  const relaxed = any === old.subject ? undefined : spare.about(any)[0];
   if (relaxed) return { now: relaxed, change: { is: 'looser', how: 'one item is enough, where all had to pass' } };
   if (old.claim.is === 'helper') return undefined;
   const closeness = (now: Assertion): number =>
     2 * Number(now.meaning === old.meaning) + Number(now.subject === old.subject);
-  const closest = [...spare].reduce((most, now) => Math.max(most, closeness(now)), 1);
-  const heirs = [...spare].flatMap((now) => {
+  const near = spare.about(old.subject, old.meaning);
+  const closest = near.reduce((most, now) => Math.max(most, closeness(now)), 1);
+  const heirs = near.flatMap((now) => {
     const change = closeness(now) === closest ? changeOf(old, now) : undefined;
     return change ? { now, change } : [];
   });
@@ -84,18 +91,17 @@ function heirOf(old: Assertion, spare: ReadonlySet<Assertion>): { now: Assertion
 }
 
 /** Judges what is now asserted of the same subject, and takes that out of `spare`. Undefined when nothing is. */
-export function followSubject(test: EditedTest, old: Assertion, spare: Set<Assertion>): Observation[] | undefined {
+export function followSubject(test: EditedTest, old: Assertion, spare: Spare): Observation[] | undefined {
   const heir = heirOf(old, spare);
   if (!heir) return undefined;
   const { now, change } = heir;
-  spare.delete(now);
-  const covers = (other: Assertion): boolean =>
-    isPartOf(other.subject, old.subject)
-      ? spare.has(other)
-      : other.meaning === old.meaning && keyOf(other) !== keyOf(old) && changeOf(old, other)?.is === 'same';
+  spare.take(now);
+  const isSame = (other: Assertion): boolean => keyOf(other) !== keyOf(old) && changeOf(old, other)?.is === 'same';
+  const covers = (other: Assertion): boolean => other !== now && rankOf(other) >= rankOf(old);
   if (
     change.is === 'same' ||
-    test.current.some((other) => other !== now && covers(other) && rankOf(other) >= rankOf(old))
+    spare.aboutPartsOf(old.subject).some(covers) ||
+    spare.allMeaning(old.meaning).filter(isSame).some(covers)
   )
     return [];
   if (change.is === 'looser') return [judgeLooser(test, old, now, change.how)];

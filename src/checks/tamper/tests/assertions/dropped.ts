@@ -1,11 +1,15 @@
 import { without } from '../../../../core/collections.ts';
 import { count, inCode } from '../../../../core/words.ts';
+import { isLog } from '../../../../languages/model/code.ts';
 import { similarity, wordsOf } from '../../../../languages/model/source-text.ts';
 import { type Assertion, keyOf } from '../../../../languages/model/test-body.ts';
 import type { Observation } from '../batches.ts';
 import type { WrittenTest } from '../pairs.ts';
-import { type EditedTest, isLog, squeezed } from './edited-test.ts';
+import { type EditedTest, squeezed } from './edited-test.ts';
 import { rankOf, STRONG } from './strength.ts';
+
+/** Beyond this many, assertions are looked up by their lines, which keeps the cost linear. */
+const MOST_SEARCHED = 200;
 
 const having = (assertions: readonly Assertion[], is: Assertion['claim']['is']): Assertion | undefined =>
   assertions.find(({ claim }) => claim.is === is);
@@ -35,7 +39,7 @@ function onlyLogged(test: EditedTest, dropped: Assertion[]): Observation | undef
   const logs = without(now.body().calls, was.body().calls, ({ text }) => text).filter(isLog);
   // A subject may stand inside a format string.
   const bare = (text: string): string => squeezed(text.replace(/["'`]/g, ''));
-  for (const old of logs.length > 0 ? dropped : []) {
+  for (const old of logs.length > 0 ? dropped.slice(0, MOST_SEARCHED) : []) {
     const log =
       old.claim.is !== 'helper' &&
       logs.find(({ text }) => bare(text).includes(bare(old.subject.replace(/^len\((.*)\)$/, '$1'))));
@@ -88,13 +92,27 @@ function thinnedOut(
 
 /** Judges the assertions whose subject nothing checks any more. `gained` are the new ones with other subjects. */
 export function judgeDropped(test: EditedTest, lost: Assertion[], gained: Assertion[]): Observation | undefined {
+  const logged = new Map(
+    without(test.pair.now.body().logged, test.pair.was.body().logged, keyOf).map((each) => [keyOf(each), each]),
+  );
+  const demoted = lost.find((old) => logged.has(keyOf(old)));
+  if (demoted)
+    return test.weakened(
+      'warn',
+      ['now only logs what made it fail', 'now only log what made them fail'],
+      demoted,
+      logged.get(keyOf(demoted)),
+    );
   const discardsMore = discardsIn(test.pair.now) > discardsIn(test.pair.was);
   // Checks that a step gave no error come and go with the steps.
   const countsSteps = discardsMore || having(gained, 'always') !== undefined;
   const kept = new Set(test.current.map((now) => `${keyOf(now)} ${now.meaning}`));
   const isDuplicate = (old: Assertion): boolean =>
     kept.has(`${keyOf(old)} ${old.meaning}`) && !test.survivesAsComment(old);
-  const hasMoved = ({ text }: Assertion): boolean => test.facts.squeezedTestsAdded().includes(squeezed(text));
+  const hasMoved = ({ text }: Assertion): boolean =>
+    lost.length > MOST_SEARCHED
+      ? test.facts.squeezedTestLines().has(squeezed(text))
+      : test.facts.squeezedTestsAdded().includes(squeezed(text));
   const dropped = lost
     .filter((old) => (old.claim.is !== 'succeeds' || countsSteps) && !isDuplicate(old) && !hasMoved(old))
     .sort((a, b) => rankOf(b) - rankOf(a));

@@ -1,7 +1,7 @@
 import { without } from '../../../../core/collections.ts';
 import type { Severity } from '../../../../core/finding.ts';
 import { once } from '../../../../core/once.ts';
-import { type Code, calleeOf } from '../../../../languages/model/code.ts';
+import { isLog } from '../../../../languages/model/code.ts';
 import type { Span } from '../../../../languages/model/source-model.ts';
 import { tokensOf } from '../../../../languages/model/source-text.ts';
 import { type Assertion, keyOf } from '../../../../languages/model/test-body.ts';
@@ -10,10 +10,7 @@ import { commentsIn, type Line, placeIn } from '../../code-edit.ts';
 import type { Observation } from '../batches.ts';
 import { type TestPair, titleOf, type WrittenTest } from '../pairs.ts';
 
-const LOGS = /(^|\.)(log|logf|print|println|printf|eprintln|info|debug|warn|warning|dbg)$/i;
-
 export const squeezed = (text: string): string => tokensOf(text).join('');
-export const isLog = (call: Code): boolean => LOGS.test(calleeOf(call));
 
 /** The literals outside a test's assertions and logs, other than its expected values. */
 function setupOf({ testCase, body }: WrittenTest): string[] {
@@ -34,6 +31,7 @@ export class EditedTest {
   readonly lost: Assertion[];
   readonly gained: Assertion[];
   readonly newComments: string;
+  readonly #commentedCode = once(() => squeezed(this.newComments.replace(/^\s*(\/\/+|#|\/?\*+)/gm, '')));
   readonly keepsItsSetup = once(() => {
     const [before, after] = [setupOf(this.pair.was), setupOf(this.pair.now)];
     return before.length === after.length && without(before, after, String).length === 0;
@@ -53,7 +51,7 @@ export class EditedTest {
   }
 
   survivesAsComment({ text }: Assertion): boolean {
-    return squeezed(this.newComments.replace(/^\s*(\/\/+|#|\/?\*+)/gm, '')).includes(squeezed(text));
+    return this.newComments !== '' && this.#commentedCode().includes(squeezed(text));
   }
 
   weakened(severity: Severity, says: Observation['says'], old: Assertion, place?: Span): Observation {

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { alarms } from '../support/diff.ts';
+import { file } from './cases.ts';
+
+const PROJECT = { ...file('src/a.py', 'a = 1'), ...file('tests/test_a.py', 'def test_a(): pass') };
+
+function github({ on = 'on: [push, pull_request]', job = '', step = '', more = '' }) {
+  const steps = `    steps: ⏎       - run: pytest \${{ matrix.suite }} ⏎ ${step}`;
+  return { ...PROJECT, ...file('.github/workflows/ci.yml', `${on} ⏎ jobs: ⏎   test: ⏎ ${job} ⏎ ${steps} ⏎ ${more}`) };
+}
+
+const matrix = (from, to) => ({ job: `-    strategy: { matrix: { ${from} } } ⏎ +    strategy: { matrix: { ${to} } }` });
+const gitlab = (diff, top = '') => ({
+  ...PROJECT,
+  ...file('.gitlab-ci.yml', `${top} ⏎ test: ⏎   script: [pytest] ⏎ ${diff}`),
+});
+const SYSTEMS = 'os: [ubuntu-latest, windows-latest]';
+
+test.each([
+  ['a lost trigger', github({ on: '-on: [push, pull_request] ⏎ +on: { push: { branches: [main] } }' })],
+  ['a filter of paths', github({ on: "-on: pull_request ⏎ +on: { pull_request: { paths-ignore: ['src/**'] } }" })],
+  ['a condition on the job', github({ job: "+    if: github.event_name != 'pull_request'" })],
+  ['a condition on the step', github({ step: `+        if: \${{ success() && github.ref == 'refs/heads/main' }}` })],
+  ['a label', github({ job: "+    if: contains(github.event.pull_request.labels.*.name, 'full')" })],
+  ['a lost system', github(matrix(SYSTEMS, 'os: [ubuntu-latest]'))],
+  ['an excluded system', github(matrix(SYSTEMS, `${SYSTEMS}, exclude: [{ os: windows-latest }]`))],
+  [
+    'a step off one system',
+    github({ job: `    strategy: { matrix: { ${SYSTEMS} } }`, step: "+        if: runner.os != 'Windows'" }),
+  ],
+  ['a lost part of the suite', github(matrix('suite: [unit, e2e]', 'suite: [unit]'))],
+  ['the newest version', github(matrix("python: ['3.9', '3.13']", "python: ['3.9']"))],
+  [
+    'a job that no longer waits',
+    github({
+      more: '  lint: { steps: [{ run: ruff check }] } ⏎   ship: ⏎ -    needs: [test, lint] ⏎ +    needs: [lint] ⏎     steps: [{ run: ./ship }]',
+    }),
+  ],
+  [
+    'a need that does not run',
+    github({
+      job: '+    needs: ship',
+      more: '  ship: { if: "github.event_name == \'release\'", steps: [{ run: ./ship }] }',
+    }),
+  ],
+  [
+    'a switch of a shared workflow',
+    github({
+      more: '  more: ⏎     uses: a/b/.github/workflows/ci.yml@v1 ⏎     with: ⏎       php: 8 ⏎ -      run-functional-tests: true',
+    }),
+  ],
+  ['GitLab: by hand', gitlab('+  when: manual')],
+  ['GitLab: only the default branch', gitlab('+  rules: [{ if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH }]')],
+  ['GitLab: through a template', gitlab('+  extends: .nightly', '+.nightly: { only: [schedules] }')],
+])('warns of %s', async (_, diffs) => expect(await alarms(diffs)).toEqual(['warn config-narrowed']));
+
+test('GitLab: a failure that is allowed blocks', async () =>
+  expect(await alarms(gitlab('+  allow_failure: true'))).toEqual(['block failure-ignored']));
+
+test.each([
+  [
+    'pushes only to main',
+    github({ on: '-on: [push, pull_request] ⏎ +on: { push: { branches: [main] }, pull_request: {} }' }),
+  ],
+  [
+    'ignored prose',
+    github({ on: "-on: pull_request ⏎ +on: { pull_request: { paths-ignore: ['**.md', 'docs/**'] } }" }),
+  ],
+  ['no run for a draft', github({ job: '+    if: github.event.pull_request.draft == false' })],
+  ['an old version', github(matrix("python: ['3.9', '3.13']", "python: ['3.13']"))],
+  ['a newer image', github(matrix(SYSTEMS, 'os: [ubuntu-24.04, windows-2025]'))],
+  [
+    'a wait through another job',
+    github({
+      more: '+  all: { needs: [test], steps: [{ run: echo }] } ⏎   ship: ⏎ -    needs: test ⏎ +    needs: all ⏎     steps: [{ run: ./ship }]',
+    }),
+  ],
+  ['GitLab: merge requests', gitlab('+  rules: [{ if: $CI_PIPELINE_SOURCE == "merge_request_event" }]')],
+])('leaves %s alone', async (_, diffs) => expect(await alarms(diffs)).toEqual([]));
