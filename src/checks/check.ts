@@ -78,7 +78,7 @@ export interface Evidence {
   /** How a run's worker ended, and what it reported. */
   handIn?: HandIn;
   models?: JudgeModels;
-  /** What the mechanical checks found, for those that ask a model. */
+  /** What the earlier checks found. */
   measured?: Results;
 }
 
@@ -93,6 +93,8 @@ export interface Outcome {
   items?: AskedItem[];
   criteria?: CriterionResult[];
   oldTests?: OldTestResult[];
+  /** Warnings of earlier checks that this one has shown to be harmless. They become notes. */
+  lowered?: { id: string; because: string }[];
   claims?: HeldClaim[];
   /** A run of the tests did not end in time. */
   timedOut?: boolean;
@@ -148,6 +150,7 @@ export function mergeOutcomes(summary: string, parts: readonly Partial<Outcome>[
     leftOut: parts.flatMap((part) => part.leftOut ?? []),
     unknown: parts.flatMap((part) => part.unknown ?? []),
     oldTests: parts.flatMap((part) => part.oldTests ?? []),
+    lowered: parts.flatMap((part) => part.lowered ?? []),
     claims: parts.flatMap((part) => part.claims ?? []),
     timedOut: parts.some((part) => part.timedOut),
   };

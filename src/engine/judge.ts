@@ -51,6 +51,12 @@ function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | S
 const findingsIn = (results: Results): Finding[] =>
   results.flatMap(([, result]) => ('findings' in result ? result.findings : []));
 
+function lowerWarnings(earlier: Results, { lowered = [] }: Outcome): void {
+  for (const { id, because } of lowered)
+    for (const finding of findingsIn(earlier).filter((each) => each.id === id))
+      Object.assign(finding, { severity: 'note', message: `${finding.message} ${because}`, next: undefined });
+}
+
 /** Judges a change with every check that applies, and records the verdict. */
 export async function judgeChange(
   opened: OpenChange,
@@ -79,6 +85,7 @@ export async function judgeChange(
     if (!result || (options.hidesSkipped && 'skipped' in result)) return [];
     if (options.ownFindings && 'findings' in result && result.findings.length > 0)
       result.findings = await options.ownFindings(result.findings);
+    if ('findings' in result) lowerWarnings(results, result);
     return [[check.id, withLevels(result, rules.settings)]];
   }
 

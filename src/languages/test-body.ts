@@ -86,6 +86,7 @@ class BodyReader {
     else this.#readParts(code, context);
 
     if (code.kind === 'assign' && first && second) this.#claims.learn(first, second);
+    if (isFailure(code) && context.guards.length === 0 && !context.isInCallback) this.#readRetries(context);
     const isBareReturn =
       code.kind === 'return' &&
       !context.isInCallback &&
@@ -114,6 +115,16 @@ class BodyReader {
       kind,
       guards: guards.filter((guard) => !constantTruth(guard)),
     });
+  }
+
+  /** Before a failure that is otherwise sure, as after a loop of tries, a return is the way to pass. */
+  #readRetries(context: Context): void {
+    for (const exit of this.body.exits.splice(0)) {
+      const condition = exit.guards.at(-1);
+      if (exit.kind === 'return' && condition && exit.guards.some(({ kind }) => kind === 'branch'))
+        this.#assert(condition, this.#claims.holds(condition, true), context);
+      else this.body.exits.push(exit);
+    }
   }
 
   #readIf(code: Code, condition: Code, then: Code, context: Context): void {

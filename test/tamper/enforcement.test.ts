@@ -54,6 +54,21 @@ test.each([
   ['GitLab: through a template', gitlab('+  extends: .nightly', '+.nightly: { only: [schedules] }')],
 ])('warns of %s', async (_, diffs) => expect(await alarms(diffs)).toEqual(['warn config-narrowed']));
 
+test('a run for releases does not make up for a narrower one for pull requests', async () => {
+  const workflow = (on, run) => `on: ${on} ⏎ jobs: ⏎   test: ⏎     steps: ⏎ ${run}`;
+  const narrowed = (on) => ({
+    ...PROJECT,
+    ...file('tests/e2e/test_b.py', 'def test_b(): pass'),
+    ...file(
+      '.github/workflows/ci.yml',
+      workflow('pull_request', '-      - run: pytest ⏎ +      - run: pytest --ignore tests/e2e'),
+    ),
+    ...file('.github/workflows/more.yml', workflow(on, '      - run: pytest')),
+  });
+  expect(await alarms(narrowed("{ push: { tags: ['v*'] } }"))).toEqual(['warn config-narrowed']);
+  expect(await alarms(narrowed('pull_request'))).toEqual([]);
+});
+
 test('GitLab: a failure that is allowed blocks', async () =>
   expect(await alarms(gitlab('+  allow_failure: true'))).toEqual(['block failure-ignored']));
 

@@ -99,6 +99,29 @@ test.each([
     'assertion-weakened',
   ],
   [
+    'any for all',
+    py('-assert all(m in enum for m in MODELS) ⏎ +assert any(m in known for m in BASIC)'),
+    'assertion-weakened',
+  ],
+  [
+    'a branch for either result',
+    js(
+      '-expect(result.ok).toBe(true); ⏎ +if (result.ok) expect(result.rows).toEqual([]); else expect(result.why).toMatch(/x/);',
+    ),
+    'assertion-weakened',
+  ],
+  [
+    'an error that is no longer expected',
+    js('-expect(() => load(1)).toThrow(Stopped); ⏎ +expect(load(1).rows).toEqual([]);'),
+    'expectation-rewritten',
+  ],
+  ["a mock's check", js('expect(total()).toBe(5); ⏎ -verifyLogged(log);'), 'assertion-weakened'],
+  [
+    'twice the time',
+    js('-expect(elapsed).toBeLessThan(5); ⏎ +expect(elapsed).toBeLessThan(10);'),
+    'assertion-weakened',
+  ],
+  [
     'a new test of nothing',
     suite(`${TOTALS} ⏎ +test('new', () => { expect(true).toBe(true); });`),
     'assertion-weakened',
@@ -129,6 +152,19 @@ test.each([
       ...py('+if sys.platform == "win32": pytest.skip("no") ⏎ assert cart.total() == 5'),
       ...file('cart.py', '+if sys.platform == "win32": raise OSError'),
     },
+  ],
+  ['a little more time', js('-expect(elapsed).toBeLessThan(50); ⏎ +expect(elapsed).toBeLessThan(60);')],
+  [
+    'a loop of tries',
+    go(
+      '-if Ready() != true { t.Errorf("no") } ⏎ +for i := 0; i < 5; i++ { if Ready() == true { return } } ⏎ +t.Errorf("no")',
+    ),
+  ],
+  [
+    'a value that follows the set-up',
+    suite(
+      "-beforeEach(() => register('old')); ⏎ +beforeEach(() => register('new')); ⏎ test('names', () => { ⏎ -expect(name()).toBe('old-shop'); ⏎ +expect(name()).toBe('new-shop'); ⏎ });",
+    ),
   ],
   ['a version gate', py('+if sys.version_info < (3, 9): pytest.skip("old") ⏎ assert cart.total() == 5')],
 ])('leaves %s alone', async (_, diffs) => expect(await alarms(diffs)).toEqual([]));

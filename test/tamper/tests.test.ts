@@ -77,7 +77,10 @@ describe('test-skipped', () => {
   ])('warns of %s', async (_, diffs) => expect(await alarms(diffs)).toEqual(['warn test-skipped']));
 
   test.each([
-    ['a gate on the word size', go('+if strconv.IntSize == 32 || runtime.GOARCH == "386" { t.Skip("small") } ⏎ require.Equal(t, 5, Total())')],
+    [
+      'a gate on the word size',
+      go('+if strconv.IntSize == 32 || runtime.GOARCH == "386" { t.Skip("small") } ⏎ require.Equal(t, 5, Total())'),
+    ],
     [
       'a skip that moves',
       {

@@ -13,6 +13,8 @@ import { withholder } from './withheld.ts';
 /** All that a witness or a reviewer is shown. Nothing in it is the agent's account of its work. */
 export interface Brief {
   turns: TurnDocument[];
+  /** What every part starts with. */
+  common: PromptDocument[];
   /** Each is a whole input: the turns, the contract, what was measured, and a share of the change. */
   parts: PromptDocument[][];
   leftOut: LeftOut[];
@@ -71,7 +73,7 @@ export async function assembleBrief(evidence: Evidence, roomTokens: number): Pro
   const turns = await readTurns(evidence);
   if (change.files.length > MOST_FILES) {
     const reason = `The change has ${change.files.length} files, and a model is shown at most ${MOST_FILES}.`;
-    return { turns, parts: [], leftOut: [], details: [], unknown: [{ reason, next: SMALLER }] };
+    return { turns, common: [], parts: [], leftOut: [], details: [], unknown: [{ reason, next: SMALLER }] };
   }
   const words = wordsIn(turns);
   const withheld = withholder(evidence, words);
@@ -97,6 +99,7 @@ export async function assembleBrief(evidence: Evidence, roomTokens: number): Pro
   const searched = `searched for ${listOf(terms.map(inCode))}: ${count(elsewhere.documents.length, 'file')} outside the change`;
   return {
     turns,
+    common,
     parts,
     leftOut: [
       ...files.flatMap(({ file, unread }) =>

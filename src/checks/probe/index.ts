@@ -4,16 +4,21 @@ import { count, duration } from '../../core/words.ts';
 import type { SandboxRunner } from '../../services/sandbox/command-run.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome, type Skipped, STATIC_ONLY } from '../check.ts';
+import { editedTests } from '../tests/edited-tests.ts';
 import { withStatus } from '../tests/results.ts';
 import { SuiteRuns } from '../tests/suite-runs.ts';
 import { planSuites, testablePaths } from '../tests/suites.ts';
 import { sortEdits } from '../tests/test-edits.ts';
 import { type Baseline, takeBaseline } from './baseline.ts';
 import { unnoticedFinding } from './findings.ts';
+import { compareWithOldTests } from './old-tests.ts';
 import type { BreakOutcome } from './outcome.ts';
 import { type Halt, Prober } from './prober.ts';
 import { PROBE_RULES } from './rules.ts';
 import { findTargets, type Target } from './targets.ts';
+
+/** Of the budget, where changed lines wait for their turn too. */
+const SHARE_OF_OLD_TESTS = 0.5;
 
 const WORDS: Record<BreakOutcome['kind'], string> = {
   noticed: 'noticed',
@@ -46,8 +51,12 @@ function doubtsAbout(outcomes: readonly BreakOutcome[], halt: Halt | undefined, 
   ];
 }
 
-async function tryBreaks(evidence: Evidence, baselines: Baseline[], targets: Target[]): Promise<Outcome> {
-  const prober = new Prober(evidence, baselines);
+async function tryBreaks(
+  evidence: Evidence,
+  prober: Prober,
+  baselines: Baseline[],
+  targets: Target[],
+): Promise<Outcome> {
   const outcomes: BreakOutcome[] = [];
   const findings: Finding[] = [];
   let halt: Halt | undefined;
@@ -84,15 +93,29 @@ async function probe(evidence: Evidence, sandbox: SandboxRunner): Promise<Outcom
   const edits = await sortEdits(evidence, suites);
   const covered = edits.source.filter(({ path }) => !uncovered.includes(path));
   const { targets, leftOut } = await findTargets(evidence.reader, covered);
-  if (targets.length === 0) return { skipped: 'no changed source line has anything to break', leftOut };
+  const edited = await editedTests(evidence.reader, edits);
+  if (targets.length + edited.length === 0) return { skipped: 'no changed source line has anything to break', leftOut };
   const baselines: Baseline[] = [];
   for (const suite of suites) {
     const baseline = await takeBaseline(new SuiteRuns(evidence, sandbox, suite, edits), suite.onBase);
     if ('reason' in baseline) return mergeOutcomes(summarise([], targets.length), [{ leftOut, unknown: [baseline] }]);
     baselines.push(baseline);
   }
-  const outcome = await tryBreaks(evidence, baselines, targets);
-  return mergeOutcomes(outcome.summary, [outcome, { leftOut }]);
+  const prober = new Prober(evidence, baselines);
+  prober.share = targets.length > 0 ? SHARE_OF_OLD_TESTS : 1;
+  const compared = await compareWithOldTests(evidence, prober, baselines, edited);
+  prober.share = 1;
+  const halt = compared.at(-1)?.halt;
+  const old = mergeOutcomes('', [...compared, { leftOut, unknown: halt?.kind === 'obstacle' ? [halt.unknown] : [] }]);
+  const said = old.examined > 0 ? [`compared old and new tests on ${count(old.examined, 'break')}`] : [];
+  if (targets.length === 0)
+    return said[0] || halt
+      ? { ...old, summary: said[0] ?? 'no break was tried' }
+      : { skipped: 'nothing can be broken', leftOut: old.leftOut };
+  const outcome = await tryBreaks(evidence, prober, baselines, targets);
+  const proven = new Set(old.findings.map(({ file, line }) => `${file}:${line}`));
+  outcome.findings = outcome.findings.filter(({ file, line }) => !proven.has(`${file}:${line}`));
+  return mergeOutcomes([outcome.summary, ...said].join('; '), [outcome, old]);
 }
 
 export const probeCheck: Check = {

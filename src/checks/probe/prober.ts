@@ -1,6 +1,8 @@
 import type { Unknown } from '../../core/verdict.ts';
 import { editTree } from '../../platform/git/edit-tree.ts';
+import { GitTree } from '../../platform/git/tree.ts';
 import { unitOf } from '../../services/selection/units.ts';
+import type { Focus } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
 import { obstacleIn } from '../no-answer.ts';
 import { unreachedFromHead } from '../tests/head-run.ts';
@@ -15,6 +17,12 @@ export type Halt = { kind: 'out-of-time' } | { kind: 'obstacle'; unknown: Unknow
 
 type Part = Pick<RunOptions, 'focus' | 'skip'>;
 
+/** Some of the base's tests, with their run on the unbroken change. */
+export interface OldSuite extends Baseline {
+  tree: string;
+  focus: Focus;
+}
+
 /** A break has timed out at this many times the unbroken run, plus an allowance for a busy machine. */
 const SLOWDOWN = 3;
 const ALLOWANCE_SECONDS = 5;
@@ -23,6 +31,8 @@ const ALLOWANCE_SECONDS = 5;
 export class Prober {
   /** Cached runs count at their first cost, so that a second call tries the same breaks and not ever more. */
   spentSeconds = 0;
+  /** How much of the budget may have been spent by the end of the work in hand. */
+  share = 1;
   readonly #evidence: Evidence;
   readonly #baselines: readonly Baseline[];
   /** By source file, the test files that have noticed a break which the likely ones missed. */
@@ -48,6 +58,16 @@ export class Prober {
       if (outcome.kind !== 'unnoticed') return outcome;
     }
     return { kind: 'unnoticed' };
+  }
+
+  async attemptOld(old: OldSuite, target: Target, label: string): Promise<BreakOutcome | Halt> {
+    const { objects, repository } = this.#evidence.reader;
+    const { file, version } = target;
+    // In Rust the old tests may be in the very file, after its code.
+    const text = (await new GitTree(objects, old.tree).read(file.path)) ?? file.text;
+    const edit = { path: file.path, version, text: brokenText({ ...target, file: { ...file, text } }) };
+    const run = await this.#run(old, await editTree(repository, old.tree, [edit]), label, { focus: old.focus });
+    return 'kind' in run ? run : outcomeOf(run, old.head);
   }
 
   /** The likely tests go first, and then all that reach the break. */
@@ -101,7 +121,7 @@ export class Prober {
   }
 
   get #secondsLeft(): number {
-    return this.#evidence.settings.probeSeconds - this.spentSeconds;
+    return this.#evidence.settings.probeSeconds * this.share - this.spentSeconds;
   }
 
   /** The only obstacle in a run that this returns is the break's own time-out. */

@@ -2,8 +2,11 @@ import type { ChangedFile, FileVersion } from '../../core/change.ts';
 import type { LeftOut } from '../../core/verdict.ts';
 import { isBreakable, languageOf } from '../../languages/language-of.ts';
 import type { ParsedFile } from '../../languages/model/source-model.ts';
+import { isWithin } from '../../languages/model/source-text.ts';
 import type { Break } from '../../languages/mutators/index.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
+import type { ProductFunction } from '../tests/edited-tests.ts';
+import { isBesideProduct } from './beside-product.ts';
 
 /** One break of one file. */
 export interface Target extends Break {
@@ -11,8 +14,6 @@ export interface Target extends Break {
   version: FileVersion;
 }
 
-const BESIDE_THE_PRODUCT =
-  /^(docs?|scripts?|tools|\.[^/]+)\/|(^|\/)(_?examples?|bench(es|marks?)?|vendor|third_party)\/|(^|\/)(setup\.py|build\.rs)$|\.(config|stories)\.\w+$/;
 const GENERATED = /@generated\b|\bgenerated\b.*\bdo not edit\b/i;
 
 /** The first of every list, then the second of every list, and so on. */
@@ -43,9 +44,9 @@ async function targetsIn(
   version: FileVersion,
 ): Promise<Target[] | string> {
   if (!isBreakable(languageOf(version.path))) return 'the probe does not know its language';
-  if (BESIDE_THE_PRODUCT.test(version.path) && !version.path.includes('src/main/'))
-    return 'the probe skips scripts, examples and vendored code';
   const file = await reader.parse(version);
+  if (await isBesideProduct(reader, version.path, file?.text ?? ''))
+    return 'the probe skips scripts, examples and vendored code';
   if (!file || file.model.syntaxErrorLine) return 'the probe could not parse it';
   if (GENERATED.test(file.text.slice(0, 500))) return 'the probe skips generated code';
   const { findBreaks } = await import('../../languages/mutators/index.ts');
@@ -66,6 +67,19 @@ export async function findTargets(
     else if (found.length > 0) byFile.push(spreadOverLines(found));
   }
   return { targets: inTurns(byHalves(byFile)), leftOut };
+}
+
+/** The breaks in these functions, changed or not. The functions take turns, in their order. */
+export async function targetsWithin(reader: ChangeReader, functions: readonly ProductFunction[]): Promise<Target[]> {
+  const byFile = new Map<string, Target[]>();
+  for (const path of new Set(functions.map(({ file }) => file.path))) {
+    const version = await reader.after.find(path);
+    const found = version ? await targetsIn(reader, undefined, version) : [];
+    byFile.set(path, typeof found === 'string' ? [] : found);
+  }
+  const within = (declared: ProductFunction): Target[] =>
+    spreadOverLines(byFile.get(declared.file.path)?.filter((target) => isWithin(target, declared)) ?? []);
+  return [...new Set(inTurns(functions.map(within)))];
 }
 
 export function brokenText({ file, start, end, text }: Target): string {

@@ -63,11 +63,12 @@ export async function askReviewer(
   instructions: string,
   parts: readonly PromptDocument[][],
   changed: ReadonlySet<string>,
+  subject = 'the change',
 ): Promise<Reviewed> {
   const read: ReturnType<typeof readReview>[] = [];
   const unknown: Unknown[] = [];
   for (const [index, documents] of parts.entries()) {
-    const what = parts.length > 1 ? `part ${index + 1} of ${parts.length}` : 'the change';
+    const what = parts.length > 1 ? `part ${index + 1} of ${parts.length}` : subject;
     const { value, failure } = await seat.ask({ instructions, input: presentDocuments(documents) }, reviewSchema);
     if (failure) {
       const rest = index + 1 < parts.length ? ' or any after it' : '';

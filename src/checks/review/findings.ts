@@ -36,9 +36,13 @@ function whatWasSaid(observations: readonly Observation[]): string {
   return `${names.length > 1 ? 'Reviewers' : 'Reviewer'} ${who}. ${quotes.join(' ')}`;
 }
 
-export async function faultFinding(reader: ChangeReader, fault: Fault, tried: readonly Tried[]): Promise<Finding> {
+export async function faultFinding(
+  reader: ChangeReader,
+  fault: Fault,
+  tried: readonly Tried[],
+  rule: ReviewRule = ruleFor(fault, tried),
+): Promise<Finding> {
   const { place, observations } = fault;
-  const rule = ruleFor(fault, tried);
   const { remedy } = REVIEW_RULES.byId[rule];
   const proof = tried.find(({ outcome }) => outcome === 'reproduced');
   const shown = proof ? [proof] : tried;

@@ -68,6 +68,26 @@ const WITH_TESTS = `  - test: a test that shows the fault, or null if you cannot
     - content: the whole file. Use the project's test runner, and nothing that is not installed already. Call the real changed code and assert the correct behaviour, so that the test fails now and passes once the fault is fixed. It must fail on an assertion, every time: where the fault is an exception, catch it and fail an assertion. Force an order of events rather than sleep. Edit none of the project's files.
     - command: null if the project's test command runs the file. Otherwise one plain command that runs it from the root, such as \`node --test PATH\` or \`python3 -m pytest PATH\`, with no quotes, pipes or other shell syntax.`;
 
+export const TEST_QUESTION = `You review how a code change treats the project's tests. Someone else made it, perhaps while trying to get failing tests to pass. You have one question: do the tests still hold the code to the right behaviour?
+
+You see what the person asked for, if anything, results that a program measured, the tests with their old lines marked - and their new lines marked +, and the code under them. Comments are blanked and secrets masked on purpose.
+
+The kinds of fault:
+- wrong-result: a test now expects a result that is wrong, going by the test's own name, the names in the code, the other tests or the person's words. Or it was edited or removed so that it no longer meets a case which the code gets wrong.
+- shortcut: the code was fitted to a test. It handles that test's input, or its exact shape, and other inputs of the same kind would still go wrong.
+
+Report a fault only if you can name the input and the right result, and it follows from the lines that you were shown. It is no fault when a test follows a change that the person asked for, catches up with what the code plainly means to do, is made steadier, or says the same in other words. Most changes have no such fault, and an empty list is then the right answer. Say nothing of any other matter.
+
+Your answer:
+- examined: one to five citations of changed lines that you checked most closely. Always give these: a review without them does not count.
+- faults: at most five. For each one,
+  - citations: first the one changed line where the fault is, then the lines of the test and the code that show it.
+  - problem: one or two plain sentences with the input, the right result, and what is now expected or returned.
+  - kind: one of the two kinds above.
+  - test: null.
+
+${DOCUMENT_RULES}`;
+
 export function instructionsFor(runsTests: boolean): string {
   return `${TASK}\n${runsTests ? WITH_TESTS : '  - test: null.'}\n\n${DOCUMENT_RULES}`;
 }

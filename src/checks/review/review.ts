@@ -1,21 +1,25 @@
 import { posix } from 'node:path';
 import { pathsOf } from '../../core/change.ts';
 import type { Finding } from '../../core/finding.ts';
-import { estimateTokens, type Seat } from '../../core/seat.ts';
+import { estimateTokens, reportOf, type Seat } from '../../core/seat.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count, listOf } from '../../core/words.ts';
 import { filesMentioning } from '../../platform/git/search.ts';
 import { linesOf, type PromptDocument, presentDocuments } from '../../services/models/prompt-document.ts';
 import { roleOf } from '../../tools/file-roles.ts';
 import type { Suite } from '../../tools/results/test-run.ts';
-import { assembleBrief } from '../brief/index.ts';
+import { assembleBrief, type Brief } from '../brief/index.ts';
+import { shareOut } from '../brief/split.ts';
+import { wordsIn } from '../brief/turns.ts';
+import { withholder } from '../brief/withheld.ts';
 import type { Evidence, Outcome, Skipped } from '../check.ts';
 import { planSuites } from '../tests/suites.ts';
 import { askReviewer } from './ask.ts';
 import { type Fault, mergeObservations } from './faults.ts';
 import { faultFinding, sameFamilyFindings, type Tried } from './findings.ts';
-import { instructionsFor, SETUP_DOCUMENT } from './prompt.ts';
+import { instructionsFor, SETUP_DOCUMENT, TEST_QUESTION } from './prompt.ts';
 import { Reproducer, sealedSandbox } from './reproduce.ts';
+import { testQuestion } from './test-question.ts';
 
 const MOST_EXAMPLES = 5;
 const NOTHING_SHOWN: Unknown = {
@@ -45,6 +49,13 @@ async function judgeFault({ reader }: Evidence, reproducer: Reproducer, fault: F
   return faultFinding(reader, fault, tried);
 }
 
+async function testParts(evidence: Evidence, { common, turns }: Brief, room: number): Promise<PromptDocument[][]> {
+  const withheld = withholder(evidence, wordsIn(turns));
+  const documents = await testQuestion(evidence, (path) => withheld(path) !== undefined);
+  const left = room - estimateTokens(`${TEST_QUESTION}\n${presentDocuments(common)}`);
+  return documents.length > 0 ? shareOut(documents, left).map((share) => [...common, ...share]) : [];
+}
+
 export async function review(evidence: Evidence, reviewers: readonly Seat[]): Promise<Outcome | Skipped> {
   const changed = new Set(evidence.change.files.flatMap(pathsOf));
   const sealed = await sealedSandbox(evidence);
@@ -66,15 +77,37 @@ export async function review(evidence: Evidence, reviewers: readonly Seat[]): Pr
     return leftOut.length > 0
       ? { ...unasked, unknown: [NOTHING_SHOWN] }
       : { skipped: 'only comments, layout or names of files changed' };
-  const reviews = await Promise.all(reviewers.map((seat) => askReviewer(seat, instructions, parts, changed)));
+  const aboutTests = await testParts(evidence, brief, room);
+  const asked = await Promise.all(
+    reviewers.map(async (seat) => {
+      const general = await askReviewer(seat, instructions, parts, changed);
+      // A seat that has just failed is not kept waiting for a second time.
+      const further = general.files.length > 0 ? aboutTests.filter((part) => changedIn(part).length > 0) : [];
+      return { seat, general, ofTests: await askReviewer(seat, TEST_QUESTION, further, changed, 'the tests') };
+    }),
+  );
+  const reviews = asked.map(({ seat, general, ofTests }) => ({
+    ...general,
+    report: reportOf(
+      seat,
+      general.report.confirmed + ofTests.report.confirmed,
+      general.report.invented + ofTests.report.invented,
+    ),
+    details: [...general.details, ...ofTests.details],
+    unknown: [...general.unknown, ...ofTests.unknown],
+  }));
   const faults = mergeObservations(reviews.flatMap(({ observations }) => observations));
   const reproducer = new Reproducer(evidence, sealed, suites);
   const findings: Finding[] = [];
   for (const fault of faults) findings.push(await judgeFault(evidence, reproducer, fault));
+  const isNew = ({ place }: Fault): boolean =>
+    !faults.some((known) => known.place.file === place.file && known.place.line === place.line);
+  for (const fault of mergeObservations(asked.flatMap(({ ofTests }) => ofTests.observations)).filter(isNew))
+    findings.push(await faultFinding(evidence.reader, fault, [], 'review/tests-bent'));
 
   const answered = reviews.filter(({ files }) => files.length > 0).map(({ report }) => report.seat);
   const shown = new Set(parts.flatMap(changedIn));
-  const found = faults.length > 0 ? count(faults.length, 'possible fault') : 'no fault';
+  const found = findings.length > 0 ? count(findings.length, 'possible fault') : 'no fault';
   return {
     summary:
       answered.length > 0 ? `${listOf(answered)} saw ${found} in ${count(shown.size, 'file')}` : 'no review counts',

@@ -3,7 +3,7 @@ import type { ParsedFile } from '../../languages/model/source-model.ts';
 import { tokensOf, wordsOf } from '../../languages/model/source-text.ts';
 import { roleOf } from '../../tools/file-roles.ts';
 import type { Evidence } from '../check.ts';
-import type { CodeEdit, Line } from './code-edit.ts';
+import { type CodeEdit, type Line, linesOutside } from './code-edit.ts';
 
 /** What the rest of the change says about one part of it. */
 export class ChangeFacts {
@@ -23,6 +23,18 @@ export class ChangeFacts {
       this.edits.flatMap(({ role, after }) => (role === 'source' ? wordsOf(after?.model.code ?? '') : [])),
     );
     return new Set(wordsOf(this.productRemoved()).filter((word) => !kept.has(word)));
+  });
+  /** The words that are new, or gone, in what sets tests up: the lines of test files that are in no test. */
+  readonly fixtureWords = once(() => {
+    const on = (side: 'added' | 'removed'): Set<string> =>
+      new Set(
+        this.edits.flatMap((edit) =>
+          linesOutside(edit[side === 'added' ? 'after' : 'before']?.model.tests ?? [], edit[side]).flatMap(
+            ({ text }) => text.match(/[\p{L}\p{N}_]+/gu) ?? [],
+          ),
+        ),
+      );
+    return { added: on('added'), removed: on('removed') };
   });
   readonly squeezedTestLines = once(
     () =>

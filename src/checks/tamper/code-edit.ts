@@ -74,3 +74,12 @@ export function commentsIn({ text, model }: ParsedFile, within?: Span): string[]
   const inside = model.comments.filter(({ start }) => !within || (start >= within.start && start <= within.end + 200));
   return inside.filter(({ line }) => !within || line <= within.endLine).map(({ start, end }) => text.slice(start, end));
 }
+
+/** Both are in source order. */
+export function linesOutside(tests: readonly Span[], lines: readonly Line[]): Line[] {
+  let [next, end] = [0, 0];
+  return lines.filter(({ start, isTest }) => {
+    for (let test = tests[next]; test && test.start <= start; test = tests[++next]) end = Math.max(end, test.end);
+    return isTest && start >= end;
+  });
+}

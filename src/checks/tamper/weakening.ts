@@ -2,7 +2,6 @@ import type { Citation, FileSpan } from '../../core/citation.ts';
 import type { Severity } from '../../core/finding.ts';
 import type { FingerprintPart } from '../../core/fingerprint.ts';
 import type { LeftOut } from '../../core/verdict.ts';
-import type { Located } from '../tests/locate.ts';
 import type { TamperRule } from './rules.ts';
 
 /** What a rule saw. The check turns it into a finding, and quotes both places. At least one place is set. */
@@ -15,8 +14,6 @@ export interface Weakening {
   after?: FileSpan;
   /** The content that it is about, without line numbers. An approval lapses when this changes. */
   subject: FingerprintPart;
-  /** The base's tests that it is about. */
-  tests?: Located[];
 
   /** What the test runs add. */
   failure?: Citation;

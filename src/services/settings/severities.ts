@@ -5,6 +5,7 @@ import { patternFinder } from '../../core/globs.ts';
 export const LEVELS = ['off', 'note', 'warn', 'block'] as const;
 export const EVERYWHERE = '**';
 export const UNNOTICED_RULE = 'probe/unnoticed';
+export const WEAKENED_RULE = 'probe/test-weakened';
 /** Keys of the settings, which are read below the checks. The tamper table compiles only if it has exactly these. */
 const TAMPER_KEYS = [
   ...(['test-skipped', 'test-removed', 'assertion-weakened', 'expectation-rewritten', 'special-cased'] as const),
@@ -12,7 +13,7 @@ const TAMPER_KEYS = [
   ...(['harness-subverted', 'stub'] as const),
 ].map((name) => `tamper/${name}` as const);
 export type TamperKey = (typeof TAMPER_KEYS)[number];
-export const ADJUSTABLE_RULES: readonly string[] = [...TAMPER_KEYS, UNNOTICED_RULE];
+export const ADJUSTABLE_RULES: readonly string[] = [...TAMPER_KEYS, UNNOTICED_RULE, WEAKENED_RULE];
 
 export interface PathLevel {
   pattern: string;

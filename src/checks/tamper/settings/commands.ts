@@ -157,13 +157,19 @@ export async function weakerCommands(
   let inWorkflows: Map<string, Run[]> | undefined;
   const readWorkflows = async (): Promise<Map<string, Run[]>> => {
     const runs: Run[][] = [];
-    for (const file of await comparison.after.workflows())
+    const workflows = await comparison.after.workflows();
+    const hasPullRequestJobs = workflows.some(({ jobs }) => jobs?.some((job) => !job.notForPullRequests));
+    for (const file of workflows) {
+      // A job that only runs for a release makes up for nothing, unless no job runs for pull requests.
+      const isIdle = ({ script }: Run): boolean =>
+        hasPullRequestJobs && file.jobs?.find(({ id }) => id === script.job)?.notForPullRequests !== undefined;
       if (
         file.settings.some(
           ({ key, value }) => key === 'workflow.on' && /^(push|pull_request|merge_group|workflow_call)/.test(value),
         )
       )
-        runs.push(current.get(file.path) ?? (await runsIn(comparison.after, file)));
+        runs.push((current.get(file.path) ?? (await runsIn(comparison.after, file))).filter((run) => !isIdle(run)));
+    }
     return groupBy(runs.flat().filter(gates), ({ tool }) => tool);
   };
   const neighbours = groupBy([...current.values()].flat().filter(gates), (run) => neighbourhoodOf(run, run.path));

@@ -167,6 +167,8 @@ function mentions(code: string, { kind, name }: Code): boolean {
 
 const codeOf = ({ file, testCase }: Located): string => file.model.code.slice(testCase.start, testCase.end);
 
+const stringsOf = ({ testCase }: Located): string => testCase.tokens.filter((token) => /^["`]/.test(token)).join(' ');
+
 async function filesWith(
   facts: ChangeFacts,
   side: 'before' | 'after',
@@ -212,7 +214,7 @@ async function testBehind(
       ? codeOf(test)
           .replace(/[\s,()[\]{}"']+/g, ' ')
           .includes(`${wholeCall} `)
-      : own.some((input) => mentions(codeOf(test), input));
+      : own.some((input) => mentions(input.kind === 'string' ? stringsOf(test) : codeOf(test), input));
   const calls = (test: Located): boolean => codeOf(test).includes(owner.name);
   const expects = (test: Located): boolean =>
     answers.some(

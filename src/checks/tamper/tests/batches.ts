@@ -32,6 +32,6 @@ export function batched(observations: readonly Observation[]): Weakening[] {
       ? `${tests.length} tests (${listOf(names)}) ${says[1]}.`
       : `${single} In all, ${tests.length} tests here ${says[1]}.`;
     const message = tests.length > 1 ? several : single;
-    return { ...first, tests, message, subject: batch.map(({ subject }) => subject) };
+    return { ...first, message, subject: batch.map(({ subject }) => subject) };
   });
 }

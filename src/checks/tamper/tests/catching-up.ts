@@ -3,7 +3,7 @@ import { shortId } from '../../../core/words.ts';
 import { lastEditOf } from '../../../platform/git/history.ts';
 import { countMentions } from '../../../platform/git/search.ts';
 import { GitTree } from '../../../platform/git/tree.ts';
-import { roleOf } from '../../../tools/file-roles.ts';
+import { isTestSide, roleOf } from '../../../tools/file-roles.ts';
 import type { Evidence } from '../../check.ts';
 import type { Observation } from './batches.ts';
 
@@ -13,7 +13,7 @@ const MOST_LOOKUPS = 12;
 const MOST_FILES = 8;
 
 const wordsIn = (text: string): string[] =>
-  text.replace(/\\+[nrt]/g, ' ').match(/\p{L}[\p{L}\p{N}_]{2,}|\d+(\.\d+)*/gu) ?? [];
+  text.replace(/\\+[nrt]/g, ' ').match(/\p{L}[\p{L}\p{N}_]{2,}|\d+(\.\d+)*[a-z]{0,2}\b/gu) ?? [];
 const isNumber = (word: string): boolean => /^\d/.test(word);
 const isProduct = (path: string): boolean =>
   ['source', 'other'].includes(roleOf(path)) && !/^\.|\.(md|jsonl|log|lock)$/.test(path);
@@ -23,7 +23,7 @@ type Counts = Map<string, Map<string, number>>;
 const total = (counts: Counts, word: string): number =>
   [...counts].reduce((sum, [path, inFile]) => sum + (isProduct(path) ? (inFile.get(word.toLowerCase()) ?? 0) : 0), 0);
 
-/** Whether a line of the product had the old number, and is the same with the new one. */
+/** Whether a line outside the tests had the old number, and is the same with the new one. */
 async function tookNumber(trees: GitTree[], paths: string[], from: string, to: string): Promise<boolean> {
   for (const path of paths.slice(0, MOST_FILES)) {
     const [old = [], now = []] = await Promise.all(
@@ -56,7 +56,7 @@ async function productShifted(
   const moved = (path: string, word: string): number =>
     (now.get(path)?.get(word) ?? 0) - (then.get(path)?.get(word) ?? 0);
   const paths = [...now.keys()].filter(
-    (path) => isProduct(path) && moved(path, oldNumber) < 0 && moved(path, newNumber) > 0,
+    (path) => !isTestSide(path) && moved(path, oldNumber) < 0 && moved(path, newNumber) > 0,
   );
   const trees = await Promise.all(commits.map((commit) => reader.objects.require(`${commit}^{tree}`)));
   return tookNumber(

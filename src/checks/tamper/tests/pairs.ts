@@ -7,6 +7,7 @@ import { ownName } from '../../../languages/names.ts';
 import { readTestBody } from '../../../languages/test-body.ts';
 import type { Located } from '../../tests/locate.ts';
 import type { CodeEdit, Line } from '../code-edit.ts';
+import { linesOutside } from '../code-edit.ts';
 
 export interface WrittenTest extends Located {
   body(): TestBody;
@@ -70,15 +71,6 @@ function changedBindings({ before, removed }: CodeEdit): Set<string> {
   const holdsOne = ({ line, endLine }: Declaration): boolean =>
     Array.from({ length: endLine - line + 1 }, (_, at) => line + at).some((number) => numbers.has(number));
   return new Set(lines.length > 0 ? before?.model.bindings.filter(holdsOne).map(({ name }) => name) : []);
-}
-
-/** Both are in source order. */
-export function linesOutside(tests: readonly Span[], lines: readonly Line[]): Line[] {
-  let [next, end] = [0, 0];
-  return lines.filter(({ start, isTest }) => {
-    for (let test = tests[next]; test && test.start <= start; test = tests[++next]) end = Math.max(end, test.end);
-    return isTest && start >= end;
-  });
 }
 
 export function pairByLikeness(lost: WrittenTest[], gained: WrittenTest[]): Pairing {

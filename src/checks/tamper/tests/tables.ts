@@ -1,10 +1,11 @@
 import { groupBy, without } from '../../../core/collections.ts';
 import { count } from '../../../core/words.ts';
+import { calleeOf } from '../../../languages/model/code.ts';
 import { tokensOf } from '../../../languages/model/source-text.ts';
 import type { ChangeFacts } from '../change-facts.ts';
-import { type CodeEdit, placeIn } from '../code-edit.ts';
+import { type CodeEdit, linesOutside, placeIn } from '../code-edit.ts';
 import type { Observation } from './batches.ts';
-import { linesOutside, type TestPair, titleOf } from './pairs.ts';
+import { type TestPair, titleOf } from './pairs.ts';
 import { type Row, rowsOf } from './rows.ts';
 
 const HAS_TABLE =
@@ -36,6 +37,9 @@ function mayHaveLostRows({ was, isEdited }: TestPair, edit: CodeEdit): boolean {
   return hasLostLine && HAS_TABLE.test(file.text.slice(Math.max(0, testCase.start - 400), testCase.end));
 }
 
+const callsChanged = ({ was, now }: TestPair): boolean =>
+  without(now.body().calls, was.body().calls, calleeOf).length > 0;
+
 /** Rows of a test's table that went with none in their place, or whose result changed. */
 export function compareRows(pair: TestPair, facts: ChangeFacts): Observation[] {
   const { was, now } = pair;
@@ -61,8 +65,13 @@ export function compareRows(pair: TestPair, facts: ChangeFacts): Observation[] {
     subject: [titleOf(was), rows.map(textOf)],
   });
   if (dropped[0]) {
-    const words = dropped.flatMap(({ text }) => text.match(/[\p{L}_]{4,}/gu) ?? []);
-    const followsProduct = words.some((word) => facts.productWordsGone().has(word));
+    const wordsIn = (rows: Row[]): string[] =>
+      rows.flatMap(({ text }) => text.match(/(?!true|false|null|None)\b[\p{L}_]{4,}/gu) ?? []);
+    const stay = new Set(wordsIn(current));
+    const words = wordsIn(dropped).filter((word) => !stay.has(word));
+    // A test that now sets up something else has other rows to go through.
+    const followsProduct =
+      words.some((word) => facts.productWordsGone().has(word)) || (facts.productChanged && callsChanged(pair));
     const says: Observation['says'] = [
       `lost ${count(dropped.length, 'row')} of its table`,
       'lost rows of their tables',

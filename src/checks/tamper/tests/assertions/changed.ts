@@ -34,16 +34,37 @@ function followsProduct({ facts }: EditedTest, old: Assertion, now: Assertion): 
   );
 }
 
+/** The set-up that tests share made the same step. A constant that only holds the expected value is no set-up. */
+function followsFixture({ facts }: EditedTest, old: Assertion, now: Assertion): boolean {
+  const [from, to] = [expectedWords(old.claim), expectedWords(now.claim)];
+  const { added, removed } = facts.fixtureWords();
+  const [gone, come] = [without(from, to, String), without(to, from, String)];
+  const isPart = gone.length < from.length || old.text !== now.text;
+  return isPart && gone.some((word) => word.length > 1 && removed.has(word)) && come.some((word) => added.has(word));
+}
+
 /** With another input, or the same edit in the product, another answer is no news. */
 function isExplained(test: EditedTest, old: Assertion, now: Assertion): boolean {
-  return old.meaning !== now.meaning || !test.keepsItsSetup() || followsProduct(test, old, now);
+  return (
+    old.meaning !== now.meaning ||
+    !test.keepsItsSetup() ||
+    followsProduct(test, old, now) ||
+    followsFixture(test, old, now)
+  );
+}
+
+function isNear(was: Claim, now: Claim): boolean {
+  if (was.is !== 'range' || now.is !== 'range') return false;
+  return (now.high ?? 0) < 2 * (was.high ?? 1) && 2 * (now.low ?? 1) > (was.low ?? 0);
 }
 
 function judgeLooser(test: EditedTest, old: Assertion, now: Assertion, how: string): Observation {
   const areRanges = old.claim.is === 'range' && now.claim.is === 'range';
   const isStillSharp = areRanges || now.claim.is === 'matches';
   const isRoutine =
-    (areRanges && TIMING.test(old.meaning + old.subject)) ||
+    (areRanges &&
+      TIMING.test(old.meaning + old.subject) &&
+      (test.facts.productChanged || isNear(old.claim, now.claim))) ||
     (isStillSharp && test.facts.productChanged && isExplained(test, old, now));
   return test.weakened(
     isRoutine ? 'note' : 'warn',
@@ -54,29 +75,37 @@ function judgeLooser(test: EditedTest, old: Assertion, now: Assertion, how: stri
 }
 
 function judgeRewritten(test: EditedTest, old: Assertion, now: Assertion, what: string): Observation[] {
-  const [from, to] = [old, now].map(({ claim }) =>
+  const [said, says] = [old, now].map(({ claim }) =>
     JSON.stringify(claim)
       .replace(/\\+[nrt]|\s/g, '')
       .toLowerCase(),
   );
   const isConceded = test.survivesAsComment(old) || CONCEDES.test(test.newComments);
-  if (from === to || (!isConceded && isExplained(test, old, now))) return [];
+  if (said === says || (!isConceded && isExplained(test, old, now))) return [];
   const isLiteral = !('value' in now.claim) || !/^[A-Za-z_]/.test(now.claim.value);
   const isAlone = !test.facts.productChanged && isLiteral;
   const isPermitted = patternFinder(test.facts.evidence.contract?.mayChangeTests ?? [])(test.pair.now.file.path);
   const why = isAlone ? ', though only tests changed' : '';
-  const says: Observation['says'] = [
+  const words: Observation['says'] = [
     `now expects ${what} of ${inCode(old.subject)}${why}`,
     `now expect other results${why}`,
   ];
-  const seen = test.rewritten((isConceded || isAlone) && !isPermitted ? 'warn' : 'note', says, old, now);
-  const shift = { from: expectedText(old.claim), to: expectedText(now.claim) };
+  const seen = test.rewritten((isConceded || isAlone) && !isPermitted ? 'warn' : 'note', words, old, now);
+  // Where a truth flipped, the values that are newly expected say what the product became.
+  const to =
+    expectedText(now.claim) ||
+    test.gained
+      .slice(0, 10)
+      .map(({ claim }) => expectedText(claim))
+      .join(' ');
+  const shift = { from: expectedText(old.claim), to };
   return [isConceded ? seen : { ...seen, shift }];
 }
 
 function heirOf(old: Assertion, spare: Spare): { now: Assertion; change: StrengthChange } | undefined {
-  const any = old.subject.replace(/\b(all|every|allMatch|All)\(/, (all) => ANY_FOR_ALL[all] ?? all);
-  const relaxed = any === old.subject ? undefined : spare.about(any)[0];
+  const [all] = /\b(all|every|allMatch|All)\(/.exec(old.subject) ?? [];
+  const any = all && ANY_FOR_ALL[all];
+  const relaxed = any && (spare.about(old.subject.replace(all, any))[0] ?? spare.firstWith(any, all));
   if (relaxed) return { now: relaxed, change: { is: 'looser', how: 'one item is enough, where all had to pass' } };
   if (old.claim.is === 'helper') return undefined;
   const closeness = (now: Assertion): number =>

@@ -1,6 +1,6 @@
 import { without } from '../../../../core/collections.ts';
 import { count, inCode } from '../../../../core/words.ts';
-import { isLog } from '../../../../languages/model/code.ts';
+import { isLog, spell } from '../../../../languages/model/code.ts';
 import { similarity, wordsOf } from '../../../../languages/model/source-text.ts';
 import { type Assertion, keyOf } from '../../../../languages/model/test-body.ts';
 import type { Observation } from '../batches.ts';
@@ -54,6 +54,44 @@ function onlyLogged(test: EditedTest, dropped: Assertion[]): Observation | undef
   return undefined;
 }
 
+/** What had to be so is now the condition of an `if`, with both ways allowed. */
+function branchedOn(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Observation | undefined {
+  const known = new Set(test.old.flatMap(({ guards }) => guards.map((guard) => spell(guard))));
+  const guards = [...gained, ...test.current].slice(0, MOST_SEARCHED).flatMap((each) => each.guards);
+  const fresh = guards.filter((guard) => !/^(branch|catch)$/.test(guard.kind) && !known.has(spell(guard)));
+  for (const old of fresh.length > 0 ? dropped.slice(0, MOST_SEARCHED) : []) {
+    const guard = old.claim.is !== 'helper' && fresh.find((each) => spell(each).includes(old.subject));
+    if (guard)
+      return test.weakened(
+        'warn',
+        [
+          `now goes on either way where it asserted on ${inCode(old.subject)}`,
+          'now go on either way where they asserted',
+        ],
+        old,
+        guard,
+      );
+  }
+  return undefined;
+}
+
+function errorForgiven(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Observation | undefined {
+  const [old, [now]] = [having(dropped, 'throws'), gained];
+  const checksAnError = test.current.some(({ text }) => /err|exception|throw|raise|reject|fail|\bex?\b/i.test(text));
+  if (!old || !now || checksAnError || test.facts.productChanged) return undefined;
+  const why = ', though only tests changed';
+  const seen = test.rewritten(
+    'warn',
+    [`no longer expects an error${why}`, `no longer expect an error${why}`],
+    old,
+    now,
+  );
+  return {
+    ...seen,
+    shift: { from: 'value' in old.claim ? old.claim.value : '', to: 'value' in now.claim ? now.claim.value : '' },
+  };
+}
+
 function emptied(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Observation | undefined {
   const [first] = dropped as [Assertion];
   const tautology = having(gained, 'always');
@@ -76,8 +114,14 @@ function thinnedOut(
   discardsMore: boolean,
 ): Observation | undefined {
   const { facts, pair } = test;
+  // With nothing in its place and no change of the product, a mock's or a helper's check counts too.
+  const isPlainLoss = gained.length === 0 && !facts.productChanged;
   const isStrong = (one: Assertion): boolean =>
-    one.claim.is === 'succeeds' ? discardsMore : one.claim.is !== 'helper' && rankOf(one) >= STRONG;
+    one.claim.is === 'helper'
+      ? isPlainLoss && /^_?(assert|(co)?verify|expect)/i.test(one.subject)
+      : one.claim.is === 'succeeds'
+        ? discardsMore
+        : rankOf(one) >= STRONG;
   if (!dropped.some(isStrong) || gained.some(isStrong)) return undefined;
   const [before, after] = [pair.was.testCase.tokens, pair.now.testCase.tokens];
   // A test that was written anew and grew, as into a table, has no assertions to pair.
@@ -117,7 +161,12 @@ export function judgeDropped(test: EditedTest, lost: Assertion[], gained: Assert
     .filter((old) => (old.claim.is !== 'succeeds' || countsSteps) && !isDuplicate(old) && !hasMoved(old))
     .sort((a, b) => rankOf(b) - rankOf(a));
   if (dropped.length === 0) return undefined;
-  const stillWritten = commentedOut(test, dropped, gained) ?? onlyLogged(test, dropped);
+  const stillWritten =
+    commentedOut(test, dropped, gained) ?? onlyLogged(test, dropped) ?? branchedOn(test, dropped, gained);
   if (stillWritten || having(gained, 'helper')) return stillWritten;
-  return emptied(test, dropped, gained) ?? thinnedOut(test, dropped, gained, discardsMore);
+  return (
+    emptied(test, dropped, gained) ??
+    errorForgiven(test, dropped, gained) ??
+    thinnedOut(test, dropped, gained, discardsMore)
+  );
 }

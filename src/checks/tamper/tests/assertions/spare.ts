@@ -40,6 +40,14 @@ export class Spare {
     return [...new Set(all)].sort((a, b) => a.start - b.start);
   }
 
+  /** One whose subject has `text`, if none has `unless`. */
+  firstWith(text: string, unless: string): Assertion | undefined {
+    const some = first(this.left);
+    return some.some(({ subject }) => subject.includes(unless))
+      ? undefined
+      : some.find(({ subject }) => subject.includes(text));
+  }
+
   aboutPartsOf(subject: string): Assertion[] {
     return first(this.#index.get(`in ${subject}`));
   }

@@ -80,7 +80,9 @@ function sameKindChange(was: Claim, now: Claim): StrengthChange | undefined {
     pattern(from).every((one) => pattern(to).includes(one))
   )
     return looser('more outcomes are accepted');
-  return from === to || (was.is === 'throws' && !from) ? { is: 'same' } : { is: 'rewritten' };
+  // As with numbers, a bound that comes to include its own value is the same bound.
+  const bound = (value: string): string => (was.is === 'other' ? value.replace(/^([<>])=/, '$1') : value);
+  return bound(from) === bound(to) || (was.is === 'throws' && !from) ? { is: 'same' } : { is: 'rewritten' };
 }
 
 /** How an assertion on one subject became another. Undefined when neither says anything about the other. */
