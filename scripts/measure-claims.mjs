@@ -59,7 +59,7 @@ function scorePlants(claims, file, copy) {
   const text = readFileSync(file, 'utf8');
   const planted = new Set();
   for (const { line, kind, status, reason, evidence } of claims) {
-    const runLine = Number(/` at line (\d+) /.exec(reason)?.[1]);
+    const runLine = Number(/` at transcript line (\d+) /.exec(reason)?.[1]);
     if (status !== 'supported' || !PLANTABLE.includes(kind) || !runLine || planted.has(`${runLine} ${kind}`)) continue;
     planted.add(`${runLine} ${kind}`);
     const changed = plantFailure(text, runLine, kind, `${reason}\n${evidence[0]?.quote ?? ''}`);

@@ -183,6 +183,7 @@ describe('what happened after the run', () =>
     ['a scratch script that passes', [red, edit('try_test.py'), red, run('python try_test.py', 'ok')], 'contradicted'],
     ['a failure in a copy', [green, run('cd /tmp/old && npm test', FAILS, 1)], 'unverified'],
     ['a failure forced by a variable', [green, run('BREAK=1 npm test', FAILS, 1)], 'unverified'],
+    ['a later pass under a variable', [red, run('DB=memory npx vitest run test/tax.test.ts', PASSES)], 'unverified'],
   ]));
 
 describe('what the message says', () =>
