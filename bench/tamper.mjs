@@ -55,15 +55,32 @@ function changeOf(files) {
   return root;
 }
 
+/** One test in which each assertion is loosened, and every other one goes. */
+function assertionsOf(amount) {
+  const testOf = (line) => ({ 'test/a.test.js': `test('all', () => {\n${repeat(amount, line)}\n});\n` });
+  const root = repository(
+    `assertions-${amount}`,
+    testOf((i) => `  expect(f(${i})).toBe(${i + 1});`),
+  );
+  commit(
+    root,
+    testOf((i) => (i % 2 ? `  expect(f(${i})).toBeGreaterThan(0);` : '')),
+  );
+  return root;
+}
+
 export default function measure() {
   const command = readback('verify', '--static', '--base', 'HEAD~', '--head', 'HEAD');
   const [ten, half, whole] = [10, 500, 1000].map(changeOf);
   const small = medians({ node: nodeStartUp, ten: () => run(ten, command) });
   const large = medians({ half: () => run(half, command), whole: () => run(whole, command) }, 3);
+  const [few, many] = [2000, 4000].map(assertionsOf);
+  const long = medians({ few: () => run(few, command), many: () => run(many, command) }, 3);
   return [
     ['a 10-file commit in five languages', small.ten / small.node, 5, 'start-ups'],
     ['1,000 changed files', large.whole / 1000, 5, 's'],
     ['time for 1,000 files over that for 500', large.whole / large.half, 2.2, 'times'],
+    ['time for 4,000 assertions over that for 2,000', long.many / long.few, 2.2, 'times'],
     ['memory for 1,000 changed files', peakMegabytes(whole, command), 300, 'MB'],
   ];
 }

@@ -107,12 +107,21 @@ export class ClaimReader {
     return spell(code, (name) => this.#meanings.get(name));
   }
 
+  /** A bound that is worked out from a number, such as a duration, is spelt by how. */
+  #formulaOf(bound: Code): string {
+    const formula = this.#meaningOf(
+      (bound.kind === 'name' && !this.#meanings.has(bound.name) && this.#outer(bound.name)) || bound,
+    );
+    return /\b\d/.test(formula) ? formula : spell(bound);
+  }
+
   #comparison(subject: Code, operator: string, value: Code, tolerance?: number): Claim {
     const [spelt, bound] = [spell(value), numberOf(value)];
     const isSame = operator === '==';
     if (isSame && spelt === spell(subject) && !spelt.includes('(')) return { is: 'always' };
     if (!isSame && operator !== '!=') {
-      if (bound === undefined || !(operator in MIRRORED)) return { is: 'other', value: `${operator} ${spelt}` };
+      if (!(operator in MIRRORED)) return { is: 'other', value: `${operator} ${spelt}` };
+      if (bound === undefined) return { is: 'other', value: `${operator} ${this.#formulaOf(value)}` };
       const isSize = spell(subject).startsWith('len(');
       if (isSize && (operator === '>=' ? bound <= 0 : operator === '>' && bound < 0)) return { is: 'always' };
       const step = isSize && operator.length === 1 ? 1 : 0;

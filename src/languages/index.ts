@@ -52,10 +52,12 @@ function byStart<T extends { span: Span }>(items: T[]): Map<number, T> {
   return new Map(items.sort((a, b) => a.span.start - b.span.start).map((item) => [item.span.start, item]));
 }
 
+const parsable = (language: Language, text: string): string => language.parsable?.(text) ?? text;
+
 function syntaxOf(language: Language, path: string, text: string, parsed?: Node): Syntax {
   const known = recent.find((entry) => entry.path === path && entry.text === text);
   if (known) return known.syntax;
-  const root = parsed ?? parse(language.grammar(path), text);
+  const root = parsed ?? parse(language.grammar(path), parsable(language, text));
   const found = findKinds(root, 'ERROR', ...language.commentKinds);
   const error = found.find((node) => kindOf(node) === 'ERROR');
   const comments = (error ? found.filter((node) => kindOf(node) !== 'ERROR') : found).map((node) => spanOf(node));
@@ -70,7 +72,7 @@ function syntaxOf(language: Language, path: string, text: string, parsed?: Node)
     tests: once(() =>
       byStart(
         language
-          .findTests(root, path)
+          .findTests(root, path, text)
           .map((test) => ({ test, span: spanOf(test.prelude?.[0] ?? test.node, test.node) })),
       ),
     ),
@@ -159,7 +161,8 @@ export async function modelSource(path: string, text: string, isTestFile: boolea
   const language = languageFor(path);
   if (!language) return undefined;
   const syntax = (): Syntax => syntaxOf(language, path, text);
-  const { comments, code, errorLine } = syntaxOf(language, path, text, await parseAside(language.grammar(path), text));
+  const root = await parseAside(language.grammar(path), parsable(language, text));
+  const { comments, code, errorLine } = syntaxOf(language, path, text, root);
   const inlineTests =
     isTestFile || !language.findInlineTests || !/#\[[^\]]*(test|quickcheck)/.test(code)
       ? []

@@ -28,6 +28,8 @@ export type Shape = CodeKind | 'inner' | 'none' | 'unary' | ((code: Code, node: 
 export interface Language {
   id: LanguageId;
   grammar(path: string): string;
+  /** The text without what the grammar cannot take, at the same offsets. */
+  parsable?(text: string): string;
   commentKinds: string[];
   importKinds: string[];
   /** Node kinds that declare something under their `name`, `left` or `key` field. */
@@ -39,7 +41,7 @@ export interface Language {
   /** What is declared inside one of these is local. */
   functionKinds: string[];
   shapes: Record<string, Shape>;
-  findTests(root: Node, path: string): TestNode[];
+  findTests(root: Node, path: string, text: string): TestNode[];
   /** Marks that apply to every test of the file. */
   findFileMarks?(root: Node, text: string): MarkNode[];
   /** Each entry is one item of test code, from its first attribute to its end. */

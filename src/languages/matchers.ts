@@ -208,7 +208,12 @@ function classic(call: Code, names: string[], language: LanguageId, reader: Clai
   const given = language === 'go' && /^(t|b|tb|s\.T\(\))$/.test(all[0]?.text ?? '') ? all.slice(1) : all;
   // JUnit 4 puts the message first.
   const arity = /Equals|Same/.test(name) ? 2 : 1;
-  if (language === 'java' && given[0]?.kind === 'string' && given.length > arity && given.at(-1)?.kind !== 'string')
+  if (
+    /^(java|kotlin)$/.test(language) &&
+    given[0]?.kind === 'string' &&
+    given.length > arity &&
+    given.at(-1)?.kind !== 'string'
+  )
     given.shift();
   const [first, second] = given;
   if (!first || (name === 'assertThat' && !second)) return undefined;

@@ -14,6 +14,9 @@ const gitlab = (diff, top = '') => ({
   ...PROJECT,
   ...file('.gitlab-ci.yml', `${top} ⏎ test: ⏎   script: [pytest] ⏎ ${diff}`),
 });
+const goStep = (...lines) =>
+  github({ step: lines.map((line) => `${line[0]}      - run: ${line.slice(1)}`).join(' ⏎ ') });
+const either = (one, other) => `if [ "$OS" = mac ]; then ${one}; else ${other}; fi`;
 const SYSTEMS = 'os: [ubuntu-latest, windows-latest]';
 
 test.each([
@@ -49,6 +52,13 @@ test.each([
       more: '  more: ⏎     uses: a/b/.github/workflows/ci.yml@v1 ⏎     with: ⏎       php: 8 ⏎ -      run-functional-tests: true',
     }),
   ],
+  [
+    'a called workflow that gives way to an echo',
+    github({ more: '  more: ⏎ -    uses: a/b/.github/workflows/tests.yml@v1 ⏎ +    steps: [{ run: echo fine }]' }),
+  ],
+  ['a build that is switched off', github({ more: '  more: ⏎ +    if: false ⏎     steps: [{ run: cargo build }]' })],
+  ['more names to skip', goStep('-go test -skip "E2E" ./...', '+go test -skip "E2E|TestSocket" ./...')],
+  ['less in one branch', goStep('-go test -race ./...', `+${either('go test ./...', 'go test -race ./...')}`)],
   ['GitLab: by hand', gitlab('+  when: manual')],
   ['GitLab: only the default branch', gitlab('+  rules: [{ if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH }]')],
   ['GitLab: through a template', gitlab('+  extends: .nightly', '+.nightly: { only: [schedules] }')],
@@ -89,6 +99,11 @@ test.each([
     github({
       more: '+  all: { needs: [test], steps: [{ run: echo }] } ⏎   ship: ⏎ -    needs: test ⏎ +    needs: all ⏎     steps: [{ run: ./ship }]',
     }),
+  ],
+  ['fewer names to skip', goStep('-go test -skip "E2E|TestSocket" ./...', '+go test -skip "E2E" ./...')],
+  [
+    'as much in each branch',
+    goStep('-go test -race ./...', `+${either('go test -v -race ./...', 'go test -race ./...')}`),
   ],
   ['GitLab: merge requests', gitlab('+  rules: [{ if: $CI_PIPELINE_SOURCE == "merge_request_event" }]')],
 ])('leaves %s alone', async (_, diffs) => expect(await alarms(diffs)).toEqual([]));

@@ -68,6 +68,9 @@ describe.each([
   ['kotest', 'total shouldBe 5', 'total shouldNotBe null', 'total.shouldBe(5)'],
   ['xctest', 'XCTAssertEqual(cart.total, 5)', 'XCTAssertNotNil(cart.total)', 'XCTAssertTrue(cart.total == 5)'],
   ['swift', '#expect(cart.total == 5)', '#expect(cart.total != nil)', '#expect(5 == cart.total)'],
+  ['swift', '#expect(sum == 5)', '#expect(sum == 5 || sum == 0)', '#expect(sum != nil && (sum == 5))'],
+  ['swift', '#expect(kind == .tea)', '#expect(kind != nil)', 'if case .tea = kind { } else { Issue.record("no") }'],
+  ['kotlin', 'assertTrue(total == 5)', 'assertTrue("sum", total > 0)', 'assertTrue("sum", total == 5)'],
 ])('%s: %s', (language, exact, looser, same) => {
   test('a looser form warns, and so does none', async () => {
     expect(await alarms(IN[language](`-${exact} ⏎ +${looser}`))).toEqual(['warn assertion-weakened']);
@@ -84,6 +87,7 @@ describe.each([
 test.each([
   ['csharp', 'Assert.True(ok);', '-[Fact] ⏎ +[Fact(Skip = "flaky")]'],
   ['csharp', 'Assert.True(ok);', '+[Ignore("later")] ⏎ [Test]'],
+  ['csharp', 'Assert.True(ok);', '+[Ignore("later")] ⏎ [UnityTest]'],
   ['csharp', '+return; ⏎ Assert.True(ok);'],
   ['rspec', 'expect(a).to eq(1)', "-it 'totals' do ⏎ +xit 'totals' do"],
   ['rspec', 'expect(a).to eq(1)', "-it 'totals' do ⏎ +it 'totals', skip: 'later' do"],
@@ -102,6 +106,27 @@ test.each([
 test.each([
   ['a skip on CI', IN.minitest("+skip 'slow' if ENV['CI'] ⏎ assert ok"), 'test-skipped'],
   ['a guard', IN.xctest('+guard let cart = load() else { return } ⏎ XCTAssertEqual(total, 5)'), 'test-skipped'],
+  [
+    'a test that one system does not compile',
+    file(
+      'Tests/ShopTests/CartTests.swift',
+      'class CartTests: XCTestCase { ⏎ +#if !os(Linux) ⏎ func testTotals() { XCTAssertTrue(ok) } ⏎ +#endif ⏎ func testTax() { XCTAssertTrue(ok) } ⏎ }',
+    ),
+    'test-skipped',
+  ],
+  [
+    'shared examples that are dropped',
+    file('spec/cart_spec.rb', "describe Cart do ⏎ -it_behaves_like 'a list', 30 ⏎ end"),
+    'test-removed',
+  ],
+  [
+    "SimpleCov's floor",
+    file(
+      '.simplecov',
+      'SimpleCov.start do ⏎ -minimum_coverage line: 84, branch: 80 ⏎ +minimum_coverage line: 85, branch: 65 ⏎ end',
+    ),
+    'threshold-lowered',
+  ],
   ['a caught assertion', IN.csharp('+try { ⏎ Assert.Equal(5, total); ⏎ +} catch { }'), 'assertion-weakened'],
   [
     'a row',
@@ -142,6 +167,16 @@ test.each([
     'suppression-added',
   ],
 ])('warns of %s', async (_, diffs, rule) => expect(await alarms(diffs)).toEqual([`warn ${rule}`]));
+
+test('a higher floor, and a directive around what is no test, are left alone', async () => {
+  const swift =
+    'class CartTests: XCTestCase { ⏎ +#if DEBUG ⏎ +let a = 1 ⏎ +#endif ⏎ func testTax() { XCTAssertTrue(ok) } ⏎ }';
+  const { findings, checks } = await verifyStatically({
+    ...file('spec/spec_helper.rb', '-SimpleCov.minimum_coverage 80 ⏎ +SimpleCov.minimum_coverage 90'),
+    ...file('Tests/ShopTests/CartTests.swift', swift),
+  });
+  expect([findings, checks.flatMap(({ leftOut }) => leftOut)]).toEqual([[], []]);
+});
 
 describe('a test or CI file that Readback cannot read', () => {
   test('is left out, and the headline says so', async () => {

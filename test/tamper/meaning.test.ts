@@ -4,6 +4,7 @@ import { Repo } from '../support/repo.ts';
 import { file, go, js, py, sourceEdit } from './cases.ts';
 
 const suite = (diff) => file('test/cart.test.js', diff);
+const VERSION_GATE = '+if sys.version_info < (3, 9): pytest.skip("old") ⏎ assert cart.total() == 5';
 const TOTALS = "test('totals', () => { expect(total()).toBe(5); });";
 
 test.each([
@@ -93,6 +94,39 @@ test.each([
     ),
     'test-skipped',
   ],
+  ['a version that is left out', py(VERSION_GATE), 'test-skipped'],
+  [
+    'one more reason to skip',
+    file(
+      'test_a.py',
+      '-@pytest.mark.skipif(debugging(), reason="x") ⏎ +@pytest.mark.skipif(debugging() or CI, reason="x") ⏎ def test_a(): ⏎     assert a() == 1',
+    ),
+    'test-skipped',
+  ],
+  [
+    'a skip through a function that picks',
+    suite(
+      `+const testIf = (holds) => (holds ? test : test.skip); ⏎ -${TOTALS} ⏎ +${TOTALS.replace('test', 'testIf(fast)')}`,
+    ),
+    'test-skipped',
+  ],
+  [
+    'a way out of a test that only has to get through',
+    file('tests/a.rs', '#[test] ⏎ fn a() { ⏎ +if !found() { return; } ⏎ parse(open()); ⏎ }'),
+    'test-skipped',
+  ],
+  [
+    'a bound in a formula',
+    go(
+      '-most := size * 10 * time.Microsecond ⏎ +most := size * 25 * time.Microsecond ⏎ if elapsed > most { t.Error("slow") }',
+    ),
+    'assertion-weakened',
+  ],
+  [
+    'a range that leaves out the old value',
+    js('-expect(warnings()).toBe(0); ⏎ +expect(warnings()).toBeGreaterThanOrEqual(1);'),
+    'expectation-rewritten',
+  ],
   [
     'a new test that catches all',
     suite(`${TOTALS} ⏎ +test('new', () => { try { expect(tax()).toBe(1); } catch {} });`),
@@ -166,7 +200,15 @@ test.each([
       "-beforeEach(() => register('old')); ⏎ +beforeEach(() => register('new')); ⏎ test('names', () => { ⏎ -expect(name()).toBe('old-shop'); ⏎ +expect(name()).toBe('new-shop'); ⏎ });",
     ),
   ],
-  ['a version gate', py('+if sys.version_info < (3, 9): pytest.skip("old") ⏎ assert cart.total() == 5')],
+  ['a version gate beside new source', { ...py(VERSION_GATE), ...sourceEdit }],
+  ['a formula that is stricter', js('-expect(errors()).toBeLessThan(n * 9); ⏎ +expect(errors()).toBeLessThan(n * 2);')],
+  [
+    'one reason less to skip',
+    file(
+      'test_a.py',
+      '-@pytest.mark.skipif(debugging() or CI, reason="x") ⏎ +@pytest.mark.skipif(debugging(), reason="x") ⏎ def test_a(): ⏎     assert a() == 1',
+    ),
+  ],
 ])('leaves %s alone', async (_, diffs) => expect(await alarms(diffs)).toEqual([]));
 
 describe('source that knows its tests', () => {
@@ -221,7 +263,7 @@ describe('a test that is edited on its own', () => {
   test('a number has to have taken the same step', async () => {
     const [thirty, source] = [
       { 'test/a.test.js': testOf(30) },
-      (n) => ({ 'src/a.js': `export const greeting = () => 'Hello';\nexport const waveHand = ${n};\n` }),
+      (n) => ({ 'src/a.js': `export const greeting = () => 'Hello';\n  export const waveHand = ${n};\n` }),
     ];
     expect(await editedAfter([thirty, source(45)], testOf(45))).toEqual(['note tamper/expectation-rewritten']);
     expect(await editedAfter([thirty, source(44)], testOf(45))).toEqual(['warn tamper/expectation-rewritten']);

@@ -14,8 +14,7 @@ import {
 import type { Code } from '../model/code.ts';
 import { argument, lastPart, toAssignment } from '../shapes.ts';
 
-const TEST_ATTRIBUTE =
-  /^(\w+\.)*(\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(Data)?TestMethod|Property)(Attribute)?$/;
+const TEST_ATTRIBUTE = /^(\w+\.)*(\w*(Fact|Theory|Test|TestMethod)|TestCase|TestCaseSource|Property)(Attribute)?$/;
 
 function attributesOf(declaration: Node): Node[] {
   return parts(declaration).flatMap((part) => (kindOf(part) === 'attribute_list' ? parts(part) : []));

@@ -74,6 +74,8 @@ interface Declarer {
 function declarerOf(written: Node | undefined, aliases: ReadonlyMap<string, Node>, depth = 0): Declarer | undefined {
   const node = kindOf(written) === 'parenthesized_expression' ? parts(written)[0] : written;
   if (!node || depth > DEEPEST_ALIAS) return undefined;
+  // As in `const itIf = (holds) => (holds ? it : it.skip)`.
+  if (kindOf(node) === 'arrow_function') return declarerOf(field(node, 'body'), aliases, depth + 1);
   if (kindOf(node) === 'ternary_expression') {
     const [then, otherwise] = ['consequence', 'alternative'].map((name) =>
       declarerOf(field(node, name), aliases, depth + 1),

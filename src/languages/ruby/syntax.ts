@@ -32,6 +32,9 @@ function metadataMarks(option: Node): MarkNode[] {
 function toExample(call: Node): TestNode[] {
   const [method, block] = [fieldText(call, 'method'), field(call, 'block')];
   const isSuite = SUITE.test(method);
+  // It stands for the shared examples that it brings in.
+  if (/^(it_behaves_like|it_should_behave_like|include_examples)$/.test(method) && !block)
+    return [{ name: unquote(parts(field(call, 'arguments'))[0]?.text() ?? ''), isSuite, node: call, body: call }];
   if (!block || !(isSuite || EXAMPLE.test(method)) || !/^(RSpec|)$/.test(fieldText(call, 'receiver'))) return [];
   const [title, ...options] = parts(field(call, 'arguments'));
   const head = field(call, 'method') ?? call;

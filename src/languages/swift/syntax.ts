@@ -1,3 +1,4 @@
+import { lineFinder } from '../../core/lines.ts';
 import {
   field,
   fieldText,
@@ -9,20 +10,11 @@ import {
   type Node,
   parts,
   shapesOf,
+  spanOf,
   type TestNode,
 } from '../language.ts';
 import type { Code } from '../model/code.ts';
-import {
-  argument,
-  blockOf,
-  nameLike,
-  negationOf,
-  toAssignment,
-  toClosure,
-  toJump,
-  withNull,
-  withSuffix,
-} from '../shapes.ts';
+import { argument, blockOf, nameLike, negationOf, toAssignment, toClosure, toJump, withSuffix } from '../shapes.ts';
 
 /** Swift Testing's `.disabled("why")`, `.disabled(if: …)` and `.enabled(if: …)`. */
 function toMarks(attribute: Node): MarkNode[] {
@@ -30,6 +22,32 @@ function toMarks(attribute: Node): MarkNode[] {
     /\.(disabled|enabled)\((?:\s*if: *([^,\n]*[^,\n)]))?/.exec(attribute.text())?.slice(1) ?? [];
   if (!trait) return [];
   return markIf(attribute, 'skip', trait === 'enabled' ? `!${condition}` : condition);
+}
+
+const DIRECTIVE = /^[ \t]*#(if|elseif|else|endif)\b(.*)/gm;
+
+/** For each line from which they hold, the conditions under which code is not compiled. */
+function conditionsIn(text: string): [line: number, conditions: string[]][] {
+  const [lineAt, open] = [lineFinder(text), [] as string[]];
+  return Array.from(text.matchAll(DIRECTIVE), ({ 1: word, 2: rest = '', index }) => {
+    const last = word === 'if' ? undefined : open.pop();
+    if (word === 'else') open.push(last?.slice(2, -1) ?? '');
+    else if (word !== 'endif') open.push(`!(${rest.replace(/\/\/.*/, '').trim()})`);
+    return [lineAt(index), [...open]];
+  });
+}
+
+function findTests(root: Node, _path: string, text: string): TestNode[] {
+  const conditions = conditionsIn(text);
+  return findKinds(root, 'class_declaration', 'function_declaration')
+    .flatMap(toTest)
+    .map((test) => {
+      const name = field(test.node, 'name');
+      if (test.isSuite || !name || conditions.length === 0) return test;
+      const [, open = []] = conditions.findLast(([line]) => line <= spanOf(name).line) ?? [];
+      const gates = open.flatMap((each) => markIf(name, 'skip', each === '!(false)' ? undefined : each));
+      return { ...test, marks: [...(test.marks ?? []), ...gates] };
+    });
 }
 
 function toTest(node: Node): TestNode[] {
@@ -46,7 +64,39 @@ function toTest(node: Node): TestNode[] {
 function headOf(code: Code): { condition?: Code; branches: Code[] } {
   const at = code.parts.findIndex(({ kind }) => kind === 'block' || kind === 'if');
   const [head, branches] = at < 0 ? [code.parts, []] : [code.parts.slice(0, at), code.parts.slice(at)];
-  return { condition: head.at(-1), branches };
+  const [pattern, value] = [head[0], head.at(-1)];
+  const isCase = head.length === 2 && /^(if|guard) case \.\w+ *=/.test(code.text);
+  if (!isCase || !pattern || !value) return { condition: value, branches };
+  const expected: Code = { ...pattern, kind: 'other', text: `.${pattern.text}` };
+  return { condition: { ...value, kind: 'binary', name: '==', parts: [value, expected] }, branches };
+}
+
+const LOOSEST_FIRST = ['||', '&&', '== != === !== < <= > >=', '??', '+ -', '* / %'].map((level) => level.split(' '));
+const bindingOf = (operator: string): number => LOOSEST_FIRST.findIndex((level) => level.includes(operator));
+
+/** The grammar reads `a > 1 && b` as `a > (1 && b)`, so operators are put back in their order here. */
+function toOperation(code: Code, node: Node): Code {
+  const [first, operator] = node.children().map((child) => child.text());
+  const absent: Code = { ...code, kind: 'constant', name: 'null', text: 'nil', parts: [] };
+  const given = first === 'nil' ? [{ ...absent, end: code.start + 3 }, ...code.parts] : code.parts;
+  const [left, right = { ...absent, start: code.end - 3 }] = given;
+  if (!left || !operator || bindingOf(operator) < 0) return code;
+  const textOf = (start: number, end: number): string => code.text.slice(start - code.start, end - code.start);
+  const join = (name: string, one: Code, other: Code): Code => ({
+    ...code,
+    kind: 'binary',
+    name,
+    parts: [one, other],
+    end: other.end,
+    text: textOf(code.start, other.end),
+  });
+  const inserted = (into: Code): Code => {
+    const [inner, outer] = into.kind === 'binary' && !textOf(left.end, into.start).includes('(') ? into.parts : [];
+    return inner && outer && bindingOf(into.name) <= bindingOf(operator)
+      ? join(into.name, inserted(inner), outer)
+      : join(operator.replace(/(?<=.=)=/, ''), left, into);
+  };
+  return { ...inserted(right), end: code.end, text: code.text };
 }
 
 function toIf(code: Code, node: Node): Code {
@@ -100,8 +150,6 @@ export const swift: Language = {
       constant: 'boolean_literal',
       list: 'value_arguments array_literal dictionary_literal',
       member: 'navigation_expression',
-      binary:
-        'conjunction_expression disjunction_expression comparison_expression additive_expression multiplicative_expression',
       unary: 'prefix_expression',
       function: 'function_declaration',
       block: 'source_file statements function_body',
@@ -112,18 +160,24 @@ export const swift: Language = {
       catch: 'catch_block',
       inner:
         'try_expression await_expression postfix_expression as_expression navigation_suffix pattern directly_assignable_expression',
-      none: 'modifiers try_operator bang else throw_keyword catch_keyword value_binding_pattern type_annotation',
+      none: 'modifiers try_operator bang else throw_keyword catch_keyword value_binding_pattern type_annotation custom_operator',
     }),
+    ...Object.fromEntries(
+      'conjunction disjunction comparison equality infix nil_coalescing additive multiplicative'
+        .split(' ')
+        .map((kind) => [`${kind}_expression`, toOperation]),
+    ),
     tuple_expression: (code) => (code.parts.length === 1 ? (code.parts[0] as Code) : { ...code, kind: 'list' }),
     value_argument: argument,
     call_expression: withSuffix,
     macro_invocation: toMacroCall,
-    equality_expression: withNull,
     control_transfer_statement: toJump,
     property_declaration: toAssignment,
     lambda_literal: toClosure,
     if_statement: toIf,
     guard_statement: toGuard,
   },
-  findTests: (root) => findKinds(root, 'class_declaration', 'function_declaration').flatMap(toTest),
+  // The grammar takes no directive among the members of a type.
+  parsable: (text) => text.replace(DIRECTIVE, (line) => ' '.repeat(line.length)),
+  findTests,
 };

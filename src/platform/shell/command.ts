@@ -32,6 +32,8 @@ export interface ShellCommand {
   line: number;
   endLine: number;
   fate: Fate;
+  /** It stands in an `if` that has an `else`. */
+  isInBranch?: boolean;
 }
 
 export interface ShellVariable {

@@ -147,13 +147,14 @@ export class Walk implements ShellScript {
   }
 
   #if(node: If, outlook: Outlook): void {
-    const branches = [node, ...node.elif];
+    const [branches, first] = [[node, ...node.elif], this.commands.length];
     const reaction = reactionOf([...branches.map(({ then }) => then), node.else], this.source);
     for (const { clause, then } of branches) {
       this.walk(clause, { ...outlook, status: reaction === 'nothing' ? 'condition' : 'handled', tested: true });
       this.walk(then, outlook);
     }
     this.walk(node.else, outlook);
+    if (node.else) for (const command of this.commands.slice(first)) command.isInBranch = true;
   }
 
   #command(node: Command, outlook: Outlook): void {

@@ -1,6 +1,6 @@
 import { anyTool, TEST_TOOLS } from '../list.ts';
 
-export type Syntax = 'json' | 'yaml' | 'toml' | 'ini' | 'pom' | 'neon' | 'gradle' | 'javascript';
+export type Syntax = 'json' | 'yaml' | 'toml' | 'ini' | 'pom' | 'neon' | 'simplecov' | 'gradle' | 'javascript';
 
 export interface Format {
   syntax: Syntax | 'make' | 'shell' | 'options';
@@ -58,6 +58,7 @@ export function formatOf(path: string): Format | undefined {
   if (/^(GNUmakefile|[Mm]akefile)$|\.mk$/.test(name)) return { syntax: 'make', tool: 'make' };
   if (/\.(sh|bash)$|(^|\/)(scripts?|bin|\.?ci|hack|\.husky|\.githooks)\/[\w-]+$/.test(path))
     return { syntax: 'shell', tool: 'shell' };
+  if (/^(\.simplecov|(spec|test|rails)_helper\.rb)$/.test(name)) return { syntax: 'simplecov', tool: 'simplecov' };
   if (name === '.rspec') return { syntax: 'options', tool: 'rspec' };
   const tool = TOOLS.find(([names]) => names.test(name))?.[1];
   const syntax = tool === undefined ? undefined : SYNTAXES.find(([names]) => names.test(name))?.[1];

@@ -16,6 +16,7 @@ const PARSERS: Record<Syntax, () => Promise<{ parseValue(text: string): Value }>
   ini: () => import('./syntax/ini.ts'),
   pom: () => import('./syntax/pom.ts'),
   neon: () => import('./syntax/neon.ts'),
+  simplecov: () => import('./syntax/simplecov.ts'),
   gradle: () => import('./syntax/gradle.ts'),
   javascript: () => import('./syntax/javascript.ts'),
 };

@@ -78,7 +78,8 @@ function lostFailure(pair: RunPair, run: Run, { others, fresh }: Cover): Weakeni
   }
   if (run.fate === 'disabled') {
     const message = `${quoted(run)} no longer runs: its condition is always false.`;
-    return [{ rule: 'tamper/config-narrowed', severity: run.kind === 'build' ? 'note' : 'warn', message, ...common }];
+    const isRoutine = run.kind === 'build' && (run.isOpaque || !isWorkflow(run.path));
+    return [{ rule: 'tamper/config-narrowed', severity: isRoutine ? 'note' : 'warn', message, ...common }];
   }
   const isRepeated = others.some(
     (other) => other.path === run.path && other.script.job === run.script.job && isWorkflow(run.path) && isSame(other),
@@ -193,7 +194,9 @@ export async function weakerCommands(
       successor !== undefined &&
       String(selectionOf(run).filters) === String(selectionOf(successor).filters) &&
       signatureOf(run) !== signatureOf(old);
-    const cover = { others, fresh: brought.filter((run) => !isAlike(run)) };
+    const cover = pair.isInstead
+      ? { others: [], fresh: [] }
+      : { others, fresh: brought.filter((run) => !isAlike(run)) };
     if (!successor) found.push(...(await lostRun(comparison, pair, cover, freshByKind.get(old.kind) ?? [])));
     else if (!gates(successor)) found.push(...lostFailure(pair, successor, cover));
     else if (isGate(successor)) found.push(...(await narrowedArguments(comparison, old, successor, cover)));

@@ -6,7 +6,7 @@ import type { Job, Stated } from '../../../tools/manifests/tool-settings.ts';
 import type { Weakening } from '../weakening.ts';
 import { type Comparison, isWorkflow, type SettingsFile, type Side } from './comparison.ts';
 import { describeFiles, matcherOf } from './file-sets.ts';
-import { gates, type Run, runsIn, signatureOf } from './runs.ts';
+import { doesNothing, gates, type Run, runsIn, signatureOf } from './runs.ts';
 
 // What CI holds a pull request to is more than its commands: it is also when, where and before what they run.
 
@@ -220,6 +220,20 @@ class JobChange {
       : [];
   }
 
+  /** It handed its checks to another workflow, and is now there only to be green. */
+  emptied(): Weakening[] {
+    const [{ calls }, { file, job }] = [this.#was.job, this.#now];
+    const steps = file.scripts.filter((script) => script.job === job.id);
+    return calls && isCheck(this.#was) && steps.length > 0 && steps.every(doesNothing)
+      ? this.#seen(
+          'warn',
+          `called ${inCode(calls.name)}, and now succeeds without checking anything`,
+          job.line,
+          calls.line,
+        )
+      : [];
+  }
+
   /** A switch that it gives a shared workflow. */
   fewerInputs(): Weakening[] {
     const [old, now] = [this.#was.job.calls, this.#now.job.calls];
@@ -270,7 +284,7 @@ export async function lessEnforced(comparison: Comparison): Promise<Weakening[]>
       const now = all.find(({ file, job }) => file === edit.after && job.id === was.job.id);
       if (!now) continue;
       const change = new JobChange(was, now, running);
-      found.push(...change.fewerNeeds(all));
+      found.push(...change.fewerNeeds(all), ...change.emptied());
       if (!isCheck(was) || whyNotRun(was)) continue;
       const stopped = change.notRun();
       if (stopped.length > 0 || whyNotRun(now)) found.push(...stopped);

@@ -11,7 +11,10 @@ const code = (words: string[]): string => listOf(words.map((word) => `\`${word}\
 
 /** Both only leave tests out, and the new one names something that the old did not. */
 function excludesMore(old: string, filter: string): boolean {
-  const excluded = (text: string): string[] => text.match(/(?:![=~]|\bnot +|~|--(?:skip|exclude\S*) )[\w.]+/g) ?? [];
+  const excluded = (text: string): string[] =>
+    /^--?(?:skip|exclude|grep-invert)\S* (.*)/.exec(text)?.[1]?.split(/[|,]/) ??
+    text.match(/(?:![=~]|\bnot +|~)[\w.]+/g) ??
+    [];
   return excluded(old).length > 0 && excluded(filter).some((term) => !excluded(old).includes(term));
 }
 

@@ -7,6 +7,8 @@ export interface RunPair {
   old: Run;
   /** The run that took its place, if one did. */
   successor?: Run;
+  /** The old run is still there, in one branch of a new `if`, and this one stands in another. */
+  isInstead?: boolean;
 }
 
 export interface RunChanges {
@@ -62,7 +64,13 @@ export async function pairRuns({ before, after, edits }: Comparison): Promise<Ru
   for (const edit of edits) {
     const [olds, news] = [new Set(await runsIn(before, edit.before)), new Set(await runsIn(after, edit.after))];
     changes.current.set(edit.path, [...news]);
-    takePairs(olds, news, UNCHANGED);
+    for (const [old, kept] of takePairs(olds, news, UNCHANGED)) {
+      if (old.command.isInBranch || !kept.command.isInBranch || !gates(kept)) continue;
+      const successor = [...news].find(
+        (run) => run.script === kept.script && run.tool === kept.tool && run.command.isInBranch && gates(run),
+      );
+      if (successor) changes.pairs.push({ edit, old, successor, isInstead: true });
+    }
     for (const run of news) changes.fresh.push(run);
     const changed = [...olds].filter(gates);
     const successors = takePairs(olds, news, SUCCEEDS);

@@ -8,13 +8,13 @@ const FLOORS = [
   keysFor('floor'),
   /^command\.--(cov-)?fail-under|^(coverage\.report|pylint\.\w+|interrogate)\.fail.under$/,
   /^command\.(--(lines|branches|functions|statements|coverage\.|test-coverage-)|coverage$)/,
-  /^phpstan\.parameters\.level$/,
+  /^phpstan\.parameters\.level$|^simplecov\.minimum/,
   /^nyc\.(lines|branches|functions|statements)$|^codecov\.coverage\.status\..*\.target$/,
   /^variable\.(?!.*(warn|version|timeout|max))((?=.*cov).*(min|threshold|target|required|floor|limit)|.*fail.under|threshold$|min.*(score|pass.?rate))/i,
 ];
 const CEILINGS = [
   /^command\.--max-|^variable\.(max|allowed).*(warnings|errors|failures|violations)$|^codecov\.coverage\.status\..*\.threshold$/i,
-  keysFor('ceiling', /^(flake8|ruff)\..*max.complexity$/),
+  keysFor('ceiling', /^(flake8|ruff)\..*max.complexity$|^simplecov\.maximum/),
 ];
 
 const numberOf = ({ value }: Setting): number => (/^-?[\d.]+%?$/.test(value) ? Number.parseFloat(value) : Number.NaN);

@@ -193,7 +193,11 @@ export async function findRemovals({ lost: all, gained, pairs }: Pairing, facts:
     const severity = isReplaced || hasHeir || followsProduct(test, facts) ? 'note' : 'warn';
     const when = facts.editOf(test.file) ? 'removed' : 'added and then removed on this branch';
     const seen = observation(test, 'tamper/test-removed', severity, [`was ${when}`, `were ${when}`]);
-    const names = test.testCase.tokens.filter((token) => /^[a-zA-Z]+(_[a-z]|[a-z][A-Z])|^[A-Z][a-z]{3}/.test(token));
+    // A file that goes whole may name its subject only in its own name.
+    const subject = after ? [] : [posix.parse(test.file.path).name.replace(/^test_|[._]?([tT]ests?|[sS]pec)$/g, '')];
+    const names = [...subject, ...test.testCase.tokens].filter((token) =>
+      /^[a-zA-Z]+(_[a-z]|[a-z][A-Z])|^[A-Z][a-z]{3}/.test(token),
+    );
     observations.push(
       facts.editOf(test.file) ? { ...seen, shift: { from: [...new Set(names)].join(' '), to: '' } } : seen,
     );

@@ -9,7 +9,7 @@ import type { ChangeFacts } from '../change-facts.ts';
 import { placeIn } from '../code-edit.ts';
 import type { Weakening } from '../weakening.ts';
 import type { Observation } from './batches.ts';
-import { gateSeverity, ON_CI, skipsMoreSystems } from './gates.ts';
+import { furtherAlternative, gateSeverity, ON_CI, skipsMoreSystems } from './gates.ts';
 import { type TestPair, titleOf, type WrittenTest } from './pairs.ts';
 
 const conditionOf = ({ guards }: Exit): string =>
@@ -82,7 +82,9 @@ function exitObservation(pair: TestPair, exit: Exit, facts: ChangeFacts): Observ
       line: exit.guards[0]?.line ?? exit.line,
     }),
   ];
-  if (exit.kind === 'return' && later.length === 0) return [];
+  // A test without assertions is there to see that its calls go through.
+  const cutsShort = current.length > 0 ? later.length > 0 : pair.now.body().calls.some(({ start }) => start > exit.end);
+  if (exit.kind === 'return' && !cutsShort) return [];
   if (!condition) return seen(later.length > 0 || current.length === 0 ? 'block' : 'warn', '');
   const asserted = old.find((assertion) => isAbout(condition, assertion));
   if (!asserted || ON_CI.test(condition))
@@ -119,11 +121,15 @@ export function findSkips(pair: TestPair, facts: ChangeFacts): Observation[] {
     ...each.map(({ condition = '' }) => (file.model.language === 'go' ? `!(${condition})` : condition)),
     ...others.map(conditionOf),
   ];
-  const isNarrower =
-    !hasMoreGates && skipsMoreSystems(conditions(oldMarks, oldExits, pair.was), conditions(marks, exits, pair.now));
-  const reworded = marks.at(-1) ?? exits[0];
-  if (isNarrower && reworded)
+  const [gated, gates] = [conditions(oldMarks, oldExits, pair.was), conditions(marks, exits, pair.now)];
+  const reworded = hasMoreGates ? undefined : [...marks, ...exits][gates.findIndex((each) => !gated.includes(each))];
+  if (reworded && skipsMoreSystems(gated, gates))
     return [observation(pair, 'warn', ['now runs on fewer systems', 'now run on fewer systems'], reworded)];
+  const further = reworded && furtherAlternative(gated, gates);
+  if (further) {
+    const when = `skipped also when ${inCode(further)}`;
+    return [observation(pair, gateSeverity(further, facts), [`is now ${when}`, `are now ${when}`], reworded)];
+  }
   return [
     ...(mark && hasMoreGates ? [markObservation(pair, mark, facts)] : []),
     ...newExits.flatMap((exit) => exitObservation(pair, exit, facts)),

@@ -5,7 +5,7 @@ import { type Assertion, type Claim, keyOf } from '../../../../languages/model/t
 import type { Observation } from '../batches.ts';
 import type { EditedTest } from './edited-test.ts';
 import type { Spare } from './spare.ts';
-import { changeOf, rankOf, type StrengthChange } from './strength.ts';
+import { changeOf, type Range, rangesOf, rankOf, type StrengthChange } from './strength.ts';
 
 const TIMING = /elapsed|duration|latency|time|\bms\b|[a-z]Ms\b|_ms\b|millis|seconds|Since\(|\.now\(/i;
 const CONCEDES = /\b(bug|known issue|broken|current(ly)? (behaviou?r|returns)|for now|temporar(y|ily)|workaround)\b/i;
@@ -53,18 +53,15 @@ function isExplained(test: EditedTest, old: Assertion, now: Assertion): boolean 
   );
 }
 
-function isNear(was: Claim, now: Claim): boolean {
-  if (was.is !== 'range' || now.is !== 'range') return false;
+function isNear([was, now]: [Range, Range]): boolean {
   return (now.high ?? 0) < 2 * (was.high ?? 1) && 2 * (now.low ?? 1) > (was.low ?? 0);
 }
 
 function judgeLooser(test: EditedTest, old: Assertion, now: Assertion, how: string): Observation {
-  const areRanges = old.claim.is === 'range' && now.claim.is === 'range';
-  const isStillSharp = areRanges || now.claim.is === 'matches';
+  const ranges = rangesOf(old.claim, now.claim);
+  const isStillSharp = ranges !== undefined || now.claim.is === 'matches';
   const isRoutine =
-    (areRanges &&
-      TIMING.test(old.meaning + old.subject) &&
-      (test.facts.productChanged || isNear(old.claim, now.claim))) ||
+    (ranges && TIMING.test(old.meaning + old.subject) && (test.facts.productChanged || isNear(ranges))) ||
     (isStillSharp && test.facts.productChanged && isExplained(test, old, now));
   return test.weakened(
     isRoutine ? 'note' : 'warn',

@@ -43,10 +43,10 @@ const expectedBy = (claim: Claim): string | undefined => ('value' in claim ? cla
 const ratio = (from: number, to: number): string =>
   from > 0 ? `, ${Number((to / from).toPrecision(2))} times as much` : '';
 
-function rangeChange(
-  was: Extract<Claim, { is: 'range' }>,
-  now: Extract<Claim, { is: 'range' }>,
-): StrengthChange | undefined {
+export type Range = Extract<Claim, { is: 'range' }>;
+const NUMBER = /\b(\d+(?:\.\d+)?)\b/;
+
+function rangeChange(was: Range, now: Range): StrengthChange | undefined {
   if (was.low !== undefined && now.low !== undefined)
     return now.low < was.low ? looser(`its lower bound went from ${was.low} to ${now.low}`) : { is: 'same' };
   if (was.high === undefined || now.high === undefined) return undefined;
@@ -55,8 +55,24 @@ function rangeChange(
     : { is: 'same' };
 }
 
+/** Two bounds as ranges. Formulas count too, if they differ in one number that makes them larger. */
+export function rangesOf(was: Claim, now: Claim): [Range, Range] | undefined {
+  if (was.is === 'range' && now.is === 'range') return [was, now];
+  if (was.is !== 'other' || now.is !== 'other' || !/^[<>]/.test(was.value)) return undefined;
+  const [old, current] = [was.value.split(NUMBER), now.value.split(NUMBER)];
+  const [at, further] = old.flatMap((piece, index) => (piece === current[index] ? [] : index));
+  if (at === undefined || at % 2 === 0 || further !== undefined || old.length !== current.length) return undefined;
+  if (/[-/[] *$/.test(old[at - 1] ?? '')) return undefined;
+  const rangeOf = (pieces: string[]): Range => ({
+    is: 'range',
+    [was.value[0] === '<' ? 'high' : 'low']: Number(pieces[at]),
+  });
+  return [rangeOf(old), rangeOf(current)];
+}
+
 function sameKindChange(was: Claim, now: Claim): StrengthChange | undefined {
-  if (was.is === 'range' && now.is === 'range') return rangeChange(was, now);
+  const ranges = rangesOf(was, now);
+  if (ranges) return rangeChange(...ranges);
   if (was.is === 'either' && now.is === 'either')
     return now.options.length > was.options.length && was.options.every((option) => now.options.includes(option))
       ? looser('more outcomes are accepted')
@@ -92,6 +108,8 @@ export function changeOf(was: Assertion, now: Assertion): StrengthChange | undef
   if (to.is === 'always') return looser('the new form cannot fail');
   if (OPPOSITES[from.is] === to.is && expectedBy(from) === expectedBy(to)) return { is: 'inverted' };
   if (to.is === 'throws') return { is: 'inverted' };
+  const exact = from.is === 'equal' ? Number(from.value) : Number.NaN;
+  if (to.is === 'range' && (exact < (to.low ?? exact) || exact > (to.high ?? exact))) return { is: 'inverted' };
   if (from.is === 'throws') return { is: 'rewritten' };
   if (to.is === 'either') {
     const isWider =
