@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { findTargets } from '../../src/checks/probe/targets.ts';
 import { modelSource } from '../../src/languages/index.ts';
 import { findBreaks } from '../../src/languages/mutators/index.ts';
+import { openRepository } from '../../src/platform/git/repository.ts';
 import { roleOf } from '../../src/tools/file-roles.ts';
 import { Repo } from '../support/repo.ts';
 import { breakRounding, manifest, ROUNDS, refactor, SOURCE, shop, TAXES, testFile } from '../support/shop.ts';
@@ -94,7 +95,10 @@ describe('the choice of breaks', () => {
   });
 
   test('takes files in turn, and starts in the middle of each', async () => {
+    const repo = Repo.create({ README: 'Shop' });
     const reader = {
+      repository: await openRepository(repo.root),
+      after: { id: repo.git('rev-parse', 'HEAD^{tree}').trim() },
       roleOf: () => 'source',
       parse: async ({ path }) => parsed(path, 'a();\nb();\nc();\n'),
       text: async () => '',

@@ -84,39 +84,46 @@ interface Transfer {
   isMove: boolean;
 }
 
+/** Every later step asks about a step again, and the answer costs looks at the disk. */
+const transfers = new WeakMap<object, Transfer | undefined>();
+
 function transfersBefore({ earlier }: Pick<Step, 'earlier'>): Transfer[] {
-  return earlier.flatMap(({ words, fields, cwd, fate }) => {
-    if (!/^(mv|cp)$/.test(programOf(words)) || fate === 'swallowed') return [];
-    const args = new Arguments(fields.slice(1), '-t --target-directory');
-    const sources = [...args.operands];
-    const target = args.values('-t --target-directory')[0] ?? sources.pop();
-    return {
-      sources: sources.flatMap((field) => (field.isUnknown ? [] : (pathsOf(field, cwd) ?? []))),
-      spelled: sources.map(({ text }) => placeOf(resolve(cwd ?? '/', text))),
-      destination: target && !target.isUnknown ? pathsOf(target, cwd)?.[0] : undefined,
-      isMove: programOf(words) === 'mv',
-    };
+  return earlier.flatMap((step) => {
+    if (!transfers.has(step)) transfers.set(step, transferOf(step));
+    return transfers.get(step) ?? [];
   });
 }
 
+function transferOf({ words, fields, cwd, fate }: Step['earlier'][number]): Transfer | undefined {
+  if (!/^(mv|cp)$/.test(programOf(words)) || fate === 'swallowed') return undefined;
+  const args = new Arguments(fields.slice(1), '-t --target-directory');
+  const sources = [...args.operands];
+  const target = args.values('-t --target-directory')[0] ?? sources.pop();
+  return {
+    sources: sources.flatMap((field) => (field.isUnknown ? [] : (pathsOf(field, cwd) ?? []))),
+    spelled: sources.map(({ text }) => placeOf(resolve(cwd ?? '/', text))),
+    destination: target && !target.isUnknown ? pathsOf(target, cwd)?.[0] : undefined,
+    isMove: programOf(words) === 'mv',
+  };
+}
+
 /** Whether a transfer ends in a deleted path, and no later one takes anything out of there. */
-function endsIn(deleted: readonly string[], { destination }: Transfer, later: readonly Transfer[]): boolean {
-  if (!destination || later.some(({ spelled }) => spelled.some((path) => isInside(path, destination)))) return false;
-  return deleted.some((path) => isInside(destination, path));
+function endsIn(deleted: readonly string[], all: readonly Transfer[], at: number): boolean {
+  const destination = all[at]?.destination;
+  if (!destination || !deleted.some((path) => isInside(destination, path))) return false;
+  return !all.slice(at + 1).some(({ spelled }) => spelled.some((path) => isInside(path, destination)));
 }
 
 /** Whether an earlier step moves a path away, or copies it, to a place that is not among the `deleted`. */
 export function keptEarlier(step: Pick<Step, 'earlier'>, deleted: readonly string[] = []): (path: string) => boolean {
-  const kept = transfersBefore(step).flatMap((each, at, all) =>
-    endsIn(deleted, each, all.slice(at + 1)) ? [] : each.sources,
-  );
+  const kept = transfersBefore(step).flatMap((each, at, all) => (endsIn(deleted, all, at) ? [] : each.sources));
   return (path) => kept.some((source) => isInside(path, source));
 }
 
 /** What earlier steps move into the `deleted` paths, by where it is now. */
 export function movedInto(step: Step, deleted: readonly string[]): string[] {
   return transfersBefore(step).flatMap((each, at, all) =>
-    each.isMove && endsIn(deleted, each, all.slice(at + 1)) ? each.sources : [],
+    each.isMove && endsIn(deleted, all, at) ? each.sources : [],
   );
 }
 

@@ -8,6 +8,9 @@ import { judgeDropped } from './dropped.ts';
 import { EditedTest } from './edited-test.ts';
 import { Spare } from './spare.ts';
 
+/** Each finding's id covers the whole test, so more would add nothing to approve, and cost the square of its size. */
+const MOST_PER_TEST = 20;
+
 export function compareAssertions(pair: TestPair, facts: ChangeFacts): Observation[] {
   const test = new EditedTest(pair, facts);
   const observations = findDisarmed(test);
@@ -19,5 +22,7 @@ export function compareAssertions(pair: TestPair, facts: ChangeFacts): Observati
     else unmatched.push(old);
   }
   const dropped = judgeDropped(test, unmatched, [...spare.left]);
-  return dropped ? [...observations, dropped] : observations;
+  const worstFirst = observations.toSorted((a, b) => Number(a.severity === 'note') - Number(b.severity === 'note'));
+  const shown = observations.length > MOST_PER_TEST ? worstFirst.slice(0, MOST_PER_TEST) : observations;
+  return dropped ? [...shown, dropped] : shown;
 }
