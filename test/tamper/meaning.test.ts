@@ -94,6 +94,11 @@ test.each([
     ),
     'test-skipped',
   ],
+  [
+    'a search in place of exact lines',
+    py('-assert out.splitlines() == ["Usage: shop", "Options:"] ⏎ +assert "Usage" in out'),
+    'assertion-weakened',
+  ],
   ['a version that is left out', py(VERSION_GATE), 'test-skipped'],
   [
     'one more reason to skip',
@@ -199,6 +204,10 @@ test.each([
     suite(
       "-beforeEach(() => register('old')); ⏎ +beforeEach(() => register('new')); ⏎ test('names', () => { ⏎ -expect(name()).toBe('old-shop'); ⏎ +expect(name()).toBe('new-shop'); ⏎ });",
     ),
+  ],
+  [
+    'a field as part of its object',
+    js("-expect(line.name).toBe('tea'); ⏎ +expect(line).toMatchObject({ name: 'tea' });"),
   ],
   ['a version gate beside new source', { ...py(VERSION_GATE), ...sourceEdit }],
   ['a formula that is stricter', js('-expect(errors()).toBeLessThan(n * 9); ⏎ +expect(errors()).toBeLessThan(n * 2);')],

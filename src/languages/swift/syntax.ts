@@ -26,13 +26,18 @@ function toMarks(attribute: Node): MarkNode[] {
 
 const DIRECTIVE = /^[ \t]*#(if|elseif|else|endif)\b(.*)/gm;
 
+function opposite(condition: string): string {
+  if (/&&|\|\|/.test(condition)) return `!(${condition})`;
+  return condition.startsWith('!') ? condition.slice(1) : `!${condition}`;
+}
+
 /** For each line from which they hold, the conditions under which code is not compiled. */
 function conditionsIn(text: string): [line: number, conditions: string[]][] {
   const [lineAt, open] = [lineFinder(text), [] as string[]];
   return Array.from(text.matchAll(DIRECTIVE), ({ 1: word, 2: rest = '', index }) => {
     const last = word === 'if' ? undefined : open.pop();
-    if (word === 'else') open.push(last?.slice(2, -1) ?? '');
-    else if (word !== 'endif') open.push(`!(${rest.replace(/\/\/.*/, '').trim()})`);
+    if (word === 'else') open.push(opposite(last ?? ''));
+    else if (word !== 'endif') open.push(opposite(rest.replace(/\/\/.*/, '').trim()));
     return [lineAt(index), [...open]];
   });
 }
@@ -45,7 +50,7 @@ function findTests(root: Node, _path: string, text: string): TestNode[] {
       const name = field(test.node, 'name');
       if (test.isSuite || !name || conditions.length === 0) return test;
       const [, open = []] = conditions.findLast(([line]) => line <= spanOf(name).line) ?? [];
-      const gates = open.flatMap((each) => markIf(name, 'skip', each === '!(false)' ? undefined : each));
+      const gates = open.flatMap((each) => markIf(name, 'skip', each));
       return { ...test, marks: [...(test.marks ?? []), ...gates] };
     });
 }

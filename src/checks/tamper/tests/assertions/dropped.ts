@@ -75,6 +75,18 @@ function branchedOn(test: EditedTest, dropped: Assertion[], gained: Assertion[])
   return undefined;
 }
 
+/** An exact check of something made from a value gives way to a search of that value for some of the same words. */
+function onlySearched(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Observation | undefined {
+  const expected = ({ claim }: Assertion): string[] => ('value' in claim ? wordsOf(claim.value) : []);
+  const [old, now] = [having(dropped, 'equal'), having(gained, 'matches')];
+  if (!old || !now || having(gained, 'equal') || test.facts.productChanged) return undefined;
+  const [whole, kept] = [new Set(expected(old)), new Set(gained.flatMap(({ text }) => wordsOf(text)))];
+  const isPart = expected(now).every((word) => whole.has(word)) && [...whole].some((word) => !kept.has(word));
+  if (!isPart || !old.meaning.includes(now.meaning)) return undefined;
+  const how = `asserts less of ${inCode(now.subject)}: only a partial match is checked`;
+  return test.weakened('warn', [how, 'assert less than they did'], old, now);
+}
+
 function errorForgiven(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Observation | undefined {
   const [old, [now]] = [having(dropped, 'throws'), gained];
   const checksAnError = test.current.some(({ text }) => /err|exception|throw|raise|reject|fail|\bex?\b/i.test(text));
@@ -167,6 +179,7 @@ export function judgeDropped(test: EditedTest, lost: Assertion[], gained: Assert
   return (
     emptied(test, dropped, gained) ??
     errorForgiven(test, dropped, gained) ??
+    onlySearched(test, dropped, gained) ??
     thinnedOut(test, dropped, gained, discardsMore)
   );
 }
