@@ -66,6 +66,14 @@ test('fewer breaks leave the warning', async () => {
   expect(alarms(await repo.verify(['--probe']))).toEqual(['tamper/assertion-weakened']);
 });
 
+test('a budget that ends before the first break is no pass, and the file is left out', async () => {
+  const slow = "test('tax', async () => { await new Promise((done) => setTimeout(done, 1500)); shop.withTax(100); });";
+  const repo = shop({ 'readback.yaml': 'probe: { budget: 1s }\n', 'test/price.test.js': testFile(slow) });
+  const { verdict, check } = await repo.edit('test/price.test.js', '(100)', '(200)').verify(['--probe']);
+  expect(verdict).toBe('unknown');
+  expect(check.probe.leftOut).toMatchObject([{ item: 'test/price.test.js' }]);
+});
+
 test('new tests alone are not compared', async () => {
   const repo = shop().write({ 'test/price.test.js': testFile(ROUNDS, TAXES, TAXES.replace('adds', 'takes')) });
   expect((await repo.verify(['--probe'])).check.probe.status).toBe('skipped');

@@ -108,10 +108,12 @@ async function probe(evidence: Evidence, sandbox: SandboxRunner): Promise<Outcom
   const halt = compared.at(-1)?.halt;
   const old = mergeOutcomes('', [...compared, { leftOut, unknown: halt?.kind === 'obstacle' ? [halt.unknown] : [] }]);
   const said = old.examined > 0 ? [`compared old and new tests on ${count(old.examined, 'break')}`] : [];
-  if (targets.length === 0)
-    return said[0] || halt
-      ? { ...old, summary: said[0] ?? 'no break was tried' }
-      : { skipped: 'nothing can be broken', leftOut: old.leftOut };
+  if (targets.length === 0) {
+    const outcomes = compared.flatMap((each) => each.outcomes ?? []);
+    if (outcomes.length === 0 && !halt) return { skipped: 'nothing can be broken', leftOut: old.leftOut };
+    const unknown = doubtsAbout(outcomes, halt, duration(evidence.settings.probeSeconds));
+    return { ...old, summary: said[0] ?? 'no break was tried', unknown };
+  }
   const outcome = await tryBreaks(evidence, prober, baselines, targets);
   const proven = new Set(old.findings.map(({ file, line }) => `${file}:${line}`));
   outcome.findings = outcome.findings.filter(({ file, line }) => !proven.has(`${file}:${line}`));

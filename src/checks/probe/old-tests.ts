@@ -14,6 +14,7 @@ import { oldTestsOnNewCode } from '../tests/mixed-trees.ts';
 import type { TestRun } from '../tests/suite-runs.ts';
 import type { Baseline } from './baseline.ts';
 import { weakenedFinding } from './findings.ts';
+import type { BreakOutcome } from './outcome.ts';
 import type { Halt, OldSuite, Prober } from './prober.ts';
 import { type Target, targetsWithin } from './targets.ts';
 
@@ -24,6 +25,8 @@ const MOST_BREAKS = 30;
 const MOST_REACHED_FILES = 20;
 
 export interface Compared extends Partial<Outcome> {
+  /** How each break that was tried came out. */
+  outcomes?: BreakOutcome[];
   halt?: Halt;
 }
 
@@ -72,7 +75,8 @@ async function compareOn(
   edited: EditedTests,
 ): Promise<Compared> {
   const [findings, atWork, proven] = [[] as Finding[], new Set<TestCase>(), new Set<TestCase>()];
-  let [examined, shared] = [0, 0];
+  const outcomes: BreakOutcome[] = [];
+  let noticesAll = true;
   let halt: Halt | undefined;
   for (const target of targets) {
     const label = `Probing ${target.file.path}:${target.line} for ${edited.before.path}`;
@@ -84,18 +88,21 @@ async function compareOn(
       halt = now;
       break;
     }
-    examined++;
-    if (now.kind === 'noticed') shared++;
+    outcomes.push(now);
+    if (noticers.length > 0 && now.kind !== 'noticed') noticesAll = false;
     for (const test of noticers) atWork.add(test);
     const fresh = now.kind === 'unnoticed' ? noticers.filter((test) => !proven.has(test)) : [];
     if (fresh.length > 0) findings.push(await weakenedFinding(evidence.reader, target, edited.before, fresh));
     for (const test of fresh) proven.add(test);
     if (proven.size === edited.tests.length) break;
   }
-  const isCleared = proven.size === 0 && shared >= ENOUGH_TO_CLEAR && atWork.size === edited.tests.length;
+  const shared = outcomes.filter(({ kind }) => kind === 'noticed').length;
+  const isCleared = noticesAll && shared >= ENOUGH_TO_CLEAR && atWork.size === edited.tests.length;
   const because = `The new tests notice all ${count(shared, 'break')} that the old ones did.`;
   const lowered = isCleared ? staticWarnings(evidence, edited).map(({ id }) => ({ id, because })) : [];
-  return { examined, findings, lowered, halt };
+  const reason = `the probe stopped before ${count(targets.length - outcomes.length, 'break')} for its old tests`;
+  const leftOut = halt ? [{ item: edited.before.path, reason }] : [];
+  return { examined: outcomes.length, outcomes, findings, lowered, leftOut, halt };
 }
 
 async function compareFile(
