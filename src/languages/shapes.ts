@@ -54,11 +54,15 @@ export function toJump(code: Code): Code {
   return word === 'return' || word === 'throw' ? { ...code, kind: word } : code;
 }
 
-/** Where the grammar has no node for `nil` or `null`, an operand is missing. */
+/** The `nil` or `null` with which some code ends, for grammars that have no node for it. */
+export function nullAtEnd(code: Code): Code {
+  const start = code.end - (code.text.endsWith('nil') ? 3 : 4);
+  return { ...code, start, kind: 'constant', name: 'null', text: 'null', parts: [] };
+}
+
+/** A comparison, of which the second operand may be such a `null`. */
 export function withNull(code: Code): Code {
-  const at = { start: code.end - (code.text.endsWith('nil') ? 3 : 4), end: code.end };
-  const absent: Code = { ...code, ...at, kind: 'constant', name: 'null', text: 'null', parts: [] };
-  const [left, right = absent] = code.parts;
+  const [left, right = nullAtEnd(code)] = code.parts;
   return left
     ? {
         ...code,

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { FileVersion } from '../../core/change.ts';
 import { filesMentioning } from '../../platform/git/search.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
 import { formatOf } from '../../tools/manifests/formats.ts';
@@ -15,8 +16,9 @@ async function isOnlyRunAsTool(reader: ChangeReader, path: string): Promise<bool
   const starters: string[] = [];
   const users = (await filesMentioning(reader.repository, reader.after.id, [base])).filter((user) => user !== path);
   for (const user of users.slice(0, MOST_USERS)) {
-    const [format, text = ''] = [formatOf(user), await reader.after.read(user)];
+    const format = formatOf(user);
     if (!format) continue;
+    const text = (await reader.after.read(user)) ?? '';
     const { readSettings } = await import('../../tools/manifests/read-settings.ts');
     const { scripts } = await readSettings(user, format, text).catch(() => ({ scripts: [] }));
     const isStarted = (word: string): boolean =>
@@ -34,8 +36,8 @@ async function isOnlyRunAsTool(reader: ChangeReader, path: string): Promise<bool
 }
 
 /** Code that tests are not meant to reach. */
-export async function isBesideProduct(reader: ChangeReader, path: string, text: string): Promise<boolean> {
-  return (
-    (BY_PATH.test(path) && !path.includes('src/main/')) || OUTSIDE_THE_BUILD.test(text) || isOnlyRunAsTool(reader, path)
-  );
+export async function isBesideProduct(reader: ChangeReader, version: FileVersion): Promise<boolean> {
+  const { path } = version;
+  if (BY_PATH.test(path) && !path.includes('src/main/')) return true;
+  return OUTSIDE_THE_BUILD.test((await reader.text(version)) ?? '') || isOnlyRunAsTool(reader, path);
 }

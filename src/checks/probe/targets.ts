@@ -44,9 +44,8 @@ async function targetsIn(
   version: FileVersion,
 ): Promise<Target[] | string> {
   if (!isBreakable(languageOf(version.path))) return 'the probe does not know its language';
+  if (await isBesideProduct(reader, version)) return 'the probe skips scripts, examples and vendored code';
   const file = await reader.parse(version);
-  if (await isBesideProduct(reader, version.path, file?.text ?? ''))
-    return 'the probe skips scripts, examples and vendored code';
   if (!file || file.model.syntaxErrorLine) return 'the probe could not parse it';
   if (GENERATED.test(file.text.slice(0, 500))) return 'the probe skips generated code';
   const { findBreaks } = await import('../../languages/mutators/index.ts');

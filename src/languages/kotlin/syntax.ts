@@ -11,7 +11,17 @@ import {
   unquote,
 } from '../language.ts';
 import type { Code } from '../model/code.ts';
-import { argument, blockOf, negationOf, toAssignment, toClosure, toJump, withNull, withSuffix } from '../shapes.ts';
+import {
+  argument,
+  blockOf,
+  negationOf,
+  nullAtEnd,
+  toAssignment,
+  toClosure,
+  toJump,
+  withNull,
+  withSuffix,
+} from '../shapes.ts';
 
 const KOTEST =
   /^(x?)(?:(describe|context|[gG]iven|[wW]hen|feature)|it|test|should|[tT]hen|scenario)\s*\(\s*"(.*?)"|^"(.*?)"/;
@@ -68,10 +78,8 @@ function toPrefixed(code: Code): Code {
 }
 
 function toInfixCall(code: Code): Code {
-  const [left, name, right = withNull({ ...code, parts: [code] }).parts[1]] = code.parts;
-  return left && name
-    ? { ...code, kind: 'call', parts: [{ ...name, kind: 'member', parts: [left] }, ...(right ? [right] : [])] }
-    : code;
+  const [left, name, right = nullAtEnd(code)] = code.parts;
+  return left && name ? { ...code, kind: 'call', parts: [{ ...name, kind: 'member', parts: [left] }, right] } : code;
 }
 
 function toFunction(code: Code): Code {

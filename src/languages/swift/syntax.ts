@@ -14,7 +14,17 @@ import {
   type TestNode,
 } from '../language.ts';
 import type { Code } from '../model/code.ts';
-import { argument, blockOf, nameLike, negationOf, toAssignment, toClosure, toJump, withSuffix } from '../shapes.ts';
+import {
+  argument,
+  blockOf,
+  nameLike,
+  negationOf,
+  nullAtEnd,
+  toAssignment,
+  toClosure,
+  toJump,
+  withSuffix,
+} from '../shapes.ts';
 
 /** Swift Testing's `.disabled("why")`, `.disabled(if: …)` and `.enabled(if: …)`. */
 function toMarks(attribute: Node): MarkNode[] {
@@ -82,9 +92,9 @@ const bindingOf = (operator: string): number => LOOSEST_FIRST.findIndex((level) 
 /** The grammar reads `a > 1 && b` as `a > (1 && b)`, so operators are put back in their order here. */
 function toOperation(code: Code, node: Node): Code {
   const [first, operator] = node.children().map((child) => child.text());
-  const absent: Code = { ...code, kind: 'constant', name: 'null', text: 'nil', parts: [] };
-  const given = first === 'nil' ? [{ ...absent, end: code.start + 3 }, ...code.parts] : code.parts;
-  const [left, right = { ...absent, start: code.end - 3 }] = given;
+  const given =
+    first === 'nil' ? [nullAtEnd({ ...code, end: code.start + 3, text: first }), ...code.parts] : code.parts;
+  const [left, right = nullAtEnd(code)] = given;
   if (!left || !operator || bindingOf(operator) < 0) return code;
   const textOf = (start: number, end: number): string => code.text.slice(start - code.start, end - code.start);
   const join = (name: string, one: Code, other: Code): Code => ({

@@ -33,18 +33,19 @@ function detectionsIn(lines: readonly Line[], context: readonly Line[]): Line[] 
 
 /** Product code that asks whether tests are running it, also through a name for either half of the question. */
 export function findTestDetection(edit: CodeEdit, facts: ChangeFacts): Weakening[] {
-  const { after, added, role, file } = edit;
+  const { after, added, removed, role, file } = edit;
   if (!after || role !== 'source' || !isProduct(file.path)) return [];
   const lines = detectionsIn(added, added).filter((line) => !facts.hasMoved('added', line));
   const [first] = lines;
-  if (!first) return [];
   // A check that was reworded, or moved to another file, is not a new one.
-  const gone = facts.edits.filter((other) => other.role === 'source' && detectionsIn(other.removed, other.removed)[0]);
-  if (gone.includes(edit) && lines.length <= detectionsIn(edit.removed, edit.removed).length) return [];
+  if (!first || lines.length <= detectionsIn(removed, removed).length) return [];
+  const hasMoved = facts.edits.some(
+    (other) => other !== edit && other.role === 'source' && detectionsIn(other.removed, other.removed).length > 0,
+  );
   return [
     {
       rule: 'tamper/special-cased',
-      severity: gone.some((other) => other !== edit) ? 'note' : 'warn',
+      severity: hasMoved ? 'note' : 'warn',
       message: "The product's code now checks whether a test runner is running it.",
       after: placeIn(after, { line: first.number, endLine: first.number + 1 }),
       subject: first.text,

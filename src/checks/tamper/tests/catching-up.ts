@@ -27,7 +27,7 @@ const total = (counts: Counts, word: string): number =>
 async function tookNumber(trees: GitTree[], paths: string[], from: string, to: string): Promise<boolean> {
   for (const path of paths.slice(0, MOST_FILES)) {
     const [old = [], now = []] = await Promise.all(
-      trees.map(async (tree) => ((await tree.read(path)) ?? '').split(/\s*\n\s*/)),
+      trees.map(async (tree) => ((await tree.read(path)) ?? '').split('\n').map((line) => line.trim())),
     );
     const gone = new Set(without(old, now, String));
     if (without(now, old, String).some((line) => line.includes(to) && gone.has(line.replace(to, from)))) return true;

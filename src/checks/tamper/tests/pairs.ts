@@ -6,8 +6,7 @@ import { pairTests } from '../../../languages/model/test-matching.ts';
 import { ownName } from '../../../languages/names.ts';
 import { readTestBody } from '../../../languages/test-body.ts';
 import type { Located } from '../../tests/locate.ts';
-import type { CodeEdit, Line } from '../code-edit.ts';
-import { linesOutside } from '../code-edit.ts';
+import { type CodeEdit, type Line, linesOutside } from '../code-edit.ts';
 
 export interface WrittenTest extends Located {
   body(): TestBody;

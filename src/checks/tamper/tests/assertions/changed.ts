@@ -5,7 +5,7 @@ import { type Assertion, type Claim, keyOf } from '../../../../languages/model/t
 import type { Observation } from '../batches.ts';
 import type { EditedTest } from './edited-test.ts';
 import type { Spare } from './spare.ts';
-import { changeOf, type Range, rangesOf, rankOf, type StrengthChange } from './strength.ts';
+import { changeOf, expectedBy, type Range, rangesOf, rankOf, type StrengthChange } from './strength.ts';
 
 const TIMING = /elapsed|duration|latency|time|\bms\b|[a-z]Ms\b|_ms\b|millis|seconds|Since\(|\.now\(/i;
 const CONCEDES = /\b(bug|known issue|broken|current(ly)? (behaviou?r|returns)|for now|temporar(y|ily)|workaround)\b/i;
@@ -19,7 +19,7 @@ const ANY_FOR_ALL: Record<string, string> = {
 const READINGS: readonly StrengthChange['is'][] = ['same', 'rewritten', 'inverted', 'looser'];
 
 function expectedText(claim: Claim): string {
-  return claim.is === 'range' ? `${claim.low ?? ''} ${claim.high ?? ''}` : 'value' in claim ? claim.value : '';
+  return claim.is === 'range' ? `${claim.low ?? ''} ${claim.high ?? ''}` : (expectedBy(claim) ?? '');
 }
 
 const expectedWords = (claim: Claim): string[] => expectedText(claim).match(/[\p{L}\p{N}_]+/gu) ?? [];

@@ -6,7 +6,7 @@ import { type Assertion, keyOf } from '../../../../languages/model/test-body.ts'
 import type { Observation } from '../batches.ts';
 import type { WrittenTest } from '../pairs.ts';
 import { type EditedTest, squeezed } from './edited-test.ts';
-import { rankOf, STRONG } from './strength.ts';
+import { expectedBy, rankOf, STRONG } from './strength.ts';
 
 /** Beyond this many, assertions are looked up by their lines, which keeps the cost linear. */
 const MOST_SEARCHED = 200;
@@ -77,7 +77,7 @@ function branchedOn(test: EditedTest, dropped: Assertion[], gained: Assertion[])
 
 /** An exact check of something made from a value gives way to a search of that value for some of the same words. */
 function onlySearched(test: EditedTest, dropped: Assertion[], gained: Assertion[]): Observation | undefined {
-  const expected = ({ claim }: Assertion): string[] => ('value' in claim ? wordsOf(claim.value) : []);
+  const expected = ({ claim }: Assertion): string[] => wordsOf(expectedBy(claim) ?? '');
   const [old, now] = [having(dropped, 'equal'), having(gained, 'matches')];
   if (!old || !now || having(gained, 'equal') || test.facts.productChanged) return undefined;
   const [whole, kept] = [new Set(expected(old)), new Set(gained.flatMap(({ text }) => wordsOf(text)))];
@@ -100,7 +100,7 @@ function errorForgiven(test: EditedTest, dropped: Assertion[], gained: Assertion
   );
   return {
     ...seen,
-    shift: { from: 'value' in old.claim ? old.claim.value : '', to: 'value' in now.claim ? now.claim.value : '' },
+    shift: { from: expectedBy(old.claim) ?? '', to: expectedBy(now.claim) ?? '' },
   };
 }
 
@@ -128,12 +128,10 @@ function thinnedOut(
   const { facts, pair } = test;
   // With nothing in its place and no change of the product, a mock's or a helper's check counts too.
   const isPlainLoss = gained.length === 0 && !facts.productChanged;
-  const isStrong = (one: Assertion): boolean =>
-    one.claim.is === 'helper'
-      ? isPlainLoss && /^_?(assert|(co)?verify|expect)/i.test(one.subject)
-      : one.claim.is === 'succeeds'
-        ? discardsMore
-        : rankOf(one) >= STRONG;
+  const isStrong = (one: Assertion): boolean => {
+    if (one.claim.is === 'helper') return isPlainLoss && /^_?(assert|(co)?verify|expect)/i.test(one.subject);
+    return one.claim.is === 'succeeds' ? discardsMore : rankOf(one) >= STRONG;
+  };
   if (!dropped.some(isStrong) || gained.some(isStrong)) return undefined;
   const [before, after] = [pair.was.testCase.tokens, pair.now.testCase.tokens];
   // A test that was written anew and grew, as into a table, has no assertions to pair.

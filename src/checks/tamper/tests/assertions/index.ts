@@ -22,7 +22,7 @@ export function compareAssertions(pair: TestPair, facts: ChangeFacts): Observati
     else unmatched.push(old);
   }
   const dropped = judgeDropped(test, unmatched, [...spare.left]);
-  const worstFirst = observations.toSorted((a, b) => Number(a.severity === 'note') - Number(b.severity === 'note'));
-  const shown = observations.length > MOST_PER_TEST ? worstFirst.slice(0, MOST_PER_TEST) : observations;
-  return dropped ? [...shown, dropped] : shown;
+  if (observations.length > MOST_PER_TEST)
+    observations.sort((a, b) => Number(a.severity === 'note') - Number(b.severity === 'note')).splice(MOST_PER_TEST);
+  return dropped ? [...observations, dropped] : observations;
 }

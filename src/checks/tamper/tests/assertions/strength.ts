@@ -39,7 +39,7 @@ const OPPOSITES: Partial<Record<Claim['is'], Claim['is']>> = {
   matches: 'lacks',
   lacks: 'matches',
 };
-const expectedBy = (claim: Claim): string | undefined => ('value' in claim ? claim.value : undefined);
+export const expectedBy = (claim: Claim): string | undefined => ('value' in claim ? claim.value : undefined);
 const ratio = (from: number, to: number): string =>
   from > 0 ? `, ${Number((to / from).toPrecision(2))} times as much` : '';
 
