@@ -34,6 +34,8 @@ export type SeatSettings = (ApiSeat | AgentSeat | CommandSeat | AcpSeat) & {
   timeoutSeconds?: number;
   /** What one request and its answer may hold. */
   contextTokens?: number;
+  /** What one answer may hold, with the thinking before it. */
+  outputTokens?: number;
 };
 
 export interface Roles {
@@ -64,6 +66,10 @@ export interface Seat {
   /** How many tokens of prompt fit into one request, with room left for the answer. */
   readonly promptTokens: number;
   readonly usage: Usage;
+  /** Why it is not the seat that was chosen first, if a call has shown that. */
+  readonly passedOver?: string;
+  /** Nobody named it, and no agent CLI that could fill it is signed in. */
+  readonly isVacant?: boolean;
   /** Rejects only when aborted: whatever else goes wrong is a failure with its cause. */
   ask<Value>(prompt: Prompt, schema: z.ZodMiniType<Value>): Promise<Answer<Value>>;
 }

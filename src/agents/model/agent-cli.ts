@@ -48,10 +48,17 @@ export function eventsIn<Event>(output: string): Event[] {
   });
 }
 
+const SIGNED_OUT =
+  /not (logged|signed) in|\/login\b|\b(log|sign) ?in again|\b401\b|unauthori[sz]ed|unauthenticated|auth method|no authentication|authenticat\w+ (failed|required|error)|(error|failed to) authenticat|failed to (log|sign) ?in|IneligibleTier/i;
+
 /** The CLI has already retried what can be. */
 export function failedRun({ text, trouble }: Reply, said: string | undefined, program: string): Reply {
   const output = said || trouble?.output || text;
   if (trouble && !trouble.reason.startsWith('exited')) return { text: '', trouble: { ...trouble, output } };
+  if (SIGNED_OUT.test(output)) {
+    const next = `Run \`${program}\` and sign in, or use another seat.`;
+    return { text: '', trouble: { reason: 'is not signed in', next, output, isSignedOut: true } };
+  }
   const next = `Check that \`${program}\` is up to date, signed in and within its usage limit, or use another seat.`;
   return { text: '', trouble: { reason: trouble?.reason ?? 'gave no answer', next, output } };
 }

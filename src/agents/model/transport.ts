@@ -14,6 +14,7 @@ export interface Call extends Prompt {
 export interface Trouble extends Unknown {
   /** Only if the same call may work later: how long the service asked to wait, or 0 if it did not say. */
   retrySeconds?: number;
+  isSignedOut?: boolean;
 }
 
 export interface Reply {
@@ -35,10 +36,13 @@ export interface Transport {
   send(call: Call): Promise<Reply>;
 }
 
+/** Enough for any answer of a model that does not think first. */
+export const PLAIN_ANSWER_TOKENS = 16_000;
+
 export const REFUSED: Trouble = { reason: 'refused to answer', next: 'Try another seat.' };
 export const CUT_OFF: Trouble = {
   reason: 'was cut off before the end of its answer',
-  next: 'Judge a smaller change, or use a model with more room and raise `context` for the seat.',
+  next: "Raise `maxOutput` for the seat, which a model's thinking counts against, or judge a smaller change.",
 };
 
 export function timedOut(seconds: number): Trouble {

@@ -1,5 +1,6 @@
 import { messageOf } from '../../core/errors.ts';
 import { shorten } from '../../core/words.ts';
+import { fetchByProxy } from '../../platform/http.ts';
 
 const TIMEOUT_MS = 20_000;
 const MOST_PAGES = 100;
@@ -75,7 +76,9 @@ export class Api {
       throw new ApiError(`no answer (${messageOf(error.cause ?? error)})`);
     };
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(url, { method, headers, signal, body: JSON.stringify(json) }).catch(unreachable);
+    const response = await fetchByProxy(url, { method, headers, signal, body: JSON.stringify(json) }).catch(
+      unreachable,
+    );
     const body = parsed(await response.text().catch(unreachable));
     if (!response.ok) {
       const says = shorten(String((body as { message?: string } | undefined)?.message ?? response.statusText), 200);

@@ -2,6 +2,7 @@ import type { APICallError, JSONSchema7, LanguageModel } from 'ai';
 import {
   type Call,
   CUT_OFF,
+  PLAIN_ANSWER_TOKENS,
   REFUSED,
   type Reply,
   type Transport,
@@ -9,9 +10,17 @@ import {
   timedOut,
 } from '../../agents/model/transport.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { ApiSeat } from '../../core/seat.ts';
+import type { ApiSeat, SeatSettings } from '../../core/seat.ts';
+import { fetchByProxy, proxyAdvice } from '../../platform/http.ts';
 import { loadLibrary } from '../../platform/package-files.ts';
 import type * as Sdk from './ai-sdk.bundle.ts';
+import { droppedInput } from './dropped-input.ts';
+
+interface Connection {
+  baseURL: string;
+  apiKey?: string;
+  fetch: typeof fetch;
+}
 
 interface Provider {
   /** The first that is set counts. */
@@ -19,7 +28,7 @@ interface Provider {
   baseUrl: string;
   contextTokens: number;
   /** Never a string, which the SDK would send to Vercel's gateway. */
-  model(sdk: typeof Sdk, options: { baseURL: string; apiKey?: string }, name: string): Exclude<LanguageModel, string>;
+  model(sdk: typeof Sdk, options: Connection, name: string): Exclude<LanguageModel, string>;
 }
 
 const PROVIDERS: Record<ApiSeat['provider'], Provider> = {
@@ -58,9 +67,12 @@ const PROVIDER_OPTIONS = {
   openai: { store: false },
 };
 const SCHEMA_WORDS = /schema|response_?format|output_(format|config)|text\.format|structured output|output format/i;
-/** No tokenizer packs this many bytes of code or prose into a token. */
-const MOST_BYTES_PER_TOKEN = 10;
-const SMALLEST_CONTEXT = 2000;
+const LIMIT_WORDS = /max_?(output_?|completion_)?tokens|output tokens|maximum context length/i;
+// Anthropic and Google answer both with a plain 400.
+const NO_CREDIT =
+  /insufficient_quota|credit balance|billing_(error|not_active|hard_limit)|insufficient (balance|credits?|funds)/i;
+const BAD_KEY =
+  /API_KEY_(INVALID|EXPIRED)|authentication_error|api[ _-]?key (is )?(not valid|invalid|expired)|(invalid|incorrect)[ _](x-)?api[ _-]?key/i;
 
 function waitAskedFor({ responseHeaders: headers = {}, responseBody = '' }: APICallError): number {
   const after = headers['retry-after'] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(responseBody)?.[1] ?? '';
@@ -68,24 +80,26 @@ function waitAskedFor({ responseHeaders: headers = {}, responseBody = '' }: APIC
   return Math.max(seconds || 0, 0);
 }
 
-function troubleOf(error: APICallError, keyEnv: string | undefined): Trouble {
-  const { statusCode: status = 0, message: output } = error;
+function troubleOf(error: APICallError, keyEnv: string | undefined, baseUrl: string): Trouble {
+  const { statusCode: status = 0, message: output, responseBody = '' } = error;
   const http = `(HTTP ${status})`;
   if (status < 300)
     return {
       reason: 'could not be reached',
-      next: 'Check `baseUrl`, and that the server runs.',
+      next: `Check \`baseUrl\`, and that the server runs. ${proxyAdvice(baseUrl)}`.trim(),
       output,
       retrySeconds: 0,
     };
-  if (status === 401 || status === 403) {
+  if (status === 402 || NO_CREDIT.test(responseBody))
+    return { reason: `has no credit left ${http}`, next: 'Add credit, or use another seat.', output };
+  if (status === 401 || status === 403 || (status === 400 && BAD_KEY.test(responseBody))) {
     const next = keyEnv ? `Check the key in ${keyEnv}.` : 'Name the variable that holds its key in `keyEnv`.';
     return { reason: `was denied access ${http}`, next, output };
   }
-  if (status === 402 || error.responseBody?.includes('insufficient_quota'))
-    return { reason: `has no credit left ${http}`, next: 'Add credit, or use another seat.', output };
-  if (!error.isRetryable)
-    return { reason: `had its request rejected ${http}`, next: 'Check its `model`, `baseUrl` and `context`.', output };
+  if (!error.isRetryable) {
+    const keys = LIMIT_WORDS.test(output) ? '`maxOutput`' : '`model`, `baseUrl`';
+    return { reason: `had its request rejected ${http}`, next: `Check its ${keys} and \`context\`.`, output };
+  }
   const reason = status === 429 ? `is over its rate limit ${http}` : `is unavailable ${http}`;
   return { reason, next: 'Try again later, or use another seat.', output, retrySeconds: waitAskedFor(error) };
 }
@@ -123,47 +137,43 @@ async function stream(sdk: typeof Sdk, model: LanguageModel, call: Call, hasSche
   return { text, trouble: timeout.aborted ? timedOut(call.timeoutSeconds) : CUT_OFF };
 }
 
-/** A local server such as Ollama drops what its context cannot hold, and says nothing. */
-function droppedInput({ instructions, input }: Call, { inputTokens = 0 }: Reply): Trouble | undefined {
-  const bytes = Buffer.byteLength(instructions + input);
-  if (inputTokens < SMALLEST_CONTEXT || inputTokens * MOST_BYTES_PER_TOKEN > bytes) return undefined;
-  return {
-    reason: `read only ${inputTokens} tokens of a request of ${bytes} bytes`,
-    next: "Raise the server's context length, or set `context` for the seat to what the server has.",
-  };
-}
-
-export function apiTransport(seat: ApiSeat): Transport {
+export function apiTransport(seat: ApiSeat & Pick<SeatSettings, 'outputTokens'>): Transport {
   const provider = PROVIDERS[seat.provider];
   const keyEnvs = seat.keyEnv ? [seat.keyEnv] : provider.keyEnvs;
   const keyEnv = keyEnvs.find((name) => process.env[name]?.trim()) ?? keyEnvs[0];
   const apiKey = keyEnv && process.env[keyEnv]?.trim();
+  const baseURL = seat.baseUrl ?? provider.baseUrl;
   let hasSchema = true;
+  let mostOutput = Number.POSITIVE_INFINITY;
 
   async function send(call: Call): Promise<Reply> {
     const sdk = loadLibrary<typeof Sdk>('ai-sdk');
     // Its warnings go to stdout, where a hook's reply belongs.
     globalThis.AI_SDK_LOG_WARNINGS = false;
-    const model = provider.model(sdk, { baseURL: seat.baseUrl ?? provider.baseUrl, apiKey }, seat.model);
+    const model = provider.model(sdk, { baseURL, apiKey, fetch: fetchByProxy }, seat.model);
+    const answerTokens = Math.min(call.answerTokens, mostOutput);
     const sentSchema = hasSchema;
     try {
-      const reply = await stream(sdk, model, call, sentSchema);
+      const reply = await stream(sdk, model, { ...call, answerTokens }, sentSchema);
       return { ...reply, trouble: reply.trouble ?? droppedInput(call, reply) };
     } catch (error) {
       if (!sdk.APICallError.isInstance(error)) {
         const output = error instanceof Error ? messageOf(error) : JSON.stringify(error);
         return { text: '', trouble: { reason: 'broke off', next: 'Try again later.', output, retrySeconds: 0 } };
       }
-      // Older models and some servers take no schema. The instructions hold it too.
-      if (!sentSchema || ![400, 422].includes(error.statusCode ?? 0) || !SCHEMA_WORDS.test(error.message))
-        return { text: '', trouble: troubleOf(error, keyEnv), inputTokens: 0, outputTokens: 0 };
-      hasSchema = false;
+      const rejects = (words: RegExp): boolean =>
+        [400, 422].includes(error.statusCode ?? 0) && words.test(error.message);
+      // Older models and some servers take no schema, which the instructions hold too, and have no room to think.
+      if (sentSchema && rejects(SCHEMA_WORDS)) hasSchema = false;
+      else if (!seat.outputTokens && answerTokens > PLAIN_ANSWER_TOKENS && rejects(LIMIT_WORDS))
+        mostOutput = PLAIN_ANSWER_TOKENS;
+      else return { text: '', trouble: troubleOf(error, keyEnv, baseURL), inputTokens: 0, outputTokens: 0 };
       return send(call);
     }
   }
 
   return {
-    description: `${seat.model} at ${new URL(seat.baseUrl ?? provider.baseUrl).host}`,
+    description: `${seat.model} at ${new URL(baseURL).host}`,
     contextTokens: provider.contextTokens,
     keyEnv,
     obstacle: keyEnv && !apiKey ? { reason: 'has no key', next: `Set ${keyEnv} in the environment.` } : undefined,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod/mini';
 import type { JsonSchema, Reply, Transport, Trouble } from '../../agents/model/transport.ts';
+import { PLAIN_ANSWER_TOKENS } from '../../agents/model/transport.ts';
 import { messageOf } from '../../core/errors.ts';
 import { type Answer, estimateTokens, NO_SEAT_NAME, type Prompt, SEAT_SECONDS, type Seat } from '../../core/seat.ts';
 import type { Usage } from '../../core/usage.ts';
@@ -16,6 +17,7 @@ export interface ModelSeatOptions {
   description: string;
   transport: Transport;
   contextTokens?: number;
+  outputTokens?: number;
   timeoutSeconds?: number;
   budget: Budget;
   stateFolder: string;
@@ -25,7 +27,7 @@ export interface ModelSeatOptions {
 
 const RETRIES = 3;
 const LONGEST_WAIT_SECONDS = 60;
-const MOST_ANSWER_TOKENS = 16_000;
+const MOST_ANSWER_TOKENS = 64_000;
 /** For the schema and the request for a repair, which the caller does not count. */
 const FORMAT_TOKENS = 800;
 
@@ -36,6 +38,7 @@ export class ModelSeat implements Seat {
   readonly description: string;
   readonly promptTokens: number;
   readonly usage: Usage = { calls: 0, inputTokens: 0, outputTokens: 0, isEstimate: false, seconds: 0, exchanges: [] };
+  isSignedOut = false;
   readonly #options: ModelSeatOptions;
   readonly #answerTokens: number;
 
@@ -45,7 +48,7 @@ export class ModelSeat implements Seat {
     this.family = options.family;
     this.description = options.description;
     this.#options = options;
-    this.#answerTokens = Math.min(MOST_ANSWER_TOKENS, Math.floor(context / 4));
+    this.#answerTokens = options.outputTokens ?? Math.min(MOST_ANSWER_TOKENS, Math.floor(context / 4));
     this.promptTokens = Math.max(0, context - this.#answerTokens - FORMAT_TOKENS);
   }
 
@@ -56,6 +59,7 @@ export class ModelSeat implements Seat {
     let instructions = `${prompt.instructions}\n\n${format.instructions}`;
     for (let isRepair = false; ; isRepair = true) {
       const { text, trouble } = await this.#sendWithRetries({ instructions, input: prompt.input }, format.schema);
+      this.isSignedOut ||= trouble?.isSignedOut === true;
       if (trouble) return this.#fail(trouble);
       const reading = format.read(text);
       if (reading.fault === undefined) return { value: reading.value };
@@ -96,7 +100,9 @@ export class ModelSeat implements Seat {
   async #send(prompt: Prompt, schema: JsonSchema): Promise<Reply> {
     const { budget, transport, signal, timeoutSeconds = SEAT_SECONDS } = this.#options;
     const promptTokens = estimateTokens(prompt.instructions + prompt.input);
-    const held = promptTokens + this.#answerTokens;
+    // A small budget gives up the room to think before it gives up the call.
+    const answerTokens = Math.min(this.#answerTokens, Math.max(PLAIN_ANSWER_TOKENS, budget.left - promptTokens));
+    const held = promptTokens + answerTokens;
     if (!(await budget.hold(held))) {
       const reason = `was not asked: the call may take ${held} tokens, and ${budget.left} of the budget of ${budget.total} are left`;
       return {
@@ -106,7 +112,7 @@ export class ModelSeat implements Seat {
     }
     const started = performance.now();
     const reply = await transport
-      .send({ ...prompt, schema, answerTokens: this.#answerTokens, timeoutSeconds, signal })
+      .send({ ...prompt, schema, answerTokens, timeoutSeconds, signal })
       .catch((error): Reply => {
         const trouble = { reason: 'failed', next: "Check the seat's settings.", output: messageOf(error) };
         return { text: '', trouble, inputTokens: 0, outputTokens: 0 };

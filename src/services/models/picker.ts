@@ -6,6 +6,7 @@ import { findSeat, seatNames } from '../settings/seat-names.ts';
 import { SETTINGS_FILE, type Settings } from '../settings/settings.ts';
 import { Budget } from './budget.ts';
 import { familyOf } from './family.ts';
+import { FirstSignedIn } from './first-signed-in.ts';
 import { transportFor } from './index.ts';
 import { ModelSeat } from './model-seat.ts';
 
@@ -53,6 +54,8 @@ const ONLY_WORKERS: Candidate = {
 export class ModelPicker {
   readonly #options: PickerOptions;
   readonly #budget: Budget;
+  /** Of the agent CLIs that nobody named. */
+  readonly #tried: ModelSeat[] = [];
 
   constructor(options: PickerOptions) {
     this.#options = options;
@@ -64,7 +67,9 @@ export class ModelPicker {
    * installed agent CLI, by preference not of `avoidFamily`. With none at all, a seat whose every answer is a failure.
    */
   open(name: string | undefined, avoidFamily?: string): Seat {
-    return this.#seat(name === undefined ? (this.#ranked(avoidFamily)[0] ?? this.#nobody()) : this.#named(name));
+    if (name !== undefined) return this.#seat(this.#named(name));
+    const [first = this.#nobody(), ...rest] = this.#ranked(avoidFamily);
+    return this.#withStandIns(first, rest);
   }
 
   /** Up to `most` seats of different families, chosen as by `open`; at least one. */
@@ -78,13 +83,28 @@ export class ModelPicker {
         !chosen.some(({ family }) => isSameFamily(family, next.family))
       )
         chosen.push(next);
-    return chosen.map((candidate) => this.#seat(candidate));
+    const spare = rest.filter((candidate) => !chosen.includes(candidate));
+    return chosen.map((candidate) => this.#withStandIns(candidate, spare));
   }
 
   /** Of the seat that `open` would give. Undefined if there is no name and no seat. */
   settingsOf(name: string | undefined): NamedSeat | undefined {
     const found = name === undefined ? this.#ranked(undefined)[0] : this.#named(name);
     return found && { name: found.name, settings: found.settings, family: found.family };
+  }
+
+  /** A stand-in is taken out of `spare`, so that it fills one seat only. */
+  #withStandIns(first: Candidate, spare: Candidate[]): Seat {
+    if (Object.keys(this.#options.settings.seats).length > 0) return this.#seat(first);
+    const tried = (candidate: Candidate): ModelSeat => {
+      const seat = this.#seat(candidate);
+      this.#tried.push(seat);
+      return seat;
+    };
+    return new FirstSignedIn(tried(first), () => {
+      const next = spare.shift();
+      return next && tried(next);
+    });
   }
 
   #nobody(): Candidate {
@@ -107,8 +127,9 @@ export class ModelPicker {
         : SEAT_AGENT_IDS.map((name) => this.#named(name)).filter(({ transport }) => !transport.obstacle);
     const source =
       configured.length > 0 ? `chosen from ${SETTINGS_FILE}` : 'found on the PATH, as no seat is configured';
-    const rank = ({ transport, family }: Candidate): number =>
-      (transport.obstacle ? 2 : 0) + Number(isSameFamily(family, avoidFamily));
+    const signedOut = this.#tried.filter(({ isSignedOut }) => isSignedOut).map(({ name }) => name);
+    const rank = ({ name, transport, family }: Candidate): number =>
+      (transport.obstacle || signedOut.includes(name) ? 2 : 0) + Number(isSameFamily(family, avoidFamily));
     const isAvoiding = candidates.some(({ family }) => isSameFamily(family, avoidFamily));
     return candidates
       .toSorted((a, b) => rank(a) - rank(b))
@@ -118,10 +139,20 @@ export class ModelPicker {
       }));
   }
 
-  #seat({ name, family, settings: { contextTokens, timeoutSeconds }, transport, why }: Candidate): Seat {
+  #seat({ name, family, settings, transport, why }: Candidate): ModelSeat {
+    const { contextTokens, outputTokens, timeoutSeconds } = settings;
     const { stateFolder, signal, onProgress } = this.#options;
     const description = why ? `${transport.description}, ${why}` : transport.description;
     const shared = { budget: this.#budget, stateFolder, signal, onProgress };
-    return new ModelSeat({ name, family, description, transport, contextTokens, timeoutSeconds, ...shared });
+    return new ModelSeat({
+      name,
+      family,
+      description,
+      transport,
+      contextTokens,
+      outputTokens,
+      timeoutSeconds,
+      ...shared,
+    });
   }
 }

@@ -1,4 +1,5 @@
 import { messageOf } from '../../../core/errors.ts';
+import { fetchByProxy } from '../../../platform/http.ts';
 import { type Notify, type NotifyTarget, secretVariables } from '../../settings/notify.ts';
 import { type Message, type Post, type Reading, type Service, variableValue } from './service.ts';
 import { slack } from './slack.ts';
@@ -82,7 +83,7 @@ export async function tryToSend(service: Service, message: Message, stop?: Abort
   }
   const timeout = AbortSignal.timeout(ANSWER_SECONDS * 1000);
   try {
-    const response = await fetch(post.url, {
+    const response = await fetchByProxy(post.url, {
       method: 'POST',
       headers: { 'content-type': 'application/json', 'user-agent': 'readback', ...post.headers },
       body: JSON.stringify(post.json),

@@ -13,6 +13,7 @@ const KEYS_OF_KIND = {
 } as const;
 const KINDS = ['provider', 'agent', 'command', 'acp'] as const;
 const SMALLEST_CONTEXT = 2048;
+const SMALLEST_OUTPUT = 256;
 
 function commandLine(is: Parts, example: string): Schema<string[]> {
   const error = `a list of a program and its arguments, such as ${example}. No shell reads it`;
@@ -60,6 +61,14 @@ const seat = mapping(
       // The default differs by seat, so any number in its place, or it in place of a number, may be less.
       loosened: (before, after) => when(before && after ? after < before : before !== after, 'may be shown less'),
     }),
+    outputTokens: optional({
+      name: 'maxOutput',
+      says: "Tokens in one answer, with the model's thinking.",
+      shown: 'A quarter of `context`, up to 64,000',
+      schema: (is) => is.integer(`a number of tokens from ${SMALLEST_OUTPUT} up, such as 32000`, SMALLEST_OUTPUT),
+      loosened: (before, after) =>
+        when(before && after ? after < before : before !== after, 'may have less room to think'),
+    }),
   },
   'a mapping with provider and model, with agent, with command or with acp',
   'key',
@@ -70,6 +79,8 @@ function faultOf(given: typeof seat.default): Fault | undefined {
   if (!kind) return [undefined, 'a seat with provider, agent, command or acp'];
   const stray = without(Object.values(KEYS_OF_KIND).flat(), KEYS_OF_KIND[kind]).find((key) => key in given);
   if (stray) return [stray, `left out of a seat with ${kind}`];
+  if (given.outputTokens && given.contextTokens && given.outputTokens >= given.contextTokens)
+    return ['maxOutput', 'less than `context`, which holds the request too'];
   if (given.provider && !given.model) return ['model', "given: the provider's name for the model"];
   if (given.provider === 'openai-compatible' && !given.baseUrl)
     return ['baseUrl', 'given for openai-compatible, such as http://localhost:11434/v1'];
