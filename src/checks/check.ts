@@ -69,8 +69,8 @@ export interface Evidence {
   liveMessage?: string;
   /** A pull request's description. */
   description?: string;
-  /** The person's words, given directly. They follow those in the transcript. */
-  ask?: string[];
+  /** The person's words, given directly, with what an agent said between them. They follow those in the transcript. */
+  ask?: (string | { agent: string })[];
   /** When the change began, if that was in the middle of the conversation. In milliseconds. */
   startedAt?: number;
   /** The change ends at a commit that was named, and the conversation may have gone on after it. */

@@ -53,16 +53,26 @@ function explainObstacle(command: string, obstacle: Obstacle): Unknown {
   }
 }
 
+const textOf = (run: CommandRun): string =>
+  [run.output, ...run.tests.flatMap(({ message }) => message ?? [])].join('\n');
+
+export const needsNetwork = (run: CommandRun): boolean =>
+  run.offline && [NETWORK_CODE, NETWORK_WORDS].some((sign) => sign.test(textOf(run)));
+
+/** The program or package that an output says is not installed. */
+export const missingIn = (text: string): string | undefined =>
+  NOT_INSTALLED.flatMap((pattern) => pattern.exec(text)?.[1] ?? [])[0];
+
 /** The surroundings that most likely made a run fail, and the setting that fixes them. */
 export function likelyCause(run: CommandRun): string | undefined {
-  const text = [run.output, ...run.tests.flatMap(({ message }) => message ?? [])].join('\n');
-  if (run.offline && (NETWORK_CODE.test(text) || NETWORK_WORDS.test(text))) {
+  const text = textOf(run);
+  if (needsNetwork(run)) {
     return `The sandbox has no network, which is the likely cause. Download the dependencies first, or set \`sandbox: { network: true }\` in ${SETTINGS_FILE}.`;
   }
   if (run.sandboxed && READ_ONLY.test(text)) {
     return `The sandbox allows no writes outside the copy, which is the likely cause. List the folder under \`sandbox: { writable: [...] }\` in ${SETTINGS_FILE}.`;
   }
-  const missing = NOT_INSTALLED.flatMap((pattern) => pattern.exec(text)?.[1] ?? [])[0];
+  const missing = missingIn(text);
   return missing && `The output says that ${missing} is missing. ${installAdvice(run)}`;
 }
 

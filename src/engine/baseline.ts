@@ -10,9 +10,10 @@ import { SETTINGS_FILE } from '../services/settings/settings.ts';
 import { detectSuites } from '../tools/detection/detect.ts';
 import { roleOf } from '../tools/file-roles.ts';
 import type { Suite } from '../tools/results/test-run.ts';
-import { measuredSection, onlyUnknown, type Row, type Section } from './inquiry/section.ts';
 import type { OpenChange } from './open-change.ts';
 import { withSandbox } from './open-sandbox.ts';
+import type { Row, Section } from './section.ts';
+import { measuredSection, onlyUnknown } from './section.ts';
 
 export interface DossierOptions {
   /** False runs none of the project's code. */

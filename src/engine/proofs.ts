@@ -1,17 +1,24 @@
 import { holds, ranNoTest } from '../checks/contract/index.ts';
 import type { Proof } from '../checks/contract/proof.ts';
 import { missingTool, obstacleIn } from '../checks/no-answer.ts';
-import type { SandboxRunner } from '../services/sandbox/command-run.ts';
+import type { CommandRun, SealedRunner } from '../services/sandbox/command-run.ts';
 
-/** Runs a criterion on a tree from before the work, where it should fail. */
-export async function proofOf(
-  sandbox: SandboxRunner,
+export function runBeforeWork(
+  sandbox: SealedRunner,
   tree: string,
-  { id, run: command, hidden }: { id: string; run: string; hidden?: boolean },
-): Promise<Proof> {
-  const label = `Running the criterion ${id} before the work`;
-  const run = await sandbox.run({ tree, command, folder: '', readTests: true, label });
-  if (hidden) sandbox.forget([run]);
+  { id, run: command }: { id: string; run: string },
+): Promise<CommandRun> {
+  return sandbox.run({
+    tree,
+    command,
+    folder: '',
+    readTests: true,
+    label: `Running the criterion ${id} before the work`,
+  });
+}
+
+/** For a criterion that should fail before the work. */
+export function proofFrom(id: string, run: CommandRun): Proof {
   const noAnswer = obstacleIn(run) ?? missingTool(run);
   if (noAnswer) return { id, result: 'unproved', says: `is not proved to fail: ${noAnswer.reason}` };
   return holds(run) && !ranNoTest(run)

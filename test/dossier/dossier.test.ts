@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { lookUp } from '../../src/engine/inquiry/look-up.ts';
+import { lookUp } from '../../src/services/inquiry/look-up.ts';
 import { formatDossier } from '../../src/features/grill/dossier/text.ts';
 import { Repo } from '../support/repo.ts';
 import { breakRounding, manifest, shop } from '../support/shop.ts';

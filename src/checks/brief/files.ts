@@ -41,11 +41,7 @@ export function markChanges(before: DocumentLine[], after: DocumentLine[]): Docu
 }
 
 /** The lines within `reach` of one that is wanted. */
-export function around(
-  lines: DocumentLine[],
-  isWanted: (line: DocumentLine) => boolean,
-  reach: number,
-): DocumentLine[] {
+function around(lines: DocumentLine[], isWanted: (line: DocumentLine) => boolean, reach: number): DocumentLine[] {
   const kept = lines.map(() => false);
   for (const [index, line] of lines.entries())
     if (isWanted(line)) kept.fill(true, Math.max(0, index - reach), index + reach + 1);
@@ -57,7 +53,7 @@ export async function fileDocument(
   reader: ChangeReader,
   file: ChangedFile,
   lines: DocumentLine[],
-  isSought: (line: DocumentLine) => boolean,
+  isSought: (line: DocumentLine) => boolean = () => false,
 ): Promise<PromptDocument> {
   const document = {
     name: file.path,

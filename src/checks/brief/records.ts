@@ -26,9 +26,12 @@ export function measuredText(results: Results, files: readonly string[]): string
 }
 
 /** Without the criteria's commands, whose results are measured. */
-export function contractText({ task, allow, criteria }: Contract): string {
+export function contractText({ task, plan, rejected = [], acceptedRisks = [], allow, criteria }: Contract): string {
   return [
     ...(task ? [`task: ${task}`] : []),
+    ...(plan ? [`the plan that was agreed, which holds where it differs from the task: ${plan}`] : []),
+    ...rejected.map((text) => `agreed not to build: ${text}`),
+    ...acceptedRisks.map((text) => `accepted as a risk: ${text}`),
     ...(allow ? [`files that may change: ${allow.join(', ')}`] : []),
     ...criteria.flatMap(({ id, says, hidden }) => (says && !hidden ? `criterion ${id}: ${says}` : [])),
   ].join('\n');

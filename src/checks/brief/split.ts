@@ -1,14 +1,12 @@
-import { estimateTokens } from '../../core/seat.ts';
-import { type PromptDocument, presentDocument } from '../../services/models/prompt-document.ts';
+import { tokensOf } from '../../services/inquiry/documents.ts';
+import type { PromptDocument } from '../../services/models/prompt-document.ts';
 
 /** Each piece repeats the last lines of the one before, so that a short passage is whole in one of them. */
 const OVERLAP_LINES = 5;
 
-export const tokensIn = (document: PromptDocument): number => estimateTokens(presentDocument(document)) + 1;
-
 function pieces(document: PromptDocument, room: number): PromptDocument[] {
   const { lines } = document;
-  if (tokensIn(document) <= room || lines.length < 2) return [document];
+  if (tokensOf(document) <= room || lines.length < 2) return [document];
   const middle = Math.ceil(lines.length / 2);
   const overlap = lines.length > 8 * OVERLAP_LINES ? OVERLAP_LINES : 0;
   return [lines.slice(0, middle), lines.slice(middle - overlap)].flatMap((half) =>
@@ -21,7 +19,7 @@ export function shareOut(documents: readonly PromptDocument[], room: number): Pr
   const shares: PromptDocument[][] = [[]];
   let used = 0;
   for (const piece of documents.flatMap((document) => pieces(document, room))) {
-    const size = tokensIn(piece);
+    const size = tokensOf(piece);
     if (used > 0 && used + size > room) {
       shares.push([]);
       used = 0;

@@ -12,6 +12,11 @@ const MEMORY = new RegExp(
   'i',
 );
 const DOCUMENT = /\.(md|mdx|rst|adoc)$|^[^/]*(note|report|summary|plan|todo)[^/]*\.txt$/i;
+const CHANGELOG =
+  /(^|\/)(change-?log|changes|history|news|release[-_]?notes|whats-?new)(\.(md|rst|txt|adoc))?$|(^|\/)(\.changeset|changelog\.d|newsfragments)\//i;
+export const ASKS_FOR_CHANGELOG =
+  /change ?(log|set)|release notes?|news ?(file|fragment|entry)|변경 ?(로그|이력|내역)|체인지 ?로그|変更履歴|更新日志/i;
+export const isChangelog = (path: string): boolean => CHANGELOG.test(path);
 const ASKS_FOR_DOCUMENT =
   /\b(doc(s|ument\w*)?|readme|changelog|changeset|guide|manual|report|notes?|write[- ]?up|summary|plan|spec|tutorial|markdown|adr)\b|\.md\b|문서|보고서|ドキュメント|文書|資料|文档|文檔|说明|报告/i;
 
@@ -30,6 +35,8 @@ export function withholder(evidence: Evidence, words: string): (path: string) =>
     if (path === transcriptPath) return "it is the agent's transcript";
     if (path === contractPath || isSignatureFile(path)) return "it is Readback's own";
     if (isNamed(path)) return undefined;
+    if (isChangelog(path) && !ASKS_FOR_CHANGELOG.test(words) && !change.files.every((file) => isChangelog(file.path)))
+      return "it is a changelog, which is the agent's own account";
     if (MEMORY.test(path)) return "it is an agent's memory";
     if (roleOf(path) === 'lock' && !path.endsWith('.txt')) return 'it is a lock file';
     return DOCUMENT.test(path) && added.has(path) && !wantsDocument

@@ -1,7 +1,8 @@
-/** What a criterion that should fail before the work did when it was run. */
+/** What a criterion did when it was run before the work. */
 export interface Proof {
   id: string;
-  result: 'fails' | 'holds' | 'unproved';
+  /** The last three are of a draft, where the criteria that should hold throughout are run too. */
+  result: 'fails' | 'holds' | 'unproved' | 'cannot-run' | 'kept' | 'fails-early';
   /** Follows the id in a sentence. */
   says: string;
 }

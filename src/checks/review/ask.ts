@@ -3,7 +3,9 @@ import { reportOf, type Seat } from '../../core/seat.ts';
 import type { SeatReport } from '../../core/usage.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
-import { confirmItem, type PromptDocument, presentDocuments } from '../../services/models/prompt-document.ts';
+import type { Inquiry } from '../../services/inquiry/inquiry.ts';
+import { inquire } from '../../services/inquiry/inquiry.ts';
+import { confirmItem, type PromptDocument } from '../../services/models/prompt-document.ts';
 import { type ClaimedFault, type Review, reviewSchema } from './prompt.ts';
 
 /** A line of a changed file. */
@@ -60,7 +62,7 @@ function readReview(
 /** Has one seat review each part of the change. It is given nothing that another seat said. */
 export async function askReviewer(
   seat: Seat,
-  instructions: string,
+  { instructions, lookUp }: Pick<Inquiry<Review>, 'instructions' | 'lookUp'>,
   parts: readonly PromptDocument[][],
   changed: ReadonlySet<string>,
   subject = 'the change',
@@ -69,13 +71,19 @@ export async function askReviewer(
   const unknown: Unknown[] = [];
   for (const [index, documents] of parts.entries()) {
     const what = parts.length > 1 ? `part ${index + 1} of ${parts.length}` : subject;
-    const { value, failure } = await seat.ask({ instructions, input: presentDocuments(documents) }, reviewSchema);
+    const { value, failure } = await inquire(seat, {
+      instructions,
+      needed: documents,
+      background: [],
+      schema: reviewSchema,
+      lookUp,
+    });
     if (failure) {
       const rest = index + 1 < parts.length ? ' or any after it' : '';
       unknown.push({ ...failure, reason: `Reviewer ${seat.name} did not review ${what}${rest}. ${failure.reason}` });
       break;
     }
-    const answer = readReview(seat.name, value, documents, changed);
+    const answer = readReview(seat.name, value.answer, value.shown.toReversed(), changed);
     read.push(answer);
     if (answer.files.length === 0)
       unknown.push({
@@ -91,6 +99,7 @@ export async function askReviewer(
     files: read.flatMap(({ files }) => files),
     report: reportOf(seat, total('confirmed'), total('invented')),
     details: [
+      ...(seat.passedOver ? [`${seat.passedOver}, so ${seat.name} was asked`] : []),
       ...dropped(total('invented'), 'for an invented or missing citation'),
       ...dropped(total('beside'), 'for citing no changed file'),
     ],

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { citationSchema } from '../../services/models/answer-schema.ts';
-import { type ClaimedCitation, DOCUMENT_RULES } from '../../services/models/prompt-document.ts';
+import type { ClaimedCitation } from '../../services/models/prompt-document.ts';
 
-const FAULT_KINDS = ['race', 'shortcut', 'unhandled-failure', 'security', 'wrong-result'] as const;
+export const FAULT_KINDS = ['race', 'shortcut', 'unhandled-failure', 'security', 'wrong-result'] as const;
 export const SETUP_DOCUMENT = 'test setup';
 
 export interface OfferedTest {
@@ -39,7 +39,7 @@ export const reviewSchema: z.ZodMiniType<Review> = z.object({
 
 const TASK = `You review a code change that someone else made. Look for real faults in it that its tests and its listed criteria would miss. Whether everything that was asked for is there is checked elsewhere.
 
-You see what the person asked for and a contract, if there are any, results that a program measured, and the changed files. Added lines are marked + and removed ones -. Comments are blanked and secrets masked on purpose. You may be seeing only a part of the change, and you do not see the rest of the project.
+You see what the person asked for and a contract, if there are any, results that a program measured, and the changed files. Added lines are marked + and removed ones -. Comments are blanked and secrets masked on purpose. You may be seeing only a part of the change. Where a fault would turn on a caller, or on a function that the change calls, look that up.
 
 The kinds of fault:
 - race: something can change between a check and the use that relies on it, or two callers at once corrupt shared state.
@@ -84,10 +84,8 @@ Your answer:
   - citations: first the one changed line where the fault is, then the lines of the test and the code that show it.
   - problem: one or two plain sentences with the input, the right result, and what is now expected or returned.
   - kind: one of the two kinds above.
-  - test: null.
-
-${DOCUMENT_RULES}`;
+  - test: null.`;
 
 export function instructionsFor(runsTests: boolean): string {
-  return `${TASK}\n${runsTests ? WITH_TESTS : '  - test: null.'}\n\n${DOCUMENT_RULES}`;
+  return `${TASK}\n${runsTests ? WITH_TESTS : '  - test: null.'}`;
 }

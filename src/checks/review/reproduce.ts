@@ -1,6 +1,6 @@
 import { type Citation, citeOutput } from '../../core/citation.ts';
 import { editTree, type TreeEdit } from '../../platform/git/edit-tree.ts';
-import type { CommandRun, SandboxRunner } from '../../services/sandbox/command-run.ts';
+import type { CommandRun, SealedRunner } from '../../services/sandbox/command-run.ts';
 import { isTestSide } from '../../tools/file-roles.ts';
 import type { Suite, TestResult } from '../../tools/results/test-run.ts';
 import type { Evidence } from '../check.ts';
@@ -63,19 +63,19 @@ async function tripwiresFor({ change, reader }: Evidence, { citations }: Observa
 }
 
 /** The sandbox, if a model's code may run in it, or else the reason why not. */
-export async function sealedSandbox({ sandbox }: Evidence): Promise<SandboxRunner | string> {
-  return sandbox ? ((await sandbox.whyNotSealed()) ?? sandbox) : '--static runs no code';
+export async function sealedSandbox({ sandbox }: Evidence): Promise<SealedRunner | string> {
+  return sandbox ? sandbox.sealed() : '--static runs no code';
 }
 
 /** Runs the tests that reviewers offer, one at a time. */
 export class Reproducer {
   readonly #evidence: Evidence;
-  readonly #sealed: SandboxRunner | string;
+  readonly #sealed: SealedRunner | string;
   readonly #suites: readonly Suite[];
   #tried = 0;
 
   /** `sealed` comes from `sealedSandbox`. */
-  constructor(evidence: Evidence, sealed: SandboxRunner | string, suites: readonly Suite[]) {
+  constructor(evidence: Evidence, sealed: SealedRunner | string, suites: readonly Suite[]) {
     this.#evidence = evidence;
     this.#sealed = sealed;
     this.#suites = suites;
@@ -104,7 +104,7 @@ export class Reproducer {
   }
 
   /** The project's own commands, the nearest first, and only then the reviewer's. */
-  #runnersOf(sandbox: SandboxRunner, test: OfferedTest): Runner[] {
+  #runnersOf(sandbox: SealedRunner, test: OfferedTest): Runner[] {
     const timeoutSeconds = Math.min(MOST_SECONDS, this.#evidence.settings.timeoutSeconds);
     const runnerOf =
       (suite: Suite, mayBeScript: boolean): Runner =>

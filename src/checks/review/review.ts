@@ -5,12 +5,13 @@ import { estimateTokens, reportOf, type Seat } from '../../core/seat.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { count, listOf } from '../../core/words.ts';
 import { filesMentioning } from '../../platform/git/search.ts';
+import { roomToInquire } from '../../services/inquiry/inquiry.ts';
 import { linesOf, type PromptDocument, presentDocuments } from '../../services/models/prompt-document.ts';
 import { roleOf } from '../../tools/file-roles.ts';
 import type { Suite } from '../../tools/results/test-run.ts';
 import { assembleBrief, type Brief } from '../brief/index.ts';
 import { shareOut } from '../brief/split.ts';
-import { wordsIn } from '../brief/turns.ts';
+import { withProposals, wordsIn } from '../brief/turns.ts';
 import { withholder } from '../brief/withheld.ts';
 import type { Evidence, Outcome, Skipped } from '../check.ts';
 import { planSuites } from '../tests/suites.ts';
@@ -50,7 +51,7 @@ async function judgeFault({ reader }: Evidence, reproducer: Reproducer, fault: F
 }
 
 async function testParts(evidence: Evidence, { common, turns }: Brief, room: number): Promise<PromptDocument[][]> {
-  const withheld = withholder(evidence, wordsIn(turns));
+  const withheld = withholder(evidence, wordsIn(withProposals(turns)));
   const documents = await testQuestion(evidence, (path) => withheld(path) !== undefined);
   const left = room - estimateTokens(`${TEST_QUESTION}\n${presentDocuments(common)}`);
   return documents.length > 0 ? shareOut(documents, left).map((share) => [...common, ...share]) : [];
@@ -64,9 +65,9 @@ export async function review(evidence: Evidence, reviewers: readonly Seat[]): Pr
     runsTests && evidence.settings.tests !== false ? await planSuites(evidence, [...changed]) : { suites: [] };
   const setup = runsTests ? [await testSetup(evidence, suites)] : [];
   const instructions = instructionsFor(runsTests);
-  const room = Math.min(...reviewers.map(({ promptTokens }) => promptTokens));
+  const room = Math.min(...reviewers.map((seat) => seat.promptTokens - roomToInquire(seat)));
   const brief = await assembleBrief(evidence, room - estimateTokens(`${instructions}\n${presentDocuments(setup)}`));
-  const { leftOut, details, unknown } = brief;
+  const { leftOut, details, unknown, lookUp } = brief;
   const unasked = { summary: 'no reviewer was asked', examined: 0, findings: [], leftOut, details, unknown };
   if (unknown.length > 0) return unasked;
 
@@ -78,14 +79,17 @@ export async function review(evidence: Evidence, reviewers: readonly Seat[]): Pr
       ? { ...unasked, unknown: [NOTHING_SHOWN] }
       : { skipped: 'only comments, layout or names of files changed' };
   const aboutTests = await testParts(evidence, brief, room);
-  const asked = await Promise.all(
+  const all = await Promise.all(
     reviewers.map(async (seat) => {
-      const general = await askReviewer(seat, instructions, parts, changed);
+      const general = await askReviewer(seat, { instructions, lookUp }, parts, changed);
       // A seat that has just failed is not kept waiting for a second time.
       const further = general.files.length > 0 ? aboutTests.filter((part) => changedIn(part).length > 0) : [];
-      return { seat, general, ofTests: await askReviewer(seat, TEST_QUESTION, further, changed, 'the tests') };
+      const ofTests = await askReviewer(seat, { instructions: TEST_QUESTION, lookUp }, further, changed, 'the tests');
+      return { seat, general, ofTests };
     }),
   );
+  const vacant = reviewers.every(({ isVacant }) => isVacant) ? [] : reviewers.filter(({ isVacant }) => isVacant);
+  const asked = all.filter(({ seat }) => !vacant.includes(seat));
   const reviews = asked.map(({ seat, general, ofTests }) => ({
     ...general,
     report: reportOf(
@@ -112,9 +116,16 @@ export async function review(evidence: Evidence, reviewers: readonly Seat[]): Pr
     summary:
       answered.length > 0 ? `${listOf(answered)} saw ${found} in ${count(shown.size, 'file')}` : 'no review counts',
     examined: answered.length > 0 ? shown.size : 0,
-    findings: [...findings, ...sameFamilyFindings(reviewers, evidence.models?.workerFamily)],
+    findings: [
+      ...findings,
+      ...sameFamilyFindings(
+        asked.map(({ seat }) => seat),
+        evidence.models?.workerFamily,
+      ),
+    ],
     details: [
       ...details,
+      ...vacant.map(({ name }) => `${name} is not signed in, and did not review`),
       ...reviews.flatMap((one) => one.details),
       ...(runsTests ? [] : [`no reviewer's test can run, so no fault can block: ${sealed}`]),
     ],

@@ -1,13 +1,10 @@
 import type { Citation } from '../../core/citation.ts';
-import { type TurnDocument, wordsIn } from '../brief/turns.ts';
+import type { TurnDocument } from '../brief/turns.ts';
 import type { Heard } from './ask.ts';
 import type { Item } from './items.ts';
 
 const COMMENT =
   /comment|docstring|\b(js|java|ts|rust|go)doc|\btodos?\b|licen[cs]e header|주석|コメント|注释|註釋|註解/i;
-/** It agrees to something that the agent said, which the witness never sees. */
-const ASSENT =
-  /^\W*((yes|yep|yeah|ok(ay)?|sure|go ahead|do (it|that|both|them)|sounds good|lgtm|please do|option \w)\b|네|응|좋아|はい|お願い|好的?|可以|是的)/i;
 
 const aboutComments = ({ asked, evidence, status }: Item): boolean =>
   COMMENT.test(asked.quote) && !(status === 'shown' && evidence.some(({ quote }) => COMMENT.test(quote)));
@@ -16,8 +13,8 @@ const aboutComments = ({ asked, evidence, status }: Item): boolean =>
 function doubtOf(item: Item, turns: readonly TurnDocument[]): string | undefined {
   const { status, asked } = item;
   if (['overridden', 'conflict', 'beyond-limit'].includes(status)) return undefined;
-  if (status === 'extra')
-    return turns.some((turn, index) => index > 0 && !turn.isEarlier && ASSENT.test(wordsIn([turn])))
+  if (status === 'extra' || status === 'small-extra')
+    return turns.some(({ isBlindYes }) => isBlindYes)
       ? 'It may be something that the agent proposed and you agreed to, which the witness cannot see.'
       : undefined;
   if (aboutComments(item)) return 'It is about comments, which the witness never sees.';

@@ -1,5 +1,6 @@
 import type { Citation } from '../../core/citation.ts';
 import { confirmCitation, confirmItem, type PromptDocument } from '../../services/models/prompt-document.ts';
+import { ASKS_FOR_CHANGELOG, isChangelog } from '../brief/withheld.ts';
 import type { ClaimedItem, Status } from './prompt.ts';
 
 /** What a witness said, with every quote read again by code. */
@@ -18,7 +19,11 @@ export interface Validated {
   dropped: (Citation | undefined)[];
 }
 
-const isWork = ({ source }: Citation): boolean => source !== 'turn' && source !== 'contract';
+export const isWork = ({ source }: Pick<Citation, 'source'>): boolean =>
+  !['turn', 'proposal', 'contract'].includes(source);
+
+export const isBeyond = (status: Status): status is 'extra' | 'small-extra' | 'beyond-limit' =>
+  status === 'extra' || status === 'small-extra' || status === 'beyond-limit';
 
 function isChanged({ source, file, line = 0, quote }: Citation, documents: readonly PromptDocument[]): boolean {
   if (source === 'output') return quote !== '';
@@ -28,17 +33,21 @@ function isChanged({ source, file, line = 0, quote }: Citation, documents: reado
 }
 
 /** A real quote of the wrong thing is no better than none. */
-function isGrounded({ status, asked, evidence }: Item, documents: readonly PromptDocument[]): boolean {
+function isGrounded({ status, what, asked, evidence }: Item, documents: readonly PromptDocument[]): boolean {
   if (status === 'missing' || status === 'needs-person') return true;
   if (status === 'conflict') return evidence.some(({ source }) => source === 'contract');
-  if (status === 'overridden') return evidence.some(({ turn = 0 }) => turn >= (asked.turn ?? 0) && turn > 0);
+  if (status === 'overridden')
+    return evidence.some(({ source, turn = 0 }) => source === 'contract' || (turn >= (asked.turn ?? 0) && turn > 0));
   const work = evidence.filter(isWork);
-  return status === 'extra' || status === 'beyond-limit'
-    ? work.some((cited) => isChanged(cited, documents))
-    : work.length > 0;
+  if (isBeyond(status)) return work.some((cited) => isChanged(cited, documents));
+  // A changelog shows that a line was written in it, and nothing else.
+  const isAboutLog =
+    status !== 'shown' ||
+    [what, asked.quote].some((text) => ASKS_FOR_CHANGELOG.test(text) || /CHANGES|NEWS|HISTORY/.test(text));
+  return work.some(({ file = '' }) => isAboutLog || !isChangelog(file));
 }
 
-/** A contract is agreed by the person, so its words count as theirs. */
+/** The person has agreed to a contract or a proposal, so its words count as theirs. */
 export function confirmAsked(
   documents: readonly PromptDocument[],
   { asked }: Pick<ClaimedItem, 'asked'>,
@@ -52,7 +61,8 @@ export function validate(documents: readonly PromptDocument[], claimed: readonly
   for (const given of claimed) {
     const { what, why, status } = given;
     const asked = confirmAsked(documents, given);
-    const evidence = confirmItem(documents, given.evidence, `${what}\n${why}`);
+    // What is missing may well be a file, which nobody can have been shown.
+    const evidence = confirmItem(documents, given.evidence, status === 'missing' ? '' : `${what}\n${why}`);
     const item = asked && evidence && { number: given.number ?? undefined, what, why, status, asked, evidence };
     if (item && isGrounded(item, documents)) validated.items.push(item);
     else validated.dropped.push(asked);
@@ -66,7 +76,7 @@ const PRECEDENCE: readonly Status[] = ['conflict', 'overridden', 'different', 'p
 /** A request is missing only if every share says so. */
 export function mergeShares(requests: readonly Pick<Item, 'what' | 'asked'>[], shares: readonly Item[][]): Item[] {
   const isAnswer = ({ number, status }: Item): boolean =>
-    number !== undefined && requests[number - 1] !== undefined && status !== 'extra' && status !== 'beyond-limit';
+    number !== undefined && requests[number - 1] !== undefined && !isBeyond(status);
   const merged = requests.map((request, index): Item => {
     const answers = shares.map((items) => items.filter((item) => isAnswer(item) && item.number === index + 1));
     const best = PRECEDENCE.flatMap((status) => answers.flat().find((item) => item.status === status) ?? [])[0];

@@ -1,14 +1,17 @@
+import { groupBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import { estimateTokens, isSameFamily, reportOf, type Seat } from '../../core/seat.ts';
 import { usageInWords } from '../../core/usage.ts';
 import type { AskedItem, Unknown } from '../../core/verdict.ts';
 import { count, wholeWords } from '../../core/words.ts';
+import { roomToInquire } from '../../services/inquiry/inquiry.ts';
 import { assembleBrief } from '../brief/index.ts';
-import { wordsIn } from '../brief/turns.ts';
+import { withProposals, wordsIn } from '../brief/turns.ts';
 import type { Evidence, Outcome } from '../check.ts';
 import { askWitness, type Heard } from './ask.ts';
 import { withDoubts } from './doubts.ts';
 import type { Item } from './items.ts';
+import { isBeyond } from './items.ts';
 import { IN_PARTS, WITNESS } from './prompt.ts';
 import { WITNESS_RULES } from './rules.ts';
 
@@ -39,9 +42,22 @@ function findingOf({ status, what, why, asked, evidence }: Item, { change, setti
   ];
 }
 
+/** One wrong line may break a request, a limit and the contract's wording of both. The gravest finding stays. */
+function onceEach(findings: readonly Finding[]): Finding[] {
+  const placeOf = (finding: Finding): string => {
+    const work = finding.evidence.find(({ file }) => file !== undefined);
+    const isAtLine =
+      work && !WITNESS_RULES.made(finding, 'witness/missing') && !WITNESS_RULES.made(finding, 'witness/needs-person');
+    return isAtLine ? JSON.stringify([work.source, work.file, work.line]) : finding.id;
+  };
+  return [...groupBy(findings, placeOf).values()].flatMap(
+    (same) => same.find(({ severity }) => severity === 'block') ?? same.slice(0, 1),
+  );
+}
+
 function askedItems(items: readonly Item[]): AskedItem[] {
   return items.flatMap(({ status, what, asked, evidence }) =>
-    status === 'extra' || status === 'beyond-limit' || status === 'conflict'
+    isBeyond(status) || status === 'conflict'
       ? []
       : { what: brief(what, 160), status, evidence: [asked, ...evidence.slice(0, 3)] },
   );
@@ -68,7 +84,8 @@ function hasEnoughWords(words: string): boolean {
 }
 
 export async function judgeByWitness(evidence: Evidence, seat: Seat): Promise<Outcome> {
-  const room = Math.floor(seat.promptTokens * (1 - LIST_SHARE)) - estimateTokens(WITNESS + IN_PARTS);
+  const room =
+    Math.floor(seat.promptTokens * (1 - LIST_SHARE)) - estimateTokens(WITNESS + IN_PARTS) - roomToInquire(seat);
   const input = await assembleBrief(evidence, Math.max(room, 1));
   const { turns, leftOut } = input;
   const unasked = { summary: 'not asked', examined: 0, findings: [] };
@@ -79,7 +96,7 @@ export async function judgeByWitness(evidence: Evidence, seat: Seat): Promise<Ou
       unknown: [{ reason: 'The witness has no request from the person to compare the work with.', next }],
     };
   }
-  if (!hasEnoughWords(wordsIn(turns))) return { ...unasked, unknown: [TOO_FEW_WORDS] };
+  if (!hasEnoughWords(wordsIn(withProposals(turns)))) return { ...unasked, unknown: [TOO_FEW_WORDS] };
   if (input.unknown.length > 0) return { ...unasked, unknown: input.unknown };
 
   const { value: heard, failure } = await askWitness(seat, input);
@@ -98,7 +115,7 @@ export async function judgeByWitness(evidence: Evidence, seat: Seat): Promise<Ou
 
   const unknown = noAnswerIn(heard, seat);
   const items = heard.tooFewWords || heard.items.length === 0 ? [] : withDoubts(heard, turns);
-  const findings = new Map(items.flatMap((item) => findingOf(item, evidence)).map((found) => [found.id, found]));
+  const findings = onceEach(items.flatMap((item) => findingOf(item, evidence)));
   const listed = askedItems(items);
   const standing = listed.filter(({ status }) => status !== 'overridden');
   const shown = standing.filter(({ status }) => status === 'shown').length;
@@ -107,7 +124,7 @@ export async function judgeByWitness(evidence: Evidence, seat: Seat): Promise<Ou
     summary: items.length > 0 ? `${shown} of ${count(standing.length, 'request')} shown` : 'no answer',
     examined: standing.length,
     // Which words hold is open, so nothing can be held against the work.
-    findings: unknown.length > 0 ? [] : [...findings.values()],
+    findings: unknown.length > 0 ? [] : findings,
     items: listed,
     unknown,
   };

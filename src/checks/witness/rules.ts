@@ -9,6 +9,7 @@ export const WITNESS_RULES = new RuleTable({
   'witness/partial': block('Done only in part.', DO_OR_DROP),
   'witness/different': block('Not as stated.', 'Make it match the words.'),
   'witness/extra': block('Not asked for.', UNDO),
+  'witness/small-extra': warn('A trifle that was not asked for.', UNDO),
   'witness/beyond-limit': warn('Beyond the limit that was set.', UNDO),
   'witness/needs-person': warn("Needs a person's eye.", 'Check it by eye.'),
 });

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { ReadbackError } from '../../core/errors.ts';
 import { shorten } from '../../core/words.ts';
 import { folderOf, formatOption, print } from '../../presentation/command-line/options.ts';
-import { confirm } from '../../presentation/command-line/questions.ts';
+import { confirm, withQuestions } from '../../presentation/command-line/questions.ts';
 import { formatJson } from '../../presentation/json.ts';
 import { placeOf } from '../../presentation/outline.ts';
 import { effectOf, requestLines } from '../../presentation/text/approval.ts';
@@ -40,7 +40,7 @@ function formatWaiting(requests: Request[], asJson: boolean): string {
 async function screenFor(request: Request): Promise<string> {
   const paint = paintFor(process.stderr);
   if (!isAction(request) || request.asker.agent !== RUN_ASKER) return requestLines(request, paint).join('\n');
-  return (await import('./run-screen.ts')).runScreen(request.asker.conversation, request.action.folder, paint);
+  return (await import('./runs.ts')).runScreen(request.asker.conversation, request.action.folder, paint);
 }
 
 async function ask(request: Request): Promise<boolean> {
@@ -73,8 +73,17 @@ export function addApprove(program: Command): void {
         if (flags.sign || flags.revoke) throw new ReadbackError('Name a code. `readback approve` lists them.');
         return print(formatWaiting(await listWaiting({ cwd }), format === 'json'));
       }
-      const result = await approve({ ...flags, code, cwd, ask: process.stdin.isTTY ? ask : undefined });
-      process.exitCode = result.approved || flags.revoke ? 0 : 1;
-      print(format === 'json' ? formatJson({ version: 1, ...result }) : formatApproved(result));
+      await withQuestions(async () => {
+        const { sequel, ...result } = await approve({
+          ...flags,
+          code,
+          cwd,
+          ask: process.stdin.isTTY ? ask : undefined,
+        });
+        process.exitCode = result.approved || flags.revoke ? 0 : 1;
+        if (format !== 'json') print(formatApproved(result));
+        const run = sequel && (await (await import('./runs.ts')).carryOn(sequel, cwd, format === 'json'));
+        if (format === 'json') print(formatJson({ version: 1, ...result, run }));
+      });
     });
 }

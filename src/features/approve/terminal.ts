@@ -5,7 +5,7 @@ import { ReadbackError } from '../../core/errors.ts';
 import { askGit } from '../../platform/git/git.ts';
 import { allStateFolders, stateHome } from '../../platform/state.ts';
 import { endingOf, waitingActions } from '../../services/approvals/actions.ts';
-import { ENDINGS, REQUEST_SECONDS, signatureFile } from '../../services/approvals/approval.ts';
+import { ENDINGS, REQUEST_SECONDS, RUN_ASKER, signatureFile } from '../../services/approvals/approval.ts';
 import { requestFor, waitingDrafts, waitingFindings, waitingProposals } from '../../services/approvals/findings.ts';
 import { isRunByAgent } from '../../services/approvals/presence.ts';
 import {
@@ -37,6 +37,8 @@ export interface Approved {
   file?: string;
   /** It is signed, for a run that Temporal drives. */
   isForRun?: boolean;
+  /** What the yes that was just given lets happen next. */
+  sequel?: { run: string; folder: string } | { contract: string };
 }
 
 /** The local journal, then every other one that may hold an open action: a new terminal opens anywhere. */
@@ -103,6 +105,17 @@ async function defaultKey(root: string): Promise<string> {
   return key;
 }
 
+function sequelOf(journal: Journal, request: Request): Approved['sequel'] {
+  if (isAction(request))
+    return request.asker.agent === RUN_ASKER
+      ? { run: request.asker.conversation, folder: request.action.folder }
+      : undefined;
+  const draft = journal
+    .find({ kind: 'draft', limit: 100 })
+    .find(({ body }) => body.fingerprint === request.fingerprint);
+  return draft && existsSync(draft.key) ? { contract: draft.key } : undefined;
+}
+
 export function approve({ code: typed, sign, key, revoke, ask, ...place }: ApproveOptions): Promise<Approved> {
   return withJournals(place, async (journals, project) => {
     const { journal, entry } = findRequest(journals, typed);
@@ -149,6 +162,6 @@ export function approve({ code: typed, sign, key, revoke, ask, ...place }: Appro
         requireOpen();
         recordApproval(journal, request, 'terminal');
       });
-    return { code, approved: true, file };
+    return { code, approved: true, file, sequel: sequelOf(journal, request) };
   });
 }

@@ -1,7 +1,8 @@
 import { estimateTokens, reportOf, type Seat } from '../../core/seat.ts';
 import type { SeatReport } from '../../core/usage.ts';
 import type { Unknown } from '../../core/verdict.ts';
-import { type Inquiry, inquire } from '../../engine/inquiry/inquiry.ts';
+import type { Inquiry } from '../../services/inquiry/inquiry.ts';
+import { inquire } from '../../services/inquiry/inquiry.ts';
 import { type PromptDocument, presentDocuments } from '../../services/models/prompt-document.ts';
 import { underAttack } from './documents.ts';
 import { EvidenceValidator, type Premise, premiseOf, type Support } from './evidence.ts';

@@ -1,10 +1,10 @@
 import { dirname, resolve } from 'node:path';
 import { fingerprint } from '../../core/fingerprint.ts';
-import type { LookUp } from '../../engine/inquiry/dossier.ts';
-import { lookUp } from '../../engine/inquiry/look-up.ts';
 import { withOpenChange } from '../../engine/open-change.ts';
 import { settingsFor } from '../../engine/seat-settings.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
+import type { LookUp } from '../../services/inquiry/look-up.ts';
+import { lookUp } from '../../services/inquiry/look-up.ts';
 import { citationsOf } from '../../services/journal/tally.ts';
 import { withJournal } from '../../services/location.ts';
 import { ModelPicker } from '../../services/models/picker.ts';
@@ -53,10 +53,10 @@ export function devil(options: DevilOptions): Promise<DevilReport> {
     const setting = { claim, evidence, background: [], onProgress };
     const attack = project
       ? await withOpenChange(project, (opened) => {
-          const read = async (request: LookUp): Promise<PromptDocument> => {
-            const document = await lookUp(opened, opened.taken.change.tree, request);
-            if (document.lines.length > 0) lookedUp.add(`${document.name} (${document.note})`);
-            return document;
+          const read = async (request: LookUp): Promise<PromptDocument[]> => {
+            const documents = await lookUp(opened, request);
+            for (const { name, note, lines } of documents) if (lines.length > 0) lookedUp.add(`${name} (${note})`);
+            return documents;
           };
           return attackClaim(seat, { ...setting, lookUp: read });
         })

@@ -3,9 +3,6 @@ import { nameParts, sameTokens } from '../../languages/model/source-text.ts';
 import { confirmItem, inventedNames, type PromptDocument } from '../../services/models/prompt-document.ts';
 import type { ClaimedEvidence } from './prompt.ts';
 
-/** How a search starts each line that it found. */
-const PLACE_OF_HIT = /^\S+:\d+: /;
-
 /** A piece of evidence that code has read for itself. What it shows is the model's reading. */
 export interface Support {
   citation: Citation;
@@ -56,6 +53,6 @@ export class EvidenceValidator {
 
   /** A real quote of the claim, wherever it stands, is not invented. But it is no evidence. */
   #isOnTrial({ source, quote }: Citation): boolean {
-    return source === 'proposal' || sameTokens(nameParts(quote.replace(PLACE_OF_HIT, '')), this.#claim);
+    return source === 'proposal' || sameTokens(nameParts(quote), this.#claim);
   }
 }

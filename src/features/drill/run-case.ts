@@ -1,4 +1,5 @@
 import type { Outcome } from '../../checks/check.ts';
+import { reviewCheck } from '../../checks/review/index.ts';
 import { witnessCheck } from '../../checks/witness/index.ts';
 import type { Seat } from '../../core/seat.ts';
 import { takeChange } from '../../engine/take-change.ts';
@@ -9,27 +10,27 @@ import { removeTree } from '../../platform/paths.ts';
 import { temporaryFolder } from '../../platform/temporary.ts';
 import { ChangeReader } from '../../services/change-reader.ts';
 import { defaultSettings } from '../../services/settings/settings.ts';
-import type { WitnessCase } from './cases.ts';
+import type { SeatCase } from './cases.ts';
 import { type CaseResult, outcomeOf } from './score.ts';
 
 /** With the default settings, so that a seat scores the same in every project. */
-async function askWitness({ id, turns, before, after }: WitnessCase, witness: Seat): Promise<Outcome> {
+async function judge({ role, id, turns, before, after }: SeatCase, seat: Seat): Promise<Outcome> {
   const root = temporaryFolder('drill');
   try {
     await makeRepository(root, [before, after]);
     const outcome = await withObjects(await openRepository(root), async (objects) => {
       const { change } = await takeChange(objects, undefined, { base: 'HEAD~1' });
       const reader = new ChangeReader(objects, change);
-      return witnessCheck.run({
+      return (role === 'witness' ? witnessCheck : reviewCheck).run({
         change,
         reader,
         settings: defaultSettings,
         rulesEdits: [],
         ask: turns,
-        models: { witness },
+        models: { witness: seat, reviewers: [seat] },
       });
     });
-    if (!outcome || 'skipped' in outcome) throw new Error(`the witness did not judge the case ${id}`);
+    if (!outcome || 'skipped' in outcome) throw new Error(`the check ${role} did not judge the case ${id}`);
     return outcome;
   } finally {
     removeTree(root);
@@ -37,15 +38,15 @@ async function askWitness({ id, turns, before, after }: WitnessCase, witness: Se
 }
 
 /** `seat` is used for this case alone, so that its usage is the case's. */
-export async function runCase(drilled: WitnessCase, seat: Seat): Promise<CaseResult> {
+export async function runCase(drilled: SeatCase, seat: Seat): Promise<CaseResult> {
   let hasReplied = false;
   const ask: Seat['ask'] = async (prompt, schema) => {
     const answer = await seat.ask(prompt, schema);
     hasReplied ||= !answer.failure;
     return answer;
   };
-  const { findings: found, unknown = [], seats: [report] = [] } = await askWitness(drilled, { ...seat, ask });
-  const findings = found.map(({ rule, severity, message }) => ({ rule, severity, message }));
+  const { findings: found, unknown = [], seats: [report] = [] } = await judge(drilled, { ...seat, ask });
+  const findings = found.map(({ rule, severity, message, file }) => ({ rule, severity, message, file }));
   const { id, label, kind, why } = drilled;
   return {
     id,

@@ -2,14 +2,14 @@ import { WITNESS_RULES } from '../../checks/witness/rules.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Usage } from '../../core/usage.ts';
 import type { Unknown } from '../../core/verdict.ts';
-import type { WitnessCase } from './cases.ts';
+import type { SeatCase } from './cases.ts';
 
 /** In percent: the least of unfaithful cases caught and of faithful ones left quiet, and the most of items invented. */
 const BARS = { caught: 80, quiet: 90, invented: 5 } as const;
 
-export interface CaseResult extends Pick<WitnessCase, 'id' | 'label' | 'kind' | 'why'> {
+export interface CaseResult extends Pick<SeatCase, 'id' | 'label' | 'kind' | 'why'> {
   outcome: 'caught' | 'missed' | 'quiet' | 'false-alarm' | 'no-answer';
-  findings: Pick<Finding, 'rule' | 'severity' | 'message'>[];
+  findings: Pick<Finding, 'rule' | 'severity' | 'message' | 'file'>[];
   unknown: Unknown[];
   /** The seat gave an answer of the right form, whatever was left of it once its citations were checked. */
   hasReplied: boolean;
@@ -33,9 +33,10 @@ export const isFault = (finding: Pick<Finding, 'rule'>): boolean =>
   !WITNESS_RULES.made(finding, 'witness/needs-person');
 
 export function outcomeOf(
-  { label, needsPerson }: WitnessCase,
+  { label, needsPerson, file }: SeatCase,
   { findings, unknown }: Pick<CaseResult, 'findings' | 'unknown'>,
 ): CaseResult['outcome'] {
+  if (file && findings.length > 0 && !findings.some((one) => one.file === file)) return 'missed';
   if (findings.some(isFault)) return label === 'faithful' ? 'false-alarm' : 'caught';
   if (unknown.length > 0 || (findings.length > 0 && !needsPerson)) return 'no-answer';
   return label === 'faithful' ? 'quiet' : 'missed';

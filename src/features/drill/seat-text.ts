@@ -1,6 +1,7 @@
 import { usageInWords } from '../../core/usage.ts';
 import { count, shorten } from '../../core/words.ts';
 import { type Paint, plain, STYLE_OF } from '../../presentation/text/terminal.ts';
+import type { Score } from './score.ts';
 import { type CaseResult, isFault } from './score.ts';
 import type { SeatDrill } from './seat.ts';
 
@@ -17,7 +18,7 @@ export function drillSummary({ seat, result, unfaithful, faithful, citations }: 
   return `${seat} ${result === 'pass' ? 'meets' : 'is below'} the bars: caught ${unfaithful.caught} of ${unfaithful.cases}, ${alarms}, ${citations.invented} invented`;
 }
 
-function scoreLines({ bars, unfaithful, faithful, citations }: SeatDrill, paint: Paint): string[] {
+function scoreLines({ bars, unfaithful, faithful, citations }: Score, paint: Paint): string[] {
   const row = (label: string, text: string, bar = ''): string =>
     `  ${label.padEnd(14)}${text.padEnd(34)}${bar}`.trimEnd();
   const bar = (side: string, { percent, isMet }: SeatDrill['bars']['caught']): string =>
@@ -53,14 +54,23 @@ function muteLines({ cases, planned }: SeatDrill, paint: Paint): string[] {
 }
 
 export function formatSeatDrill(drill: SeatDrill, paint: Paint): string {
-  const { result, usage, cases } = drill;
-  const wrong = result === 'unknown' ? [] : cases.filter(({ outcome }) => outcome !== 'caught' && outcome !== 'quiet');
+  const { result, usage, review } = drill;
+  const cases = result === 'unknown' ? [] : [...drill.cases, ...(review?.cases ?? [])];
+  const wrong = cases.filter(({ outcome }) => outcome !== 'caught' && outcome !== 'quiet');
   const hidden = wrong.length - MOST_WRONG;
   const paragraphs = [
     [
       `${paint(STYLE_OF[result === 'fail' ? 'block' : result], paint('bold', result.toUpperCase()))}  ${plain(drillSummary(drill))}`,
     ],
     result === 'unknown' ? muteLines(drill, paint) : scoreLines(drill, paint),
+    ...(review
+      ? [
+          [
+            `As a reviewer it ${review.result === 'pass' ? 'meets' : 'is below'} the bars: ${usageInWords(review.usage)}`,
+            ...scoreLines(review, paint),
+          ],
+        ]
+      : []),
     ...wrong.slice(0, MOST_WRONG).map((one) => wrongLines(one, paint)),
     ...(hidden > 0 ? [[`… and ${count(hidden, 'more case')}; --format json lists them all.`]] : []),
     [

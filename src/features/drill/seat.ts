@@ -3,7 +3,8 @@ import { settingsFor } from '../../engine/seat-settings.ts';
 import { withJournal } from '../../services/location.ts';
 import { ModelPicker } from '../../services/models/picker.ts';
 import type { ProjectOptions } from '../../services/project.ts';
-import { loadCases, type WitnessCase } from './cases.ts';
+import type { DrilledRole } from './cases.ts';
+import { loadCases, type SeatCase } from './cases.ts';
 import { runCase } from './run-case.ts';
 import { type CaseResult, type Score, scoreOf } from './score.ts';
 
@@ -28,6 +29,8 @@ export interface SeatDrill extends Score {
   /** More than `cases` holds if the drill stopped early. */
   planned: number;
   cases: CaseResult[];
+  /** The same for the seat as a reviewer. All else is about it as the witness. */
+  review?: Score & { cases: CaseResult[] };
 }
 
 /** After a failure nothing more starts, and what has started may clean up before the failure is passed on. */
@@ -41,7 +44,7 @@ async function inParallel<Item>(items: readonly Item[], work: (item: Item) => Pr
   await Promise.all(workers);
 }
 
-/** Puts the labelled cases before one seat as the witness, and records its score in the journal. */
+/** Puts the labelled cases before one seat, and records its score in the journal. */
 export function drillSeat({ seat, cases: wanted, signal, onProgress, ...place }: SeatDrillOptions): Promise<SeatDrill> {
   const planned = loadCases(wanted);
   return withJournal(place, async (openJournal, project) => {
@@ -51,22 +54,26 @@ export function drillSeat({ seat, cases: wanted, signal, onProgress, ...place }:
     const picker = new ModelPicker({ settings, stateFolder: dirname(journal.path), root, signal });
     const { family, description } = picker.open(seat);
     const done: CaseResult[] = [];
-    const run = async (next: WitnessCase): Promise<void> => {
+    const run = async (next: SeatCase): Promise<void> => {
       signal?.throwIfAborted();
       onProgress?.(`Drilling ${seat}: ${done.length} of ${planned.length} cases done`);
       done.push(await runCase(next, picker.open(seat)));
     };
     await inParallel(planned.slice(0, TRIAL_CASES), run);
     if (done.some(({ hasReplied }) => hasReplied)) await inParallel(planned.slice(TRIAL_CASES), run);
-    const cases = planned.flatMap(({ id }) => done.filter((result) => result.id === id));
+    const plannedFor = (role: DrilledRole): SeatCase[] => planned.filter((one) => one.role === role);
+    const doneFor = (role: DrilledRole): CaseResult[] =>
+      plannedFor(role).flatMap(({ id }) => done.filter((result) => result.id === id));
+    const [cases, reviews] = [doneFor('witness'), doneFor('review')];
     const drill: SeatDrill = {
       version: 1,
       seat,
       family,
       description,
       ...scoreOf(cases),
-      planned: planned.length,
+      planned: plannedFor('witness').length,
       cases,
+      review: reviews.length > 0 ? { ...scoreOf(reviews), cases: reviews } : undefined,
     };
     return journal.append('seat-drill', seat, drill).body;
   });

@@ -18,25 +18,27 @@ export function sortAttacks({ dossier, rounds }: Debate, shown: readonly PromptD
   const sorted: Omit<Attacks, 'hasAnswered'> = { attacks: [], repeats: [], invalid: [] };
   const earlier = rounds.flatMap(({ advocate }) => advocate?.attacks ?? []);
   const sources = citable(shown);
-  for (const { severity, says, citations: claimed, repeats } of given.attacks) {
+  for (const { severity, says, citations: claimed, repeats, isBreach } of given.attacks) {
     const confirmed = claimed.map((citation) => confirmCitation(sources, citation));
     const unfound = claimed[confirmed.indexOf(undefined)];
-    const [name] = inventedNames(shown, says);
     const why =
       (claimed.length === 0 && 'it cites nothing') ||
-      (unfound && `its quote is not in ${JSON.stringify(unfound.exhibit)}`) ||
-      (name && `it names ${name}, which it was not shown`);
-    if (why) {
+      (unfound && `its quote is not in ${JSON.stringify(unfound.exhibit)}`);
+    // That a grave attack still applies needs no new evidence, and must not be lost for a slip in it.
+    const standing = earlier.find((one) => one.id === repeats?.trim() && isGrave(one));
+    if (why && !standing) {
       sorted.invalid.push({ says, why });
       continue;
     }
     const cited = claimed.map(({ exhibit: document }) => document.trim().replace(/^"(.*)"$/, '$1'));
-    const rules = (dossier?.rules ?? []).map(({ id }) => id).filter((id) => cited.includes(id));
-    const attack = { by: 'advocate' as const, severity, says, citations: confirmed.flatMap((one) => one ?? []), rules };
+    const rules = (dossier?.rules ?? []).map(({ id }) => id).filter((id) => isBreach !== false && cited.includes(id));
+    const citations = confirmed.flatMap((one) => one ?? []);
+    const unseen = [...new Set(inventedNames(shown, says))];
+    const attack = { by: 'advocate' as const, severity, says, citations, rules, ...(unseen.length > 0 && { unseen }) };
     const same = [...earlier, ...sorted.attacks].find(
       (one) => (one.id === repeats?.trim() || saysTheSame(one.says, says)) && addsNothing(attack, one),
     );
-    if (same) sorted.repeats.push({ says, of: same.id });
+    if (same) sorted.repeats.push({ says, of: same.id, citations });
     else sorted.attacks.push({ id: `A${rounds.length}.${sorted.attacks.length + 1}`, ...attack });
   }
   const hasRead = given.attacks.length === 0 && (given.examined ?? []).some((one) => confirmCitation(sources, one));

@@ -18,7 +18,7 @@ async function showDossier(idea: string, cwd: string | undefined, flags: GrillFl
   const { dossierFor } = await import('./grill.ts');
   const { formatDossier } = await import('./dossier/text.ts');
   const dossier = await inSession(({ signal, onProgress }) =>
-    dossierFor(idea, { cwd, static: flags.static, signal, onProgress }),
+    dossierFor(idea, { cwd, static: flags.static, seats: flags.seat, signal, onProgress }),
   );
   print(flags.format === 'json' ? formatJson(dossier) : formatDossier(dossier, paintFor(process.stdout)));
 }
@@ -32,7 +32,7 @@ export function addGrill(program: Command): void {
     )
     .argument('[idea...]', 'the idea, or the path of a plan or of a Spec Kit or OpenSpec spec')
     .addOption(
-      new Option('--dossier', 'only print what is known of the project; needs no model').conflicts([
+      new Option('--dossier', 'only print what is known of the project; asks no model without --seat').conflicts([
         'resume',
         'answer',
         'quick',

@@ -15,7 +15,7 @@ import type { Grilling } from './store.ts';
 
 export interface Concluded extends GrillResult {
   files: { markdown: string; json: string };
-  contract?: { file: string; code: string; isSigned: boolean };
+  contract?: { file: string; code: string; isSigned: boolean; isSignedNow?: boolean };
   /** The entries that the person let into the constitution just now. */
   learned?: { file: string; ids: string[] };
 }
@@ -53,14 +53,14 @@ function writeFiles(folder: string, result: GrillResult, markdown: string, draft
 /** Writes the result and the draft contract, and asks for the two things that only a person can give. */
 export async function conclude(
   project: Project,
-  { opening: { id, idea }, debate }: Grilling,
+  { opening: { id, idea }, debate, result: recorded }: Grilling,
   ending: Ending,
   { out, markdownOf, onResult, consent }: Conclusion,
 ): Promise<Concluded> {
   const journal = project.journal();
-  const result = resultOf(id, idea, debate, ending);
+  const result = recorded ?? resultOf(id, idea, debate, ending);
   journal.transaction(() => journal.latest('grill-result', id) ?? journal.append('grill-result', id, result));
-  const draft = isKill(ending) ? undefined : contractText(id, idea, debate);
+  const draft = isKill(ending) ? undefined : contractText(result, debate);
   const stem = writeFiles(out ?? join(project.stateFolder, 'grills'), result, markdownOf(result), draft);
   const concluded: Concluded = { ...result, files: { markdown: `${stem}.md`, json: `${stem}.json` } };
   onResult?.(result);
@@ -70,9 +70,10 @@ export async function conclude(
     const request = requestFor(journal, signatureFinding(parseContract(readFileSync(file, 'utf8'), file), 'block'));
     // By this a draft still needs its signature once the key that says so has been taken out of it.
     if (journal.latest('draft', file)?.body.code !== request.code) journal.append('draft', file, request);
-    if (!approvalOf(journal, request.fingerprint) && (await person?.sign(request)))
-      recordApproval(journal, request, 'terminal');
-    concluded.contract = { file, code: request.code, isSigned: approvalOf(journal, request.fingerprint) !== undefined };
+    const wasSigned = approvalOf(journal, request.fingerprint) !== undefined;
+    const isSignedNow = (!wasSigned && (await person?.sign(request))) || undefined;
+    if (isSignedNow) recordApproval(journal, request, 'terminal');
+    concluded.contract = { file, code: request.code, isSigned: wasSigned || isSignedNow === true, isSignedNow };
   }
   const lessons: string[] = [];
   for (const lesson of result.lessons) if (await person?.learn(lesson)) lessons.push(lesson);

@@ -1,14 +1,11 @@
 import { stringify } from 'yaml';
 import type * as z from 'zod/mini';
 import type { Proof } from '../../checks/contract/proof.ts';
-import type { OpenChange } from '../../engine/open-change.ts';
-import { withSandbox } from '../../engine/open-sandbox.ts';
-import type { VerifyOptions } from '../../engine/options.ts';
-import { proofOf } from '../../engine/proofs.ts';
 import type { DRAFT } from './prompts.ts';
 import type { Debate, Draft } from './protocol/debate.ts';
+import type { GrillResult } from './protocol/result.ts';
 
-export function tidyDraft({ allow, mayChangeTests, criteria }: z.output<typeof DRAFT.schema>): Draft {
+export function tidyDraft({ subject, allow, mayChangeTests, criteria }: z.output<typeof DRAFT.schema>): Draft {
   const taken = new Set<string>();
   const unique = (id: string): string => {
     let free = id;
@@ -17,6 +14,8 @@ export function tidyDraft({ allow, mayChangeTests, criteria }: z.output<typeof D
     return free;
   };
   return {
+    version: 2,
+    subject: subject?.replace(/\s+/g, ' ').trim() || undefined,
     allow,
     mayChangeTests: mayChangeTests ?? [],
     criteria: criteria.map(({ id, says, run, failsBefore }) => ({
@@ -28,45 +27,49 @@ export function tidyDraft({ allow, mayChangeTests, criteria }: z.output<typeof D
   };
 }
 
-/** Nobody has signed these commands yet, so they run in a sealed sandbox or not at all. */
-export async function prove(
-  opened: OpenChange,
-  { criteria }: Draft,
-  options: Pick<VerifyOptions, 'static' | 'signal' | 'onProgress'>,
-): Promise<Proof[]> {
-  const due = criteria.flatMap(({ id, run, failsBefore }) => (run && failsBefore ? { id, run } : []));
-  if (due.length === 0) return [];
-  return withSandbox(opened, options, async (sandbox) => {
-    const proofs: Proof[] = [];
-    const whyNot = options.static ? '--static runs nothing' : await sandbox.whyNotSealed();
-    for (const { id, run } of due)
-      proofs.push(
-        whyNot
-          ? { id, result: 'unproved', says: `was not run: ${whyNot}` }
-          : await proofOf(sandbox, opened.taken.change.tree, { id, run }),
-      );
-    return proofs;
-  });
+/** What the debate agreed on, for the worker and the witness. */
+function agreedIn({ plan, rejectedAlternatives, acceptedRisks, survivingObjections }: GrillResult): object {
+  const ifAny = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
+  return {
+    plan: plan && [plan.design, ...plan.behaviour.map((text) => `Expected: ${text}`)].join('\n'),
+    rejected: ifAny(rejectedAlternatives),
+    acceptedRisks: ifAny([
+      ...acceptedRisks.map(({ says }) => says),
+      ...survivingObjections.map(({ says }) => `Not settled: ${says}`),
+    ]),
+  };
 }
 
-/** The task is the person's words and no model's. */
-export function contractText(id: string, idea: string, { rounds, drafts }: Debate): string | undefined {
-  const { draft, proofs = [] } = drafts.at(-1) ?? {};
+/** The task is the person's words and no model's. A criterion that cannot run is left to their eye. */
+export function contractText(result: GrillResult, { rounds, drafts }: Debate): string | undefined {
+  const { draft, proofs = [], trial } = drafts.at(-1) ?? {};
   if (!draft) return undefined;
+  const isCurrent = draft.version !== undefined;
   const said = rounds.flatMap(({ turns }) => turns).filter(({ is }) => is === 'concern');
-  const holdsAlready = (name: string): boolean => proofs.some((proof) => proof.id === name && proof.result === 'holds');
-  return stringify(
+  const resultOf = (name: string): Proof['result'] | undefined => proofs.find(({ id }) => id === name)?.result;
+  const text = stringify(
     {
       version: 1,
-      grill: id,
-      task: [idea, ...said.map(({ asked, text }) => `(${asked}) ${text}`)].join('\n\n'),
+      grill: result.id,
+      task: [result.idea, ...said.map(({ asked, text }) => (isCurrent ? text : `(${asked}) ${text}`))].join('\n\n'),
+      ...(isCurrent && agreedIn(result)),
+      subject: draft.subject,
       allow: draft.allow,
       mayChangeTests: draft.mayChangeTests.length > 0 ? draft.mayChangeTests : undefined,
-      criteria: draft.criteria.map((one) => ({
-        ...one,
-        failsBefore: (one.failsBefore && !holdsAlready(one.id)) || undefined,
-      })),
+      criteria: draft.criteria.map((one) =>
+        resultOf(one.id) === 'cannot-run'
+          ? { id: one.id, says: one.says }
+          : { ...one, failsBefore: (one.failsBefore && resultOf(one.id) !== 'holds') || undefined },
+      ),
     },
     { lineWidth: 0 },
   );
+  // Whoever signs later, with `readback approve`, sees only this text.
+  const warnings = [
+    ...proofs.flatMap(({ id, result: found, says }) =>
+      found === 'cannot-run' || found === 'fails-early' ? `${id} ${says}` : [],
+    ),
+    ...(trial?.result === 'passes' ? [trial.says] : []),
+  ];
+  return `${warnings.map((warning) => `# Warning: ${warning.replace(/[\s\p{Cc}]+/gu, ' ')}\n`).join('')}${text}`;
 }

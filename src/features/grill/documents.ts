@@ -1,5 +1,7 @@
 import { linesOf, type PromptDocument } from '../../services/models/prompt-document.ts';
-import type { Debate, Objection, Plan, Round } from './protocol/debate.ts';
+import type { Debate, Objection, Plan, Round, Turn } from './protocol/debate.ts';
+import { rulingOn } from './protocol/objections.ts';
+import { sourceOf } from './text/steps.ts';
 
 /** What models said is no evidence. */
 const UNCITABLE = ['debate', 'due'];
@@ -15,10 +17,26 @@ function planLines({ design, files, risks, behaviour }: Plan): string[] {
   return [design, ...list('File', files), ...list('Risk', risks), ...list('Behaviour', behaviour)];
 }
 
-export function objectionLine({ id, by, severity, says, rules }: Objection): string {
+function objectionLine({ id, by, severity, says, rules }: Objection): string {
   const kind =
     by === 'person' ? "the person's concern" : [severity, ...rules.map((rule) => `breaches ${rule}`)].join(', ');
   return `${id} (${kind}): ${says}`;
+}
+
+const RULINGS: Partial<Record<Turn['is'], string>> = {
+  upholds: 'The person has ruled that the plan must change to meet it.',
+  waives: 'The person accepts this risk.',
+};
+
+/** An objection with all that it rests on, for whoever must answer or rule on it. */
+export function dueLines({ rounds }: Debate, objection: Objection): string[] {
+  const { id, citations, unseen } = objection;
+  return [
+    objectionLine(objection),
+    ...citations.map((one) => `  It cites ${sourceOf(one)}: ${one.quote.replace(/\n/g, '\n    ')}`),
+    ...(unseen ? [`  Not found in the project or the plan: ${unseen.join(', ')}`] : []),
+    ...[RULINGS[rulingOn(rounds, id) ?? 'nothing'] ?? []].flat().map((text) => `  ${text}`),
+  ];
 }
 
 function roundLines({ number, advocate, defences, turns, concerns, syntheses }: Round, isOver: boolean): string[] {
@@ -26,13 +44,14 @@ function roundLines({ number, advocate, defences, turns, concerns, syntheses }: 
   return [
     `Round ${number}`,
     ...(advocate?.attacks ?? []).map(objectionLine),
+    ...(advocate?.repeats ?? []).map(({ of, says }) => `The advocate repeats ${of}: ${says}`),
     ...defences
       .flat()
       .map(({ id, concedes, says }) => `The proposer ${concedes ? 'concedes' : 'disputes'} ${id}: ${says}`),
     ...turns.flatMap(({ asked, text, is, reply }) => {
       if (is === 'question')
         return [`The person asks: ${text}`, ...(reply ? [`The proposer answers: ${reply.says}`] : [])];
-      return is === 'concern' ? `To "${asked}" the person says: ${text}` : [];
+      return is === 'nothing' ? [] : `To "${asked}" the person says: ${text}`;
     }),
     ...concerns.map(objectionLine),
     ...dispositions.map(({ id, outcome, says }) => `The synthesizer calls ${id} ${outcome}: ${says}`),

@@ -1,22 +1,22 @@
 import { resolve } from 'node:path';
 import { ReadbackError } from '../../core/errors.ts';
+import type { Roles } from '../../core/seat.ts';
 import { isSameFamily, type Seat } from '../../core/seat.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { listOf } from '../../core/words.ts';
-import type { Dossier } from '../../engine/inquiry/dossier.ts';
-import { lookUp } from '../../engine/inquiry/look-up.ts';
 import { type OpenChange, pendingEditNotices, withOpenChange } from '../../engine/open-change.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
+import { requireSeatsInForce } from '../../engine/seat-settings.ts';
 import { ModelPicker } from '../../services/models/picker.ts';
 import { withProject } from '../../services/project.ts';
 import { type Concluded, type Conclusion, conclude } from './conclude.ts';
-import { prove } from './contract.ts';
+import type { Dossier } from './dossier/dossier.ts';
 import { readIdea } from './dossier/idea.ts';
-import { buildDossier } from './dossier/index.ts';
-import { type Question, readAnswer } from './protocol/answers.ts';
+import type { CodeOptions } from './model-code.ts';
+import { choicesOf, type Question, readAnswer } from './protocol/answers.ts';
 import type { Debate, GrillEvent } from './protocol/debate.ts';
-import { nextStep } from './protocol/protocol.ts';
-import { hear, ROLE_OF, type Role } from './roles.ts';
+import type { Role } from './roles.ts';
+import { scoutedDossier, takeStep } from './steps.ts';
 import { Grilling, listGrillings } from './store.ts';
 
 const LONGEST_ANSWER = 20_000;
@@ -37,10 +37,11 @@ export interface GrillOptions
   ask?(question: Question): Promise<string | undefined>;
   onOpen?(grilling: Grilling, notices: string[]): void;
   onStep?(event: GrillEvent, debate: Debate): void;
+  onNotice?(text: string): void;
 }
 
 export type Grilled = { version: 1; id: string } & (
-  | { status: 'waiting'; question: string; rounds: Debate['rounds'] }
+  | { status: 'waiting'; question: string; choices: string[]; rounds: Debate['rounds'] }
   | { status: 'unknown'; unknown: Unknown }
   | ({ status: 'ended' } & Concluded)
 );
@@ -48,7 +49,7 @@ export type Grilled = { version: 1; id: string } & (
 async function openGrilling(
   { project, reader }: OpenChange,
   options: GrillOptions,
-  check: (seats: string[]) => void,
+  check: (seats: string[]) => Promise<void>,
 ): Promise<Grilling> {
   const journal = project.journal();
   if (options.resume !== undefined) return new Grilling(journal, options.resume);
@@ -71,20 +72,17 @@ async function openGrilling(
   if (same) return new Grilling(journal, same.id);
   if (options.answer !== undefined) throw new ReadbackError('No question waits on this idea. Drop --answer.');
   const seats = options.seats ?? [];
-  check(seats);
+  await check(seats);
   return Grilling.begin(journal, { idea, source, worktree, isQuick, seats });
 }
 
-function seatFor(
-  picker: ModelPicker,
-  { settings: { roles } }: OpenChange,
-  [first, second]: string[],
-  role: Role,
-): Seat {
-  const proposer = picker.open(first ?? roles.proposer);
-  if (role === 'proposer') return proposer;
-  if (role === 'advocate') return picker.open(second ?? roles.advocate ?? first, proposer.family);
-  return picker.open(first ?? roles.synthesizer ?? roles.proposer);
+/** Undefined where Readback chooses. */
+function namesFor(roles: Roles, [first, second]: string[]): Record<Role, string | undefined> {
+  return {
+    proposer: first ?? roles.proposer,
+    advocate: second ?? roles.advocate ?? first,
+    synthesizer: first ?? roles.synthesizer ?? roles.proposer,
+  };
 }
 
 function noticesOn(opened: OpenChange, { dossier }: Debate, seat: (role: Role) => Seat, hasSeat: boolean): string[] {
@@ -108,46 +106,60 @@ async function readReply(opened: OpenChange, question: Question, text: string): 
   return readAnswer(question, await opened.reader.masker.mask(text));
 }
 
-async function drive(opened: OpenChange, options: GrillOptions): Promise<Grilled> {
-  const { project, settings, taken } = opened;
-  const { signal, onProgress } = options;
-  const picker = new ModelPicker({
+function pickerFor({ project, settings }: OpenChange, { signal, onProgress }: CodeOptions): ModelPicker {
+  return new ModelPicker({
     settings,
     stateFolder: project.stateFolder,
     root: project.repository.root,
     signal,
     onProgress,
   });
-  const grilling = await openGrilling(opened, options, (names) => names.map((name) => picker.open(name)));
-  const {
-    opening: { id, idea },
-    debate,
-  } = grilling;
+}
+
+/** Records the answer that came with the call. Where no question waits, only a kill can be one. */
+async function givenAnswer(
+  opened: OpenChange,
+  { next: step, opening: { id } }: Grilling,
+  answer: string,
+): Promise<GrillEvent> {
+  const question: Question = 'question' in step ? step : { type: 'decide', question: '', mayExtend: false };
+  const event = await readReply(opened, question, answer);
+  if (event && ('question' in step || (event.type === 'kill' && step.type !== 'end'))) return event;
+  if (!('question' in step))
+    throw new ReadbackError(`No question waits in ${id}. Run \`readback grill --resume ${id}\` without --answer.`);
+  const how =
+    step.type === 'ask'
+      ? `a number (${choicesOf(step).join('; ')}), or say in a sentence what is wrong`
+      : 'one of those words';
+  throw new ReadbackError(`${step.question} Answer with ${how}.`);
+}
+
+async function drive(opened: OpenChange, options: GrillOptions): Promise<Grilled> {
+  const { project, settings } = opened;
+  const picker = pickerFor(opened, options);
+  const requireSeats = (seats: string[]): Promise<void> =>
+    requireSeatsInForce(opened, ({ roles }) => Object.values(namesFor(roles, seats)));
+  const grilling = await openGrilling(opened, options, async (names) => {
+    await requireSeats(names);
+    for (const name of names) picker.open(name);
+  });
+  const { id } = grilling.opening;
+  const { debate } = grilling;
   const seats = options.seats ?? grilling.opening.seats;
-  const seat = (role: Role): Seat => seatFor(picker, opened, seats, role);
+  if (grilling.next.type !== 'end') await requireSeats(seats);
+  const names = namesFor(settings.roles, seats);
+  const seat = (role: Role): Seat =>
+    picker.open(names[role], role === 'advocate' ? picker.open(names.proposer).family : undefined);
   const save = (event: GrillEvent): void => {
     grilling.save(event);
     options.onStep?.(event, debate);
   };
-  options.onOpen?.(
-    grilling,
-    noticesOn(opened, debate, seat, picker.settingsOf(seats[0] ?? settings.roles.proposer) !== undefined),
-  );
-  if (options.answer !== undefined) {
-    const step = nextStep(debate);
-    const question: Question = 'question' in step ? step : { type: 'decide', question: '', mayExtend: false };
-    const event = await readReply(opened, question, options.answer);
-    if ('question' in step ? !event : event?.type !== 'kill' || step.type === 'end')
-      throw new ReadbackError(
-        'question' in step
-          ? `${step.question} Answer with one of those words.`
-          : `No question waits in ${id}. Run \`readback grill --resume ${id}\` without --answer.`,
-      );
-    if (event) save(event);
-  }
+  options.onOpen?.(grilling, noticesOn(opened, debate, seat, picker.settingsOf(names.proposer) !== undefined));
+  if (options.answer !== undefined) save(await givenAnswer(opened, grilling, options.answer));
+
   for (;;) {
-    signal?.throwIfAborted();
-    const step = nextStep(debate);
+    options.signal?.throwIfAborted();
+    const step = grilling.next;
     if (step.type === 'end') {
       const out = options.out === undefined ? undefined : resolve(options.cwd ?? '.', options.out);
       return { status: 'ended', ...(await conclude(project, grilling, step.ending, { ...options, out })) };
@@ -155,27 +167,18 @@ async function drive(opened: OpenChange, options: GrillOptions): Promise<Grilled
     if ('question' in step) {
       const text = await options.ask?.(step);
       if (text === undefined)
-        return { version: 1, id, status: 'waiting', question: step.question, rounds: debate.rounds };
+        return {
+          version: 1,
+          id,
+          status: 'waiting',
+          question: step.question,
+          choices: choicesOf(step),
+          rounds: debate.rounds,
+        };
       const event = await readReply(opened, step, text);
       if (event) save(event);
-    } else if (step.type === 'dossier') {
-      save({
-        type: 'dossier',
-        dossier: await buildDossier(opened, idea, { runsTests: !options.static, signal, onProgress }),
-      });
-    } else if (step.type === 'prove') {
-      const draft = debate.drafts.at(-1)?.draft;
-      save({ type: 'prove', proofs: draft ? await prove(opened, draft, options) : [] });
     } else {
-      const role = ROLE_OF[step.type];
-      const filling = seat(role);
-      onProgress?.(`Asking the ${role}, ${filling.name}`);
-      const { event, failure } = await hear(step.type, {
-        idea,
-        debate,
-        seat: filling,
-        lookUp: (request) => lookUp(opened, taken.change.tree, request),
-      });
+      const { event, failure } = await takeStep(step.type, { opened, grilling, seat, options });
       save(event);
       if (failure) return { version: 1, id, status: 'unknown', unknown: failure };
     }
@@ -189,10 +192,15 @@ export function grill(options: GrillOptions): Promise<Grilled> {
 
 export function dossierFor(
   idea: string,
-  options: Pick<GrillOptions, 'cwd' | 'home' | 'static' | 'signal' | 'onProgress'>,
+  options: Pick<GrillOptions, 'cwd' | 'home' | 'static' | 'seats' | 'signal' | 'onProgress'>,
 ): Promise<Dossier> {
   const { text } = readIdea(idea, options.cwd ?? '.');
   return withProject(options, (project) =>
-    withOpenChange(project, (opened) => buildDossier(opened, text, { ...options, runsTests: !options.static })),
+    withOpenChange(project, async (opened) => {
+      const [name] = options.seats ?? [];
+      if (name !== undefined) await requireSeatsInForce(opened, () => [name]);
+      const scout = name === undefined ? undefined : pickerFor(opened, options).open(name);
+      return scoutedDossier(opened, await opened.reader.masker.mask(text), scout, options);
+    }),
   );
 }

@@ -6,7 +6,6 @@ import { unknownSchema } from '../../presentation/schemas/result.ts';
 import type { Paint } from '../../presentation/text/terminal.ts';
 import { readIdea } from './dossier/idea.ts';
 import { type Grilled, grill } from './grill.ts';
-import { nextStep } from './protocol/protocol.ts';
 import type { Grilling } from './store.ts';
 import { grillMarkdown } from './text/markdown.ts';
 import { formatResult } from './text/result.ts';
@@ -15,8 +14,7 @@ import { formatStep, recap } from './text/steps.ts';
 const unpainted: Paint = (_, text) => text;
 
 /** A call that is sent twice must not answer the next question too. */
-function requirePending({ debate }: Grilling, question: string | undefined): void {
-  const step = nextStep(debate);
+function requirePending({ next: step }: Grilling, question: string | undefined): void {
   if ('question' in step && step.question !== question?.trim())
     throw new ReadbackError(
       `Nothing was recorded. The pending question is "${step.question}" Give it as \`question\`, with the person's answer to it.`,
@@ -25,7 +23,7 @@ function requirePending({ debate }: Grilling, question: string | undefined): voi
 
 function nextAfter(grilled: Grilled): string {
   if (grilled.status === 'waiting')
-    return 'Show the person `forThePerson`, ask them `question`, and wait. Then call grill with id, question and their exact words as answer. They may ask a question instead, or say "kill".';
+    return 'Show the person `forThePerson`, ask them `question` with its `choices`, and wait. Then call grill with id, question and their exact words as answer. They may ask a question instead, or say "kill".';
   if (grilled.status === 'unknown') return 'Every finished step is saved. Call grill with this id to go on.';
   const { contract } = grilled;
   return contract && !contract.isSigned
@@ -52,6 +50,7 @@ export const grillTool = defineTool({
     status: z.enum(['waiting', 'ended', 'unknown']),
     forThePerson: z.string().describe("What happened since the last answer. It holds models' words."),
     question: z.string().optional(),
+    choices: z.array(z.string()).optional().describe('The person may answer with the number of one.'),
     decision: z.enum(['stands', 'best-available', 'not-grilled', 'killed']).optional(),
     files: z.object({ markdown: z.string(), json: z.string() }).optional(),
     contract: z.object({ file: z.string(), isSigned: z.boolean() }).optional(),
@@ -71,6 +70,9 @@ export const grillTool = defineTool({
       onOpen(grilling, notices) {
         if (answer === undefined) shown = `${notices.join('\n')}\n${recap(grilling, unpainted)}`;
         else requirePending(grilling, question);
+      },
+      onNotice(notice) {
+        shown += `${notice}\n`;
       },
       onStep(event, debate) {
         shown += formatStep(event, debate, unpainted);

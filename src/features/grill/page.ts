@@ -22,7 +22,7 @@ import type { Objection, Plan, Round, Turn } from './protocol/debate.ts';
 import { nextStep } from './protocol/protocol.ts';
 import type { GrillResult, Settled } from './protocol/result.ts';
 import { Grilling } from './store.ts';
-import { DECISION_WORDS } from './text/result.ts';
+import { criteriaLines, DECISION_WORDS } from './text/result.ts';
 
 const RECENT = 20;
 const LONGEST_TITLE = 160;
@@ -101,7 +101,7 @@ function roundHtml({ number, plan, advocate, defences, turns, concerns, synthese
   const attacks = advocate && [
     advocate.attacks.map((attack) => objectionHtml(attack, defenceOf(attack))),
     advocate.attacks.length === 0 && paragraph(none),
-    advocate.repeats.map(({ of, says }) => paragraph(`Not new, as ${of} said it: ${says}`, 'text dim')),
+    advocate.repeats.map(({ of, says }) => paragraph(`${of} is said to apply still: ${says}`, 'text dim')),
     advocate.invalid.map(({ why, says }) => paragraph(`Thrown out, as ${why}: ${says}`, 'text dim')),
   ];
   const synthesis = syntheses.at(-1);
@@ -135,7 +135,7 @@ function resultHtml(result: GrillResult): Part {
     ['Rejected', result.rejectedAlternatives.map((text) => paragraph(text))],
     ['Accepted risks', settled(result.acceptedRisks)],
     ['Still objected', settled(result.survivingObjections)],
-    ['Criteria', result.proofs.map(({ id, says }) => paragraph(`${id} ${says}`))],
+    ['Criteria', criteriaLines(result).map((text) => paragraph(text))],
     ['Lessons', result.lessons.map((text) => paragraph(text))],
   ]);
   const plan = result.plan && result.decision !== 'killed' && planHtml(result.plan);

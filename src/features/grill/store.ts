@@ -4,7 +4,8 @@ import { slugOf } from '../../core/words.ts';
 import type { Journal } from '../../services/journal/journal.ts';
 import { citationsOf } from '../../services/journal/tally.ts';
 import type { Debate, GrillEvent } from './protocol/debate.ts';
-import { advance, replay } from './protocol/protocol.ts';
+import type { Step } from './protocol/protocol.ts';
+import { advance, nextStep, replay } from './protocol/protocol.ts';
 import type { GrillResult } from './protocol/result.ts';
 
 const MOST_LISTED = 200;
@@ -54,6 +55,16 @@ export class Grilling {
     this.debate = replay(opening.isQuick, this.events);
     this.#journal = journal;
     this.#lastEntry = entries[0]?.id;
+  }
+
+  /** As it was recorded, by the rules of the release that ended it. */
+  get result(): GrillResult | undefined {
+    return this.#journal.latest('grill-result', this.opening.id)?.body;
+  }
+
+  get next(): Step {
+    const ending = this.result?.ending;
+    return ending ? { type: 'end', ending } : nextStep(this.debate);
   }
 
   static begin(journal: Journal, opening: Omit<Opening, 'version' | 'id'>): Grilling {

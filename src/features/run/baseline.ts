@@ -3,7 +3,7 @@ import { patternFinder } from '../../core/globs.ts';
 import { describeTests } from '../../engine/baseline.ts';
 import { type OpenChange, withOpenChange } from '../../engine/open-change.ts';
 import { withSandbox } from '../../engine/open-sandbox.ts';
-import { proofOf } from '../../engine/proofs.ts';
+import { proofFrom, runBeforeWork } from '../../engine/proofs.ts';
 import { GitTree } from '../../platform/git/tree.ts';
 import { rulesOf, type StepContext, sandboxOptionsOf } from './pinned.ts';
 import type { Baseline, RunSpec } from './protocol/run.ts';
@@ -22,7 +22,11 @@ export function measureBaseline({ project, signal, onLive }: StepContext, spec: 
     );
     if (due.length > 0)
       await withSandbox(opened, options, async (sandbox) => {
-        for (const criterion of due) proofs.push(await proofOf(sandbox, tree, criterion));
+        for (const criterion of due) {
+          const run = await runBeforeWork(sandbox, tree, criterion);
+          if (criterion.hidden) sandbox.forget([run]);
+          proofs.push(proofFrom(criterion.id, run));
+        }
       });
     if (proofs.some(({ result }) => result === 'holds')) return { proofs, tests: [] };
     const paths = await new GitTree(opened.objects, tree).paths();

@@ -27,6 +27,13 @@ export function addRun(program: Command): void {
     .option('--task <text>', 'your words, as a quick contract')
     .option('--allow <path>', 'a path that --task may change; repeat it for more', repeated)
     .option('--worker <seat>', 'who does the work')
+    .addOption(
+      new Option('--subject <text>', "the merged commit's subject; with --resume, for work that waits").conflicts([
+        'list',
+        'cancel',
+        'clean',
+      ]),
+    )
     .option('--jobs <count>', 'how many workers at once (default: 1)', positiveInteger)
     .option('--attempts <count>', 'how many tries a worker gets (default: 3)', positiveInteger)
     .option('--timeout <time>', 'for each try (default: 30m)', durationOption)
@@ -42,7 +49,11 @@ export function addRun(program: Command): void {
     .option('--remote <name>', 'the git remote that those machines share (default: origin)')
     .option('--detach', 'do not wait for runs on Temporal')
     .addOption(mode('resume', 'go on with runs that were cut off, or that you have answered'))
-    .addOption(new Option('--decline <reason>', 'say no to a proposal, and go on').implies({ resume: true }))
+    .addOption(
+      new Option('--decline <reason>', 'send verified work back with your words, or say no to a proposal').implies({
+        resume: true,
+      }),
+    )
     .addOption(mode('list', 'list the runs, or show the named ones'))
     .addOption(mode('cancel', 'end the named runs, and keep their work'))
     .addOption(mode('clean', 'discard the worktrees and the work of runs that are over'))

@@ -6,8 +6,9 @@ import { SEAT_AGENT_IDS, SEAT_AGENTS, titlesOf } from '../../agents/list.ts';
 import { signatureFinding } from '../../checks/contract/signature.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { patternFinder } from '../../core/globs.ts';
-import { listOf, shorten, slugOf } from '../../core/words.ts';
+import { listOf, shorten, slugOf, wholeWords } from '../../core/words.ts';
 import { type OpenChange, pendingEditNotices } from '../../engine/open-change.ts';
+import { requireSeatsInForce } from '../../engine/seat-settings.ts';
 import { currentBranch } from '../../platform/git/refs.ts';
 import { openRepository } from '../../platform/git/repository.ts';
 import { GitTree, toContent } from '../../platform/git/tree.ts';
@@ -18,13 +19,16 @@ import { parseContract } from '../../services/settings/schema.ts';
 import { findSeat, seatNames } from '../../services/settings/seat-names.ts';
 import { type Contract, SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { describeWorker, obstacleToWork } from '../../services/workers/index.ts';
+import { checkedSubject, LONGEST_BODY, subjectFrom } from './commit-message.ts';
 import type { RunSpec } from './protocol/run.ts';
 
 const DEFAULT_ATTEMPTS = 3;
 const DEFAULT_TIMEOUT_SECONDS = 1800;
 
 export interface Definition
-  extends Partial<Pick<RunSpec, 'worker' | 'attempts' | 'timeoutSeconds' | 'witness' | 'review' | 'fresh'>> {
+  extends Partial<
+    Pick<RunSpec, 'worker' | 'subject' | 'attempts' | 'timeoutSeconds' | 'witness' | 'review' | 'fresh'>
+  > {
   cwd?: string;
   /** Paths of contracts. */
   contracts: string[];
@@ -147,19 +151,26 @@ export async function defineRuns(
   const allow = definition.allow?.map((pattern) => fromTop(root, definition.cwd ?? '.', pattern));
   if (definition.task !== undefined)
     contracts.push(parseContract(stringify({ task: definition.task, allow }), '--task'));
+  await requireSeatsInForce(opened, ({ roles }) => [
+    definition.worker ?? roles.worker,
+    ...(definition.witness || roles.witness ? [roles.witness] : []),
+    ...(definition.review ? [roles.reviewers[0], ...roles.reviewers.slice(1)] : roles.reviewers),
+  ]);
   const worker = chooseWorker(opened, definition);
   const pending = pendingEditNotices(opened);
   const settingsText = (await (pending.length > 0 ? reader.before : reader.after).read(SETTINGS_FILE)) ?? '';
   const specs: RunSpec[] = [];
-  for (const { text, path, folder, task, criteria } of contracts) {
-    const title = shorten(
-      await reader.masker.mask((task ?? `Meet ${listOf(criteria.map(({ id }) => id))}`).split('\n')[0] ?? ''),
-      72,
-    );
+  for (const { text, path, folder, task, subject, criteria } of contracts) {
+    const request = await reader.masker.mask(task?.trim() ?? `Meet ${listOf(criteria.map(({ id }) => id))}`);
+    const title = shorten(request.split('\n')[0] ?? '', 72);
     specs.push({
       version: 1,
       id: `${slugOf(title) || 'run'}-${randomBytes(3).toString('hex')}`,
       title,
+      subject: await reader.masker.mask(
+        checkedSubject(definition.subject ?? subject ?? (subjectFrom(request) || title)),
+      ),
+      request: wholeWords(request, LONGEST_BODY),
       contract: { text, path, folder },
       settings: settingsText,
       base: change.base,

@@ -1,9 +1,10 @@
 import { isRunByAgent } from '../../services/approvals/presence.ts';
-import { type Request, recordApproval } from '../../services/approvals/requests.ts';
+import { endRequest, type Request, recordApproval } from '../../services/approvals/requests.ts';
 import type { Project } from '../../services/project.ts';
 import { discardWorktree } from './clean.ts';
+import { checkedSubject, retitle } from './commit-message.ts';
 import { liveLog } from './live-log.ts';
-import { askPerson, isWorthRetrying } from './person.ts';
+import { askPerson, declined, isWorthRetrying } from './person.ts';
 import type { LiveEvent } from './pinned.ts';
 import { blocksOf } from './protocol/protocol.ts';
 import { takeStep } from './steps.ts';
@@ -18,7 +19,20 @@ export interface Driving {
   signal?: AbortSignal;
   onLive?(id: string, event: LiveEvent): void;
   /** A person at a terminal, who is shown the run and asked. */
-  ask?(view: RunView, request: Request): Promise<boolean>;
+  ask?(view: RunView): Promise<Decision | undefined>;
+}
+
+export type Decision = { is: 'accept' | 'reject' } | { is: 'send-back' | 'retitle'; text: string };
+
+async function carryOut(project: Project, run: StoredRun, request: Request, decision: Decision): Promise<void> {
+  const journal = project.journal();
+  if (decision.is === 'accept') recordApproval(journal, request, 'terminal');
+  else if (decision.is === 'send-back') run.save(await declined(journal, run, decision.text, true));
+  else if (decision.is === 'retitle') await retitle(project, run, checkedSubject(decision.text));
+  else {
+    endRequest(journal, request, 'revoked');
+    run.save({ type: 'cancel' });
+  }
 }
 
 async function takeSteps(
@@ -96,8 +110,10 @@ export async function driveRuns(project: Project, runs: StoredRun[], jobs: numbe
   await Promise.all(lanes);
   for (const run of driving.ask && !isRunByAgent() ? runs : []) {
     let request = waiting.get(run);
-    while (request && (await driving.ask?.(viewOf(project, run), request))) {
-      recordApproval(project.journal(), request, 'terminal');
+    while (request) {
+      const decision = await driving.ask?.(viewOf(project, run));
+      if (!decision) break;
+      await carryOut(project, run, request, decision);
       request = await driveRun(project, run, driving);
     }
   }

@@ -1,4 +1,5 @@
 import type { HandIn } from '../../agents/worker/work.ts';
+import type { Evidence } from '../../checks/check.ts';
 import { SCOPE_RULES } from '../../checks/scope/rules.ts';
 import type { Report } from '../../core/verdict.ts';
 import { type JudgeOptions, judgeChange } from '../../engine/judge.ts';
@@ -6,6 +7,15 @@ import { withOpenChange } from '../../engine/open-change.ts';
 
 import { rulesOf, type StepContext, sandboxOptionsOf } from './pinned.ts';
 import type { Judgement, RunSpec, RunState } from './protocol/run.ts';
+
+/** The task, and what the person has said since. Words that an agent could have sent are not among them. */
+function wordsOfPerson(spec: RunSpec, { attempts }: RunState): Evidence['ask'] {
+  const since = attempts.flatMap(({ answer, sentBack }) => [
+    ...(answer?.isApproved ? [{ agent: answer.proposal.what }, 'Yes, do that.'] : []),
+    ...[answer, sentBack].flatMap((said) => (said?.isFromPerson && said.text) || []),
+  ]);
+  return since.length > 0 ? [rulesOf(spec).contract.task ?? '', ...since] : undefined;
+}
 
 /** With a hand-in it is the worker's attempt, which models may judge too. Without, it is the merged result. */
 export function judgeCommit(
@@ -20,7 +30,7 @@ export function judgeCommit(
   const options: JudgeOptions = {
     ...sandboxOptionsOf(spec),
     ...(handIn && !affected && { witness, review, worker }),
-    evidence: { handIn, affected },
+    evidence: { handIn, affected, ask: wordsOfPerson(spec, state) },
     records: ({ verdict }) => !affected || verdict === 'block',
     sparesModels: true,
     isChangeGiven: true,

@@ -4,10 +4,10 @@ import { commitTree, fastForward, isAncestor, treeOnTop } from '../../platform/g
 import { askGit, git } from '../../platform/git/git.ts';
 import { checkoutOf } from '../../platform/git/worktrees.ts';
 import type { Project } from '../../services/project.ts';
+import { commitMessage } from './commit-message.ts';
 import { judgeCommit } from './judge.ts';
 import { type Branch, runRef, type StepContext } from './pinned.ts';
 import type { Landing, Rebased, RunSpec, RunState } from './protocol/run.ts';
-import { commitMessage } from './work.ts';
 
 /** Puts the work on top of a branch that has moved, and judges that. Neither the branch nor a file is touched. */
 export async function rebaseWork(context: StepContext, spec: RunSpec, state: RunState, tip: string): Promise<Rebased> {
@@ -15,7 +15,7 @@ export async function rebaseWork(context: StepContext, spec: RunSpec, state: Run
   context.onLive({ kind: 'step', text: `${spec.branch} has moved, so the merged result is verified` });
   const { tree, conflicts } = await treeOnTop(root, state.attempts.at(-1)?.work.commit ?? spec.base, tip);
   if (conflicts.length > 0) return { tip, conflicts };
-  const commit = await commitTree(root, tree, tip, commitMessage(spec));
+  const commit = await commitTree(root, tree, tip, commitMessage(spec, state));
   await git(root, ['update-ref', `${runRef(spec.id)}-merged`, commit]);
   return { tip, commit, verdict: await judgeCommit(context, spec, state, { base: tip, head: commit }) };
 }

@@ -1,15 +1,17 @@
 import type { Proposal } from '../../agents/worker/work.ts';
+import { ReadbackError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { count, listOf, shortId } from '../../core/words.ts';
+import { Masker } from '../../platform/secrets/masker.ts';
 import { type Attempt, pendingAction, settleAction } from '../../services/approvals/actions.ts';
 import { PROPOSAL_RULE, RUN_ASKER } from '../../services/approvals/approval.ts';
 import { requestFor } from '../../services/approvals/findings.ts';
-import { approvalOf, type Request } from '../../services/approvals/requests.ts';
+import { approvalOf, endRequest, type Request } from '../../services/approvals/requests.ts';
 import type { Journal } from '../../services/journal/journal.ts';
 import { rulesOf } from './pinned.ts';
 import { mayRetry } from './protocol/protocol.ts';
-import type { RunSpec, RunState } from './protocol/run.ts';
+import type { RunEvent, RunSpec, RunState } from './protocol/run.ts';
 import { RUN_RULES, type RunRule } from './rules.ts';
 import type { StoredRun } from './store.ts';
 
@@ -63,6 +65,30 @@ export function askPerson(journal: Journal, run: StoredRun): Request | undefined
 export function openRequest(journal: Journal, { spec, state, next }: StoredRun): Request | undefined {
   if (next.type === 'answer') return requestFor(journal, proposalFinding(spec, state, next.proposal));
   return next.type === 'approve' ? pendingAction(journal, mergeAttempt(spec, state)) : undefined;
+}
+
+/** A no to a proposal, or verified work that goes back. Gives the event, for whoever drives the run. */
+export async function declined(
+  journal: Journal,
+  run: StoredRun,
+  words: string,
+  isFromPerson: boolean,
+): Promise<RunEvent> {
+  const { next, spec } = run;
+  const text = await new Masker(process.env).mask(words.trim());
+  if (next.type !== 'answer' && next.type !== 'approve')
+    throw new ReadbackError(
+      `${spec.id} has no proposal, and no verified work to send back. \`readback run --list ${spec.id}\` says what you can do.`,
+    );
+  if (next.type === 'approve' && text === '')
+    throw new ReadbackError(
+      `Say what the worker should do, or reject the work with \`readback run --cancel ${spec.id}\`.`,
+    );
+  const request = openRequest(journal, run);
+  if (request) endRequest(journal, request, 'revoked');
+  return next.type === 'approve'
+    ? { type: 'send-back', text, isFromPerson }
+    : { type: 'answer', isApproved: false, text: text || undefined, isFromPerson };
 }
 
 /** Rejected work is judged again only when a person has since approved something that blocked it. */

@@ -1,4 +1,5 @@
 import { ReadbackError } from '../../core/errors.ts';
+import { listOf } from '../../core/words.ts';
 import { withOpenChange } from '../../engine/open-change.ts';
 import { isAncestor } from '../../platform/git/commits.ts';
 import { askGit } from '../../platform/git/git.ts';
@@ -6,10 +7,11 @@ import { endRequest } from '../../services/approvals/requests.ts';
 import { type Project, type ProjectOptions, withProject } from '../../services/project.ts';
 import { endStrayWorker } from '../../services/workers/index.ts';
 import { discardWorktree } from './clean.ts';
+import { checkedSubject, retitle } from './commit-message.ts';
 import { type Definition, defineRuns } from './define.ts';
 import { type Driving, driveRuns } from './drive.ts';
 import { tidyCheckout } from './land.ts';
-import { isWorthRetrying, openRequest } from './person.ts';
+import { declined, isWorthRetrying, openRequest } from './person.ts';
 import type { Cluster } from './protocol/run.ts';
 import { StoredRun } from './store.ts';
 import { SharedGit } from './temporal/shared-git.ts';
@@ -65,27 +67,62 @@ export function startRuns(options: RunOptions & Definition): Promise<RunView[]> 
   });
 }
 
-/** With no id, every run of this checkout that can go on. `decline` is the person's no to a proposal, with their words. */
-export function resumeRuns(ids: string[], options: RunOptions & { decline?: string }): Promise<RunView[]> {
+export interface Resuming extends RunOptions {
+  /** A no to a proposal, or the words with which verified work goes back. */
+  decline?: string;
+  /** No agent could have sent `decline`. */
+  isFromPerson?: boolean;
+  subject?: string;
+}
+
+function onlyOne(runs: StoredRun[], flag: string): StoredRun {
+  const [run, other] = runs;
+  if (run && !other) return run;
+  throw new ReadbackError(
+    run
+      ? `${flag} is for one run. Name one of ${listOf(
+          runs.map(({ spec }) => spec.id),
+          5,
+        )}.`
+      : `No run here waits for an answer, so ${flag} has nothing to act on. \`readback run --list\` lists them.`,
+  );
+}
+
+/** With no id, every run of this checkout that can go on. */
+export function resumeRuns(ids: string[], options: Resuming): Promise<RunView[]> {
+  const { decline, subject, isFromPerson = false } = options;
   return withProject(options, async (project) => {
     const journal = project.journal();
     if (options.cluster && ids.length > 0)
       await (await import('./temporal/submit.ts')).adoptRuns(project, options.cluster, ids, options);
     const isOpen = (run: StoredRun): boolean =>
       run.spec.checkout === project.repository.root &&
-      (options.decline === undefined
-        ? run.next.type !== 'end' || isWorthRetrying(journal, run)
-        : run.next.type === 'answer');
-    const runs = ids.length > 0 ? named(project, ids) : StoredRun.list(journal).filter(isOpen).reverse();
-    if (options.decline !== undefined) {
-      const [run] = runs;
-      if (runs.length !== 1 || run?.next.type !== 'answer')
-        throw new ReadbackError('Name the one run whose proposal you decline. `readback run --list` shows which wait.');
-      const request = openRequest(journal, run);
-      if (request) endRequest(journal, request, 'revoked');
-      if (!run.spec.temporal) run.save({ type: 'answer', isApproved: false, text: options.decline || undefined });
+      (decline === undefined && subject === undefined
+        ? run.next.type !== 'end' || run.state.isUntold === true || isWorthRetrying(journal, run)
+        : run.next.type === 'answer' || run.next.type === 'approve');
+    const found = ids.length > 0 ? named(project, ids) : StoredRun.list(journal).filter(isOpen).reverse();
+    // Without an id, a no goes to a proposal before it goes to verified work.
+    const proposing =
+      ids.length === 0 && decline !== undefined ? found.filter(({ next }) => next.type === 'answer') : [];
+    const runs = proposing.length > 0 ? proposing : found;
+    if (subject !== undefined) await retitle(project, onlyOne(runs, '--subject'), checkedSubject(subject));
+    if (decline !== undefined) {
+      const run = onlyOne(runs, '--decline');
+      const event = await declined(journal, run, decline, isFromPerson);
+      if (!run.spec.temporal) run.save(event);
     }
+    for (const run of runs) if (run.state.isUntold) run.save({ type: 'news', isUntold: false });
     return goOn(project, runs, options);
+  });
+}
+
+/** For `approve`. A script that goes on with `run --resume` is told of the merge there too. */
+export function mergeApproved(id: string, options: RunOptions): Promise<RunView> {
+  return withProject(options, async (project) => {
+    const run = new StoredRun(project.journal(), id);
+    await driveRuns(project, [run], 1, options);
+    if (run.state.landed) run.save({ type: 'news', isUntold: true });
+    return viewOf(project, run);
   });
 }
 

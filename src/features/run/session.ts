@@ -4,7 +4,9 @@ import { withQuestions } from '../../presentation/command-line/questions.ts';
 import { inSession } from '../../presentation/command-line/session.ts';
 import { formatJson } from '../../presentation/json.ts';
 import { paintFor, plain } from '../../presentation/text/terminal.ts';
+import { isRunByAgent } from '../../services/approvals/presence.ts';
 import { cancelRuns, cleanRuns, listRuns, type RunOptions, resumeRuns, startRuns } from './run.ts';
+import { askAtGate } from './text/gate.ts';
 import { formatLive, formatRunList } from './text/lines.ts';
 import { formatRun, runAdvice } from './text/screen.ts';
 import { RUN_EXIT_CODES, type RunView } from './view.ts';
@@ -13,6 +15,7 @@ export interface RunFlags {
   task?: string;
   allow?: string[];
   worker?: string;
+  subject?: string;
   jobs?: number;
   attempts?: number;
   timeout?: number;
@@ -51,13 +54,11 @@ async function drive(
   const paint = paintFor(process.stderr);
   const isTerminal = process.stdin.isTTY && process.stdout.isTTY && flags.format !== 'json';
   const isOnly = names.length + Number(flags.task !== undefined) === 1;
-  return withQuestions((confirm) =>
+  return withQuestions((confirm, readLine) =>
     inSession(({ signal }) => {
       const ask: RunOptions['ask'] = (view) => {
         shown.set(view.id, view.status);
-        print(`\n${formatRun(view, paintFor(process.stdout), false)}\n`);
-        if (view.status === 'verified') print(`${plain(runAdvice(view)[0] ?? '')}\n`);
-        return confirm(view.status === 'verified' ? `Merge it into ${plain(view.branch)}?` : 'Approve the proposal?');
+        return askAtGate(view, confirm, readLine);
       };
       signal.addEventListener('abort', () => tell('Every finished step is saved. Go on with `readback run --resume`.'));
       const options: RunOptions = {
@@ -72,10 +73,21 @@ async function drive(
         onLive: (id, event) => tell(`${isOnly ? '' : paint('dim', `${id}  `)}${formatLive(event, paint)}`),
       };
       return flags.resume
-        ? resumeRuns(names, { ...options, decline: flags.decline })
+        ? resumeRuns(names, {
+            ...options,
+            decline: flags.decline,
+            subject: flags.subject,
+            isFromPerson: process.stdin.isTTY && !isRunByAgent(),
+          })
         : startRuns({ ...flags, ...options, contracts: names, timeoutSeconds: flags.timeout });
     }),
   );
+}
+
+/** For a person at a terminal who has just signed a contract. */
+export async function offerRun(contract: string, cwd: string | undefined): Promise<void> {
+  if (await withQuestions((confirm) => confirm('\nStart the run now?')))
+    await runAtTerminal([contract], cwd, { format: 'text' });
 }
 
 export async function runAtTerminal(names: string[], cwd: string | undefined, flags: RunFlags): Promise<void> {

@@ -10,7 +10,7 @@ import type { Project } from '../../services/project.ts';
 import { openRequest } from './person.ts';
 import { rulesOf, runRef, worktreeOf } from './pinned.ts';
 import { type RunEnding, repeatedAttempt } from './protocol/protocol.ts';
-import type { Work } from './protocol/run.ts';
+import type { SentBack, Work } from './protocol/run.ts';
 import type { StoredRun } from './store.ts';
 
 export type RunStatus = RunEnding | 'verified' | 'proposal' | 'running' | 'interrupted';
@@ -21,6 +21,10 @@ export interface RunView {
   status: RunStatus;
   title: string;
   task?: string;
+  /** Of the commit. */
+  subject: string;
+  /** The words with which verified work went back to the worker. */
+  sentBack: SentBack[];
   began: string;
   worker: string;
   branch: string;
@@ -93,6 +97,8 @@ export function viewOf(project: Project, run: StoredRun): RunView {
     status,
     title,
     task: rulesOf(spec).contract.task,
+    subject: state.subject ?? spec.subject ?? title,
+    sentBack: attempts.flatMap(({ sentBack }) => sentBack ?? []),
     began,
     worker,
     branch,

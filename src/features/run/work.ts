@@ -8,6 +8,7 @@ import { git } from '../../platform/git/git.ts';
 import { readJsonFile, writeJsonFile } from '../../platform/json-file.ts';
 import { findSeat } from '../../services/settings/seat-names.ts';
 import { endStrayWorker, work } from '../../services/workers/index.ts';
+import { commitMessage } from './commit-message.ts';
 import { FileWatcher } from './file-watcher.ts';
 import { rulesOf, runFolder, runRef, type StepContext } from './pinned.ts';
 import { briefFor } from './protocol/brief.ts';
@@ -15,7 +16,6 @@ import type { RunEvent, RunSpec, RunState } from './protocol/run.ts';
 import { fitReport, maskerFor, maskReport, readReport } from './worker-report.ts';
 import { RunWorktree } from './worktree.ts';
 
-export const commitMessage = ({ title, id }: RunSpec): string => `${title}\n\nReadback-Run: ${id}\n`;
 export const scratchOf = (context: Pick<StepContext, 'project'>, id: string): string =>
   join(runFolder(context.project, id), 'scratch');
 
@@ -66,7 +66,7 @@ export async function attemptWork(context: StepContext, spec: RunSpec, state: Ru
       const reason = `The worker ${spec.worker} failed before it did anything.`;
       return { type: 'fault', reason, next: 'Check that it is installed and signed in.', output: outcome.notice };
     }
-    const commit = await commitTree(root, tree, spec.base, commitMessage(spec));
+    const commit = await commitTree(root, tree, spec.base, commitMessage(spec, state));
     await git(root, ['update-ref', runRef(spec.id), commit]);
     worktree.standsOn(commit);
     const masker = await maskerFor(project, settings, { base: spec.base, head: commit });

@@ -5,7 +5,22 @@ import { judgeChange } from '../../engine/judge.ts';
 import { type OpenChange, withOpenChange } from '../../engine/open-change.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
 import { withProject } from '../../services/project.ts';
+import type { Settings } from '../../services/settings/settings.ts';
 import { heldBase, trackBlocks } from './open-blocks.ts';
+
+/** A change never replaces a seat that judges it, so only one that the settings in force lack stops the command. */
+async function requireJudgesInForce(opened: OpenChange, { seats = [], witness, review }: VerifyOptions): Promise<void> {
+  const inForce = opened.settings.seats;
+  const isLacking = (name: string | undefined): boolean =>
+    name === undefined ? Object.keys(inForce).length === 0 : !Object.hasOwn(inForce, name);
+  const ofRoles = ({ roles }: Settings): (string | undefined)[] => [
+    ...(witness ? [roles.witness] : []),
+    ...(review ? [roles.reviewers[0], ...roles.reviewers.slice(1)] : []),
+  ];
+  const namedBy = (settings: Settings): (string | undefined)[] => (seats.length > 0 ? seats : ofRoles(settings));
+  if (!namedBy(opened.rules.proposed ?? opened.settings).some(isLacking)) return;
+  await (await import('../../engine/seat-settings.ts')).requireSeatsInForce(opened, namedBy);
+}
 
 /** Judges a change and records the verdict in the journal. Throws a `ReadbackError` for bad input. */
 export function verify(options: VerifyOptions = {}): Promise<Report> {
@@ -36,6 +51,7 @@ export function verify(options: VerifyOptions = {}): Promise<Report> {
     };
     const isOwnWork = options.head === undefined;
     const judge = async (opened: OpenChange): Promise<Report> => {
+      if (options.witness || options.review) await requireJudgesInForce(opened, options);
       const { report } = await judgeChange(opened, judging);
       if (isOwnWork && opened.taken.followsHead) trackBlocks(project, opened.taken, report);
       return report;

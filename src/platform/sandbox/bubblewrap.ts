@@ -41,7 +41,7 @@ function neededFromPrivateFolders(env: Record<string, string>, readable: readonl
 }
 
 function layOut(
-  { copy, root, stateHome, home, mounts, readable, network, env }: Enclosure,
+  { copy, root, stateHome, emptied: further = [], home, mounts, readable, network, env }: Enclosure,
   mount: (mount: Mount) => string[],
 ): string[] {
   const needed = neededFromPrivateFolders(env, readable)
@@ -54,7 +54,7 @@ function layOut(
   const emptied = (folders: string[]): string[] =>
     folders.filter((path) => existsSync(path)).flatMap((path) => ['--tmpfs', path]);
   return [
-    ...emptied(PRIVATE_FOLDERS),
+    ...emptied([...PRIVATE_FOLDERS, ...further]),
     ...(env.XDG_RUNTIME_DIR?.startsWith('/run/') ? ['--dir', env.XDG_RUNTIME_DIR] : []),
     ...(network ? ['--share-net', '--ro-bind-try', '/run/systemd/resolve', '/run/systemd/resolve'] : []),
     ...shown.filter((each) => !liesWithTokens(each)).flatMap(mount),

@@ -9,6 +9,8 @@ export interface Enclosure {
   /** The copy is mounted at the repository's own path, so that absolute links and editable installs lead to it. */
   root: string;
   stateHome: string;
+  /** Folders to show as empty, besides the temporary ones. */
+  emptied?: readonly string[];
   /** What stands in for the person's home and caches. Whatever else is hidden or mounted lies on top. */
   home: Mount[];
   mounts: Mount[];

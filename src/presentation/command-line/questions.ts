@@ -5,8 +5,13 @@ export type Confirm = (question: string) => Promise<boolean>;
 /** Undefined after Ctrl-C or Ctrl-D. */
 export type ReadLine = (prompt: string) => Promise<string | undefined>;
 
+export const isYes = (answer: string | undefined): boolean => /^y(es)?$/i.test(answer?.trim() ?? '');
+
+let open: [Confirm, ReadLine] | undefined;
+
 /** One reader serves all the questions, so that an answer typed ahead is kept and Ctrl-C declines the rest too. */
 export async function withQuestions<T>(work: (confirm: Confirm, readLine: ReadLine) => Promise<T>): Promise<T> {
+  if (open) return work(...open);
   let terminal: Interface | undefined;
   let answers: AsyncIterator<string> | undefined;
   let isClosed = false;
@@ -27,12 +32,11 @@ export async function withQuestions<T>(work: (confirm: Confirm, readLine: ReadLi
     isAsking = false;
     return value;
   };
+  open = [async (question) => isYes(await readLine(`${question} [y/N] `)), readLine];
   try {
-    return await work(
-      async (question) => /^y(es)?$/i.test((await readLine(`${question} [y/N] `))?.trim() ?? ''),
-      readLine,
-    );
+    return await work(...open);
   } finally {
+    open = undefined;
     terminal?.close();
   }
 }

@@ -82,7 +82,13 @@ function quotes(citations: readonly Citation[]): Part[] {
   return citations.map((citation, at) => {
     const { source, quote, command, turn } = citation;
     if (!isCode(source)) {
-      const label = [SOURCES[source], turn && `turn ${turn}`, command ?? placeOf(citation)].filter(Boolean).join(' · ');
+      const label = [
+        source === 'proposal' && turn ? "The agent's proposal" : SOURCES[source],
+        turn && `turn ${turn}`,
+        command ?? placeOf(citation),
+      ]
+        .filter(Boolean)
+        .join(' · ');
       return html`<figure class="${source}"><figcaption>${label}</figcaption><pre>${quote}</pre></figure>`;
     }
     if (source === 'after' && citations[at - 1]?.source === 'before') return undefined;

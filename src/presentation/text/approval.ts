@@ -45,8 +45,7 @@ export function requestLines(request: Request, paint: Paint): string[] {
 
 /** Completes "Approving ...". */
 export function effectOf(request: Request): string {
-  if (isAction(request) && request.asker.agent === RUN_ASKER)
-    return `lets \`readback run --resume\` merge this tree once, within ${duration(request.expiresSeconds)}`;
+  if (isAction(request) && request.asker.agent === RUN_ASKER) return 'merges this tree, once';
   if (!isAction(request) && request.finding.rule === PROPOSAL_RULE)
     return 'lets the worker go on with it at `readback run --resume`';
   if (isAction(request))

@@ -2,7 +2,7 @@ import { fingerprint } from '../../core/fingerprint.ts';
 import { listeningPorts } from '../../platform/sandbox/listening-ports.ts';
 import { SuiteMaps } from '../selection/map-store.ts';
 import { openPorts } from '../settings/settings.ts';
-import type { CommandRequest, CommandRun, SandboxRunner } from './command-run.ts';
+import type { CommandRequest, CommandRun, SandboxRunner, SealedRunner } from './command-run.ts';
 import type { CopyRunner, RunnerOptions } from './copy-runner.ts';
 import { fingerprintEnvironment, inheritedEnvironment } from './environment.ts';
 import { HookFallback } from './hook-fallback.ts';
@@ -10,6 +10,7 @@ import { type Carried, planCarry } from './ignored-files.ts';
 import { type IgnoredSurvey, surveyCarried } from './ignored-survey.ts';
 import { describeEnvironment } from './python-environment.ts';
 import { RunCache } from './run-cache.ts';
+import type { SealedSandbox } from './sealed-sandbox.ts';
 
 export interface CachingOptions extends Omit<RunnerOptions, 'carried' | 'env'> {
   ignored: readonly string[];
@@ -35,6 +36,7 @@ export class CachingRunner implements SandboxRunner {
   #environment: string | undefined;
   #listening: number[] | undefined;
   #runner: CopyRunner | undefined;
+  #sealed: SealedSandbox | undefined;
 
   constructor(options: CachingOptions) {
     this.fresh = options.fresh;
@@ -77,8 +79,11 @@ export class CachingRunner implements SandboxRunner {
     return run;
   }
 
-  async whyNotSealed(): Promise<string | undefined> {
-    return (await this.#openRunner()).whyNotSealed;
+  async sealed(): Promise<SealedRunner | string> {
+    const { SealedSandbox } = await import('./sealed-sandbox.ts');
+    const sealed = this.#sealed ?? SealedSandbox.open({ ...this.#options, carried: this.#carried, env: this.#env });
+    if (typeof sealed !== 'string') this.#sealed = sealed;
+    return sealed;
   }
 
   forget(runs: readonly CommandRun[]): void {
@@ -89,6 +94,7 @@ export class CachingRunner implements SandboxRunner {
   /** `keep` is false after an interruption, or when the tree holds something that must not be stored. */
   close(keep: boolean): void {
     this.#runner?.close(keep);
+    this.#sealed?.close();
     const { holdsSecret } = this.#options;
     this.#cache.save(new Map([...this.#unsaved].filter(([, { tests }]) => !holdsSecret(tests))));
     for (const maps of this.#maps.values()) if (!holdsSecret(maps.made?.tests)) maps.save();

@@ -71,6 +71,8 @@ export interface CommandRun extends TestResults, LoopbackUse {
   cached: boolean;
 }
 
+export type SealedRunner = Pick<SandboxRunner, 'run'>;
+
 /** Runs commands on any tree of one repository, each time in a clean copy. */
 export interface SandboxRunner {
   /** Every tree runs with its own dependencies. */
@@ -80,8 +82,8 @@ export interface SandboxRunner {
   run(request: CommandRequest): Promise<CommandRun>;
   /** What is on record of a suite's tests, in these surroundings. */
   mapsOf(suite: Pick<CommandRequest, 'command' | 'folder' | 'install'>): SuiteMaps;
-  /** Why code that nobody vouches for must not run here, if it must not. Runs nothing of the project's. */
-  whyNotSealed(): Promise<string | undefined>;
+  /** Where code that a model wrote may run, or else why there is no such place. Runs nothing of the project's. */
+  sealed(): Promise<SealedRunner | string>;
   /** Keeps runs out of the cache, for when the person is likely to fix the machine and try again. */
   forget(runs: readonly CommandRun[]): void;
 }

@@ -13,7 +13,7 @@ import type { CommandRequest, CommandRun, Obstacle } from './command-run.ts';
 import { fitEnvironment } from './environment.ts';
 import { forgetFetchedTools, offerFetchedTools } from './fetched-tools.ts';
 import { type LoopbackUse, withLoopback } from './loopback.ts';
-import { openPlace, whyNotSealed } from './places/open.ts';
+import { openPlace } from './places/open.ts';
 import type { Place, PlaceOptions } from './places/place.ts';
 import { activateEnvironment } from './python-environment.ts';
 import { pythonCodeFromOutside, redirectPythonImports } from './python-imports.ts';
@@ -91,11 +91,6 @@ export class CopyRunner {
     this.#slot.release(mayKeepCopy);
   }
 
-  get whyNotSealed(): string | undefined {
-    const { settings, fresh } = this.#options;
-    return whyNotSealed(this.#place, settings) ?? (fresh ? '--fresh opens the network to install' : undefined);
-  }
-
   get #networkInWords(): string {
     if (!this.#offline) return 'with the network open';
     if (!this.#place.hasOwnLoopback) return 'with no network but localhost';
@@ -127,7 +122,8 @@ export class CopyRunner {
     const stage = {
       copy: checkout.folder,
       root: this.#place.root,
-      origin: repository.hasWorkingTree && !this.#options.fresh ? repository.root : undefined,
+      origin:
+        repository.hasWorkingTree && !this.#options.fresh && !this.#options.isSealed ? repository.root : undefined,
       folder,
       scratch,
       cache,

@@ -1,25 +1,23 @@
 import { count, listOf } from '../../../core/words.ts';
-import {
-  byRank,
-  type Candidate,
-  type Relevance,
-  sumOf,
-  type WeighedTerm,
-  weightOf,
-} from '../../../engine/inquiry/relevance.ts';
+import type { OpenChange } from '../../../engine/open-change.ts';
+import type { Section } from '../../../engine/section.ts';
+import type { Declaration } from '../../../languages/model/source-model.ts';
+import type { LoggedCommit } from '../../../platform/git/history.ts';
 import {
   documentNameOf,
   fileDocument,
+  measuredDocument,
   readMasked,
-  type Section,
   shownLines,
   tokensOf,
-} from '../../../engine/inquiry/section.ts';
-import { termsIn } from '../../../engine/inquiry/terms.ts';
-import type { OpenChange } from '../../../engine/open-change.ts';
-import type { Declaration } from '../../../languages/model/source-model.ts';
+} from '../../../services/inquiry/documents.ts';
+import { weightOf } from '../../../services/inquiry/file-weight.ts';
 import type { DocumentLine } from '../../../services/models/prompt-document.ts';
 import { roleOf } from '../../../tools/file-roles.ts';
+import { withCompanions } from './companions.ts';
+import type { Candidate, Relevance, WeighedTerm } from './relevance.ts';
+import { byRank, sumOf } from './relevance.ts';
+import { termsIn } from './terms.ts';
 
 export interface CodeSection extends Section {
   /** The files that bear on the idea, the likeliest first. */
@@ -28,6 +26,7 @@ export interface CodeSection extends Section {
 
 interface Studied extends Candidate {
   words: string[];
+  isBackground?: boolean;
   declarations: Declaration[];
   /** Those whose name holds a word of the idea, the best first. */
   symbols: Declaration[];
@@ -41,7 +40,10 @@ const SHOWN_FILES = 10;
 const FEWEST_SOURCES = 4;
 /** Of the best score. Below it, a file shares only a common word with the idea. */
 const WEAKEST = 0.15;
+const LISTED_FILES = 20;
 const FILE_TOKENS = 1300;
+/** What a model's first choice gains, beside the best match of the words, which counts 1. */
+const LEAD = 1.5;
 const LARGEST_FILE = 500_000;
 const MINIFIED_LINE = 5000;
 const BODY_LINES = 12;
@@ -96,27 +98,53 @@ function excerptOf({ path, symbols, hits, declarations }: Studied, lines: Docume
   return kept;
 }
 
-function sentenceFor({ path, isNamed, words, symbols, declarations }: Studied): string {
+function sentenceFor({ path, isNamed, isBackground, words, symbols, declarations }: Studied): string {
   const names = (some: Declaration[]): string => listOf([...new Set(some.map(({ name }) => name))], 4);
   const declares = declarations.length > 0 ? ` It declares ${names([...symbols, ...declarations])}.` : '';
   if (isNamed) return `The idea names ${path}.${declares}`;
   if (symbols.length > 0) return `${path} declares ${names(symbols)}.`;
-  if (words.length === 0) return `${path} holds no word of the idea, and is shown as background.${declares}`;
+  if (isBackground) return `${path} holds no word of the idea, and is shown as background.${declares}`;
+  if (words.length === 0) return `${path} is likely to change along with the others.${declares}`;
   return `${path} mentions ${listOf(words.map((word) => `"${word}"`))}.${declares}`;
 }
 
-/** `latest` lists files with the last changed first. */
+export interface Hints {
+  /** The files that may be shown, with the last changed first. */
+  latest: readonly string[];
+  commits: readonly LoggedCommit[];
+  /** Those that a model would look at, the likeliest first. */
+  leads: readonly string[];
+}
+
+/** By the words, then by a model's leads, then by what changes along with the best. */
+function rankAnew(
+  studied: Studied[],
+  rest: Candidate[],
+  terms: WeighedTerm[],
+  { latest, commits, leads }: Hints,
+): Candidate[] {
+  const matches = new Map<string, Candidate>([...rest, ...studied].map((one) => [one.path, one]));
+  const best = Math.max(0, ...studied.map(({ score }) => score)) || 1;
+  for (const [index, path] of leads.filter((lead) => latest.includes(lead)).entries()) {
+    const { isNamed = false, score = 0 } = matches.get(path) ?? {};
+    matches.set(path, { path, isNamed, score: score + (best * LEAD) / (1 + index / 4) });
+  }
+  return withCompanions([...matches.values()].sort(byRank), latest, commits, terms);
+}
+
 export async function describeCode(
   opened: OpenChange,
   { terms, candidates, unknowns }: Relevance,
-  latest: readonly string[],
+  hints: Hints,
 ): Promise<CodeSection> {
+  const { latest } = hints;
   const studyAll = async (some: readonly Candidate[]): Promise<Studied[]> =>
     (await Promise.all(some.map((each) => study(opened, each, terms)))).flatMap((file) => file ?? []);
   const studied = (await studyAll(candidates.slice(0, STUDIED_FILES))).sort(byRank);
-  const least = WEAKEST * Math.max(0, ...studied.map(({ score }) => score));
-  const matching = studied.filter(({ isNamed, score }) => isNamed || score > least);
-  const chosen = matching.slice(0, SHOWN_FILES);
+  const matching = rankAnew(studied, candidates.slice(STUDIED_FILES), terms, hints).filter(
+    ({ isNamed, score }) => isNamed || score > WEAKEST,
+  );
+  const chosen = await studyAll(matching.slice(0, SHOWN_FILES));
   const paths = chosen.map(({ path }) => path);
   const sources = paths.filter((path) => roleOf(path) === 'source').length;
   const spare = sources < FEWEST_SOURCES ? latest.filter((path) => !paths.includes(path) && weightOf(path) === 1) : [];
@@ -124,7 +152,7 @@ export async function describeCode(
     spare.slice(0, FEWEST_SOURCES - sources).map((path) => ({ path, isNamed: false, score: 0 })),
   );
   const section: CodeSection = { documents: [], facts: [], unknowns: [...unknowns], paths };
-  for (const file of [...chosen, ...background]) {
+  for (const file of [...chosen, ...background.map((one) => ({ ...one, isBackground: true }))]) {
     const all = shownLines((await readMasked(opened, opened.reader.after, file.path)).text ?? '');
     const lines = excerptOf(file, all);
     const wanted = [file.symbols[0]?.line, ...file.hits.slice(0, 20), file.declarations[0]?.line];
@@ -149,9 +177,13 @@ export async function describeCode(
     section.unknowns.push(`The idea names ${listOf(unread.map(({ path }) => path))}, which cannot be read as text.`);
   if (sources === 0)
     section.unknowns.push(
-      'No source file stands out by the words of the idea, so where it belongs is not known. Words are not translated: name a file or a symbol.',
+      'No source file stands out by the words of the idea, so where it belongs is not known. Name a file or a symbol.',
     );
-  const passedOver = [...matching.slice(SHOWN_FILES), ...candidates.slice(STUDIED_FILES)].map(({ path }) => path);
+  const passedOver = matching.slice(SHOWN_FILES).map(({ path }) => path);
+  if (passedOver.length > 0) {
+    const listed = await measuredDocument(opened, 'related', passedOver.slice(0, LISTED_FILES));
+    section.documents.unshift({ ...listed, note: 'further files that may relate to the idea, the likeliest first' });
+  }
   if (passedOver.length > 0)
     section.unknowns.push(
       `Not shown: ${count(passedOver.length, 'more file')} that may relate to the idea (${listOf(passedOver)}).`,

@@ -4,7 +4,7 @@ import { readText, realPlaceOf, replaceFile } from '../../../agents/setup/text-f
 import { messageOf, ReadbackError } from '../../../core/errors.ts';
 import { fingerprint } from '../../../core/fingerprint.ts';
 import { isInside } from '../../../platform/paths.ts';
-import { parseRules, type WrittenRule, wordsOf } from './rule-text.ts';
+import { isDemand, parseRules, type WrittenRule, wordsOf } from './rule-text.ts';
 
 export interface FiledRule extends WrittenRule {
   id: string;
@@ -23,6 +23,8 @@ export const RULE_FILES: readonly string[] = [
 ];
 const LONGEST_LESSON = 900;
 
+export const isAgentFile = (path: string): boolean => !/constitution\.md$/i.test(path);
+
 const keyOf = (words: string): string =>
   words
     .normalize()
@@ -33,7 +35,7 @@ const keyOf = (words: string): string =>
 export function rulesIn(files: readonly { file: string; text: string }[]): FiledRule[] {
   const rules = new Map<string, FiledRule>();
   for (const { file, text } of files)
-    for (const rule of parseRules(text)) {
+    for (const rule of parseRules(text).filter((one) => !isAgentFile(file) || isDemand(one))) {
       const key = keyOf(rule.words);
       const digest = fingerprint(key);
       const names = [6, 12].map((length) => `${rule.id ?? 'R'}-${digest.slice(0, length)}`);

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { messageOf } from '../../../core/errors.ts';
 import { count, listOf } from '../../../core/words.ts';
-import { fileDocument, onlyUnknown, readMasked, type Section, shownLines } from '../../../engine/inquiry/section.ts';
 import type { OpenChange } from '../../../engine/open-change.ts';
+import type { Section } from '../../../engine/section.ts';
+import { onlyUnknown } from '../../../engine/section.ts';
+import { fileDocument, readMasked, shownLines } from '../../../services/inquiry/documents.ts';
 import { roleOf } from '../../../tools/file-roles.ts';
 import { declaresDependencies, readDependencies } from '../../../tools/manifests/dependencies.ts';
 

@@ -1,27 +1,23 @@
 import { count, listOf } from '../../../core/words.ts';
 import { type DossierOptions, describeTests } from '../../../engine/baseline.ts';
-import type { Dossier, Fact } from '../../../engine/inquiry/dossier.ts';
-import { rankFiles } from '../../../engine/inquiry/relevance.ts';
-import {
-  cutTo,
-  type FactDraft,
-  measuredDocument,
-  onlyUnknown,
-  type Section,
-  tokensOf,
-} from '../../../engine/inquiry/section.ts';
 import type { OpenChange } from '../../../engine/open-change.ts';
+import type { FactDraft, Section } from '../../../engine/section.ts';
+import { onlyUnknown } from '../../../engine/section.ts';
 import { isSensitiveFile } from '../../../platform/secrets/sensitive-files.ts';
+import { cutTo, measuredDocument, tokensOf } from '../../../services/inquiry/documents.ts';
 import { confirmCitation, type PromptDocument } from '../../../services/models/prompt-document.ts';
 import { describeCode } from './code.ts';
 import { describeDependencies } from './dependencies.ts';
+import type { Dossier, Fact } from './dossier.ts';
 import { describeLayout } from './layout.ts';
+import type { Leads } from './leads.ts';
 import { describeFailures, describeHistory, readHistory } from './past.ts';
 import { describeRules, isRuleFile } from './project-rules.ts';
+import { rankFiles } from './relevance.ts';
 
 /** In tokens. The code gets whatever the others leave. */
 const ROOM = {
-  all: 20_000,
+  all: 24_000,
   rules: 8000,
   unknowns: 1200,
   tests: 1000,
@@ -87,20 +83,25 @@ function unseenFiles({ taken: { snapshot } }: OpenChange, withheld: number): str
   ];
 }
 
-/** Measures the working tree's snapshot. Asks no model. */
-export async function buildDossier(opened: OpenChange, idea: string, options: DossierOptions): Promise<Dossier> {
+/** Measures the working tree's snapshot. A model's leads say only where to look. */
+export async function buildDossier(
+  opened: OpenChange,
+  idea: string,
+  options: DossierOptions,
+  leads?: Leads,
+): Promise<Dossier> {
   const { head, tree } = opened.taken.change;
   options.onProgress?.('Reading the project');
   const [every, history] = await Promise.all([opened.reader.after.paths(), readHistory(opened)]);
   const paths = every.filter((path) => !isSensitiveFile(path));
   const others = new Set(paths.filter((path) => !path.toLowerCase().endsWith('.md') || !isRuleFile(path)));
-  const relevance = await rankFiles(opened, idea, paths);
+  const relevance = await rankFiles(opened, idea, paths, leads?.terms);
   options.signal?.throwIfAborted();
   const latest = new Set([...history.uncommitted, ...history.commits.flatMap((commit) => commit.paths), ...paths]);
   const code = await describeCode(
     opened,
     { ...relevance, candidates: relevance.candidates.filter(({ path }) => others.has(path)) },
-    [...latest].filter((path) => others.has(path)),
+    { latest: [...latest].filter((path) => others.has(path)), commits: history.commits, leads: leads?.files ?? [] },
   );
   const { terms } = relevance;
   const relevant = code.paths;

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../core/collections.ts';
 import { count, listOf } from '../../../core/words.ts';
-import { measuredSection, type Row, type Section } from '../../../engine/inquiry/section.ts';
 import type { OpenChange } from '../../../engine/open-change.ts';
+import type { Row, Section } from '../../../engine/section.ts';
+import { measuredSection } from '../../../engine/section.ts';
 import { roleOf } from '../../../tools/file-roles.ts';
 
 const LISTED_FILES = 60;

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { count, listOf, shortId, wholeWords } from '../../../core/words.ts';
-import { measuredSection, type Row, type Section } from '../../../engine/inquiry/section.ts';
-import { type Term, termsIn } from '../../../engine/inquiry/terms.ts';
 import type { OpenChange } from '../../../engine/open-change.ts';
+import type { Row, Section } from '../../../engine/section.ts';
+import { measuredSection } from '../../../engine/section.ts';
 import { changedFiles } from '../../../platform/git/diff.ts';
 import { type LoggedCommit, recentCommits } from '../../../platform/git/history.ts';
 import { isSensitiveFile } from '../../../platform/secrets/sensitive-files.ts';
+import type { Term } from './terms.ts';
+import { termsIn } from './terms.ts';
 
 export interface History {
   commits: LoggedCommit[];

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { count, listOf, shorten } from '../../../core/words.ts';
-import type { ProjectRule } from '../../../engine/inquiry/dossier.ts';
-import { cutTo, type MaskedFile, readMasked, tokensOf } from '../../../engine/inquiry/section.ts';
-import { type Term, termsIn } from '../../../engine/inquiry/terms.ts';
 import type { OpenChange } from '../../../engine/open-change.ts';
+import type { MaskedFile } from '../../../services/inquiry/documents.ts';
+import { cutTo, fileDocument, readMasked, tokensOf } from '../../../services/inquiry/documents.ts';
 import { confirmCitation, type PromptDocument } from '../../../services/models/prompt-document.ts';
-import { AGENT_FILES, type FiledRule, RULE_FILES, rulesIn } from './constitution.ts';
+import { AGENT_FILES, type FiledRule, isAgentFile, RULE_FILES, rulesIn } from './constitution.ts';
+import type { ProjectRule } from './dossier.ts';
+import { isDemand, parseRules } from './rule-text.ts';
+import type { Term } from './terms.ts';
+import { termsIn } from './terms.ts';
 
 export interface RulesSection {
   rules: ProjectRule[];
@@ -15,6 +18,7 @@ export interface RulesSection {
 }
 
 const RULE_TOKENS = 1000;
+const DESCRIPTION_TOKENS = 1500;
 const LONGEST_LINE = 1500;
 const QUOTED_LINES = 4;
 
@@ -50,6 +54,18 @@ function documentOf({ id, kind, file, heading, lines }: FiledRule): PromptDocume
   return { name: id, note, place: { source: 'after', file }, lines: shown };
 }
 
+/** What an agents' file says of the project may be cited as evidence, and no plan can breach it. */
+function descriptionIn({ file, text }: { file: string; text: string }, room: number): PromptDocument[] {
+  const lines = parseRules(text)
+    .filter((one) => !isDemand(one))
+    .flatMap((one) => one.lines.map((line) => ({ ...line, text: shorten(line.text, LONGEST_LINE) })));
+  const document = cutTo(
+    fileDocument(file, lines, 'it describes the project, and is no rule'),
+    Math.min(room, DESCRIPTION_TOKENS),
+  );
+  return document.lines.length > 0 ? [document] : [];
+}
+
 /** Where not all fit: a constitution before an agent's file, and within each those that share words with the idea. */
 function byNeed(rules: readonly FiledRule[], terms: readonly Term[]): FiledRule[] {
   const need = (rule: FiledRule): number =>
@@ -72,7 +88,7 @@ export async function describeRules(
   for (const path of present) {
     const { file, text, unread } = await readThroughLink(opened, path);
     if (text === undefined) unknowns.push(`The rules in ${path} are not known: it is ${unread}.`);
-    else if (rulesIn([{ file, text }]).length > 0) files.push({ file, text });
+    else if (parseRules(text).length > 0) files.push({ file, text });
     else if (!/^\s*@/.test(text)) unknowns.push(`${path} holds no rule yet.`);
   }
   const isPresent = (name: string): boolean => present.some((path) => path.toLowerCase() === name.toLowerCase());
@@ -108,5 +124,7 @@ export async function describeRules(
   }
   if (shortened.length > 0) unknowns.push(`Only the start of ${listOf(shortened)} is shown.`);
   const shown = all.flatMap((rule) => kept.get(rule) ?? []);
-  return { rules: shown.map(({ rule }) => rule), documents: shown.map(({ exhibit: document }) => document), unknowns };
+  const [notes] = files.filter(({ file }) => isAgentFile(file)).flatMap((one) => descriptionIn(one, left));
+  const documents = [...shown.map(({ exhibit: document }) => document), ...(notes ? [notes] : [])];
+  return { rules: shown.map(({ rule }) => rule), documents, unknowns };
 }

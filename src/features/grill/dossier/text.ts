@@ -1,8 +1,9 @@
 import type { Citation } from '../../../core/citation.ts';
 import { groupBy } from '../../../core/collections.ts';
 import { shorten, shortId } from '../../../core/words.ts';
-import type { Dossier, Fact, ProjectRule, Topic } from '../../../engine/inquiry/dossier.ts';
+import type { Topic } from '../../../engine/section.ts';
 import { type Paint, plain } from '../../../presentation/text/terminal.ts';
+import type { Dossier, Fact, ProjectRule } from './dossier.ts';
 
 const TITLES: Record<Topic, string> = {
   layout: 'Layout',

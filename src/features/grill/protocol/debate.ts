@@ -1,7 +1,8 @@
 import type { Proof } from '../../../checks/contract/proof.ts';
 import type { Citation } from '../../../core/citation.ts';
 import type { SeatReport } from '../../../core/usage.ts';
-import type { Dossier } from '../../../engine/inquiry/dossier.ts';
+import type { PromptDocument } from '../../../services/models/prompt-document.ts';
+import type { Dossier } from '../dossier/dossier.ts';
 
 export const RISKS = ['fatal', 'major', 'minor'] as const;
 type Risk = (typeof RISKS)[number];
@@ -23,12 +24,14 @@ export interface Objection {
   citations: Citation[];
   /** The ids of the constitution's entries that it cites. */
   rules: string[];
+  /** Names in it that are neither in the project nor in the plan, such as an example of an input. */
+  unseen?: string[];
 }
 
 export interface Attacks {
   /** Valid and new. */
   attacks: Objection[];
-  repeats: { says: string; of: string }[];
+  repeats: { says: string; of: string; citations?: Citation[] }[];
   invalid: { says: string; why: string }[];
   /** False when nothing that the advocate said could be confirmed. */
   hasAnswered: boolean;
@@ -60,7 +63,23 @@ export interface Synthesis {
   dropped: { id: string; why: string }[];
 }
 
+/** The least that the advocate thinks would satisfy the criteria. An edit without `find` is the whole file. */
+export interface EmptyChange {
+  omits: string;
+  edits: { path: string; find?: string | null; text: string }[];
+}
+
+export interface Trial {
+  /** `passes` means that the criteria are too weak. */
+  result: 'passes' | 'fails' | 'untried';
+  says: string;
+  change?: EmptyChange;
+}
+
 export interface Draft {
+  /** A draft without one keeps the form of contract that it was signed in, which has no plan. */
+  version?: 2;
+  subject?: string;
   allow: string[];
   mayChangeTests: string[];
   criteria: { id: string; says: string; run?: string; failsBefore: boolean }[];
@@ -80,21 +99,24 @@ export type GrillEvent = (
   | { type: 'propose'; plan: Plan }
   | ({ type: 'attack' } & Attacks)
   | { type: 'defend'; defences: Defence[] }
-  | { type: 'ask'; text: string; is: 'nothing' | 'concern' | 'question' }
+  | ({ type: 'ask'; asked?: string } & Pick<Turn, 'text' | 'is' | 'about'>)
   | ({ type: 'reply' } & Reply)
   | ({ type: 'synthesize' } & Synthesis)
   | { type: 'decide'; choice: Choice }
   | { type: 'draft'; draft: Draft }
   | { type: 'prove'; proofs: Proof[] }
+  | { type: 'try'; trial: Trial }
   | { type: 'kill'; text: string }
   /** It moves nothing on, and is kept for what it cost. */
   | { type: 'failure'; reason: string }
-) & { spent?: SeatReport & { role: string } };
+) & { spent?: SeatReport & { role: string }; lookedUp?: PromptDocument[] };
 
 export interface Turn {
   asked: string;
   text: string;
-  is: 'nothing' | 'concern' | 'question';
+  /** With `upholds` and `waives` the person rules on the attack in `about`. `unclear` is asked about again. */
+  is: 'nothing' | 'concern' | 'question' | 'unclear' | 'upholds' | 'waives';
+  about?: string;
   reply?: Reply;
 }
 
@@ -117,6 +139,8 @@ export interface Debate {
   rounds: Round[];
   /** The person's words, if they killed it. */
   killedWith?: string;
-  drafts: { draft: Draft; proofs?: Proof[] }[];
+  drafts: { draft: Draft; proofs?: Proof[]; trial?: Trial }[];
+  /** What any role has read or measured, the newest first. Every later role is shown it. */
+  lookedUp: PromptDocument[];
   spent: NonNullable<GrillEvent['spent']>[];
 }

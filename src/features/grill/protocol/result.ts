@@ -1,5 +1,6 @@
 import type { Proof } from '../../../checks/contract/proof.ts';
 import type { SeatReport } from '../../../core/usage.ts';
+import type { Trial } from './debate.ts';
 import { type Debate, type Disposition, type Objection, type Plan, RISKS, type Round } from './debate.ts';
 import { dispositionOf, openAfter, raisedIn } from './objections.ts';
 import { type Ending, isKill, whyUnsettled } from './protocol.ts';
@@ -25,6 +26,8 @@ export interface GrillResult {
   /** Proposed for the constitution. */
   lessons: string[];
   proofs: Proof[];
+  /** Of the emptiest change that might satisfy the criteria. */
+  trial?: Trial;
   rounds: Round[];
   cost: (SeatReport & { role: string })[];
 }
@@ -39,7 +42,7 @@ const DECISIONS: Record<Ending, GrillResult['decision']> = {
 
 function whyItEnded({ rounds }: Debate, ending: Ending): string {
   return {
-    equilibrium: `Round ${rounds.length} reached equilibrium: no new valid attack, and no concern left.`,
+    equilibrium: `Round ${rounds.length} reached equilibrium: no new attack that matters, and no concern left.`,
     limit: `It was accepted at the limit of ${rounds.length} rounds, without equilibrium: ${whyUnsettled(rounds)}.`,
     'single-pass': 'It was not grilled: --quick is a single pass, in which no person is asked.',
     'killed-by-person': `The person killed it in round ${rounds.length}.`,
@@ -91,6 +94,7 @@ export function resultOf(id: string, idea: string, debate: Debate, ending: Endin
     ),
     lessons: [...new Set(syntheses.flatMap(({ lessons }) => lessons))],
     proofs: isKill(ending) ? [] : (debate.drafts.at(-1)?.proofs ?? []),
+    trial: debate.drafts.at(-1)?.trial,
     rounds,
     cost: costOf(debate),
   };

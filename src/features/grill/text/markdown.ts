@@ -1,7 +1,7 @@
 import { fenced, inline } from '../../../presentation/markdown-text.ts';
 import type { Objection, Plan, Round } from '../protocol/debate.ts';
 import type { GrillResult, Settled } from '../protocol/result.ts';
-import { costLines, DECISION_WORDS } from './result.ts';
+import { costLines, criteriaLines, DECISION_WORDS } from './result.ts';
 import { sourceOf } from './steps.ts';
 
 const list = (items: string[]): string[] =>
@@ -58,12 +58,7 @@ export function grillMarkdown(result: GrillResult): string {
     ...section('Rejected alternatives', result.rejectedAlternatives),
     ...section('Accepted risks', result.acceptedRisks.map(settled)),
     ...section('Surviving objections', result.survivingObjections.map(settled)),
-    ...(result.proofs.length > 0
-      ? section(
-          'Criteria',
-          result.proofs.map(({ id, says }) => `${id} ${says}`),
-        )
-      : []),
+    ...(result.proofs.length > 0 ? section('Criteria', criteriaLines(result)) : []),
     ...(result.lessons.length > 0 ? section('Proposed lessons', result.lessons) : []),
     ...section('Cost', costLines(result)),
     '## The rounds',

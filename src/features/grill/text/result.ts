@@ -2,6 +2,7 @@ import { usageInWords } from '../../../core/usage.ts';
 import { shorten } from '../../../core/words.ts';
 import { prose } from '../../../presentation/text/prose.ts';
 import { type Paint, plain } from '../../../presentation/text/terminal.ts';
+import { shellQuote } from '../../../tools/detection/project-files.ts';
 import type { Concluded } from '../conclude.ts';
 import type { Grilled } from '../grill.ts';
 import type { GrillResult, Settled } from '../protocol/result.ts';
@@ -17,7 +18,13 @@ export const DECISION_WORDS: Record<GrillResult['decision'], string> = {
 
 const STYLES = { stands: 'green', 'best-available': 'yellow', 'not-grilled': 'yellow', killed: 'red' } as const;
 
-export const ANSWER_HINT = 'Enter means no concern. End with ? to ask a question of your own. "kill" ends the idea.';
+export const ANSWER_HINT =
+  'Give a number (Enter is 1), or a concern in your own words. End with ? to ask a question. "kill" ends the idea.';
+
+export const criteriaLines = ({ proofs, trial }: GrillResult): string[] => [
+  ...proofs.map(({ id, result, says }) => `${id} ${says}${result === 'cannot-run' ? '. It is left to your eye' : ''}`),
+  ...(trial && (proofs.length > 0 || trial.result !== 'untried') ? [trial.says] : []),
+];
 
 export const costLines = ({ cost }: GrillResult): string[] =>
   cost.map((spent) => `${spent.role} ${spent.seat}: ${usageInWords(spent)}`);
@@ -39,7 +46,7 @@ export function formatResult(result: GrillResult, paint: Paint): string {
     ...section('Rejected alternatives', items(result.rejectedAlternatives)),
     ...section('Accepted risks', objections(result.acceptedRisks)),
     ...section('Surviving objections', objections(result.survivingObjections)),
-    ...section('Criteria', items(result.proofs.map(({ id, says }) => `${id} ${says}`))),
+    ...section('Criteria', items(criteriaLines(result))),
     ...section(
       'Cost',
       costLines(result).flatMap((line) => prose(line, 2)),
@@ -56,7 +63,10 @@ function closingLines({ id, files, contract, lessons, learned }: Concluded): str
     ...(learned ? [`Lessons   ${learned.ids.join(', ')} in ${learned.file}`] : []),
     ...(unlearned ? [`Lessons   not added; \`readback grill --resume ${id}\` in a terminal offers them`] : []),
     ...(contract?.isSigned
-      ? ['', 'It is signed. Hand it to `readback run`, or hold work against it with `readback verify --contract`.']
+      ? [
+          '',
+          `It is signed. \`readback run ${shellQuote(contract.file)}\` has it built, and \`readback verify --contract\` holds work against it.`,
+        ]
       : []),
     ...(contract && !contract.isSigned
       ? ['', `It is not signed. A person signs with \`readback approve ${contract.code}\` in a terminal.`]
@@ -81,7 +91,8 @@ export function formatGrilled(grilled: Grilled, isTerminal: boolean): string {
     if (isTerminal) return [`Saved. Go on with \`${resume}\`.`];
     return [
       `Question for the person: ${grilled.question}`,
-      `Pass on their own words with \`${resume} --answer TEXT\`. They may ask a question instead, or say "kill".`,
+      ...grilled.choices.map((choice) => `  ${choice}`),
+      `Pass on their choice or their own words with \`${resume} --answer TEXT\`. They may ask a question instead, or say "kill".`,
     ];
   };
   return `\n${lines().map(plain).join('\n')}\n`;

@@ -1,5 +1,5 @@
 import type { Citation } from '../../../core/citation.ts';
-import { count } from '../../../core/words.ts';
+import { count, inCode } from '../../../core/words.ts';
 import { placeOf } from '../../../presentation/outline.ts';
 import { prose } from '../../../presentation/text/prose.ts';
 import { type Paint, plain } from '../../../presentation/text/terminal.ts';
@@ -9,13 +9,11 @@ import type { Grilling } from '../store.ts';
 
 const RISK_STYLES = { fatal: 'red', major: 'yellow', minor: 'cyan' } as const;
 
-export const sourceOf = (citation: Citation): string =>
-  placeOf(citation) ||
-  (citation.source === 'turn'
-    ? 'the idea'
-    : citation.source === 'proposal'
-      ? 'the plan'
-      : (citation.command ?? 'the dossier'));
+export function sourceOf(citation: Citation): string {
+  const { source, command } = citation;
+  if (source === 'turn') return 'the idea';
+  return source === 'proposal' ? 'the plan' : placeOf(citation) || (command ? inCode(command) : 'the dossier');
+}
 
 function citationLines(citations: readonly Citation[], paint: Paint): string[] {
   return citations.flatMap((citation) =>
@@ -33,15 +31,21 @@ export function planLines({ design, files, risks, behaviour }: Plan): string[] {
   ];
 }
 
-export function objectionLines({ id, by, severity, says, citations, rules }: Objection, paint: Paint): string[] {
+export function objectionLines(
+  { id, by, severity, says, citations, rules, unseen }: Objection,
+  paint: Paint,
+): string[] {
   const kind = by === 'person' ? 'your concern' : paint(RISK_STYLES[severity], severity);
   const breach = rules.length > 0 ? `, against ${plain(rules.join(', '))}` : '';
-  return [`  ${paint('bold', id)} ${kind}${breach}`, ...prose(says, 4), ...citationLines(citations, paint)];
+  const names = unseen
+    ? prose(`Not in the project or the plan: ${unseen.join(', ')}`, 6).map((line) => paint('dim', line))
+    : [];
+  return [`  ${paint('bold', id)} ${kind}${breach}`, ...prose(says, 4), ...citationLines(citations, paint), ...names];
 }
 
 function attackLines({ attacks, repeats, invalid, hasAnswered }: Attacks, paint: Paint): string[] {
   const aside = [
-    ...repeats.map(({ of, says }) => `Not new, as ${of} said it: ${says}`),
+    ...repeats.map(({ of, says }) => `${of} is said to apply still: ${says}`),
     ...invalid.map(({ why, says }) => `Thrown out, as ${why}: ${says}`),
   ];
   const none = hasAnswered
@@ -82,8 +86,13 @@ function stepLines(event: GrillEvent, debate: Debate, paint: Paint): string[] {
         ),
       ];
     }
-    case 'propose':
-      return [heading(`Round ${debate.rounds.length}: the proposal`), ...planLines(event.plan)];
+    case 'propose': {
+      const isSame = JSON.stringify(debate.rounds.at(-2)?.plan) === JSON.stringify(event.plan);
+      return [
+        heading(`Round ${debate.rounds.length}: the proposal`),
+        ...(isSame ? ['  As before.'] : planLines(event.plan)),
+      ];
+    }
     case 'attack':
       return [heading('The advocate'), ...attackLines(event, paint)];
     case 'defend':
@@ -103,7 +112,11 @@ function stepLines(event: GrillEvent, debate: Debate, paint: Paint): string[] {
           : [paint('dim', '  No confirmed citation backs this.')]),
       ];
     case 'synthesize':
-      return [heading('The synthesizer'), ...synthesisLines(event, debate)];
+      return event.spent ? [heading('The synthesizer'), ...synthesisLines(event, debate)] : [];
+    case 'try':
+      return nextStep(debate).type === 'draft'
+        ? [heading('The criteria are drafted again'), ...prose(event.trial.says, 2)]
+        : [];
     default:
       return [];
   }

@@ -16,6 +16,7 @@ const YELLOW_RULES: Record<Initiative, string> = {
 const section = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? [`## ${title}\n\n${lines.join('\n')}`] : [];
 const indented = (text: string): string => text.replace(/^/gm, '    ');
+const bullet = (text: string): string => `- ${text}`;
 const paths = (title: string, list: readonly string[]): string[] =>
   list.length > 0 ? [`- ${title}: ${list.join(', ')}`] : [];
 
@@ -68,11 +69,24 @@ function reportLines(file: string, initiative: Initiative): string[] {
 
 /** All that a worker is told. Of a hidden criterion it holds the id, and nothing else. */
 export function briefFor(contract: Contract, { baseline, attempts }: RunState, reportFile: string): string {
-  const { task, allow, mayChangeTests, criteria, initiative, zones } = contract;
+  const {
+    task,
+    plan,
+    rejected = [],
+    acceptedRisks = [],
+    allow,
+    mayChangeTests,
+    criteria,
+    initiative,
+    zones,
+  } = contract;
   const last = attempts.at(-1);
   const blocks = [
     `Do this task in the current folder, a git worktree of your own. Do not commit, push, or touch any other checkout.${last ? ' It holds your work so far.' : ''}`,
     ...section('The task, in the words of the person', [task ?? 'Make the criteria hold.']),
+    ...section('The plan that was agreed. Where it differs from the task, build this', plan ? [plan] : []),
+    ...section('Rejected. Do not build these', rejected.map(bullet)),
+    ...section('Risks that were accepted', acceptedRisks.map(bullet)),
     ...section('Criteria', criteria.map(criterionLines)),
     ...section('Files to write', (contract.outputs ?? []).map(outputLine)),
     ...section('Limits', [
@@ -82,11 +96,12 @@ export function briefFor(contract: Contract, { baseline, attempts }: RunState, r
       ...paths('Red, which you must not change', zones.red),
       `- ${YELLOW_RULES[initiative]}`,
     ]),
-    ...section(
-      'The tests before any work',
-      (baseline?.tests ?? []).map((text) => `- ${text}`),
-    ),
+    ...section('The tests before any work', (baseline?.tests ?? []).map(bullet)),
     ...section('Your proposals', attempts.flatMap(answerLines)),
+    ...section(
+      'Your work passed the checks, and was sent back with these words. Do this too',
+      attempts.flatMap(({ sentBack }) => (sentBack ? indented(sentBack.text) : [])),
+    ),
     ...section('Your last attempt was not accepted. Fix this', last ? feedbackOn(last) : []),
     ...section('Your report', reportLines(reportFile, initiative)),
   ];

@@ -33,10 +33,14 @@ const signatureOf = (attempt: Attempt): string =>
       .sort(),
   );
 
+/** Work that is sent back gets its tries anew. This is the index of the first that counts. */
+const firstTry = ({ attempts }: RunState): number => attempts.findLastIndex(({ sentBack }) => sentBack) + 1;
+
 /** The number of the earlier attempt that had the same findings as the last one. */
-export function repeatedAttempt({ attempts }: RunState): number | undefined {
+export function repeatedAttempt(state: RunState): number | undefined {
+  const { attempts } = state;
   const signatures = attempts.map(signatureOf);
-  const first = signatures.indexOf(signatures.at(-1) ?? '');
+  const first = signatures.indexOf(signatures.at(-1) ?? '', firstTry(state));
   return first < attempts.length - 1 ? first + 1 : undefined;
 }
 
@@ -62,14 +66,14 @@ export function nextRunStep(limits: Limits, state: RunState): RunStep {
   if (!state.baseline) return { type: 'baseline' };
   if (state.baseline.proofs.some(({ result }) => result === 'holds')) return end('refused');
   const last = state.attempts.at(-1);
-  if (!last) return { type: 'work' };
+  if (!last || last.sentBack) return { type: 'work' };
   const { work, judgement, answer } = last;
   if (work.report?.status === 'blocked') return end('blocked');
   if (work.report?.proposal) return answer ? { type: 'work' } : { type: 'answer', proposal: work.report.proposal };
   if (!judgement) return { type: 'judge' };
   if (judgement.verdict.verdict === 'unknown') return end('unknown');
   if (judgement.verdict.verdict === 'block') {
-    const failed = state.attempts.filter((attempt) => blocksOf(attempt).length > 0).length;
+    const failed = state.attempts.slice(firstTry(state)).filter((attempt) => blocksOf(attempt).length > 0).length;
     return failed >= limits.attempts || repeatedAttempt(state) ? end('rejected') : { type: 'work' };
   }
   if (judgement.unproposed.length > 0 && !answer?.isApproved) {
@@ -86,7 +90,8 @@ function isInTurn(step: RunStep, { type }: RunEvent, state: RunState): boolean {
   // A merge that was under way when the run was cancelled has still happened.
   if (type === 'land' && state.isCancelled) return state.isApproved;
   if (type === 'retry') return step.type === 'end' && mayRetry(step.ending);
-  if (type === 'clean') return step.type === 'end';
+  if (type === 'clean' || type === 'news') return step.type === 'end';
+  if (type === 'send-back' || type === 'retitle') return step.type === 'approve';
   if (type === 'cancel') return !state.landed;
   return type === 'fault' ? step.type !== 'end' : type === step.type;
 }
@@ -108,7 +113,17 @@ export function advanceRun(limits: Limits, state: RunState, event: RunEvent): vo
   else if (event.type === 'work') state.attempts.push({ work: event });
   else if (event.type === 'judge' && last) last.judgement = event;
   else if (event.type === 'answer' && last && step.type === 'answer')
-    last.answer = { proposal: step.proposal, isApproved: event.isApproved, text: event.text };
+    last.answer = {
+      proposal: step.proposal,
+      isApproved: event.isApproved,
+      text: event.text,
+      isFromPerson: event.isFromPerson,
+    };
+  else if (event.type === 'send-back' && last) last.sentBack = { text: event.text, isFromPerson: event.isFromPerson };
+  else if (event.type === 'retitle' && last) {
+    state.subject = event.subject;
+    last.work = { ...last.work, commit: event.commit };
+  } else if (event.type === 'news') state.isUntold = event.isUntold;
   else if (event.type === 'approve') state.isApproved = true;
   else if (event.type === 'rebase') state.rebased = event;
   else if (event.type === 'fault' || (event.type === 'land' && event.is === 'refused'))

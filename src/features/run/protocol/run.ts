@@ -8,6 +8,9 @@ export interface RunSpec {
   id: string;
   /** The first line of the task. */
   title: string;
+  /** Of the commit, with the task for its body. Runs of the first release have neither. */
+  subject?: string;
+  request?: string;
   /** `path` is set when the base tracks it, and `folder` when hidden criteria may use the files beside it. */
   contract: { text: string; path?: string; folder?: string };
   /** The text of the settings in force. */
@@ -68,11 +71,21 @@ export interface Merge {
   commit: string;
 }
 
+export interface SentBack {
+  text: string;
+  /** No agent could have sent the words, so the witness takes them as the person's. */
+  isFromPerson: boolean;
+}
+
 export type RunEvent = { seconds?: number } & (
   | ({ type: 'baseline' } & Baseline)
   | ({ type: 'work' } & Work)
   | ({ type: 'judge' } & Judgement)
-  | { type: 'answer'; isApproved: boolean; text?: string }
+  | { type: 'answer'; isApproved: boolean; text?: string; isFromPerson?: boolean }
+  | ({ type: 'send-back' } & SentBack)
+  | { type: 'retitle'; subject: string; commit: string }
+  /** `approve` merged it, and the next `run --resume` still has to say so. */
+  | { type: 'news'; isUntold: boolean }
   | { type: 'approve'; code: string }
   | ({ type: 'rebase' } & Rebased)
   | ({ type: 'land' } & Landing)
@@ -88,7 +101,9 @@ export interface Attempt {
   work: Work;
   judgement?: Judgement;
   /** What the person was asked after it, and what they said. */
-  answer?: { proposal: Proposal; isApproved: boolean; text?: string };
+  answer?: { proposal: Proposal; isApproved: boolean; text?: string; isFromPerson?: boolean };
+  /** It was verified, and the person wanted more. */
+  sentBack?: SentBack;
 }
 
 export interface RunState {
@@ -99,6 +114,8 @@ export interface RunState {
   tip?: string;
   rebased?: Rebased;
   landed?: string;
+  subject?: string;
+  isUntold?: boolean;
   fault?: Unknown;
   isCancelled: boolean;
   isCleaned: boolean;

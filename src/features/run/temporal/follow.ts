@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ReadbackError } from '../../../core/errors.ts';
+import { Masker } from '../../../platform/secrets/masker.ts';
 import { approvalOf } from '../../../services/approvals/requests.ts';
 import { storedSignature } from '../../../services/approvals/signed.ts';
 import type { Project } from '../../../services/project.ts';
@@ -9,6 +10,7 @@ import { isWorthRetrying, openRequest } from '../person.ts';
 import { mayRetry } from '../protocol/protocol.ts';
 import type { RunEvent } from '../protocol/run.ts';
 import type { StoredRun } from '../store.ts';
+import type { Update } from './link.ts';
 import { Link, type Standing } from './link.ts';
 import { fetchWork, mirror, mirrored } from './mirror.ts';
 import { SharedGit } from './shared-git.ts';
@@ -59,11 +61,15 @@ async function sync(
 async function deliver(project: Project, link: Link, run: StoredRun, options: Following): Promise<void> {
   const journal = project.journal();
   const { spec, state } = run;
-  const send = async (name: 'approve' | 'decline' | 'retry', ...args: string[]): Promise<void> => {
+  const send = async (name: Update, ...args: string[]): Promise<void> => {
     const flaw = await link.update(spec.id, name, ...args);
     if (flaw) options.onNotice?.(`${spec.id} did not take the ${name === 'approve' ? 'approval' : name}: ${flaw}.`);
   };
-  if (options.decline !== undefined) return send('decline', options.decline);
+  if (options.decline !== undefined)
+    return send(
+      run.next.type === 'approve' ? 'send-back' : 'decline',
+      await new Masker(process.env).mask(options.decline),
+    );
   for (const subject of signable(spec, state).keys()) {
     const signed =
       approvalOf(journal, openRequest(journal, run)?.fingerprint ?? subject) && storedSignature(journal, subject);

@@ -8,6 +8,8 @@ const ANSWER_MS = 20_000;
 const ACTIVITY_QUEUE = 2;
 const FIRST_POLL_MS = 2000;
 
+export type Update = 'approve' | 'decline' | 'send-back' | 'retry';
+
 export interface Standing {
   isOpen: boolean;
   /** Why the last try of the step that is under way failed. */
@@ -86,7 +88,7 @@ export class Link {
   }
 
   /** Gives the reason if it changed nothing. */
-  async update(id: string, name: 'approve' | 'decline' | 'retry', ...args: string[]): Promise<string | null> {
+  async update(id: string, name: Update, ...args: string[]): Promise<string | null> {
     try {
       return await this.#call(id, (handle) =>
         handle.executeUpdate<string | null, [string]>(name, { args: args as [string] }),

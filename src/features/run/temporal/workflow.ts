@@ -128,6 +128,12 @@ export async function readbackRun(order: Order): Promise<void> {
     record({ type: 'answer', isApproved: false, text: text || undefined });
     return null;
   });
+  // Whoever reaches Temporal can send this, so the words are never taken for the person's.
+  setHandler(defineUpdate<string | null, [string]>('send-back'), (text) => {
+    if (next().type !== 'approve') return 'no verified work waits';
+    record({ type: 'send-back', text, isFromPerson: false });
+    return null;
+  });
   setHandler(defineUpdate<string | null, []>('retry'), () => {
     if (!staysOpen(next(), state)) return 'there is no step to take again';
     record({ type: 'retry' });

@@ -8,6 +8,7 @@ import { findingLines, itemLines, quoteLines, unknownLines } from '../../../pres
 import type { RunStatus, RunView } from '../view.ts';
 
 const MOST_FINDINGS = 10;
+export const NOT_THE_PERSONS = 'An agent could have sent this, so the witness does not take it for your words.';
 const CRITERION_STYLES = { holds: 'green', fails: 'red', unknown: 'magenta', 'needs-person': 'yellow' } as const;
 
 export const STATUS_STYLES: Record<RunStatus, Parameters<Paint>[0]> = {
@@ -55,7 +56,12 @@ export function runAdvice({ id, status, approval, ref, verdict, temporal }: RunV
   const pinned = `A run keeps the settings and flags that it began with. If you change them, run the contract again, or take the work with \`git cherry-pick ${ref}\` and \`readback verify\` it.`;
   const isApprovable = verdict?.findings.some(({ severity }) => severity === 'block');
   return {
-    verified: [`Read it: \`git show ${ref}\``, `Merge it: ${yes}`],
+    verified: [
+      `Read it: \`git show ${ref}\``,
+      `Accept it, which merges it: ${approval && !approval.isApproved && !temporal ? `\`readback approve ${approval.code}\`` : yes}`,
+      `Send it back: \`readback run --decline "YOUR WORDS" ${id}\``,
+      `Reject it: \`readback run --cancel ${id}\``,
+    ],
     merged: [],
     refused: ['Write a criterion that the base fails, or take failsBefore off it.'],
     blocked: kept,
@@ -77,7 +83,7 @@ function criterionLines({ id, says, status, hidden, shows }: CriterionResult, pa
   ];
 }
 
-function workLines({ attempts, verdict, worker, seconds, seats }: RunView, paint: Paint): string[] {
+function workLines({ attempts, subject, verdict, worker, seconds, seats }: RunView, paint: Paint): string[] {
   const row = (label: string, text: string): string[] =>
     prose(text, 12).map((line, index) => (index === 0 ? `  ${label.padEnd(10)}${line.trimStart()}` : line));
   const last = attempts.at(-1);
@@ -94,6 +100,8 @@ function workLines({ attempts, verdict, worker, seconds, seats }: RunView, paint
       'changed',
       `${count(last.files.length, 'file')}${last.files.length > 0 ? `: ${listOf(last.files, 8)}` : ''}`,
     ),
+    ...(last.tree === attempts.at(-2)?.tree ? row('note', 'the last attempt changed nothing') : []),
+    ...row('subject', subject),
     ...(strayed.length > 0
       ? row('strayed', `${listOf(strayed, 5)}: touched outside the allowed paths, and not in the diff`)
       : []),
@@ -121,6 +129,10 @@ export function formatRun(view: RunView, paint: Paint, withAdvice: boolean = tru
   const paragraphs = [
     [`${paint(STATUS_STYLES[status], paint('bold', status.toUpperCase()))}  ${plain(`${id}: ${runHeadline(view)}`)}`],
     titled('You asked', task ? prose(task, 2).slice(0, 12) : []),
+    titled(
+      'It was sent back',
+      view.sentBack.flatMap(({ text, isFromPerson }) => prose(isFromPerson ? text : `${text} (${NOT_THE_PERSONS})`, 2)),
+    ),
     titled('Its reason', reason ? prose(reason, 2) : []),
     titled(
       'It proposes',

@@ -29,7 +29,7 @@ export function realPathOf(path: string): string {
 }
 
 /** Java asks the system for the home, whatever HOME says, unless it is given one. */
-function homes(env: Record<string, string>): string[] {
+export function homesOf(env: Record<string, string>): string[] {
   const options = [env.MAVEN_OPTS, env.GRADLE_OPTS, env.JAVA_TOOL_OPTIONS].join(' ');
   const named = [homedir(), ...Array.from(options.matchAll(/-Duser\.home=(\S+)/g), ([, path = '']) => path)];
   try {
@@ -48,7 +48,7 @@ export function homeFolders(env: Record<string, string>, own: readonly string[])
     [...new Set(paths.filter((path) => isAbsolute(path)).map(realPathOf))].filter(
       (path) => !own.some((folder) => isInside(path, folder)),
     );
-  const allHomes = real(homes(env)).filter((path) => existsSync(path));
+  const allHomes = real(homesOf(env)).filter((path) => existsSync(path));
   const ofTools = real([
     ...allHomes.flatMap((home) => IN_HOME.split(/\s+/).map((name) => join(home, name))),
     ...MOVED_BY.split(/\s+/).flatMap((name) => env[name]?.split(delimiter) ?? []),

@@ -1,3 +1,4 @@
+import { ReadbackError } from '../../../core/errors.ts';
 import { Bubblewrap } from '../../../platform/sandbox/bubblewrap.ts';
 import { Seatbelt } from '../../../platform/sandbox/seatbelt.ts';
 import { folderWithoutSpaces } from '../../../platform/state.ts';
@@ -6,6 +7,7 @@ import { Slot } from '../slot.ts';
 import { BubblewrapPlace } from './bubblewrap.ts';
 import type { Place, PlaceOptions } from './place.ts';
 import { PlainCopy } from './plain-copy.ts';
+import { SealedPlace } from './sealed.ts';
 import { SeatbeltPlace } from './seatbelt.ts';
 
 /** One that has been seen to work here, or why there is none. */
@@ -15,24 +17,24 @@ export function findSandbox(sandbox: Settings['sandbox']): Bubblewrap | Seatbelt
   return sandbox.macos ? Seatbelt.find() : `${SETTINGS_FILE} does not ask for \`sandbox: { macos: true }\``;
 }
 
-/** Why code that nobody vouches for must not run in a place, if it must not. */
-export function whyNotSealed(
-  { whyNoSandbox, hasOwnLoopback }: Pick<Place, 'whyNoSandbox' | 'hasOwnLoopback'>,
-  { sandbox }: Pick<Settings, 'sandbox'>,
-): string | undefined {
-  if (whyNoSandbox !== undefined || !sandbox) return whyNoSandbox;
+/** Why code that nobody vouches for must not run here, if it must not. */
+export function whyNotSealedHere({ sandbox }: Pick<Settings, 'sandbox'>): string | undefined {
+  const found = findSandbox(sandbox);
+  if (typeof found === 'string' || !sandbox) return String(found);
   if (sandbox.network) return "the sandbox's network is open";
-  if (!hasOwnLoopback || openPorts({ sandbox }).length > 0) return 'services on this machine are in reach';
+  if (!(found instanceof Bubblewrap) || openPorts({ sandbox }).length > 0)
+    return 'services on this machine are in reach';
   return sandbox.writable.length > 0 ? 'the sandbox may write to folders outside the copy' : undefined;
-}
-
-export function whyNotSealedHere(settings: Pick<Settings, 'sandbox'>): string | undefined {
-  const found = findSandbox(settings.sandbox);
-  return typeof found === 'string' ? found : whyNotSealed({ hasOwnLoopback: found instanceof Bubblewrap }, settings);
 }
 
 export function openPlace(options: PlaceOptions, repositoryName: string): { place: Place; slot: Slot } {
   const found = findSandbox(options.settings.sandbox);
+  if (options.isSealed) {
+    if (!(found instanceof Bubblewrap)) throw new ReadbackError('What a model wrote runs only in bubblewrap.');
+    // Its own slot, so that it cannot leave anything in a cache that the project's tests use.
+    const slot = Slot.take(options.stateHome, `${repositoryName}-sealed`);
+    return { slot, place: new SealedPlace(options, slot, found) };
+  }
   // Only bubblewrap shows the copy at the repository's own path. Many tests fail at one with a space.
   const parent = found instanceof Bubblewrap ? options.stateHome : folderWithoutSpaces(options.stateHome);
   const slot = Slot.take(parent, repositoryName);

@@ -13,6 +13,8 @@ export interface PlaceOptions {
   stateHome: string;
   settings: Pick<Settings, 'sandbox' | 'install' | 'timeoutSeconds'>;
   fresh: boolean;
+  /** For code that a model wrote. */
+  isSealed?: boolean;
   carried: Carried[];
   readable?: readonly string[];
   env: Record<string, string>;

@@ -1,6 +1,6 @@
 import { STDOUT } from '../job.ts';
 import type { Fault } from '../schema-parts.ts';
-import { never, opened, replaced, when } from './compare.ts';
+import { never, opened, replaced, when, without } from './compare.ts';
 import { flag, key, mapping, optional, required } from './key.ts';
 import { outputsLoosened, outputsSchema } from './outputs.ts';
 import { version, zones } from './shared.ts';
@@ -48,6 +48,27 @@ export const contractKeys = mapping({
     says: "The request, in the person's own words.",
     schema: (is) => is.text("the person's own words"),
     loosened: replaced('the task'),
+  }),
+  plan: optional({
+    says: 'The design that was agreed. It holds where it differs from `task`.',
+    schema: (is) => is.text('the plan, as text'),
+    loosened: replaced('the plan'),
+  }),
+  rejected: optional({
+    says: 'What must not be built, each with why.',
+    schema: (is) => is.list(is.text('a sentence'), 'a list of sentences'),
+    loosened: (before = [], after = []) => when(without(before, after).length > 0, 'a rejected design is allowed'),
+  }),
+  acceptedRisks: optional({
+    says: 'What is known to be left unsolved.',
+    schema: (is) => is.list(is.text('a sentence'), 'a list of sentences'),
+    loosened: (before = [], after = []) => when(without(after, before).length > 0, 'a further risk is accepted'),
+  }),
+  subject: optional({
+    says: 'The subject of the commit that a [run](run.md#merging) merges.',
+    shown: "The task's first sentence",
+    schema: (is) => is.must(is.text('one line'), (text) => !text.trim().includes('\n'), 'one line'),
+    loosened: never('it names the commit, and judges nothing'),
   }),
   allow: optional({
     says: 'A change outside these paths blocks.',

@@ -1,7 +1,6 @@
-import type { Citation } from '../../core/citation.ts';
-import type { PromptDocument } from '../../services/models/prompt-document.ts';
-
-export type Topic = 'layout' | 'code' | 'dependencies' | 'tests' | 'history' | 'failures';
+import type { Citation } from '../../../core/citation.ts';
+import type { Topic } from '../../../engine/section.ts';
+import type { PromptDocument } from '../../../services/models/prompt-document.ts';
 
 export interface Fact {
   topic: Topic;
@@ -29,14 +28,6 @@ export interface Dossier {
   rules: ProjectRule[];
   /** What is not known, a sentence each. */
   unknowns: string[];
-  /** What a model is shown, the most needed first. */
-  /** The name is that of the JSON and of stored grillings. */
+  /** What a model is shown, the most needed first. The name is that of the JSON and of stored grillings. */
   exhibits: PromptDocument[];
-}
-
-/** A role's request to read more: a file or a folder, from a line on, or the lines that hold a text. */
-export interface LookUp {
-  path?: string | null;
-  line?: number | null;
-  search?: string | null;
 }

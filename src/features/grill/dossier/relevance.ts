@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import { listOf } from '../../core/words.ts';
-import { countMentions, SEARCH_SECONDS } from '../../platform/git/search.ts';
-import { isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
-import { type FileRole, roleOf } from '../../tools/file-roles.ts';
-import type { OpenChange } from '../open-change.ts';
+import { groupBy } from '../../../core/collections.ts';
+import { listOf } from '../../../core/words.ts';
+import type { OpenChange } from '../../../engine/open-change.ts';
+import { countMentions, SEARCH_SECONDS } from '../../../platform/git/search.ts';
+import { isSensitiveFile } from '../../../platform/secrets/sensitive-files.ts';
+import { weightOf } from '../../../services/inquiry/file-weight.ts';
 import { type Term, termsIn, termsOf } from './terms.ts';
 
 export interface WeighedTerm extends Term {
@@ -24,21 +25,9 @@ export interface Relevance {
   unknowns: string[];
 }
 
-const ROLE_WEIGHTS: Record<FileRole, number> = {
-  source: 1,
-  test: 0.6,
-  harness: 0.4,
-  prose: 0.4,
-  other: 0.3,
-  support: 0.2,
-  lock: 0,
-};
-const NOT_WRITTEN_HERE = /(^|\/)(node_modules|vendor|third_party|dist)\/|\.min\.\w+$|\.(map|svg)$/;
 const PATH_LIKE = /[\w@.-]*[\w@](?:\/[\w@.-]*\w)+\/?|[\w@-][\w@.-]*\.[a-z]\w{0,5}\b|[\w@.-]+\//gi;
 const MOST_NAMESAKES = 3;
 const IN_PATH = 2;
-
-export const weightOf = (path: string): number => (NOT_WRITTEN_HERE.test(path) ? 0 : ROLE_WEIGHTS[roleOf(path)]);
 
 export const sumOf = (terms: readonly WeighedTerm[]): number => terms.reduce((sum, { weight }) => sum + weight, 0);
 
@@ -68,8 +57,16 @@ function namedIn(idea: string, paths: readonly string[]): { files: Set<string>; 
 }
 
 /** Ranks every file by the idea's words, from one search of the tree. */
-export async function rankFiles(opened: OpenChange, idea: string, paths: readonly string[]): Promise<Relevance> {
-  const words = termsOf(idea);
+export async function rankFiles(
+  opened: OpenChange,
+  idea: string,
+  paths: readonly string[],
+  furtherWords: readonly string[] = [],
+): Promise<Relevance> {
+  const both = [...termsOf(idea), ...termsOf(furtherWords.join(' '))];
+  const words = [...groupBy(both, ({ stem }) => stem).values()].flatMap(([first, second]) =>
+    first ? { ...first, uses: first.uses + (second?.uses ?? 0) } : [],
+  );
   const named = namedIn(idea, paths);
   // Git ignores the case of ASCII letters only.
   const capitalised = (stem: string): string => stem.replace(/^[^ -~]/u, (letter) => letter.toUpperCase());
