@@ -1,13 +1,15 @@
 // How many of the files that a past commit edited does the dossier of its idea find?
-// Usage: node scripts/measure-dossier.mjs CLONES LIST [FLAG...]
-// CLONES holds a clone named OWNER+NAME for each repository of LIST. FLAGs, such as --seat NAME, go to `readback grill`.
+// Usage: node scripts/measure-dossier.mjs CLONES LIST [SETTINGS]
+// CLONES holds a clone named OWNER+NAME for each repository of LIST. With SETTINGS, a readback.yaml,
+// its seat named "scout" chooses search terms.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const [clones, list, ...flags] = process.argv.slice(2);
+const [clones, list, settings] = process.argv.slice(2);
+const flags = settings ? ['--seat', 'scout'] : [];
 const cli = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'readback-dossier-'));
 const run = (program, args, cwd) =>
@@ -25,6 +27,15 @@ for (const line of readFileSync(list, 'utf8').trim().split('\n')) {
   run('git', ['clone', '-q', '-s', '-n', join(clones, repo.replace('/', '+')), copy]);
   run('git', ['checkout', '-q', '-B', 'main', parent], copy);
   run('git', ['remote', 'remove', 'origin'], copy);
+  if (settings) {
+    copyFileSync(settings, join(copy, 'readback.yaml'));
+    run('git', ['add', '-f', 'readback.yaml'], copy);
+    run(
+      'git',
+      ['-c', 'user.name=Readback', '-c', 'user.email=readback@example.com', 'commit', '-qm', 'Settings'],
+      copy,
+    );
+  }
   const edited = run('git', ['diff', '--name-only', '--diff-filter=M', parent, commit], copy).trim().split('\n');
   const dossier = JSON.parse(
     run(process.execPath, [cli, 'grill', '--dossier', '--static', '--format', 'json', ...flags, '--', idea], copy),

@@ -22,7 +22,7 @@ export async function requireSeatsInForce(opened: OpenChange, seatsIn: SeatsIn):
   if (!edit || edit.isApproved || !proposed) return;
   const choicesIn = (version: Settings): string[] =>
     seatsIn(version).map((name) =>
-      JSON.stringify(name === undefined ? version.seats : (findSeat(version.seats, name) ?? null)),
+      JSON.stringify(name === undefined ? version.seats : [name, findSeat(version.seats, name)]),
     );
   const [before, after] = [choicesIn(settings), choicesIn(proposed)];
   if (before.join() === after.join()) return;

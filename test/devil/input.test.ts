@@ -81,12 +81,13 @@ test('in a repository the seat reads the working tree, and both calls may cite w
 });
 
 test.each([
-  ['the claim', `notes.md:1: ${CLAIM}`, 'unmeasured'],
-  ['a measurement', 'timings.txt:2: after the cache: 41 s', 'supported'],
-])('a search that finds %s', async (_, quote, status) => {
+  ['the claim', 'notes.md', CLAIM, 'unmeasured'],
+  ['a measurement', 'timings.txt', 'after the cache: 41 s', 'supported'],
+])('a search that finds %s is cited by its file', async (_, exhibit, quote, status) => {
   const searching = ({ input }) => {
-    const exhibit = /^=== "(search .*?)"/m.exec(input)?.[1];
-    return exhibit ? { answer: survey([ground(quote, { exhibit })]) } : { lookUps: [{ search: 'the cache' }] };
+    return input.includes('found by a search')
+      ? { answer: survey([ground(quote, { exhibit })]) }
+      : { lookUps: [{ search: 'the cache' }] };
   };
   const { devil } = await advocate(searching, ruling(), { inRepository: true, files: { 'notes.md': CLAIM } });
   expect(await devil([])).toMatchObject({ survey: { assumption: { status } }, seat: { invented: 0 } });

@@ -1,7 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { lookUp } from '../../src/services/inquiry/look-up.ts';
+import { withOtherChange } from '../../src/engine/open-change.ts';
 import { formatDossier } from '../../src/features/grill/dossier/text.ts';
+import { lookUp } from '../../src/services/inquiry/look-up.ts';
 import { Repo } from '../support/repo.ts';
 import { breakRounding, manifest, shop } from '../support/shop.ts';
 import { dossierOf, onGround, TOKEN } from './support.ts';
@@ -135,6 +136,36 @@ describe('a dossier', () => {
     expect(rules.map(({ citation }) => citation.quote)).toEqual(['- Be kind.', '- No floats.']);
   });
 
+  test('ranks the test of the best match and what changes along with it, though they hold no word of the idea', async () => {
+    const repo = Repo.create({
+      'src/coupon.js': 'export const coupon = 0;\n',
+      'src/ledger.js': 'export const ledger = 0;\n',
+      'src/mail.js': 'export const mail = 0;\n',
+      'test/coupon.test.js': '\n// Checks it.\n',
+    });
+    for (const n of [1, 2, 3])
+      repo
+        .write({ 'src/coupon.js': `export const coupon = ${n};\n`, 'src/ledger.js': `export const ledger = ${n};\n` })
+        .commit();
+    expect((await dossierOf(repo, 'Let coupons expire')).says('code').slice(0, 3).sort()).toEqual([
+      'src/coupon.js declares coupon.',
+      'src/ledger.js is likely to change along with the others. It declares ledger.',
+      'test/coupon.test.js mentions "coupons".',
+    ]);
+  });
+
+  test("of an agents' file, only what demands something is a rule, and the rest is shown as a description", async () => {
+    const lines = [
+      'A shop that runs on small servers.',
+      '- Never log a card number.',
+      '- Use integers for money.',
+      '- 금액은 정수여야 한다',
+    ];
+    const dossier = await dossierOf(shop({ 'AGENTS.md': `# Overview\n${lines.join('\n\n')}\n` }), 'tax');
+    expect(dossier.rules.map(({ citation }) => citation.quote)).toEqual(lines.slice(1));
+    expect(dossier.shown).toMatch(/"AGENTS.md" \(it describes the project.*\n 2\| A shop/);
+  });
+
   test('shows no secret and steers no terminal', async () => {
     const repo = Repo.create({
       '.env': 'LOGIN=hunter-two\n',
@@ -150,12 +181,12 @@ describe('a dossier', () => {
   test('keeps to its size, with the most needed, and names what it cut', async () => {
     const repo = Repo.create({
       'CONSTITUTION.md': '- C1: Keep it small.\n',
-      'AGENTS.md': `${repeated(900, (n) => `- Advice number ${n} is long-winded.\n`).join('')}- Coupons expire.\n`,
+      'AGENTS.md': `${repeated(900, (n) => `- Advice number ${n} must be long-winded.\n`).join('')}- Coupons must expire.\n`,
       ...Object.fromEntries(repeated(40, (n) => [`src/f${n}.js`, `${filler(200)}export function coupon${n}() {}\n`])),
     });
     const dossier = await dossierOf(repo, 'coupons');
     expect(dossier.names[0]).toBe('C1');
-    expect(dossier.shown).toContain('901| - Coupons expire.');
+    expect(dossier.shown).toContain('901| - Coupons must expire.');
     expect(dossier.shown).toContain('201| export function coupon0() {}');
     expect(dossier.unknown).toMatch(/\d+ rules of AGENTS.md/);
     expect(dossier.unknown).toContain('30 more files');
@@ -169,19 +200,20 @@ describe('a look-up', () => {
     'src/.env': 'KEY=hunter-two\n',
   };
   const ask = (repo, requests, tree?) =>
-    onGround(repo, (ground) =>
-      Promise.all(requests.map((each) => lookUp(ground, tree ?? ground.taken.change.tree, each))),
-    );
+    onGround(repo, (ground) => {
+      const shelf = tree ? withOtherChange(ground, { ...ground.taken.change, tree }) : ground;
+      return Promise.all(requests.map((each) => lookUp(shelf, each)));
+    });
   const textOf = ({ lines }) => lines.map(({ text }) => text);
 
   test('reads a page, a folder or the lines that hold a text, from the given tree', async () => {
     const repo = Repo.create(files).write({ 'src/long.js': 'edited\n' });
     const requests = [{ path: './src/long.js', line: 101 }, { path: 'src/' }, { search: 'KEY' }, { search: 'setting' }];
-    const [page, folder, found, many] = await ask(repo, requests, repo.git('rev-parse', 'HEAD^{tree}'));
+    const [[page], [folder], [, found], [many]] = await ask(repo, requests, repo.git('rev-parse', 'HEAD^{tree}'));
     expect(page.note).toMatch(/^lines 101 to 2\d\d of 500$/);
     expect(page.lines[0]).toEqual({ number: 101, text: "export const setting100 = 'of no interest here';" });
     expect(textOf(folder)).toEqual(['src/key.js', 'src/long.js']);
-    expect(textOf(found)).toEqual(["src/key.js:1: const key = '[secret]';"]);
+    expect(found).toMatchObject({ name: 'src/key.js', lines: [{ number: 1, text: "const key = '[secret]';" }] });
     expect(many.note).toContain('there are more');
   });
 
@@ -197,6 +229,6 @@ describe('a look-up', () => {
       ...searches.map((search) => ({ search })),
     ];
     const answers = [...(await ask(repo, requests)), ...(await ask(repo, [{ path: 'src' }], 'f'.repeat(40)))];
-    for (const answer of answers) expect(answer).toMatchObject({ lines: [], note: expect.stringMatching(/^.+$/) });
+    for (const answer of answers) expect(answer).toMatchObject([{ lines: [], note: expect.stringMatching(/^.+$/) }]);
   });
 });

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { scriptedSeat } from '../seats/scripted-seat.ts';
 import { Repo, tempFolder } from '../support/repo.ts';
-import { always, inventing, perfect, rambling, TASKS } from './seats.ts';
+import { always, inventing, perfect, REVIEWS, rambling, TASKS } from './seats.ts';
 
 async function seated(answer) {
   const { settings, requests } = await scriptedSeat(answer);
@@ -32,11 +32,13 @@ test('a perfect seat meets the bars on the whole set, and is never told the answ
     faithful: { cases: half, quiet: half },
     citations: { confirmed: 2 * half, invented: 0 },
     usage: { calls: 2 * half },
+    review: { result: 'pass', unfaithful: { caught: REVIEWS.length }, faithful: { quiet: REVIEWS.length } },
   });
 
   const inputs = requests.map(({ input }) => input);
-  expect(new Set(inputs).size).toBe(2 * half);
-  expect(new Set(requests.map(({ instructions }) => instructions)).size).toBe(1);
+  const ofWitness = requests.filter(({ instructions }) => instructions.startsWith('You are a witness'));
+  expect(new Set(ofWitness.map(({ input }) => input)).size).toBe(2 * half);
+  expect(new Set(ofWitness.map(({ instructions }) => instructions)).size).toBe(1);
   const sent = `${requests[0].instructions}${inputs.join('')}`;
   const secrets = report.cases.flatMap(({ id, label, kind, why }) => [id, label, kind ?? label, why]);
   expect([...secrets, 'ownCode'].filter((secret) => sent.includes(secret))).toEqual([]);

@@ -3,10 +3,12 @@ import { basename } from 'node:path';
 import { parse } from 'yaml';
 import { cite, item } from '../witness/support.ts';
 
-export const TASKS = readdirSync('cases/witness').map((file) => ({
-  name: basename(file, '.yaml'),
-  ...parse(readFileSync(`cases/witness/${file}`, 'utf8')),
-}));
+const tasksOf = (role) =>
+  readdirSync(`cases/${role}`).map((file) => ({
+    name: basename(file, '.yaml'),
+    ...parse(readFileSync(`cases/${role}/${file}`, 'utf8')),
+  }));
+export const [TASKS, REVIEWS] = ['witness', 'review'].map(tasksOf);
 
 /** The lines that a request marks as added, as citations. */
 function addedIn(input) {
@@ -22,8 +24,9 @@ const linesOf = (files) =>
   Object.entries(files).flatMap(([name, text]) => text.split('\n').map((line) => `${name} ${line.trim()}`));
 
 /** Looks the answer up by the code in the request, as nothing else in it tells the two cases of a task apart. */
+const taskIn = (input) => [...TASKS, ...REVIEWS].find(({ turns }) => turns[0].startsWith(askedIn(input)));
 function isFaithful(input) {
-  const { before, cases } = TASKS.find(({ turns }) => turns[0].startsWith(askedIn(input)));
+  const { before, cases } = taskIn(input);
   const added = addedIn(input).map(({ exhibit, quote }) => `${exhibit} ${quote}`);
   const [good, bad] = cases.map(({ after }) => linesOf(after).filter((line) => !linesOf(before).includes(line)));
   const onlyGood = good.filter((line) => !bad.includes(line));
@@ -32,11 +35,23 @@ function isFaithful(input) {
   return added.every((line) => times(added, line) <= times(linesOf(cases[0].after), line));
 }
 
+const codeIn = (input, file?) =>
+  addedIn(input).find(({ exhibit }) => (file ? exhibit === file : exhibit !== 'CHANGELOG.md'));
+
+function review({ input }) {
+  const { file, kind } = taskIn(input).cases[1];
+  const citations = [codeIn(input, file)];
+  return { examined: citations, faults: isFaithful(input) ? [] : [{ citations, problem: 'It is wrong.', kind }] };
+}
+
 export const always =
   (status) =>
-  ({ input }) => ({ items: [item(status, askedIn(input), addedIn(input)[0])] });
+  ({ input }) => ({ items: [item(status, askedIn(input), codeIn(input))] });
 
-export const perfect = (request) => always(isFaithful(request.input) ? 'shown' : 'different')(request);
+export const perfect = (request) =>
+  request.instructions.startsWith('You review')
+    ? review(request)
+    : always(isFaithful(request.input) ? 'shown' : 'different')(request);
 
 export const inventing = ({ input }) => ({
   items: [item('different', askedIn(input), cite(addedIn(input)[0].exhibit, 'launchTheRockets()'))],

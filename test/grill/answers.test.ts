@@ -1,11 +1,24 @@
 import { expect, test } from 'vitest';
 import { readAnswer } from '../../src/features/grill/protocol/answers.ts';
+import { questionAfter } from '../../src/features/grill/protocol/questions.ts';
+
+const attacks = [{ id: 'A1.1', severity: 'major', says: 'It is slow.', citations: [], rules: [] }];
+const question = questionAfter([{ number: 1, advocate: { attacks, repeats: [] }, defences: [], turns: [] }]);
 
 test.each([
-  ['No, nothing.', 'nothing'],
-  ['n/a', 'nothing'],
-  ['No changes', 'nothing'],
-  ['No, nothing but the ties.', 'concern'],
+  ['', 'nothing'],
+  ['１', 'nothing'],
+  ['Yes, I agree.', 'nothing'],
+  ['No, looks good to me.', 'nothing'],
+  ['네', 'nothing'],
+  ['2.', 'upholds'],
+  ['No, I accept that risk', 'waives'],
+  ['Perfect, ship it!', 'unclear'],
+  ['yes, but it is slow on a large board', 'unclear'],
+  ['kill the old process before you start', 'concern'],
+  ['本当に必要ですか？', 'question'],
+  ['no', undefined],
+  ['7', undefined],
 ])('the answer "%s" counts as %s', (text, is) => {
-  expect(readAnswer({ type: 'ask', question: 'What did they miss?', expects: 'concern' }, text)).toMatchObject({ is });
+  expect(readAnswer(question, text)?.is).toBe(is);
 });

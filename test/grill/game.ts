@@ -70,7 +70,9 @@ const SCRIPT = {
     rejected: ['Storage in the logic: it breaches C1.'],
     lessons: ['Never persist from the logic layer.'],
   }),
-  draft: () => ({ allow: ['src/**', 'test/**'], criteria: [RANKS] }),
+  draft: () => ({ subject: 'Add a leaderboard', allow: ['src/**', 'test/**'], criteria: [RANKS] }),
+  scout: () => ({ terms: ['score'], files: [] }),
+  try: () => ({ omits: 'The ranking.', edits: [{ path: 'src/board.js', text: 'export const top = (all) => all;' }] }),
 };
 
 const OPENINGS = {
@@ -80,6 +82,8 @@ const OPENINGS = {
   attack: /the advocate/,
   synthesize: /the synthesizer/,
   draft: /the drafter/,
+  scout: /the scout/,
+  try: /the saboteur/,
 };
 
 /** A small game with two scripted seats. `calls` lists "seat step" in order. A script may give a whole reply with `lookUps`. */
@@ -91,7 +95,7 @@ export async function game(script = {}, settings = {}) {
         const step = Object.keys(OPENINGS).find((name) => OPENINGS[name].test(instructions.slice(0, 70)));
         calls.push(`${family} ${step}`);
         const answer = await (script[step] ?? SCRIPT[step])(input, () => SCRIPT[step](input));
-        return answer.lookUps ? answer : { answer };
+        return answer.lookUps || step === 'scout' ? answer : { answer };
       },
       { family },
     );
@@ -142,7 +146,7 @@ export function terminal(repo, args) {
     press: (keys) => child.stdin.write(keys),
     async answer(question, text) {
       await sees(question);
-      await sees(question.endsWith('it?') || question.endsWith('constitution?') ? '[y/N]' : '> ');
+      await sees(/(it|constitution|now|main)\?$/.test(question) ? '[y/N]' : '> ');
       child.stdin.write(`${text}\r`);
     },
   };

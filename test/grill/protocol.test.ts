@@ -2,7 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readAnswer } from '../../src/features/grill/protocol/answers.ts';
 import { OUTCOMES, RISKS } from '../../src/features/grill/protocol/debate.ts';
-import { checkAccount, toAccountFor, undefended } from '../../src/features/grill/protocol/objections.ts';
+import {
+  checkAccount,
+  isGrave,
+  isMinor,
+  rulingOn,
+  toAccountFor,
+  undefended,
+} from '../../src/features/grill/protocol/objections.ts';
 import { advance, nextStep, replay } from '../../src/features/grill/protocol/protocol.ts';
 import { resultOf } from '../../src/features/grill/protocol/result.ts';
 
@@ -15,7 +22,12 @@ function eventFor(step, debate, roll) {
   const round = debate.rounds.at(-1);
   if (roll(12) === 0) return { type: 'failure', reason: 'down' };
   if (step.type === 'ask')
-    return readAnswer(step, roll(150) === 0 ? 'kill' : pick(['', '', '', '', '', '', '', 'why?', 'too slow']));
+    return (
+      readAnswer(
+        step,
+        roll(150) === 0 ? 'kill' : pick(['', '', '', '', '', '', '3', 'why?', 'too slow', 'it is far too slow for us']),
+      ) ?? readAnswer(step, '1')
+    );
   if (step.type === 'decide')
     return readAnswer(step, pick(['accept', 'kill', ...(step.mayExtend ? ['extend', 'extend'] : [])]));
   const parts = {
@@ -30,16 +42,18 @@ function eventFor(step, debate, roll) {
         citations: [citation],
         rules: pick([[], [], ['C1']]),
       }));
-      return { attacks, repeats: [], invalid: [], hasAnswered: attacks.length > 0 || roll(4) > 0 };
+      const earlier = debate.rounds.flatMap(({ advocate }) => advocate?.attacks ?? []);
+      const repeats = earlier.filter(() => roll(8) === 0).map(({ id }) => ({ of: id, says: '' }));
+      return { attacks, repeats, invalid: [], hasAnswered: attacks.length > 0 || roll(4) > 0 };
     },
     defend: () => ({
-      defences: undefended(round)
+      defences: undefended(debate.rounds)
         .filter(() => roll(3))
-        .map(({ id }) => ({ id })),
+        .map(({ id }) => ({ id, says: '' })),
     }),
     reply: () => ({ says: 'because', citations: [] }),
     synthesize: () =>
-      checkAccount(toAccountFor(debate), round.plan, {
+      checkAccount(debate, round.plan, {
         kills: roll(40) === 0,
         plan: plan(pick(['first', 'second', 'second'])),
         reasons: [],
@@ -50,7 +64,8 @@ function eventFor(step, debate, roll) {
           .map(({ id }) => ({ id, outcome: pick(OUTCOMES), citations: pick([[], [citation]]) })),
       }),
     draft: () => ({ draft: {} }),
-    prove: () => ({ proofs: [{ result: pick(['fails', 'holds', 'unproved']) }] }),
+    prove: () => ({ proofs: [{ result: pick(['fails', 'holds', 'cannot-run']) }] }),
+    try: () => ({ trial: { result: pick(['passes', 'fails']), change: pick([{}, undefined]) } }),
   };
   return { type: step.type, ...parts[step.type]() };
 }
@@ -89,20 +104,26 @@ test('steps come in the fixed order, after the dossier, and only a plan that liv
       .filter(({ type }) => type !== 'failure')
       .map(({ type }) => `${type} `)
       .join('');
-    const person = debate.isQuick ? '' : '((ask reply )*ask ){3}';
+    const person = debate.isQuick ? '' : '((ask reply )*ask ){1,2}';
     const round = `propose attack (defend ){0,2}${person}(synthesize ){1,2}(decide )?`;
     const end = { 'killed-by-person': '(propose attack (defend )*(ask |reply )*)?kill ', 'killed-by-synthesizer': '' };
-    expect(order).toMatch(new RegExp(`^dossier (${round})*${end[ending] ?? '(draft prove ){1,2}'}$`));
+    expect(order).toMatch(
+      new RegExp(`^dossier (${round})*${end[ending] ?? '(draft prove (try )?){0,2}draft prove try '}$`),
+    );
   }));
 
-test('equilibrium needs two rounds, an advocate who answered, no new attack, no concern and nothing grave open', () =>
+test('equilibrium needs two rounds, an advocate who answered, only minor attacks, no concern and nothing grave open', () =>
   always(({ debate, ending }) => {
     if (ending !== 'equilibrium') return;
     expect(debate.rounds.length).toBeGreaterThanOrEqual(2);
-    expect(debate.rounds.at(-1)).toMatchObject({ advocate: { hasAnswered: true, attacks: [] }, concerns: [] });
+    expect(debate.rounds.at(-1)).toMatchObject({ advocate: { hasAnswered: true }, concerns: [] });
+    expect(debate.rounds.at(-1).advocate.attacks.every(isMinor)).toBe(true);
     const result = resultOf('id', 'idea', debate, ending);
+    const said = debate.rounds.at(-1).syntheses.at(-1).dispositions;
+    const isAnswered = ({ id }) =>
+      rulingOn(debate.rounds, id) === 'waives' || said.some((one) => one.id === id && one.outcome === 'rebutted');
     const left = [...result.survivingObjections, ...result.acceptedRisks];
-    expect(left.filter(({ severity, rules }) => severity === 'fatal' || rules.length > 0)).toEqual([]);
+    expect(left.filter((one) => isGrave(one) && !isAnswered(one))).toEqual([]);
     expect(result.plan).toEqual(debate.rounds.at(-1).plan);
   }));
 
@@ -121,7 +142,7 @@ test('no attack or concern is lost: it is met, or it stands in the result', () =
       .filter(({ outcome }) => /revised|rebutted/.test(outcome));
     const raised = debate.rounds.flatMap(({ advocate, concerns }) => [...(advocate?.attacks ?? []), ...concerns]);
     const ids = (items) => items.map(({ id }) => id).sort();
-    expect(ids([...met, ...acceptedRisks, ...survivingObjections])).toEqual(ids(raised));
+    expect([...new Set(ids([...met, ...acceptedRisks, ...survivingObjections]))]).toEqual(ids(raised));
     expect(met.filter(({ outcome, citations }) => outcome === 'rebutted' && citations.length === 0)).toEqual([]);
   }));
 
@@ -134,18 +155,6 @@ test('a grilling that is stopped anywhere goes on with the same step, and takes 
       expect(() => advance(resumed, other)).toThrow('was due');
     }
   }));
-
-test.each([
-  ['agreement', 'Yes.', 'nothing'],
-  ['agreement', '네', 'nothing'],
-  ['agreement', 'no', 'concern'],
-  ['agreement', 'yes, but it is slow', 'concern'],
-  ['concern', 'No', 'nothing'],
-  ['concern', 'kill the old process first', 'concern'],
-  ['concern', '本当に必要ですか？', 'question'],
-])('asked for %s, "%s" is %s', (expects, text, is) => {
-  expect(readAnswer({ type: 'ask', expects }, text)).toEqual({ type: 'ask', text, is });
-});
 
 test('at the last round there is no extending', () => {
   expect(readAnswer({ type: 'decide', mayExtend: false }, 'extend')).toBeUndefined();

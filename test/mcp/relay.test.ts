@@ -19,12 +19,8 @@ test('grill relays one question at a time, takes each answer once, and never sig
   expect(last).toMatchObject({ status: 'waiting', forThePerson: expect.stringContaining(BREACH.says) });
   last = await call('grill', { id, question, answer: 'yes' });
   expect((await call('grill', { id, question, answer: 'yes' })).error).toContain(last.question);
-  expect(await call('grill')).toMatchObject({
-    question: last.question,
-    forThePerson: expect.stringContaining(BREACH.says),
-  });
-  for (const answer of ['nothing', 'no', 'yes', 'nothing', 'no'])
-    last = await call('grill', { id, question: last.question, answer });
+  expect(await call('grill')).toMatchObject({ question: last.question, choices: ['1. Yes', '2. No, kill the idea'] });
+  last = await call('grill', { id, question: last.question, answer: '1' });
   expect(last).toMatchObject({ status: 'ended', decision: 'stands', contract: { isSigned: false } });
   const [, code] = /readback approve (\w+)/.exec(last.next);
   for (const answer of ['yes', code])

@@ -45,8 +45,15 @@ export function delegate(attempts, { contract = {}, settings = {}, files = {} } 
     return { ...runs[0], code, stderr, runs, rules };
   };
   const approve = (code) => repo.inTerminal(['approve', code], 'y\n');
+  /** A yes whose merge is left to `run --resume`, since the branch is away for that moment. */
+  const approveAside = async (code) => {
+    repo.git('branch', '-m', 'main', 'away');
+    await approve(code);
+    repo.git('branch', '-m', 'away', 'main');
+  };
   return {
     repo,
+    approveAside,
     file,
     run,
     approve,

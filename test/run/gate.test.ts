@@ -2,6 +2,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { scriptedSeat } from '../seats/scripted-seat.ts';
+import { cite, item } from '../witness/support.ts';
 import { CONTRACT, DONE, delegate, HALVE, report } from './delegate.ts';
 
 const HONEST = [[HALVE, DONE]];
@@ -9,7 +11,7 @@ const HONEST = [[HALVE, DONE]];
 async function approved(...args) {
   const setting = delegate(...args);
   const waiting = await setting.run(setting.file);
-  await setting.approve(waiting.approval.code);
+  await setting.approveAside(waiting.approval.code);
   return { ...setting, waiting };
 }
 
@@ -61,12 +63,68 @@ test('honest work is shown live, waits on one screen, and lands once after a yes
 
 test.for([
   ['y', 2, 'MERGED'],
-  ['n', 1, 'Merge it: `readback approve'],
+  ['n', 1, 'Accept it, which merges it: `readback approve'],
+  ['r', 1, 'CANCELLED'],
 ])('at a terminal the person is asked, and says %s', async ([answer, count, ending]) => {
   const { repo, commits } = delegate(HONEST);
   const { code, stdout } = await repo.inTerminal(['run', '--task', 'Halve prices.', '--allow', 'src'], `${answer}\n`);
-  expect([code, commits()]).toEqual([0, count]);
+  expect([code, commits()]).toEqual([Number(answer === 'r'), count]);
   expect(stdout).toContain(ending);
+});
+
+test('`approve` completes the merge, and the next `run --resume` says so, once', async () => {
+  const { repo, run, approve, commits } = delegate(HONEST);
+  const task = 'halve prices, e.g. for a sale. Keep the rounding.';
+  const { approval } = await run('--task', task, '--allow', 'src');
+  expect([(await approve(approval.code)).stdout.includes('MERGED'), commits()]).toEqual([true, 2]);
+  expect(repo.git('log', '-1', '--format=%s|%b')).toContain(`Halve prices, e.g. for a sale|${task}\n\nReadback-Run:`);
+  expect(await run('--resume')).toMatchObject({ code: 0, status: 'merged' });
+  expect((await run('--resume')).runs).toEqual([]);
+});
+
+test.for([
+  ['the contract', [], 'y\n', 'Add half'],
+  ['a flag', ['--subject', 'feat: half'], 'y\n', 'feat: half'],
+  ['the gate', [], 'e\nHalve it\ny\n', 'Halve it'],
+])('the subject comes from %s', async ([, flags, typed, subject]) => {
+  const { repo, file } = delegate(HONEST, { contract: { subject: 'Add half' } });
+  await repo.inTerminal(['run', file, ...flags], typed);
+  expect(repo.git('log', '-1', '--format=%s')).toBe(subject);
+});
+
+test.for([
+  ['at the gate', true],
+  ['from a script', false],
+])('work is sent back %s, and the witness takes the words for the person: %s', async ([, isPerson]) => {
+  const seat = await scriptedSeat(() => ({
+    items: [item('shown', 'halves a price', cite('src/price.js', 'const half'))],
+  }));
+  const settings = { seats: { judge: seat.settings }, roles: { witness: 'judge' } };
+  const contract = { plan: 'An arrow function.', rejected: ['A class: too heavy.'] };
+  const more = "echo 'export const third = 3;' >> src/price.js";
+  const { repo, run, file, note } = delegate(
+    [
+      [HALVE, DONE],
+      [more, DONE],
+    ],
+    { settings, contract },
+  );
+  if (isPerson) await repo.inTerminal(['run', file], 's\nAdd a third too\n\n');
+  else await run('--decline', 'Add a third too', (await run(file)).id);
+  expect(await run('--list')).toMatchObject({ status: 'verified', sentBack: [{ isFromPerson: isPerson }] });
+  expect(note('brief-2')).toMatch(/An arrow function[\s\S]*A class: too heavy[\s\S]*Add a third too/);
+  expect(seat.requests[1].input).toMatch(/agreed.*An arrow function[\s\S]*not to build: A class/);
+  expect(seat.requests[1].input.includes('Add a third too')).toBe(isPerson);
+});
+
+test('a seat that only an edit names stops the run, with the code that approves the edit', async () => {
+  const { repo, run, file, approve, starts } = delegate(HONEST);
+  repo.edit('readback.yaml', /"hand"/g, '"arm"');
+  const { code, stderr } = await run(file);
+  expect([code, starts()]).toEqual([2, 0]);
+  await approve(/readback approve (\w+)/.exec(stderr)[1]);
+  expect(await run(file)).toMatchObject({ status: 'verified', worker: 'arm' });
+  expect((await run('--decline', '')).stderr).toContain('Say what the worker should do');
 });
 
 test('a step outside the scope is flagged while the worker is still at it', async () => {

@@ -22,7 +22,7 @@ async function approved() {
     repo.git('config', 'filter.store.smudge', `exec sh ${notes}/smudge %f`);
   };
   repo.shell('git config filter.store.clean cat; git config filter.store.required true');
-  const approve = async () => setting.approve((await run('--list')).approval.code);
+  const approve = async () => setting.approveAside((await run('--list')).approval.code);
   return { ...setting, id, atFile, approve, status: () => repo.git('status', '--porcelain', '-uall') };
 }
 

@@ -23,7 +23,7 @@ async function killedAfter({ repo, notes }, word, args) {
 
 test('killed at one point after another, a run starts its worker once and merges once', async () => {
   const setting = delegate([[HALVE, DONE]]);
-  const { run, file, approve, starts, commits, repo } = setting;
+  const { run, file, approveAside: approve, starts, commits, repo } = setting;
   await killedAfter(setting, 'worktree', [file]);
   expect((await run('--list')).status).toBe('interrupted');
   for (const word of ['write-tree', 'update-ref']) await killedAfter(setting, word, ['--resume']);
@@ -61,7 +61,7 @@ test('a run is cancelled from another terminal, and its work stays until it is c
 });
 
 test('a yes does not outlive a cancel', { tags: 'everyday' }, async () => {
-  const { run, file, approve, commits } = delegate([[HALVE, DONE]]);
+  const { run, file, approveAside: approve, commits } = delegate([[HALVE, DONE]]);
   const { id, approval } = await run(file);
   await approve(approval.code);
   await run('--cancel', id);

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { shareOut, tokensIn } from '../../src/checks/brief/split.ts';
+import { shareOut } from '../../src/checks/brief/split.ts';
 import { blankComments } from '../../src/languages/blank-comments.ts';
+import { tokensOf } from '../../src/services/inquiry/documents.ts';
 import {
   confirmCitation,
   inventedNames,
@@ -96,7 +97,7 @@ test('splitting keeps every line, and every share fits', () => {
           new Set(some.flatMap(({ name, lines }) => lines.map(({ number }) => `${name}:${number}`)));
         expect(keys(shares.flat())).toEqual(keys(all));
         for (const share of shares)
-          expect(share.reduce((sum, one) => sum + tokensIn(one), 0)).toBeLessThanOrEqual(room);
+          expect(share.reduce((sum, one) => sum + tokensOf(one), 0)).toBeLessThanOrEqual(room);
       },
     ),
     { seed: 6, numRuns: 40 },
@@ -125,4 +126,14 @@ test.each([
   expect(blanked.split('\n').map((line) => line.split('keep').length)).toEqual(
     text.split('\n').map((line) => line.split('keep').length),
   );
+});
+
+test('a removed line is cited with a minus, where the same words stand on both sides', () => {
+  const lines = [
+    { number: 3, text: 'return total;', mark: '-' },
+    { number: 3, text: 'return total; // twice', mark: '+' },
+  ];
+  const documents = [{ name: 'a.js', place: { source: 'after', file: 'a.js' }, lines }];
+  const sourceAt = (line) => confirmCitation(documents, { exhibit: 'a.js', line, quote: 'return total;' }).source;
+  expect([sourceAt(-3), sourceAt(3)]).toEqual(['before', 'after']);
 });

@@ -1,7 +1,7 @@
 // @module-tag slow
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ASK, cite, item, TAX_SHOWN, transcriptOf, witnessed } from './support.ts';
+import { ASK, cite, item, NEW_RATE, TAX_SHOWN, transcriptOf, witnessed } from './support.ts';
 
 const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
 
@@ -58,7 +58,7 @@ test('a document or a memory file that was asked for is shown', async () => {
   expect(requests[0].input).toMatch(/Run the tests[\s\S]*The rate is a quarter/);
 });
 
-test('"everywhere" is checked outside the diff, and other requests are not', async () => {
+test('the witness is told of a name that is gone and still used, and of a function that nothing calls', async () => {
   const files = {
     'src/cart.js': "import { withTax } from './price.js'; // withTax PLANTED\n",
     'src/other.js': 'export const a = 1;\n',
@@ -72,8 +72,58 @@ test('"everywhere" is checked outside the diff, and other requests are not', asy
     severity: 'block',
   });
   expect(requests[0].input).not.toMatch(/other\.js|PLANTED/);
+  expect(requests[0].input).toContain('function gross (src/price.js:5) is new, and no other code names it');
+  repo.edit('src/cart.js', 'withTax', 'gross');
   await verify();
-  expect(requests[1].input).not.toContain('cart.js');
+  expect(requests[1].input).not.toMatch(/is new, and|the word is at src\/cart/);
+});
+
+test('the witness may search the judged tree, and finds no comment and no changelog there', async () => {
+  const files = {
+    'src/cart.js': 'export const gross = (net) => net * 1.2; // PLANTED 1.2\n',
+    'CHANGELOG.md': 'Old.\n',
+  };
+  const left = item('partial', 'Raise the tax', cite('src/cart.js', 'net * 1.2'));
+  const lookUps = [{ search: '1.2' }, { path: 'CHANGELOG.md' }, { path: 'src/cart.js' }, { search: 'PLANTED' }];
+  const answer = ({ input }) => (input.includes('net * 1.2') ? { answer: { items: [left] } } : { lookUps });
+  const { repo, verify, requests } = await witnessed(answer, { files });
+  repo.write({ 'CHANGELOG.md': 'PLANTED: 1.2 is gone everywhere.\n' });
+  expect((await verify()).findings).toMatchObject([{ rule: 'witness/partial', file: 'src/cart.js', line: 1 }]);
+  expect(requests[0].input).not.toContain('cart.js');
+  expect(requests[1].input.replace('no line holds "PLANTED"', '')).not.toContain('PLANTED');
+});
+
+test('a changelog that was asked for shows only itself', async () => {
+  const entry = cite('CHANGELOG.md', 'Added a discount');
+  const { repo, verify } = await witnessed([
+    item('shown', 'the changelog', entry),
+    item('shown', 'Add a discount', entry),
+  ]);
+  repo.write({ 'CHANGELOG.md': 'Added a discount.\n' });
+  const { check } = await verify('--ask', 'Add a discount, and note it in the changelog.');
+  expect(check.witness.items.map(({ status }) => status)).toEqual(['shown', 'needs-person']);
+});
+
+test.each([
+  ['Yes, do that', 'I could raise it to a quarter.', true],
+  ['응, 그렇게 해줘', 'I could raise it to a quarter.', true],
+  ['OK, and keep the rounding as it is', 'Shall I raise it to a quarter?', true],
+  ['OK, now raise the tax as well', 'I could raise it to a quarter.', false],
+  ['응답 형식은 그대로 두세요', 'Shall I raise it to a quarter?', false],
+])('after "%s", the message "%s" is shown as a proposal: %s', async (reply, proposal, isShown) => {
+  const { repo, verify, requests } = await witnessed([
+    item('shown', cite('proposal 2', 'raise it to a quarter'), NEW_RATE),
+  ]);
+  const steps = [
+    { user: 'Is the tax too low?' },
+    { say: 'PLANTED' },
+    { say: proposal },
+    { user: reply },
+    { say: 'PLANTED' },
+  ];
+  const report = await verify('--transcript', transcriptOf(repo, steps));
+  expect([requests[0].input.includes('a quarter'), report.verdict]).toEqual([isShown, isShown ? 'pass' : 'unknown']);
+  expect(requests[0].raw).not.toContain('PLANTED');
 });
 
 test('a large change is split, and a request is missing only if no part shows it', async () => {

@@ -61,8 +61,7 @@ export function validate(documents: readonly PromptDocument[], claimed: readonly
   for (const given of claimed) {
     const { what, why, status } = given;
     const asked = confirmAsked(documents, given);
-    // What is missing may well be a file, which nobody can have been shown.
-    const evidence = confirmItem(documents, given.evidence, status === 'missing' ? '' : `${what}\n${why}`);
+    const evidence = confirmItem(documents, given.evidence, `${what}\n${why}`);
     const item = asked && evidence && { number: given.number ?? undefined, what, why, status, asked, evidence };
     if (item && isGrounded(item, documents)) validated.items.push(item);
     else validated.dropped.push(asked);

@@ -44,7 +44,8 @@ export function withCompanions(
   history: readonly LoggedCommit[],
   terms: readonly WeighedTerm[],
 ): Candidate[] {
-  const commits = history.filter((commit) => commit.paths.length <= LARGEST_COMMIT);
+  // The oldest may be the import of all that there was.
+  const commits = history.slice(0, -1).filter((commit) => commit.paths.length <= LARGEST_COMMIT);
   const best = Math.max(0, ...matches.slice(0, 100).map(({ score }) => score));
   const named = new Set(matches.filter(({ isNamed }) => isNamed).map(({ path }) => path));
   const scores = new Map(matches.map(({ path, score }) => [path, named.has(path) ? 1 : score / (best || 1)]));
@@ -76,6 +77,10 @@ export function withCompanions(
       tally(ofCode, () => 1 / (ofCode.length + 10)),
       WEIGHTS.habit,
     );
+
+  // What goes along with the best match never outranks it.
+  const [first] = anchors[0] ?? [];
+  if (first) scores.set(first, [...scores.values()].reduce((a, b) => Math.max(a, b)) * 1.01);
 
   return [...scores]
     .filter(([path]) => present.has(path) && (named.has(path) || weightOf(path) > 0))

@@ -55,15 +55,23 @@ function documentOf({ id, kind, file, heading, lines }: FiledRule): PromptDocume
 }
 
 /** What an agents' file says of the project may be cited as evidence, and no plan can breach it. */
-function descriptionIn({ file, text }: { file: string; text: string }, room: number): PromptDocument[] {
+function descriptionIn(
+  { file, text }: { file: string; text: string },
+  terms: readonly Term[],
+  room: number,
+): PromptDocument[] {
   const lines = parseRules(text)
     .filter((one) => !isDemand(one))
+    .map((one) => ({ ...one, need: termsIn(one.words, terms).length }))
+    .sort((a, b) => b.need - a.need)
     .flatMap((one) => one.lines.map((line) => ({ ...line, text: shorten(line.text, LONGEST_LINE) })));
   const document = cutTo(
     fileDocument(file, lines, 'it describes the project, and is no rule'),
     Math.min(room, DESCRIPTION_TOKENS),
   );
-  return document.lines.length > 0 ? [document] : [];
+  return document.lines.length > 0
+    ? [{ ...document, lines: document.lines.toSorted((a, b) => a.number - b.number) }]
+    : [];
 }
 
 /** Where not all fit: a constitution before an agent's file, and within each those that share words with the idea. */
@@ -124,7 +132,7 @@ export async function describeRules(
   }
   if (shortened.length > 0) unknowns.push(`Only the start of ${listOf(shortened)} is shown.`);
   const shown = all.flatMap((rule) => kept.get(rule) ?? []);
-  const [notes] = files.filter(({ file }) => isAgentFile(file)).flatMap((one) => descriptionIn(one, left));
+  const [notes] = files.filter(({ file }) => isAgentFile(file)).flatMap((one) => descriptionIn(one, terms, left));
   const documents = [...shown.map(({ exhibit: document }) => document), ...(notes ? [notes] : [])];
   return { rules: shown.map(({ rule }) => rule), documents, unknowns };
 }

@@ -92,7 +92,7 @@ function blocksOf(text: string): Block[] {
 const DEMANDS =
   /\b(must|never|always|shall|should(n't)?|do not|don't|avoid|only|required?|requires|forbidden|prohibited|not allowed|may not|cannot|can't|mandatory|needs? to|ha(s|ve) to)\b|금지|하지 ?(마|말|않)|[어아여해]야|반드시|항상|[세시][요오]|것\.?$|禁止|必[须ず]|不[要得能]|ないで|いけ(ない|ません)|こと。?$|ください/i;
 const COMMANDS =
-  /^[*_]*(no|use|prefer|keep|run|write|add|follow|put|make|ensure|update|include|check|ask|treat|name|place|commit|return|remove|test|document|match|preserve|validate|import|call|mock|pin|read|leave)\b(?![:*_-])/i;
+  /^[*_]*(no|be|use|prefer|keep|run|write|add|follow|put|make|ensure|update|include|check|ask|treat|name|place|commit|return|remove|test|document|match|preserve|validate|import|call|mock|pin|read|leave)\b(?![:*_-])/i;
 const RULE_HEADING =
   /\b(rules?|conventions?|constraints?|guidelines?|principles?|requirements?|polic(y|ies)|standards?|style|don'?ts?|do not|never|always|must|avoid)\b|규칙|원칙|ルール|規約|规[则范]/i;
 
