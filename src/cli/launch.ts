@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The installed program. It holds the hook's fast path, and loads everything else only when it is needed.
 import { HOOK_FACTS } from '../agents/list.ts';
-import { runHook } from '../hook/main.ts';
+import { runHook } from '../hook/run-hook.ts';
 import { loadBundle } from '../platform/bundles.ts';
 
 const words = process.argv.slice(2);

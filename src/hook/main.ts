@@ -1,6 +1,6 @@
-import { readFileSync, writeSync } from 'node:fs';
-import { REFUSAL_PREFIX, TIMEOUT_SECONDS } from '../agents/hook-events.ts';
-import { bothReplies, type HookEvent, type HookReply, readPayload, toWire } from '../agents/payload.ts';
+import { writeSync } from 'node:fs';
+import { REFUSAL_PREFIX } from '../agents/hook-events.ts';
+import { bothReplies, type HookEvent, type HookReply } from '../agents/payload.ts';
 import { GuardLog } from '../agents/worker/guard-log.ts';
 import { messageOf } from '../core/errors.ts';
 import { hasNews } from '../features/gate/index.ts';
@@ -12,9 +12,6 @@ import { Conversation } from '../services/conversations/conversation.ts';
 import { recordActivity } from '../services/conversations/hook-activity.ts';
 
 type Turn = typeof import('./turn.ts');
-
-const SELF_TEST = 'ReadbackSelfTest';
-const SECONDS_TO_SPARE = 4;
 
 async function handle(event: HookEvent): Promise<HookReply> {
   const home = stateHome();
@@ -48,7 +45,7 @@ async function handleInRun(event: HookEvent, payload: Record<string, unknown>, r
 }
 
 /** A fault holds back only a step that may lose something, and is never silent where silence would mean a pass. */
-function replyToFault(agent: string, event: HookEvent | undefined, error: unknown): HookReply {
+export function replyToFault(agent: string, event: HookEvent | undefined, error: unknown): HookReply {
   const message = messageOf(error)
     .replace(/\p{Cc}+/gu, ' ')
     .replace(/(?<![.?])$/, '.');
@@ -93,31 +90,4 @@ export async function replyTo(event: HookEvent, payload: Record<string, unknown>
     .catch(fault);
   // The guard has had its say.
   return withMail(event, reply).catch((error: unknown) => ({ ...fault(error), refusal: undefined, ...reply }));
-}
-
-/** Answers one call of an agent's hook, from standard input. The exit code is always 0. */
-export async function runHook(agent: string): Promise<void> {
-  let event: HookEvent | undefined;
-  const write = (wire: object | undefined): void => void (wire && writeSync(1, `${JSON.stringify(wire)}\n`));
-  const fail = (error: unknown): void => write(toWire(replyToFault(agent, event, error), event));
-  let hasAnswered = false;
-  const giveUp = (error: unknown): void => {
-    if (!hasAnswered) fail(error);
-    process.exit(0);
-  };
-  process.on('uncaughtException', giveUp);
-  try {
-    const payload = JSON.parse(new TextDecoder().decode(readFileSync(0)));
-    event = readPayload(agent, payload);
-    const seconds = TIMEOUT_SECONDS[event?.moment ?? 'start'] - SECONDS_TO_SPARE;
-    // An agent takes a hook that it has to end for one that had no objection.
-    setTimeout(() => giveUp(new Error(`it took more than ${seconds} s`)), (seconds - process.uptime()) * 1000).unref();
-    const reply = event && (await replyTo(event, payload));
-    hasAnswered = true;
-    write(payload.hook_event_name === SELF_TEST ? { readback: 'ok' } : reply && toWire(reply, event));
-    // A measurement that ran out of time must not keep the denial waiting.
-    if (reply?.refusal && event?.moment === 'before-tool') process.exit(0);
-  } catch (error) {
-    fail(error);
-  }
 }

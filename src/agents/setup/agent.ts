@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type HookFacts, userFolderOf } from '../hook-events.ts';
+import type { FileEdit } from './text-file.ts';
 
 /** A project's hooks apply in that working tree, and a user's everywhere. */
 export type Scope = 'project' | 'user';
@@ -28,6 +29,21 @@ export interface Permission {
   switchedOff?: Obstacle;
 }
 
+/** A file that holds hooks, as text. */
+export interface Hooks {
+  readonly text: string;
+  readonly isEmpty: boolean;
+  ownHooks(): InstalledHook[];
+  install(command: string): void;
+  uninstall(): void;
+}
+
+export interface OwnFileFormat {
+  textFor(command: string): string;
+  /** Undefined if the file is not Readback's. */
+  commandIn(text: string): string | undefined;
+}
+
 /** How one agent is set up. `root` is the top of the working tree, and is absent outside a repository. */
 export interface AgentSetup extends HookFacts {
   title: string;
@@ -44,8 +60,14 @@ export interface AgentSetup extends HookFacts {
   hookName?: string;
   trustStep?: string;
   userFile(): string;
-  /** Relative to the root. New hooks go into the first. */
-  projectFiles: readonly [string, ...string[]];
+  /** Relative to the root. New hooks go into the first. An agent with none has its hooks in the home folder. */
+  projectFiles: readonly string[];
+  /** Set where the hooks are a file of their own, and no entries in the agent's settings. */
+  ownFile?: OwnFileFormat;
+  /** What else must change when that file comes or goes, such as a manifest. Empty if all is as it should be. */
+  companionEdits?(file: string, isRemoval: boolean): FileEdit[];
+  /** Where it looks for skills, from the root and in the home folder. */
+  skillFolders?: { project?: string; user(): string };
   /** Whether the agent would lose track of this file's other hooks if they moved. */
   goesByPosition?(file: string): boolean;
   /** Whether the agent will run these hooks. Throws if its settings cannot be read. */

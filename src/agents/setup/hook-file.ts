@@ -1,6 +1,6 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import { type HookMoment, TIMEOUT_SECONDS } from '../hook-events.ts';
-import type { AgentSetup, InstalledHook } from './agent.ts';
+import type { AgentSetup, Hooks, InstalledHook } from './agent.ts';
 import { isOwnCommand } from './hook-command.ts';
 import { append, isBare, member, parseObject, refuseJson, remove, replace } from './json-text.ts';
 
@@ -34,7 +34,7 @@ export function hasFatalMark(agent: AgentSetup, text: string | undefined): boole
 }
 
 /** A settings file of an agent. Edits leave every byte outside Readback's own entries in place. */
-export class HookFile {
+export class HookFile implements Hooks {
   readonly #agent: AgentSetup;
   readonly #path: string;
   #text = '';

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findOnPath } from '../../platform/paths.ts';
-import type { AgentSetup, InstalledHook, Scope } from './agent.ts';
+import type { AgentSetup, Hooks, InstalledHook, Scope } from './agent.ts';
 import { HookFile } from './hook-file.ts';
+import { OwnFile } from './own-file.ts';
 import { readText, realPlaceOf } from './text-file.ts';
 
 /** Found by its program or its settings folder. It is never run. */
@@ -11,7 +12,7 @@ export function isPresent(agent: AgentSetup): boolean {
 }
 
 export function filesOf(agent: AgentSetup, scope: Scope, root: string | undefined): string[] {
-  if (scope === 'user') return [agent.userFile()];
+  if (scope === 'user' || agent.projectFiles.length === 0) return [agent.userFile()];
   return root ? agent.projectFiles.map((name) => join(root, name)) : [];
 }
 
@@ -21,6 +22,10 @@ export function allFilesOf(agent: AgentSetup, root: string | undefined): string[
   return [...own, agent.userFile()];
 }
 
+export function openHooks(agent: AgentSetup, file: string, text: string | undefined): Hooks {
+  return agent.ownFile ? new OwnFile(agent, agent.ownFile, file, text) : new HookFile(agent, file, text);
+}
+
 export function hooksIn(agent: AgentSetup, file: string): InstalledHook[] {
-  return new HookFile(agent, file, readText(file)).ownHooks();
+  return openHooks(agent, file, readText(file)).ownHooks();
 }

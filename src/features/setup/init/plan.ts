@@ -3,8 +3,8 @@ import { HOOKED_AGENTS } from '../../../agents/list.ts';
 import type { AgentSetup, Scope } from '../../../agents/setup/agent.ts';
 import { exclude, isTracked, stopExcluding } from '../../../agents/setup/git-exposure.ts';
 import { machineCommand, selfTestFailure, sharedCommand } from '../../../agents/setup/hook-command.ts';
-import { HookFile, hasFatalMark } from '../../../agents/setup/hook-file.ts';
-import { allFilesOf, filesOf, hooksIn, isPresent } from '../../../agents/setup/index.ts';
+import { hasFatalMark } from '../../../agents/setup/hook-file.ts';
+import { allFilesOf, filesOf, hooksIn, isPresent, openHooks } from '../../../agents/setup/index.ts';
 import { type FileEdit, readText } from '../../../agents/setup/text-file.ts';
 import { ReadbackError } from '../../../core/errors.ts';
 import { listOf } from '../../../core/words.ts';
@@ -22,6 +22,7 @@ export interface HookStep {
   file: string;
   action: 'add' | 'update' | 'keep' | 'remove';
   edit?: FileEdit;
+  companions?: FileEdit[];
   command?: string;
   /** What the person should know before saying yes. */
   warnings: string[];
@@ -35,7 +36,9 @@ export interface InitPlan extends InitRequest {
 }
 
 export function editsOf({ steps, exclusions, settings }: InitPlan): FileEdit[] {
-  return [exclusions, ...steps.map(({ edit }) => edit), settings?.edit].filter((edit) => edit !== undefined);
+  return [exclusions, ...steps.flatMap(({ edit, companions = [] }) => [edit, ...companions]), settings?.edit].filter(
+    (edit) => edit !== undefined,
+  );
 }
 
 function warningsFor(command: string, sharesPaths: boolean): string[] {
@@ -49,7 +52,7 @@ function warningsFor(command: string, sharesPaths: boolean): string[] {
 
 async function planFile(agent: AgentSetup, file: string): Promise<HookStep> {
   const before = readText(file);
-  const hooks = new HookFile(agent, file, before);
+  const hooks = openHooks(agent, file, before);
   const hadHooks = hooks.ownHooks().length > 0;
   const isShared = await isTracked(file);
   const isOnPath = isShared && selfTestFailure(sharedCommand(agent.id)) === undefined;
@@ -57,10 +60,11 @@ async function planFile(agent: AgentSetup, file: string): Promise<HookStep> {
   const failure = isOnPath ? undefined : selfTestFailure(command);
   if (failure) throw new ReadbackError(`The hook's command does not work (${failure}). Install Readback again.`);
   hooks.install(command);
-  const step = { agent, file, command, warnings: warningsFor(command, isShared && !isOnPath) };
+  const companions = agent.companionEdits?.(file, false) ?? [];
+  const step = { agent, file, command, companions, warnings: warningsFor(command, isShared && !isOnPath) };
   if (hasFatalMark(agent, before))
     step.warnings.push(`Its byte order mark is removed, since ${agent.title} cannot read past one.`);
-  if (hooks.text === before) return { ...step, action: 'keep' };
+  if (hooks.text === before) return { ...step, action: companions.length > 0 ? 'update' : 'keep' };
   return { ...step, action: hadHooks ? 'update' : 'add', edit: { path: file, before, after: hooks.text } };
 }
 
@@ -86,12 +90,12 @@ function hasUserHooks(agent: AgentSetup): boolean {
 async function planRemoval(agent: AgentSetup, file: string): Promise<HookStep[]> {
   const before = readText(file);
   if (!before?.includes('readback')) return [];
-  const hooks = new HookFile(agent, file, before);
+  const hooks = openHooks(agent, file, before);
   hooks.uninstall();
   if (hooks.text === before) return [];
   const isSpent = hooks.isEmpty && !lstatSync(file).isSymbolicLink() && !(await isTracked(file));
   const edit = { path: file, before, after: isSpent ? undefined : hooks.text };
-  return [{ agent, file, action: 'remove', edit, warnings: [] }];
+  return [{ agent, file, action: 'remove', edit, companions: agent.companionEdits?.(file, true), warnings: [] }];
 }
 
 function chooseAgents({ agents, remove }: InitRequest, root: string | undefined): readonly AgentSetup[] {

@@ -15,11 +15,12 @@ const ACTIONS = {
 const joinLines = (lines: (string | false | undefined)[]): string =>
   lines.map((line) => (line ? `${line}\n` : '')).join('');
 
-function stepLines({ agent, action, file, command, warnings }: HookStep, paint: Paint): string[] {
+function stepLines({ agent, action, file, command, companions = [], warnings }: HookStep, paint: Paint): string[] {
   const written = [`  on   ${Object.keys(agent.events).join(', ')}`, `  run  ${plain(command ?? '')}`];
   return [
     `${paint('bold', agent.title)}: ${ACTIONS[action]} ${plain(file)}`,
     ...(action === 'add' || action === 'update' ? written : []),
+    ...companions.map(({ path }) => `  and  ${plain(path)}`),
     ...warnings.map((warning) => `  ${paint('yellow', warning)}`),
   ];
 }
