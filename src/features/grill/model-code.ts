@@ -59,8 +59,10 @@ export async function measure(opened: OpenChange, options: CodeOptions, command:
       timeoutSeconds: RUN_SECONDS,
     });
     const end = obstacle ? `no result: ${obstacle.kind}` : `exit ${exitCode} after ${duration(seconds)}`;
-    const lines = shownLines([...output.split('\n').filter(Boolean).slice(-OUTPUT_LINES), end].join('\n'));
-    const note = `what this printed: ${JSON.stringify(shorten(command.replace(/[\s\p{Cc}]+/gu, ' '), 1500))}`;
+    const printed = output === '' ? [] : output.trimEnd().split('\n');
+    const cut = printed.length > OUTPUT_LINES ? [`(only the last ${OUTPUT_LINES} lines are shown)`] : [];
+    const lines = shownLines([...cut, ...printed.slice(-OUTPUT_LINES), end].join('\n'));
+    const note = `what this printed: ${JSON.stringify(shorten(command.replace(/[\u0085\u2028\u2029]/g, ' '), 1500))}`;
     return [{ name: `run ${fingerprint(command).slice(0, 4)}`, note, place: { source: 'output', command }, lines }];
   };
   return runSealed(opened, options, run, (whyNot) => remark(`no command can run: ${whyNot}`));

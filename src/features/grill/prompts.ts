@@ -49,7 +49,7 @@ export const REPLY = task(
 
 export const SYNTHESIZE = task(
   `You are the synthesizer. Give a disposition for every objection in the exhibit "due", by its id:
-- "revised": your "plan" is changed to meet it.
+- "revised": your "plan" is changed to meet it. It may give up a design that the idea states, if it keeps the idea's purpose.
 - "rebutted": it is wrong, and your citations show that.
 - "accepted": it is a risk worth taking. A fatal objection or a breach of the constitution cannot be accepted, unless the person has accepted it.
 - "open": it is not settled.
