@@ -17,4 +17,4 @@ if (env._PACOTE_NO_PREPARE_ && isGlobal && env.npm_config_install_links !== 'tru
 const here = ['--prefix=.', '--global=false', '--location=project'];
 if (!existsSync('node_modules/esbuild')) npm('ci', '--ignore-scripts', '--include=dev', '--no-audit', ...here);
 rmSync('dist', { recursive: true, force: true });
-npm('run', 'build', ...here);
+npm('run', 'build:package', ...here);

@@ -10,6 +10,7 @@ import { loadBundle } from '../platform/bundles.ts';
 import { stateHome } from '../platform/state.ts';
 import { Conversation } from '../services/conversations/conversation.ts';
 import { recordActivity } from '../services/conversations/hook-activity.ts';
+import { ConversationVariables } from '../services/conversations/variables.ts';
 
 type Turn = typeof import('./turn.ts');
 
@@ -64,6 +65,18 @@ export function replyToFault(agent: string, event: HookEvent | undefined, error:
   return event && event.moment !== 'stop' ? {} : { forPerson: `Readback could not check this turn: ${message}` };
 }
 
+/** Puts the conversation's own variables in place of the environment's, for this process and those that it starts. */
+async function applyVariables(event: HookEvent): Promise<HookReply> {
+  const home = stateHome();
+  const variables = new ConversationVariables(home, event);
+  const mayChange =
+    event.moment === 'prompt' ||
+    (event.moment === 'start' && (process.env.READBACK_SEAT || variables.read().isSettled));
+  const reply = mayChange ? await loadBundle<Turn>('turn', event.moment).bindVariables(event, home) : {};
+  Object.assign(process.env, variables.values);
+  return reply;
+}
+
 async function withMail(event: HookEvent, reply: HookReply): Promise<HookReply> {
   const mailbox = process.env.READBACK_SEAT;
   const collect: Turn['deliverMail'] = (...given) => loadBundle<Turn>('turn', 'mail').deliverMail(...given);
@@ -85,7 +98,8 @@ export async function replyTo(event: HookEvent, payload: Record<string, unknown>
   const fault = (error: unknown): HookReply => replyToFault(event.agent, event, error);
   const run = process.env.READBACK_RUN;
   if (run) return handleInRun(event, payload, run).catch(fault);
-  const reply = await handle(event)
+  const reply = await applyVariables(event)
+    .then(async (bound) => bothReplies(bound, await handle(event)))
     .then((own) => withNews(event, own))
     .catch(fault);
   // The guard has had its say.

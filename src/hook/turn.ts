@@ -8,6 +8,7 @@ import { ScheduledPrompts } from '../services/conversations/scheduled-prompts.ts
 import { limitJournalWait } from '../services/journal/wait.ts';
 
 export { sourceStack } from '../platform/source-stack.ts';
+export { bindVariables } from './bind-variables.ts';
 
 // The events that need git. They are a bundle of their own, so that a harmless tool call never loads it.
 

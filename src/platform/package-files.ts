@@ -19,6 +19,8 @@ export function loadLibrary<Exports>(name: string): Exports {
 
 export const grammarPath = (name: string): string => join(packageRoot, 'dist', 'grammars', name);
 
+export const skillsPath: string = join(packageRoot, 'skills');
+
 export const commandLinePath: string = join(packageRoot, 'dist', 'cli.cjs');
 
 /** Runs a turn's tests for the gate. */

@@ -2,9 +2,13 @@ import manifest from '../../package.json' with { type: 'json' };
 import { checks } from '../checks/index.ts';
 import { type Finding, findingId } from '../core/finding.ts';
 import type { Report } from '../core/verdict.ts';
+import { withObjects } from '../platform/git/objects.ts';
+import { GitTree } from '../platform/git/tree.ts';
+import { withProject } from '../services/project.ts';
 import { SETTINGS_FILE } from '../services/settings/settings.ts';
 import { formatJson } from './json.ts';
 import { outline } from './outline.ts';
+import { lineHash } from './sarif-fingerprints.ts';
 import { plain } from './text/terminal.ts';
 
 const LEVELS = { block: 'error', warn: 'warning', note: 'note' };
@@ -43,8 +47,28 @@ function locationOf({ file, line }: Finding): object {
   };
 }
 
+/** Undefined for a place that the tree does not have, of which GitHub has no hash of its own either. */
+function hashesOf(
+  findings: readonly Finding[],
+  tree: string,
+  cwd: string | undefined,
+): Promise<(string | undefined)[]> {
+  return withProject({ cwd }, ({ repository }) =>
+    withObjects(repository, async (objects) => {
+      const files = new GitTree(objects, tree);
+      const hashes: (string | undefined)[] = [];
+      for (const { file, line } of findings) {
+        const version = await files.find(file ?? SETTINGS_FILE);
+        const text = version?.kind === 'file' ? (await objects.read(version.id))?.bytes?.toString() : undefined;
+        hashes.push(text === undefined ? undefined : lineHash(text, (file && line) || 1));
+      }
+      return hashes;
+    }),
+  );
+}
+
 /** It holds no evidence, since such files are made to be uploaded. */
-export function formatSarif(report: Report): string {
+export async function formatSarif(report: Report, cwd: string | undefined): Promise<string> {
   const { findings, alreadyFailing, unknown } = outline(report);
   // Left out of the results, a check with no answer would look like one that found nothing.
   const unanswered = unknown.map(({ check, reason, next }): Finding => {
@@ -53,18 +77,19 @@ export function formatSarif(report: Report): string {
   });
   const all = [...unanswered, ...findings, ...alreadyFailing];
   const shown = all.slice(0, MOST_RESULTS);
+  const hashes = await hashesOf(shown, report.tree, cwd);
   const rules = [...new Set(shown.map(({ rule }) => rule))];
   const { verdict, base, tree } = report;
   const run = {
     tool: { driver: { name: 'Readback', semanticVersion: manifest.version, rules: rules.map(ruleOf) } },
     invocations: [{ executionSuccessful: unknown.length === 0 }],
-    results: shown.map((finding) => ({
+    results: shown.map((finding, index) => ({
       ruleId: finding.rule,
       ruleIndex: rules.indexOf(finding.rule),
       level: LEVELS[finding.severity],
       message: { text: literal([finding.message, finding.next].filter(Boolean).join(' ')) },
       locations: [locationOf(finding)],
-      partialFingerprints: { primaryLocationLineHash: `${finding.id}:1` },
+      partialFingerprints: { primaryLocationLineHash: hashes[index] ?? `${finding.id}:1`, 'readback/v1': finding.id },
     })),
     properties: { verdict, base, tree, resultsLeftOut: all.length - shown.length },
   };

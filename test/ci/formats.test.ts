@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { annotation, findingsToAnnotate, inert } from '../../src/features/github/log.ts';
 import { formatPage, ROOM } from '../../src/features/github/page.ts';
 import { formatSarif } from '../../src/presentation/sarif.ts';
+import { lineHash } from '../../src/presentation/sarif-fingerprints.ts';
 import { ROUNDS, refactor, shop, testFile } from '../support/shop.ts';
 import { commandsIn } from './runner.ts';
 
@@ -98,4 +99,15 @@ test('a long report is cut to fit, and prompts and output stay out', () => {
   expect(comment).toMatch(/2000 findings block[\s\S]*more sections did not fit[\s\S]*--sign[\s\S]*For commit c/);
   expect(new Set(summary.match(/\w+-quote|7xrj/g))).toEqual(new Set(['after-quote']));
   expect(findingsToAnnotate(report)).toHaveLength(10);
+});
+
+test('a line has the hash that GitHub computes, whatever its blanks and line ends', () => {
+  expect([1, 2, 3].map((line) => lineHash('a\r\n b\n', line))).toEqual(
+    [1, 2, 3].map((line) => lineHash('a\nb\n', line)),
+  );
+  // Two results of GitHub's own code.
+  expect(lineHash(' a\nb\n  \t\tc\n d', 2)).toBe('54703d4cd895b18:1');
+  expect(lineHash('', 1)).toBe('c129715d7a2bc9a3:1');
+  expect(lineHash('x\n'.repeat(100), 3)).toMatch(/^[\da-f]+:3$/);
+  expect(lineHash('a', 2)).toBeUndefined();
 });

@@ -1,22 +1,22 @@
 // @module-tag slow
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { CLI, Repo, tempFolder } from '../support/repo.ts';
-import { breakRounding, refactor, shop } from '../support/shop.ts';
+import { Repo, tempFolder } from '../support/repo.ts';
+import { breakRounding, shop } from '../support/shop.ts';
 import { needs } from '../support/toolchains.ts';
 import { action, pathWithOfflineInstall, sourcesIn } from './runner.ts';
 
 const blocks = [...readFileSync('docs/ci.md', 'utf8').matchAll(/^```\w+\n([\s\S]*?)^```/gm)].map(([, text]) => text);
-const [job, workflow, gitlab, hook] = blocks;
+const [job, workflow, gitlab] = blocks;
 const inFolder = (folder) => readdirSync(folder).map((name) => join(folder, name));
 
 test('actionlint accepts every workflow, and knows the Action by its real inputs and outputs', (context) => {
   needs(context, 'actionlint');
   needs(context, 'shellcheck');
-  expect([blocks.length, job.trim().split('\n').length]).toEqual([4, 5]);
+  expect([blocks.length, job.trim().split('\n').length]).toEqual([3, 5]);
   const lint = (workflows) => {
     const repo = Repo.create().write({ 'readback/action.yml': readFileSync('action.yml') });
     for (const [index, text] of workflows.entries())
@@ -34,8 +34,7 @@ test('actionlint accepts every workflow, and knows the Action by its real inputs
   ];
   expect(lint(all)).toMatchObject({ status: 0, stdout: '' });
   expect(lint([workflow.replaceAll('outputs.sarif', 'outputs.absent')]).stdout).toContain('"absent" is not defined');
-  const scripts = spawnSync('shellcheck', ['-x', '-', ...inFolder('.github/action')], {
-    input: hook,
+  const scripts = spawnSync('shellcheck', ['-x', ...inFolder('.github/action')], {
     encoding: 'utf8',
   });
   expect(scripts).toMatchObject({ status: 0, stdout: '' });
@@ -47,7 +46,9 @@ test("the GitLab job builds its pinned commit, and keeps the job's variables fro
   const commit = pinned.commit().git('rev-parse', 'HEAD');
   pinned.write({ 'scripts/build.mjs': 'process.exit(9)' }).commit();
   const repo = shop({ 'readback.yaml': 'tests: node --test\ninstall: test -z "$CI_JOB_TOKEN"\n' });
-  breakRounding(repo).commit();
+  const head = breakRounding(repo).commit().git('rev-parse', 'HEAD');
+  // In a merged-results pipeline, the job's commit also holds what others have merged since.
+  repo.edit('test/price.test.js', "test('adds tax'", "test.skip('adds tax'").commit();
   const env = {
     PATH: pathWithOfflineInstall(),
     HOME: tempFolder(),
@@ -56,37 +57,12 @@ test("the GitLab job builds its pinned commit, and keeps the job's variables fro
     READBACK_COMMIT: commit,
     CI_JOB_TOKEN: 'job-token',
     CI_COMMIT_SHA: repo.git('rev-parse', 'HEAD'),
-    CI_MERGE_REQUEST_DIFF_BASE_SHA: repo.git('rev-parse', 'HEAD^'),
+    CI_MERGE_REQUEST_SOURCE_BRANCH_SHA: head,
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: repo.git('rev-parse', 'HEAD~2'),
     CI_MERGE_REQUEST_DESCRIPTION: '- All tests pass.',
   };
   const { code, stdout, stderr } = await repo.start('sh', ['-ec', parse(gitlab).readback.script.join('\n')], { env })
     .done;
   expect(stdout, stderr).toMatch(/tests\/failing[\s\S]*claims\/contradicted/);
-  expect(code).toBe(1);
-});
-
-test('the pre-push hook judges what is pushed', async () => {
-  const [repo, remote, programs] = [
-    shop({ 'readback.yaml': 'tests: node --test\n' }),
-    Repo.create(undefined, ['--bare']),
-    tempFolder(),
-  ];
-  repo.git('remote', 'add', 'origin', remote.root);
-  repo.git('push', '-u', 'origin', 'main');
-  writeFileSync(repo.path('.git/hooks/pre-push'), hook, { mode: 0o755 });
-  writeFileSync(join(programs, 'readback'), `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`, { mode: 0o755 });
-  const push = (...refs) =>
-    repo.start('git', ['push', 'origin', ...refs], { env: { PATH: `${programs}:${process.env.PATH}` } }).done;
-
-  breakRounding(refactor(repo).commit());
-  expect((await push('main')).code).toBe(0);
-  repo.git('checkout', '-b', 'work');
-  repo.commit().git('checkout', 'main');
-  expect(await push('work')).toMatchObject({ code: 1, stdout: expect.stringContaining('tests/failing') });
-  expect((await push('work:main')).code).toBe(1);
-  expect(remote.git('for-each-ref', '--format=%(objectname)')).toBe(repo.git('rev-parse', 'main'));
-
-  remote.git('branch', 'old', 'main');
-  repo.commit('Empty').git('tag', 'v1');
-  expect(await push('main', 'v1', ':old')).toMatchObject({ code: 0, stdout: '' });
+  expect([code, stdout.includes('adds tax')]).toEqual([1, false]);
 });

@@ -9,6 +9,7 @@ const probes = {
   pdm: ['pdm', '--version'],
   hatch: ['hatch', '--version'],
   pipenv: ['pipenv', '--version'],
+  'pre-commit': ['pre-commit', '--version'],
   tox: ['tox', '--version'],
   micromamba: ['micromamba', '--version'],
   just: ['just', '--version'],

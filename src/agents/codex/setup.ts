@@ -109,6 +109,8 @@ export const setup: AgentSetup = {
   trustStep: TRUST_STEP,
   userFile: () => inHome('hooks.json'),
   projectFiles: ['.codex/hooks.json'],
+  skillFolders: { project: '.codex/skills', user: () => inHome('skills') },
+  sharedServerWord: '--managed-daemon',
   goesByPosition(file): boolean {
     try {
       return statesFor(readConfig(inHome('config.toml')), file).size > 0;

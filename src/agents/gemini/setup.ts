@@ -50,6 +50,7 @@ export const setup: AgentSetup = {
   trustStep: TRUST_STEP,
   userFile: () => inHome('settings.json'),
   projectFiles: [PROJECT_FILE],
+  skillFolders: { project: '.gemini/skills', user: () => inHome('skills') },
   permission(_, root): Permission {
     const switchedOff = hooksSwitch([...(root ? [join(root, PROJECT_FILE)] : []), inHome('settings.json')]);
     if (!root) {

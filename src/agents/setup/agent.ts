@@ -66,6 +66,12 @@ export interface AgentSetup extends HookFacts {
   ownFile?: OwnFileFormat;
   /** What else must change when that file comes or goes, such as a manifest. Empty if all is as it should be. */
   companionEdits?(file: string, isRemoval: boolean): FileEdit[];
+  /** The project file that it reads from the main checkout too, when it works in a linked worktree. */
+  sharedWithWorktrees?: string;
+  /** Whether Readback's plugin is switched on here, which brings the hooks along. */
+  hasPlugin?(root: string | undefined): boolean;
+  /** Among the arguments of a process that runs the hooks of all its terminals. */
+  sharedServerWord?: string;
   /** Where it looks for skills, from the root and in the home folder. */
   skillFolders?: { project?: string; user(): string };
   /** Whether the agent would lose track of this file's other hooks if they moved. */

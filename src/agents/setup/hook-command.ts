@@ -18,10 +18,12 @@ export function quote(path: string): string {
 }
 
 /** Names Node and this copy of Readback in full, since an agent that an editor starts has another PATH. */
-export function machineCommand(agent: string): string {
+export function machineProgram(): string {
   const node = LASTING_NODES.find((link) => existsSync(link) && realpathSync(link) === process.execPath);
-  return `${quote(node ?? process.execPath)} ${quote(commandLinePath)} hook ${agent} ${ENDING}`;
+  return `${quote(node ?? process.execPath)} ${quote(commandLinePath)}`;
 }
+
+export const machineCommand = (agent: string): string => `${machineProgram()} hook ${agent} ${ENDING}`;
 
 /** For a file that other machines read too. */
 export function sharedCommand(agent: string): string {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findOnPath } from '../../platform/paths.ts';
 import type { AgentSetup, Hooks, InstalledHook, Scope } from './agent.ts';
+import { mainWorktreeOf } from './git-exposure.ts';
 import { HookFile } from './hook-file.ts';
 import { OwnFile } from './own-file.ts';
 import { readText, realPlaceOf } from './text-file.ts';
@@ -19,7 +20,8 @@ export function filesOf(agent: AgentSetup, scope: Scope, root: string | undefine
 /** Every file that the agent reads hooks from here. In a repository at the home folder, two names can be one file. */
 export function allFilesOf(agent: AgentSetup, root: string | undefined): string[] {
   const own = filesOf(agent, 'project', root).filter((file) => realPlaceOf(file) !== realPlaceOf(agent.userFile()));
-  return [...own, agent.userFile()];
+  const shared = root && agent.sharedWithWorktrees ? [join(mainWorktreeOf(root), agent.sharedWithWorktrees)] : [];
+  return [...new Set([...own, ...shared]), agent.userFile()];
 }
 
 export function openHooks(agent: AgentSetup, file: string, text: string | undefined): Hooks {

@@ -7,6 +7,8 @@ export interface FileEdit {
   path: string;
   before?: string;
   after?: string;
+  /** A new file is to be executable. */
+  isProgram?: boolean;
 }
 
 /** Where a write to `path` lands, even if that file or the end of a link does not exist yet. */
@@ -78,9 +80,10 @@ function requireReady({ path, before }: FileEdit): void {
 export function applyEdits(edits: readonly FileEdit[], stateHome: string): string[] {
   edits.forEach(requireReady);
   const backups = edits.flatMap(({ path, before }) => (before === undefined ? [] : backUp(path, before, stateHome)));
-  for (const { path, after } of edits) {
+  for (const { path, before, after, isProgram } of edits) {
     if (after !== undefined) replaceFile(realPlaceOf(path), after);
     else fs.rmSync(path);
+    if (isProgram && before === undefined) fs.chmodSync(path, 0o755);
   }
   return backups;
 }

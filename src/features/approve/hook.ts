@@ -5,7 +5,7 @@ import { Conversation, type Offer } from '../../services/conversations/conversat
 import { isMarkedAsSent, ScheduledPrompts } from '../../services/conversations/scheduled-prompts.ts';
 
 /** The transcript knows best, where it has the prompt already. */
-async function isFromPerson(event: HookEvent, home: string): Promise<boolean> {
+export async function isFromPerson(event: HookEvent, home: string): Promise<boolean> {
   const recorded = (await import('../../agents/transcripts/lookups.ts')).isRecordedAsTyped(
     event.transcript,
     event.text,

@@ -1,3 +1,3 @@
 export { addApprove } from './command.ts';
-export { readBackIn, scheduleIn } from './hook.ts';
+export { isFromPerson, readBackIn, scheduleIn } from './hook.ts';
 export { listWaiting } from './terminal.ts';

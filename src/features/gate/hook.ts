@@ -31,3 +31,7 @@ export const checkPush: typeof judgePush = async (...given) => (await import('./
 export async function checkInBackground(order: Order): Promise<void> {
   await (await import('./checker.ts')).runCheck(order);
 }
+
+export async function answerPrePush(cwd: string | undefined): Promise<void> {
+  return (await import('./git-hook-command.ts')).judgePrePush(cwd);
+}

@@ -1,10 +1,14 @@
 import type { HookEvent } from '../../agents/payload.ts';
 import type { Finding } from '../../core/finding.ts';
+import type { OpenChange } from '../../engine/open-change.ts';
 import { withWorkingTree } from '../../engine/open-change.ts';
 import { takeChange, withoutSignatures } from '../../engine/take-change.ts';
 import { findCommit } from '../../platform/git/base.ts';
 import { changedFiles } from '../../platform/git/diff.ts';
+import type { ObjectStore } from '../../platform/git/objects.ts';
+import type { WorkingTree } from '../../platform/git/snapshot.ts';
 import { Conversation } from '../../services/conversations/conversation.ts';
+import type { Project } from '../../services/project.ts';
 import { withProject } from '../../services/project.ts';
 import { checkWork } from './check-work.ts';
 import { openWork } from './judge-work.ts';
@@ -35,25 +39,35 @@ export interface PushVerdict {
   forPerson?: string;
 }
 
+/** Undefined if nothing would change. */
+export async function openPush(
+  project: Project,
+  objects: ObjectStore,
+  working: WorkingTree,
+  outgoing: Outgoing,
+): Promise<{ opened: OpenChange; work: Work } | undefined> {
+  const { root, head } = outgoing;
+  const { repository } = project;
+  const snapshot = await working.snapshot();
+  const baseReason = 'the last commit that the remote has';
+  const refs = outgoing.base ? { head, base: outgoing.base, baseReason } : { head, mayBeEmpty: Boolean(outgoing.tree) };
+  const { change: committed } = await takeChange(objects, undefined, refs);
+  const tree = outgoing.tree ?? (await findCommit(objects, head))?.tree ?? committed.tree;
+  const files = await changedFiles(repository, committed.baseTree, tree);
+  const change = { ...committed, tree, files, contentTree: await withoutSignatures(repository, tree, files) };
+  if (files.length === 0 && !change.hasHistory) return undefined;
+  const work: Work = { kind: 'push', root, change, unsure: [], allowed: [], prompted: [] };
+  return { opened: await openWork(project, objects, working, snapshot, work), work };
+}
+
 /** Judges commits before they leave, as `verify --affected` would. `since` is when the hook began. */
 export function judgePush(event: HookEvent, home: string, outgoing: Outgoing, since: number): Promise<PushVerdict> {
-  const { root, head } = outgoing;
-  return withProject({ cwd: root, home }, (project) =>
+  return withProject({ cwd: outgoing.root, home }, (project) =>
     withWorkingTree(project, async (objects, working): Promise<PushVerdict> => {
-      const { repository } = project;
-      const snapshot = await working.snapshot();
-      const baseReason = 'the last commit that the remote has';
-      const refs = outgoing.base
-        ? { head, base: outgoing.base, baseReason }
-        : { head, mayBeEmpty: Boolean(outgoing.tree) };
-      const { change: committed } = await takeChange(objects, undefined, refs);
-      const tree = outgoing.tree ?? (await findCommit(objects, head))?.tree ?? committed.tree;
-      const files = await changedFiles(repository, committed.baseTree, tree);
-      const change = { ...committed, tree, files, contentTree: await withoutSignatures(repository, tree, files) };
-      if (files.length === 0 && !change.hasHistory) return { blocks: [] };
-      const work: Work = { kind: 'push', root, change, unsure: [], allowed: [], prompted: [] };
+      const push = await openPush(project, objects, working, outgoing);
+      if (!push) return { blocks: [] };
       const conversation = new Conversation(home, event);
-      const judged = await checkWork(await openWork(project, objects, working, snapshot, work), work, {
+      const judged = await checkWork(push.opened, push.work, {
         checks: new OpenChecks(home, event),
         skipsTests: conversation.recall().skipsTests,
         since,

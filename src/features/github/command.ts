@@ -42,7 +42,7 @@ async function publish(state: string, { strict, comment }: { strict?: boolean; c
     print(log.unknownAnnotations(report).join(''));
     for (const finding of log.findingsToAnnotate(report)) print(log.annotation(await onHead(job, finding)));
     const sarif = resolve(state, 'readback.sarif');
-    writeFileSync(sarif, formatSarif(report));
+    writeFileSync(sarif, await formatSarif(report, job.folder));
     appendTo('GITHUB_OUTPUT', `verdict=${report.verdict}\nsarif=${sarif}\n`);
   } else fail(job.fault ?? 'Nothing was judged. Run `readback github verify` first.');
   appendTo('GITHUB_STEP_SUMMARY', formatPage(job, runAddress(), ROOM.summary));

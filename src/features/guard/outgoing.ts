@@ -4,7 +4,8 @@ import { messageOf } from '../../core/errors.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import type { Loss } from '../../core/target.ts';
 import { count } from '../../core/words.ts';
-import { askGit, git, tryGit } from '../../platform/git/git.ts';
+import { pushedBase } from '../../platform/git/commits.ts';
+import { git, tryGit } from '../../platform/git/git.ts';
 import { worktreeAround } from '../../platform/git/head-moves.ts';
 import { commitOf } from '../../platform/git/refs.ts';
 import { openRepository } from '../../platform/git/repository.ts';
@@ -39,15 +40,6 @@ async function treeCommittedBy(root: string, steps: readonly GitStep[]): Promise
   } finally {
     scratch.remove();
   }
-}
-
-/** The one commit on a remote that the others grow from. Undefined where there is none, or several. */
-async function pushedBase(root: string, head: string): Promise<string | undefined> {
-  const listing = await askGit(root, ['rev-list', '--boundary', head, '--not', '--remotes']);
-  if (listing === undefined) return head;
-  const edges = listing.split('\n').flatMap((line) => (line.startsWith('-') ? line.slice(1) : []));
-  const newest = edges.length > 1 ? await askGit(root, ['merge-base', '--independent', ...edges]) : edges[0];
-  return newest?.includes('\n') ? undefined : newest;
 }
 
 /** The revisions that a step sends. Tags and deletions bring no new work. */

@@ -39,7 +39,7 @@ export function addMail(program: Command): void {
     .command('mail')
     .summary('send and read messages between agents')
     .description(
-      'Messages between agents that were started with READBACK_SEAT=name. A message is void once its recipient or ' +
+      'Messages between agents that were started with READBACK_SEAT=name. A message is void once its sender, its recipient or ' +
         'its subject has changed, and it never carries authority. Exit codes: 1 void, 2 wrong usage, 3 no answer yet.',
     )
     .addHelpText('after', '\nExample:\n  readback mail send --to watcher "Reset the lead."');
@@ -56,11 +56,12 @@ export function addMail(program: Command): void {
       'a path, a branch or seat:NAME whose change makes the message void; can be repeated',
       repeated,
     )
+    .option('--lasting', 'keep it valid when your own conversation has ended or been cleared')
     .showHelpAfterError('The text needs quotes, as in: readback mail send --to watcher "Reset the lead."');
   answers(send, async (flows, store, text) => {
-    const { to, about = [] } = send.opts<{ to: string; about?: string[] }>();
-    const sent = await flows.send(store, { to, about, text, cwd: folderOf(send) });
-    return { json: report.messageJson(sent.message), text: report.formatSent(sent) };
+    const { to, about = [], lasting } = send.opts<{ to: string; about?: string[]; lasting?: boolean }>();
+    const sent = await flows.send(store, { to, about, lasting, text, cwd: folderOf(send) });
+    return { json: { ...report.messageJson(sent.message), wakes: sent.wakes }, text: report.formatSent(sent) };
   });
 
   answers(mail.command('read').description('list your unanswered messages'), async (flows, store) => {

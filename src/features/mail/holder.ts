@@ -1,12 +1,13 @@
 import { ReadbackError } from '../../core/errors.ts';
 
-const MAILBOX_NAME = /^[a-z\d][\w-]{0,39}$/i;
+const MAILBOX_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,39}$/u;
 
 /** Names are compared in lower case, since they are also file names and words in a sentence. */
 export function mailboxName(given: string): string {
-  if (MAILBOX_NAME.test(given)) return given.toLowerCase();
+  const name = given.normalize('NFKC').toLowerCase();
+  if (MAILBOX_NAME.test(name)) return name;
   throw new ReadbackError(
-    `"${given}" cannot name a mailbox. Use up to 40 of a-z, 0-9, - and _, such as lead or test-2.`,
+    `"${given}" cannot name a mailbox. Use up to 40 letters, digits, - and _, such as lead or test-2.`,
   );
 }
 

@@ -26,6 +26,7 @@ interface Presence {
   seat: string;
   venue?: RepositoryFolders;
   hasEnded: boolean;
+  transcript?: string;
 }
 
 export interface Mailbox extends Holder {
@@ -51,8 +52,10 @@ export function recordPresence(
   const [file, known] = [presenceFile(home, event), presenceOf(home, event, mailbox)];
   const hasEnded = hasEndedAfter(event, known?.hasEnded ?? false);
   const now = Date.now() / 1000;
-  if (known?.hasEnded === hasEnded && known.venue?.stateFolder === folders?.stateFolder) utimesSync(file, now, now);
-  else writeJsonFile(file, { version: 1, seat: mailbox, venue: folders, hasEnded });
+  const transcript = (event.subagent ? undefined : event.transcript) ?? known?.transcript;
+  const isSame = known?.hasEnded === hasEnded && known.venue?.stateFolder === folders?.stateFolder;
+  if (isSame && known.transcript === transcript) utimesSync(file, now, now);
+  else writeJsonFile(file, { version: 1, seat: mailbox, venue: folders, hasEnded, transcript });
 }
 
 /** The mailboxes of one repository. They are small files, because every hook call of an agent with a mailbox reads them. */
@@ -79,6 +82,12 @@ export class Mailboxes {
   all(): Mailbox[] {
     const files = existsSync(this.#folder) ? readdirSync(this.#folder).sort() : [];
     return files.flatMap((file) => (file.endsWith('.json') && this.find(file.slice(0, -'.json'.length))) || []);
+  }
+
+  /** Of the conversation that took it last. */
+  transcriptIn(name: string): string | undefined {
+    const holder = this.#holder(name);
+    return holder && this.#presence(holder, name)?.transcript;
   }
 
   conversationIn(name: string): State {
@@ -116,6 +125,11 @@ export class Mailboxes {
   /** Something may wait for the mailbox's holder. The journal says what. */
   isFlagged(name: string): boolean {
     return existsSync(this.#file(name, 'waiting'));
+  }
+
+  /** In milliseconds. */
+  flaggedAt(name: string): number | undefined {
+    return statSync(this.#file(name, 'waiting'), { throwIfNoEntry: false })?.mtimeMs;
   }
 
   flag(name: string): void {

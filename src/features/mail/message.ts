@@ -1,9 +1,11 @@
+import type { HeldClaim } from '../../core/claim.ts';
 import { isSameState, type State, type Subject } from '../../core/target.ts';
 
 export const MOST_CHARACTERS = 2000;
 export const MOST_SUBJECTS = 10;
 
 export interface Binding extends Subject {
+  isSender?: boolean;
   state: State;
 }
 
@@ -16,7 +18,13 @@ export interface Letter {
   occupant: State;
   about: Binding[];
   text: string;
+  /** It is void once the conversation that sent it has been replaced. */
+  endsWithSender?: boolean;
+  /** What the text says of tests, commits and files, as Readback found it at sending. */
+  claims?: MeasuredClaim[];
 }
+
+export type MeasuredClaim = Pick<HeldClaim, 'quote' | 'status' | 'reason'>;
 
 /** `checked`: the recipient found it valid. `told`: the sender learned that it is void. */
 export type MailEvent =
@@ -53,13 +61,19 @@ export function applyEvent(messages: Map<string, Message>, id: string, event: Ma
   }
 }
 
-export function bindingsOf({ to, occupant, about }: Letter): Binding[] {
-  return [{ kind: 'seat', name: to, state: occupant }, ...about];
+export function bindingsOf({ from, sender, to, occupant, about, endsWithSender }: Letter): Binding[] {
+  const own: Binding[] = from && endsWithSender ? [{ kind: 'seat', name: from, state: sender, isSender: true }] : [];
+  return [{ kind: 'seat', name: to, state: occupant }, ...about, ...own];
 }
 
-function validityOfBinding({ kind, name, state }: Binding, now: State | undefined): Validity {
+function validityOfBinding({ kind, name, state, isSender }: Binding, now: State | undefined): Validity {
   if (isSameState(state, now)) return { is: 'valid' };
   const isGone = !isSameState(now, now);
+  if (isSender)
+    return {
+      is: isGone ? 'unknown' : 'void',
+      reason: `the conversation of ${name} that sent it has ${isGone ? 'ended' : 'been replaced'}`,
+    };
   if (kind === 'branch') return { is: 'void', reason: `branch ${name} ${isGone ? 'is gone' : 'has moved'}` };
   // A conversation can be resumed, and a path can become readable again.
   if (isGone && isSameState(state, state))
@@ -91,7 +105,7 @@ export function awaitsNotice(message: Message, occupant: State): boolean {
 }
 
 // Korean, Japanese and Chinese put no space between a name and what follows it.
-const IN_WORD = '[\\p{sc=Latin}\\d_]';
+const IN_WORD = '(?![\\p{sc=Hangul}\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}])[\\p{L}\\p{M}\\d_]';
 
 /** The mailboxes that a text names, as whole words in any case. In "lead-2", a mailbox of that name wins over "lead". */
 export function seatsNamedIn(text: string, mailboxes: readonly string[]): string[] {

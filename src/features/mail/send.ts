@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { findClaims } from '../../checks/claims/find.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import type { Subject } from '../../core/target.ts';
 import { listOf } from '../../core/words.ts';
@@ -9,11 +10,14 @@ import { mailboxName } from './holder.ts';
 import { type Binding, type Message, MOST_CHARACTERS, MOST_SUBJECTS, seatsNamedIn } from './message.ts';
 import type { MailStore } from './store.ts';
 import { stateOf, takenMailboxes } from './subjects.ts';
+import { isWatching } from './wake.ts';
 
 export interface Draft {
   to: string;
   about: string[];
   text: string;
+  /** It stays valid when the sender's conversation is over. */
+  lasting?: boolean;
   /** What paths are relative to. */
   cwd?: string;
 }
@@ -22,6 +26,8 @@ export interface Sent {
   message: Message;
   /** Mailboxes that it is bound to only because its text names them. */
   named: string[];
+  /** A hook waits to wake the recipient, should it be idle. */
+  wakes: boolean;
 }
 
 export function checkedText(text: string): string {
@@ -82,6 +88,14 @@ export async function send(store: MailStore, draft: Draft): Promise<Sent> {
     (mailbox) => mailbox !== to && !about.some(({ kind, name }) => kind === 'seat' && name === mailbox),
   );
   for (const name of named) about.push(await bind(store, { kind: 'seat', name }, true));
+  const transcript = caller.seat && caller.occupant ? store.seats.transcriptIn(caller.seat) : undefined;
+  const claims =
+    findClaims(text).length > 0
+      ? await (await import('./hand-over.ts')).measureClaims(store.project, text, transcript)
+      : undefined;
+  const endsWithSender = caller.occupant !== null && caller.seat !== to && !draft.lasting;
   const letter = { from: caller.seat ?? null, sender: caller.occupant, to, occupant: recipient.state, about, text };
-  return { message: store.post(letter), named };
+  const holder = store.seats.find(to);
+  const wakes = holder !== undefined && isWatching(store.project.stateHome, holder);
+  return { message: store.post({ ...letter, endsWithSender, claims }), named, wakes };
 }

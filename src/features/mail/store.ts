@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { ReadbackError } from '../../core/errors.ts';
 import type { State, Subject } from '../../core/target.ts';
+import { variableOfCaller } from '../../services/conversations/variables.ts';
 import { type Project, type ProjectOptions, withProject } from '../../services/project.ts';
 import { mailboxName } from './holder.ts';
 import { Mailboxes } from './mailboxes.ts';
@@ -35,7 +36,11 @@ export class MailStore {
   readonly project: Project;
   readonly seats: Mailboxes;
 
-  constructor(project: Project) {
+  readonly #as: string | undefined;
+
+  /** `as` names the caller's mailbox, where its environment cannot. */
+  constructor(project: Project, as?: string) {
+    this.#as = as;
     this.project = project;
     this.seats = new Mailboxes(project);
   }
@@ -55,7 +60,8 @@ export class MailStore {
   }
 
   caller(): Caller {
-    const mailbox = process.env.READBACK_SEAT ? mailboxName(process.env.READBACK_SEAT) : undefined;
+    const given = this.#as ?? variableOfCaller(this.project.stateHome, 'READBACK_SEAT');
+    const mailbox = given ? mailboxName(given) : undefined;
     const hasLostSeat = mailbox !== undefined && this.seats.isFormerHolder(mailbox, process.env);
     return {
       seat: mailbox,
@@ -103,7 +109,10 @@ export class MailStore {
   }
 }
 
-export function withMailStore<T>(options: ProjectOptions, work: (store: MailStore) => Promise<T>): Promise<T> {
+export function withMailStore<T>(
+  options: ProjectOptions & { as?: string },
+  work: (store: MailStore) => Promise<T>,
+): Promise<T> {
   return withProject(options, (project) => {
     try {
       accessSync(project.stateFolder, constants.W_OK);
@@ -113,6 +122,6 @@ export function withMailStore<T>(options: ProjectOptions, work: (store: MailStor
           `ask the person to allow that folder. For Codex, the flag is \`--add-dir ${project.stateFolder}\`.`,
       );
     }
-    return work(new MailStore(project));
+    return work(new MailStore(project, options.as));
   });
 }

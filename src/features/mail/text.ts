@@ -35,11 +35,30 @@ export function standingOf(message: Message): string {
   return `${id} is void: ${whyVoid}. ${at.checked ? `It passed a check by ${to} before that, so it may have been carried out.` : reach}`;
 }
 
+const STATUS_WORDS = {
+  supported: 'Borne out',
+  contradicted: 'Contradicted',
+  stale: 'Out of date',
+  unverified: 'Not confirmed',
+};
+
+export function claimLines({ claims = [] }: Letter): string[] {
+  if (claims.length === 0) return [];
+  return [
+    'Readback checked these parts when it was sent, and no others:',
+    ...claims.map(
+      ({ quote, status, reason }) =>
+        `- ${STATUS_WORDS[status]}: ${excerpt(quote)}. ${shorten(reason.replace(/\s+/g, ' '), 240)}`,
+    ),
+  ];
+}
+
 function letterLines({ message, validity }: Measured): string[] {
   const { id } = message;
   return [
     `${headingOf(message)}:`,
     ...quoted(message.text),
+    ...claimLines(message),
     ...(validity.is === 'valid' ? [] : [`It cannot be confirmed at present: ${validity.reason}.`]),
     `Run \`readback mail check ${id}\` just before you act on it, and act only if it is valid. Then run \`readback mail ack ${id} "short answer"\`.`,
   ];
@@ -59,9 +78,17 @@ export function formatInbox(messages: Measured[]): string {
   return textOf(messages.length > 0 ? [NO_AUTHORITY, ...messages.flatMap(letterLines)] : ['No mail waits for you.']);
 }
 
-export function formatSent({ message, named }: Sent): string {
+export const arrivalOf = ({ message: { to }, wakes }: Sent): string =>
+  wakes ? `If ${to} is idle, it is woken now.` : `If ${to} is idle, the message waits for its next turn.`;
+
+export function formatSent(sent: Sent): string {
+  const { message, named } = sent;
   return textOf([
-    `Sent ${message.id} to ${message.to}${aboutOf(message)}.`,
+    `Sent ${message.id} to ${message.to}${aboutOf(message)}. ${arrivalOf(sent)}`,
+    ...claimLines(message),
+    ...(message.endsWithSender
+      ? ['It holds only while your conversation lasts. For a hand-over, send it with --lasting.']
+      : []),
     ...named.map(
       (mailbox) => `The text names the mailbox ${mailbox}, so the message is void once ${mailbox} has a new holder.`,
     ),
@@ -90,7 +117,7 @@ export function formatMessage(message: Message): string {
   const { text, answer, at } = message;
   return textOf([
     headingOf(message),
-    ...(at.void ? [] : quoted(text)),
+    ...(at.void ? [] : [...quoted(text), ...claimLines(message)]),
     standingOf(message),
     ...(answer ? quoted(answer) : []),
   ]);
@@ -127,6 +154,8 @@ export function messageJson(message: Message): object {
     to,
     about: about.map(({ kind, name }) => ({ kind, name })),
     text,
+    claims: message.claims ?? [],
+    endsWithSender: message.endsWithSender ?? false,
     sent: at.sent,
     delivered: at.delivered ?? null,
     checked: at.checked ?? null,

@@ -9,10 +9,10 @@ import { formatSarif } from '../../presentation/sarif.ts';
 import { paintFor } from '../../presentation/text/terminal.ts';
 import { formatText } from '../../presentation/text/verdict.ts';
 
-const formats = { text: formatText, json: formatJson, markdown: formatMarkdown, sarif: formatSarif };
+const formats = { text: formatText, json: formatJson, markdown: formatMarkdown };
 
 interface Flags extends VerifyOptions {
-  format: keyof typeof formats | 'html';
+  format: keyof typeof formats | 'sarif' | 'html';
   strict?: boolean;
   seat?: string[];
 }
@@ -50,6 +50,7 @@ export function addVerify(program: Command): void {
         verify({ ...options, seats, cwd: folderOf(command), signal, onProgress }),
       );
       process.exitCode = exitCodeOf(report.verdict, strict);
+      if (format === 'sarif') return print(await formatSarif(report, folderOf(command)));
       if (format !== 'html') return print(formats[format](report, paintFor(process.stdout)));
       const { formatHtml } = await import('../../presentation/html/index.ts');
       print(await formatHtml(report, folderOf(command)));

@@ -1,6 +1,6 @@
 import { ReadbackError } from '../../core/errors.ts';
 import { mergeInCheckout, type Undone } from './checkout-merge.ts';
-import { git, splitRecords, tryGit } from './git.ts';
+import { askGit, git, splitRecords, tryGit } from './git.ts';
 import { checkoutOf } from './worktrees.ts';
 
 const NO_IDENTITY = ['-c', 'user.name=Readback', '-c', 'user.email=readback@localhost'];
@@ -57,4 +57,13 @@ export async function fastForward(
   if (checkout) return mergeInCheckout(checkout, branch, tip, commit);
   const { ok, stderr } = await tryGit(root, ['update-ref', '-m', 'readback run', `refs/heads/${branch}`, commit, tip]);
   return ok ? undefined : { output: stderr };
+}
+
+/** The one commit on a remote that the others grow from. Undefined where there is none, or several. */
+export async function pushedBase(root: string, head: string): Promise<string | undefined> {
+  const listing = await askGit(root, ['rev-list', '--boundary', head, '--not', '--remotes']);
+  if (listing === undefined) return head;
+  const edges = listing.split('\n').flatMap((line) => (line.startsWith('-') ? line.slice(1) : []));
+  const newest = edges.length > 1 ? await askGit(root, ['merge-base', '--independent', ...edges]) : edges[0];
+  return newest?.includes('\n') ? undefined : newest;
 }

@@ -75,7 +75,8 @@ export function examineAgent(agent: AgentSetup, root: string | undefined, stateH
   const lacking = outdated.filter(
     (event) => !agent.formerly?.lacks.includes(event) && !isIn({ ...agent, ...agent.formerly }, event),
   );
-  const isAbsent = hooks.length === 0 && unreadable.length === 0;
+  const byPlugin = hooks.length === 0 && unreadable.length === 0 && agent.hasPlugin?.(root) === true;
+  const isAbsent = hooks.length === 0 && unreadable.length === 0 && !byPlugin;
   const tried = [...new Map(hooks.map((hook) => [hook.command, hook])).values()].flatMap((hook) =>
     tryCommand(agent, hook),
   );
@@ -120,7 +121,7 @@ export function examineAgent(agent: AgentSetup, root: string | undefined, stateH
     id: agent.id,
     title: agent.title,
     found,
-    hooks: hooks.length > 0 ? whenPresent : isAbsent ? 'absent' : 'unknown',
+    hooks: hooks.length > 0 ? whenPresent : byPlugin ? 'installed' : isAbsent ? 'absent' : 'unknown',
     files,
     trust: permission.trust,
     switchedOff: permission.switchedOff !== undefined,

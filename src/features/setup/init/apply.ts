@@ -1,10 +1,14 @@
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { HOOKED_AGENTS } from '../../../agents/list.ts';
 import type { AgentSetup, Obstacle } from '../../../agents/setup/agent.ts';
+import { inUserFolder } from '../../../agents/setup/agent.ts';
 import { applyEdits } from '../../../agents/setup/text-file.ts';
 import { standingRules } from '../../../engine/standing-rules.ts';
 import { stateHome } from '../../../platform/state.ts';
 import type { Location } from '../../../services/location.ts';
 import { type Installation, readInstallation } from '../doctor/installation.ts';
+import { removeEmptyFolders, whatRemains } from './leftovers.ts';
 import { editsOf, type InitPlan } from './plan.ts';
 import { type Standing, settleRunTests } from './run-tests.ts';
 
@@ -13,12 +17,16 @@ export interface InitResult {
   /** What is left for the person to do. */
   todo: ({ agent: AgentSetup } & Obstacle)[];
   standing?: Standing;
+  /** After a removal. */
+  remains: string[];
 }
 
 function leftToDo({ remove, scope, steps }: InitPlan, agent: AgentSetup, installation: Installation): Obstacle[] {
   const { hooks, permission, unreadable } = installation;
   if (remove) {
-    const next = `\`readback init --remove${scope === 'user' ? '' : ' --user'}\` takes those out.`;
+    const where =
+      hooks[0]?.file === agent.userFile() ? ' --user`' : `\`${scope === 'user' ? '' : ' in the main checkout'}`;
+    const next = `\`readback init --remove${where} takes those out.`;
     return hooks[0] ? [{ what: `Hooks remain in ${hooks[0].file}.`, next }] : [];
   }
   if (!steps.some((step) => step.agent === agent)) return [];
@@ -28,12 +36,18 @@ function leftToDo({ remove, scope, steps }: InitPlan, agent: AgentSetup, install
 
 /** `isConfirmed` means that a person has seen the plan and said yes at a terminal. */
 export async function applyPlan({ project }: Location, plan: InitPlan, isConfirmed: boolean): Promise<InitResult> {
-  const earlier = project && plan.settings && (await standingRules(project, false)).edit;
+  const settings = plan.remove ? undefined : plan.settings;
+  const earlier = project && settings && (await standingRules(project, false)).edit;
   const backups = applyEdits(editsOf(plan), stateHome());
-  const standing =
-    project && plan.settings && (await settleRunTests(project, plan.settings.edit, earlier, isConfirmed));
+  const { root, commonFolder } = project?.repository ?? {};
+  const userFolders = HOOKED_AGENTS.map((agent) => dirname(inUserFolder(agent, '.')));
+  removeEmptyFolders(
+    editsOf(plan),
+    [root, commonFolder && join(commonFolder, 'hooks'), homedir(), ...userFolders].flatMap((top) => top ?? []),
+  );
+  const standing = project && settings && (await settleRunTests(project, settings.edit, earlier, isConfirmed));
   const todo = HOOKED_AGENTS.filter(({ id }) => plan.agents.length === 0 || plan.agents.includes(id)).flatMap((agent) =>
     leftToDo(plan, agent, readInstallation(agent, project?.repository.root)).map((each) => ({ agent, ...each })),
   );
-  return { backups, todo, standing };
+  return { backups, todo, standing, remains: plan.remove ? await whatRemains(project) : [] };
 }

@@ -11,6 +11,7 @@ interface Flags {
   agent?: string[];
   user?: boolean;
   remove?: boolean;
+  git?: boolean;
   yes?: boolean;
   dryRun?: boolean;
   runTests?: boolean;
@@ -29,6 +30,7 @@ async function runInit(flags: Flags, cwd: string | undefined, confirm: Confirm):
     scope: flags.user ? 'user' : 'project',
     agents: flags.agent ?? [],
     remove: flags.remove ?? false,
+    git: flags.git ?? false,
     runTests: flags.runTests,
     askRunTests: asks ? (why) => confirm(runTestsQuestion(why)) : undefined,
     async review(plan, hasEdits) {
@@ -51,14 +53,15 @@ export function addInit(program: Command): void {
   program
     .command('init')
     .summary('install the hooks that guard and check an agent')
-    .description("Add Readback's hooks to the settings of the installed agents. It shows what it will write, and asks.")
+    .description("Add Readback's hooks and skills to the installed agents. It shows what it will write, and asks.")
     .addOption(
       new Option('--agent <names...>', 'these agents, in place of those that are found').choices(
         HOOKED_AGENTS.map(({ id }) => id),
       ),
     )
     .option('--user', 'in your home folder, for every repository, in place of this working tree')
-    .addOption(new Option('--remove', "take Readback's hooks out").conflicts('runTests'))
+    .addOption(new Option('--git', 'a hook that judges each push, for people and any other agent').conflicts('user'))
+    .addOption(new Option('--remove', 'take out all that init put in').conflicts('runTests'))
     .option('--run-tests', 'let the stop gate run the tests, with or without a sandbox')
     .option('--no-run-tests', 'never let it')
     .option('-y, --yes', 'write without asking')

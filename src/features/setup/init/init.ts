@@ -18,8 +18,8 @@ export interface InitOptions extends InitRequest {
 export function init(options: InitOptions): Promise<{ plan: InitPlan; result?: InitResult }> {
   return withLocation(options, async (place) => {
     const { project } = place;
-    const { scope, agents, remove } = options;
-    const plan = await planHooks(place, { scope, agents, remove });
+    const { scope, agents, remove, git } = options;
+    const plan = await planHooks(place, { scope, agents, remove, git });
     if (!project && options.runTests !== undefined)
       throw new ReadbackError(
         `Whether the gate runs tests is kept in each repository's ${SETTINGS_FILE}. Run this in one.`,

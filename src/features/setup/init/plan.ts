@@ -1,4 +1,5 @@
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { HOOKED_AGENTS } from '../../../agents/list.ts';
 import type { AgentSetup, Scope } from '../../../agents/setup/agent.ts';
 import { exclude, isTracked, stopExcluding } from '../../../agents/setup/git-exposure.ts';
@@ -9,12 +10,19 @@ import { type FileEdit, readText } from '../../../agents/setup/text-file.ts';
 import { ReadbackError } from '../../../core/errors.ts';
 import { listOf } from '../../../core/words.ts';
 import type { Location } from '../../../services/location.ts';
+import type { Project } from '../../../services/project.ts';
+import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
+import type { GitHookPlan } from './git-hook.ts';
+import { planGitHook } from './git-hook.ts';
+import { planSkills } from './skills.ts';
 
 export interface InitRequest {
   scope: Scope;
   /** Empty for every agent that is installed. */
   agents: readonly string[];
   remove: boolean;
+  /** The pre-push hook. With no agent named, that alone. */
+  git: boolean;
 }
 
 export interface HookStep {
@@ -30,15 +38,22 @@ export interface HookStep {
 
 export interface InitPlan extends InitRequest {
   steps: HookStep[];
+  skills: FileEdit[];
+  gitHook?: GitHookPlan;
   /** To git's own list of ignored files. */
   exclusions?: FileEdit;
-  settings?: { edit: FileEdit; runTests: boolean };
+  /** Without `runTests`, the file goes. */
+  settings?: { edit: FileEdit; runTests?: boolean };
 }
 
-export function editsOf({ steps, exclusions, settings }: InitPlan): FileEdit[] {
-  return [exclusions, ...steps.flatMap(({ edit, companions = [] }) => [edit, ...companions]), settings?.edit].filter(
-    (edit) => edit !== undefined,
-  );
+export function editsOf({ steps, skills, gitHook, exclusions, settings }: InitPlan): FileEdit[] {
+  return [
+    exclusions,
+    ...skills,
+    ...(gitHook?.edits ?? []),
+    ...steps.flatMap(({ edit, companions = [] }) => [edit, ...companions]),
+    settings?.edit,
+  ].filter((edit) => edit !== undefined);
 }
 
 function warningsFor(command: string, sharesPaths: boolean): string[] {
@@ -72,15 +87,18 @@ async function planFile(agent: AgentSetup, file: string): Promise<HookStep> {
 async function planInstall(agent: AgentSetup, scope: Scope, root: string | undefined): Promise<HookStep> {
   const files = filesOf(agent, scope, root);
   const holder = files.find((file) => hooksIn(agent, file).length > 0);
-  if (holder || scope === 'user' || !hasUserHooks(agent)) return planFile(agent, holder ?? (files[0] as string));
-  const { file, edit } = await planFile(agent, agent.userFile());
-  const warnings = edit ? ['They are not what this copy of Readback writes. `readback init --user` updates them.'] : [];
+  const other =
+    holder || scope === 'user' ? undefined : allFilesOf(agent, root).findLast((file) => hasHooks(agent, file));
+  if (!other) return planFile(agent, holder ?? (files[0] as string));
+  const { file, edit } = await planFile(agent, other);
+  const how = other === agent.userFile() ? '`readback init --user`' : '`readback init` in the main checkout';
+  const warnings = edit ? [`They are not what this copy of Readback writes. ${how} updates them.`] : [];
   return { agent, file, action: 'keep', warnings };
 }
 
-function hasUserHooks(agent: AgentSetup): boolean {
+function hasHooks(agent: AgentSetup, file: string): boolean {
   try {
-    return hooksIn(agent, agent.userFile()).length > 0;
+    return hooksIn(agent, file).length > 0;
   } catch {
     // A broken file in the home folder is for `doctor` to report, and no reason to leave this repository without hooks.
     return false;
@@ -98,14 +116,22 @@ async function planRemoval(agent: AgentSetup, file: string): Promise<HookStep[]>
   return [{ agent, file, action: 'remove', edit, companions: agent.companionEdits?.(file, true), warnings: [] }];
 }
 
-function chooseAgents({ agents, remove }: InitRequest, root: string | undefined): readonly AgentSetup[] {
-  if (agents.length > 0) return HOOKED_AGENTS.filter(({ id }) => agents.includes(id));
+/** A settings file that holds nothing but the answer to `init`'s question, and was never committed, is `init`'s own. */
+async function planSettingsRemoval({ repository }: Project): Promise<InitPlan['settings']> {
+  const path = join(repository.root, SETTINGS_FILE);
+  const before = existsSync(path) ? readFileSync(path, 'utf8') : '';
+  const isOwn = /^(version: 1\n)?gate:\n {2}runTests: (true|false)\n$/.test(before) && !(await isTracked(path));
+  return isOwn ? { edit: { path, before } } : undefined;
+}
+
+function chooseAgents({ agents, remove, git }: InitRequest, root: string | undefined): readonly AgentSetup[] {
+  if (agents.length > 0 || git) return HOOKED_AGENTS.filter(({ id }) => agents.includes(id));
   const found = HOOKED_AGENTS.filter(
     (agent) => remove || isPresent(agent) || allFilesOf(agent, root).some((file) => readText(file) !== undefined),
   );
   if (found.length > 0) return found;
   throw new ReadbackError(
-    `Found none of ${listOf(HOOKED_AGENTS.map(({ title }) => title))} on the PATH or by its settings folder. Name one with --agent ${HOOKED_AGENTS.map(({ id }) => id).join('|')}.`,
+    `Found none of ${listOf(HOOKED_AGENTS.map(({ title }) => title))} on the PATH or by its settings folder. Name one with --agent ${HOOKED_AGENTS.map(({ id }) => id).join('|')}. For any other agent, --git checks before each push.`,
   );
 }
 
@@ -115,12 +141,30 @@ export async function planHooks({ project, whyNot }: Location, request: InitRequ
   if (!project && scope === 'project') throw new ReadbackError(`${whyNot} With --user, it needs no repository.`);
   const root = project?.repository.root;
   const steps: HookStep[] = [];
+  const skills = { edits: [] as FileEdit[], files: [] as string[] };
   for (const agent of chooseAgents(request, root)) {
     if (!remove) steps.push(await planInstall(agent, scope, root));
     else for (const file of filesOf(agent, scope, root)) steps.push(...(await planRemoval(agent, file)));
+    // Skills go with the hooks, so hooks that are kept elsewhere get none here.
+    const isHere = remove || filesOf(agent, scope, root).includes(steps.at(-1)?.file ?? '');
+    const own = isHere ? await planSkills(agent, scope, root, remove) : { edits: [], files: [] };
+    skills.edits.push(...own.edits.filter(({ path }) => !skills.files.includes(path)));
+    skills.files.push(...own.files);
   }
-  if (!project) return { ...request, steps };
+  if (!project) return { ...request, steps, skills: skills.edits };
+  const isAll = remove && scope === 'project' && request.agents.length === 0;
+  const gitHook = request.git || isAll ? await planGitHook(project.repository, remove) : undefined;
+  const ofLefthook = gitHook?.file.endsWith('.yml') ? [gitHook.file] : [];
   const untracked: string[] = [];
-  for (const { file } of steps) if (!(await isTracked(file))) untracked.push(file);
-  return { ...request, steps, exclusions: await (remove ? stopExcluding : exclude)(project.repository, untracked) };
+  for (const file of new Set([...steps.map((step) => step.file), ...skills.files, ...ofLefthook]))
+    if (!(await isTracked(file))) untracked.push(file);
+  const settings = isAll && !request.git ? await planSettingsRemoval(project) : undefined;
+  return {
+    ...request,
+    steps,
+    skills: skills.edits,
+    gitHook,
+    settings,
+    exclusions: await (remove ? stopExcluding : exclude)(project.repository, untracked),
+  };
 }

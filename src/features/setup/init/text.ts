@@ -1,4 +1,6 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
+import { groupBy } from '../../../core/collections.ts';
+import { listOf } from '../../../core/words.ts';
 import { type Paint, plain } from '../../../presentation/text/terminal.ts';
 import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
 import type { InitResult } from './apply.ts';
@@ -25,16 +27,34 @@ function stepLines({ agent, action, file, command, companions = [], warnings }: 
   ];
 }
 
-export function formatPlan({ steps, exclusions, settings, remove, scope }: InitPlan, paint: Paint): string {
+const GIT_ACTIONS = {
+  add: 'judge each push, through',
+  keep: 'pushes are already judged, through',
+  remove: 'take Readback out of',
+};
+
+export function formatPlan(
+  { steps, skills, gitHook, exclusions, settings, remove, scope }: InitPlan,
+  paint: Paint,
+): string {
   const exclusion = remove ? "take Readback's lines out of" : "keep this machine's paths out of commits, through";
   const isAdding = steps.some(({ action }) => action === 'add');
   return joinLines([
     ...steps.flatMap((step) => stepLines(step, paint)),
+    ...[...groupBy(skills, ({ path }) => dirname(dirname(path)))].map(
+      ([folder, edits]) =>
+        `${paint('bold', 'Skills')}: ${remove ? 'remove' : 'write'} ${listOf(
+          edits.map(({ path }) => basename(dirname(path))),
+          4,
+        )} in ${plain(folder)}`,
+    ),
+    gitHook && `${paint('bold', 'Git')}: ${GIT_ACTIONS[gitHook.action]} ${plain(gitHook.file)}`,
     steps.length === 0 &&
+      !gitHook &&
       `There are no hooks of Readback's in ${scope === 'user' ? 'your home folder' : 'this repository'}.`,
     exclusions && `${paint('bold', 'Git')}: ${exclusion} ${plain(exclusions.path)}`,
     settings &&
-      `${paint('bold', 'Readback')}: set gate.runTests to ${settings.runTests} in ${plain(settings.edit.path)}`,
+      `${paint('bold', 'Readback')}: ${remove ? 'remove' : `set gate.runTests to ${settings.runTests} in`} ${plain(settings.edit.path)}`,
     isAdding &&
       scope === 'project' &&
       paint('dim', 'These hooks apply in this working tree. With --user they apply in every repository and worktree.'),
@@ -49,18 +69,28 @@ function standingOf(standing: Standing): string {
   return `${others}gate.runTests counts once it is committed to the base branch, or approved with \`readback approve ${standing.code}\`.`;
 }
 
-export function formatInitResult(plan: InitPlan, { backups, todo, standing }: InitResult, paint: Paint): string {
+export function formatInitResult(
+  plan: InitPlan,
+  { backups, todo, standing, remains }: InitResult,
+  paint: Paint,
+): string {
   const hasChangedHooks = plan.steps.some(({ edit }) => edit);
   const done = plan.remove ? 'The hooks are removed.' : 'The hooks are written, and their command answers.';
   return joinLines([
     hasChangedHooks && `\n${done} Restart any agent that is running.`,
+    !hasChangedHooks && plan.gitHook?.edits[0] && `\nThe pre-push hook is ${plan.remove ? 'removed' : 'written'}.`,
+    plan.gitHook?.next,
+    ...remains.map(plain),
     backups[0] && `The old files are in ${plain(dirname(backups[0]))}.`,
     standing && standingOf(standing),
     ...todo.map(({ agent, what, next }) => `${paint('yellow', agent.title)}: ${plain(what)}\n  ${plain(next)}`),
   ]);
 }
 
-export function initAsJson({ scope, steps, exclusions, settings }: InitPlan, result: InitResult | undefined): object {
+export function initAsJson(
+  { scope, steps, skills, gitHook, exclusions, settings }: InitPlan,
+  result: InitResult | undefined,
+): object {
   return {
     version: 1,
     scope,
@@ -72,6 +102,9 @@ export function initAsJson({ scope, steps, exclusions, settings }: InitPlan, res
       command,
       warnings,
     })),
+    skills: skills.map(({ path }) => path),
+    git: gitHook ? { action: gitHook.action, file: gitHook.file, next: gitHook.next } : null,
+    remains: result?.remains ?? [],
     excludeFile: exclusions?.path ?? null,
     settings: settings ? { file: settings.edit.path, runTests: settings.runTests, standing: result?.standing } : null,
     backups: result?.backups ?? [],

@@ -1,0 +1,134 @@
+// @module-tag slow
+import { chmodSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { Agent } from '../gate/agent.ts';
+import { CLI, Repo, tempFolder } from '../support/repo.ts';
+import { breakRounding, refactor, shop } from '../support/shop.ts';
+import { needs } from '../support/toolchains.ts';
+
+const tool = (path) => resolve('test/runners/tools/node_modules', path);
+
+function pushing(files = {}) {
+  const [repo, remote, programs] = [shop(files), Repo.create(undefined, ['--bare']), tempFolder()];
+  repo.git('remote', 'add', 'origin', remote.root);
+  repo.git('push', '-u', 'origin', 'main');
+  symlinkSync(CLI, `${programs}/readback`);
+  symlinkSync(tool(`lefthook-linux-${process.arch}/bin/lefthook`), `${programs}/lefthook`);
+  const env = { PATH: `${programs}:${process.env.PATH}`, PRE_COMMIT_HOME: programs };
+  const sh = (script) => repo.start('sh', ['-c', script], { env }).done;
+  const init = (...flags) => repo.run(['init', '--yes', ...flags]);
+  return { repo, remote, sh, init };
+}
+
+test('only a block stops a push: not a dirty tree, a tag, a deletion or a Readback that is gone', async () => {
+  const { repo, remote, sh, init } = pushing();
+  expect((await init('--git')).stdout).toContain('The pre-push hook is written');
+  expect(existsSync(repo.path('.claude'))).toBe(false);
+  breakRounding(refactor(repo).commit());
+  expect(await sh('git push -q origin main')).toMatchObject({ code: 0, stderr: '' });
+  repo.git('checkout', '-b', 'work');
+  repo.commit().git('checkout', 'main');
+  expect(await sh('git push origin work')).toMatchObject({ code: 1, stderr: expect.stringContaining('tests/failing') });
+  remote.git('branch', 'old', 'main');
+  expect((await sh('git tag v1 work && git push origin v1 :old')).code).toBe(0);
+  repo.edit('.git/hooks/pre-push', 'cli.cjs', 'gone.cjs');
+  expect((await sh('git push origin work')).code).toBe(0);
+});
+
+test('tests that run out of time let the push go, and say so', async () => {
+  const { repo, sh, init } = pushing({ 'readback.yaml': 'tests: sleep 60\ngate: { budget: 1s }\n' });
+  await init('--git');
+  refactor(repo).commit();
+  expect(await sh('git push origin main')).toMatchObject({ code: 0, stderr: expect.stringContaining('timed out') });
+});
+
+test('tests that the gate has run on that tree are not run again', async () => {
+  const { repo, init } = pushing();
+  await init('--git');
+  const agent = await new Agent(repo).endToEnd().prompt('Tidy the price.');
+  await agent.edit('src/price.js', 'amount * 1.2', '1.2 * amount');
+  await agent.stop();
+  await repo.commit().start('git', ['push', 'origin', 'main']).done;
+  const [{ body }] = JSON.parse((await repo.run(['log', '--format', 'json'])).stdout).entries;
+  expect([body.baseReason, body.checks.find(({ id }) => id === 'tests').summary]).toEqual([
+    'the last commit that the remote has',
+    expect.stringMatching(/cached|0 of 2 tests ran/),
+  ]);
+  await (await agent.prompt('Round down.')).edit('src/price.js', 'Math.round', 'Math.floor');
+  expect((await agent.stop()).decision).toBe('block');
+  expect((await repo.commit().start('git', ['push', 'origin', 'main']).done).code).toBe(1);
+});
+
+const OWN = 'cat >> "$(git rev-parse --git-dir)/seen"';
+
+test.for([
+  ['a shell hook', { '.git/hooks/pre-push': `#!/bin/sh\nexec ${OWN}\n` }, 'true'],
+  [
+    'a hook in another language',
+    { '.git/hooks/pre-push': `#!/usr/bin/env python3\nimport os\nos.system('${OWN}')\n` },
+    'true',
+  ],
+  ['husky', { '.husky/pre-push': `${OWN}\n` }, `node ${tool('husky/bin.js')}`],
+  [
+    'lefthook',
+    { 'lefthook.yml': JSON.stringify({ 'pre-push': { commands: { own: { run: OWN, use_stdin: true } } } }) },
+    'lefthook install',
+  ],
+])('it works beside %s, and leaves no trace', async ([, files, install]) => {
+  const { repo, sh, init } = pushing();
+  const [[path, text]] = Object.entries(files);
+  chmodSync(repo.write(files).path(path), 0o755);
+  expect(
+    (await sh(`${install} && git add -A && git commit -qm Hooks --allow-empty && git push --no-verify`)).code,
+  ).toBe(0);
+  const before = [text, repo.read('.git/info/exclude'), ''];
+  await init('--git');
+  expect((await init('--git')).stdout).toContain('already judged');
+  repo.git('commit', '--allow-empty', '-m', 'Empty');
+  refactor(repo).git('commit', 'src', '-m', 'Tidy');
+  expect((await sh('git push')).code).toBe(0);
+  expect(repo.read('.git/seen')).toMatch(/^refs\/heads\/main \w+ refs\/heads\/main \w+\n$/);
+  breakRounding(repo).git('commit', 'src', '-m', 'Break');
+  expect((await sh('git push')).code).toBe(1);
+  await init('--remove');
+  expect([
+    repo.read(path),
+    repo.read('.git/info/exclude'),
+    repo.git('status', '--porcelain', '--ignored', '--', ':!.husky/_'),
+  ]).toEqual(before);
+  expect((await sh('git push')).code).toBe(0);
+});
+
+test('pre-commit runs the hook that this repository offers', async (context) => {
+  needs(context, 'pre-commit');
+  const offer = Repo.create({ '.pre-commit-hooks.yaml': readFileSync('.pre-commit-hooks.yaml', 'utf8') });
+  const repos = [{ repo: offer.root, rev: offer.git('rev-parse', 'HEAD'), hooks: [{ id: 'readback' }] }];
+  const { repo, sh } = pushing({ '.pre-commit-config.yaml': JSON.stringify({ repos }) });
+  refactor(repo).commit();
+  expect((await sh('pre-commit install -t pre-push && git push')).code).toBe(0);
+  breakRounding(repo).commit();
+  expect(await sh('git push')).toMatchObject({ code: 1, stdout: expect.stringContaining('tests/failing') });
+});
+
+test('`init --remove` takes out hooks, skills, its settings and empty folders, and says what remains', async () => {
+  const { repo, init } = pushing();
+  const worker = { seats: { hand: { command: ['sh', '-c', 'echo > src/new.js'] } } };
+  const exclusions = repo.read('.git/info/exclude');
+  await init('--git', '--agent', 'claude-code', 'codex', 'gemini', '--run-tests');
+  expect([repo.git('status', '--porcelain'), existsSync(repo.path('.codex/skills/readback-grill/SKILL.md'))]).toEqual([
+    '?? readback.yaml',
+    true,
+  ]);
+  await init('--remove');
+  expect([repo.git('status', '--porcelain', '--ignored'), repo.read('.git/info/exclude')]).toEqual(['', exclusions]);
+  expect(['.claude', '.codex', '.gemini', '.git/hooks/pre-push'].filter((path) => existsSync(repo.path(path)))).toEqual(
+    [],
+  );
+
+  writeFileSync(repo.path('readback.yaml'), JSON.stringify(worker));
+  await repo.commit().run(['run', '--task', 'Add a file.', '--worker', 'hand']);
+  expect((await init('--remove')).stdout).toMatch(
+    new RegExp(`state stays in ${repo.home}[^]*is not merged. It is at refs/readback/runs/`),
+  );
+});
