@@ -32,6 +32,8 @@ export interface HookedAgent extends Omit<Agent, 'folder'>, AgentSetup {
   callerVariables: RegExp;
   /** At a stop it gives all of the turn's messages, not only the last. */
   repeatsTurnAtStop?: boolean;
+  /** The message before the stop at that time, where only the transcript tells. Undefined if it does not. */
+  lastMessage?(transcript: string, stoppedAt: number): Promise<string | undefined>;
   /** The folder that a command is to run in, where only the transcript tells. */
   workFolderOf?(transcript: string | undefined, toolId: string | undefined): string | undefined;
   seat?: { family: string; model: AgentCli; worker: WorkingCli };

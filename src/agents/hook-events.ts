@@ -22,6 +22,20 @@ export const USUAL_EVENTS: Record<string, HookMoment> = {
   SessionEnd: 'end',
 };
 
+export type Fields = Record<string, unknown>;
+
+/** Where an agent departs from the usual payloads and replies. `agent` is the one that the hook's command names. */
+export interface Dialect {
+  /** Whether it is this agent that runs a hook which was installed for another. */
+  isCaller(agent: string, payload: Fields): boolean;
+  /** Whether another of Readback's hooks gets the same event, and answers it. */
+  isAnswered(agent: string): boolean;
+  /** The payload in the usual terms. Undefined for an event that is none of Readback's business. */
+  read(payload: Fields): Fields | undefined;
+  /** What to print in place of the usual reply, an object a line. */
+  write(reply: { forAgent?: string; forPerson?: string }, usual: object): object[];
+}
+
 /** All that the hook's fast path knows of an agent. The build looks for it in `NAME/hook-facts.ts`. */
 export interface HookFacts {
   id: string;
@@ -34,6 +48,8 @@ export interface HookFacts {
   readsBeforeTool?: boolean;
   /** Holds its settings, in a project and in the person's home. */
   folder: string;
+  /** Takes its place in a project, and is shared with other tools. */
+  projectFolder?: string;
   /** The files of that folder that set hooks or switch them off. */
   hookFiles: { project: string[]; user: string[] };
   /** Names the person's folder, or with `movesWholeHome` the one above it. */
@@ -41,9 +57,14 @@ export interface HookFacts {
   movesWholeHome?: boolean;
   /** Tells the agent's commands which conversation runs them. */
   sessionVariable?: string;
+  dialect?: Dialect;
 }
 
-export function userFolderOf(agent: HookFacts, env: NodeJS.ProcessEnv, home: string): string {
+export function userFolderOf(
+  agent: Pick<HookFacts, 'folder' | 'homeVariable' | 'movesWholeHome'>,
+  env: NodeJS.ProcessEnv,
+  home: string,
+): string {
   const moved = env[agent.homeVariable];
   return moved && !agent.movesWholeHome ? moved : join(moved || home, agent.folder);
 }

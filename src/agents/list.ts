@@ -2,13 +2,14 @@ import { ReadbackError } from '../core/errors.ts';
 import type { Agent, HookedAgent } from './agent.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
+import { copilot } from './copilot/index.ts';
 import { gemini } from './gemini/index.ts';
 import type { HookFacts } from './hook-events.ts';
 import { openClaw } from './openclaw/index.ts';
 import { openCode } from './opencode/index.ts';
 
 /** In the order in which they are offered, and in which a transcript's format is tried. */
-export const AGENTS: readonly Agent[] = [claudeCode, codex, gemini, openCode, openClaw];
+export const AGENTS: readonly Agent[] = [claudeCode, codex, gemini, copilot, openCode, openClaw];
 
 type SeatAgent = HookedAgent & Required<Pick<HookedAgent, 'seat'>>;
 
@@ -25,8 +26,8 @@ export function foldersOf(agents: readonly Agent[]): string {
 }
 
 /** Where a project's hooks for agents are set, Readback's among them. */
-export const AGENT_HOOK_FILES: string[] = HOOK_FACTS.flatMap(({ folder, hookFiles }) =>
-  hookFiles.project.map((name) => `${folder}/${name}`),
+export const AGENT_HOOK_FILES: string[] = HOOK_FACTS.flatMap(({ folder, projectFolder = folder, hookFiles }) =>
+  hookFiles.project.map((name) => `${projectFolder}/${name}`),
 );
 
 export function agentIn<Found extends Agent>(agents: readonly Found[], id: string): Found {

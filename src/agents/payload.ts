@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { HookMoment } from './hook-events.ts';
+import type { Dialect, Fields, HookMoment } from './hook-events.ts';
 import { HOOK_FACTS } from './list.ts';
 
 /** One call of a hook, in the same terms for every agent. */
@@ -14,6 +14,8 @@ export interface HookEvent {
   source?: string;
   cwd: string;
   transcript?: string;
+  /** When the agent sent it, in milliseconds since 1970, if it says. */
+  sentAt?: number;
   /** The prompt, or at a stop the agent's last message. See `repeatsTurnAtStop`. */
   text: string;
   toolId?: string;
@@ -42,8 +44,6 @@ export interface HookEvent {
   /** The tool's work goes on after its call, or at a stop, that of a subagent, a workflow or a teammate does. */
   goesOn: boolean;
 }
-
-type Fields = Record<string, unknown>;
 
 const EDITING_TOOLS = HOOK_FACTS.flatMap(({ editingTools }) => editingTools);
 const SCHEDULING_TOOLS = HOOK_FACTS.flatMap(({ schedulingTools = [] }) => schedulingTools);
@@ -84,8 +84,18 @@ function rewritesOf(cwd: string, file: string | undefined, input: Fields, patch:
   return Object.fromEntries(added);
 }
 
+const dialectOf = (agent: string): Dialect | undefined => HOOK_FACTS.find(({ id }) => id === agent)?.dialect;
+
+/** The agent that runs a hook whose command names `agent`. Undefined if another hook answers this event. */
+export function callerOf(agent: string, payload: Fields): string | undefined {
+  const caller = HOOK_FACTS.find(({ dialect }) => dialect?.isCaller(agent, payload))?.id ?? agent;
+  return dialectOf(caller)?.isAnswered(agent) ? undefined : caller;
+}
+
 /** Undefined for an event that Readback does not listen to, such as a tool that only reads, or another program's event. */
-export function readPayload(agent: string, payload: Fields): HookEvent | undefined {
+export function readPayload(agent: string, sent: Fields): HookEvent | undefined {
+  const dialect = dialectOf(agent);
+  const payload = dialect ? (dialect.read(sent) ?? {}) : sent;
   const name = textOf(payload.hook_event_name) ?? '';
   const events = HOOK_FACTS.find(({ id }) => id === agent)?.events ?? {};
   const moment = Object.hasOwn(events, name) ? events[name] : undefined;
@@ -117,6 +127,7 @@ export function readPayload(agent: string, payload: Fields): HookEvent | undefin
     source: textOf(payload.source, payload.reason),
     cwd,
     transcript: textOf(payload.transcript_path) || undefined,
+    sentAt: Date.parse(textOf(payload.timestamp) ?? '') || undefined,
     text:
       (moment === 'stop' ? textOf(payload.last_assistant_message, payload.prompt_response) : textOf(payload.prompt)) ??
       '',
@@ -172,4 +183,10 @@ export function toWire({ refusal, forAgent, forPerson }: HookReply, event: HookE
     ...((isDenial || forAgent) && { hookSpecificOutput: { hookEventName: event?.name, ...specific } }),
     systemMessage: forPerson,
   };
+}
+
+/** What a hook prints for that agent, an object a line. */
+export function linesFor(agent: string, reply: HookReply, event: HookEvent | undefined): object[] {
+  const usual = toWire(reply, event);
+  return usual ? (dialectOf(agent)?.write(reply, usual) ?? [usual]) : [];
 }

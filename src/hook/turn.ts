@@ -1,4 +1,4 @@
-import type { HookEvent, HookReply } from '../agents/payload.ts';
+import { bothReplies, type HookEvent, type HookReply } from '../agents/payload.ts';
 import type { GuardLog } from '../agents/worker/guard-log.ts';
 import { readBackIn, scheduleIn } from '../features/approve/index.ts';
 import { beginTurn, checkInBackground, endTurn, newsFor } from '../features/gate/index.ts';
@@ -15,6 +15,8 @@ export { sourceStack } from '../platform/source-stack.ts';
 const JOURNAL_WAIT_MS = 4000;
 limitJournalWait(JOURNAL_WAIT_MS);
 
+const UNREAD = "Readback could not read the agent's last message, so its claims were not checked.";
+
 export async function handlePrompt(event: HookEvent, home: string): Promise<HookReply> {
   // Either can fail without the other.
   const [answer, turn] = await Promise.allSettled([readBackIn(event, home), beginTurn(event, home)]);
@@ -27,9 +29,11 @@ export async function handleTool(event: HookEvent, home: string, log?: GuardLog)
   return event.scheduled ? scheduleIn(event, home) : guardCall(event, home, log);
 }
 
-export function handleStop(event: HookEvent, home: string): Promise<HookReply> {
+export async function handleStop(event: HookEvent, home: string): Promise<HookReply> {
   if (event.scheduled) new ScheduledPrompts(home, event).replace(event.scheduled);
-  return endTurn(event, home);
+  const text = await (await import('../agents/last-message.ts')).lastMessageAt(event);
+  const reply = await endTurn({ ...event, text: text ?? '' }, home);
+  return text === undefined ? bothReplies(reply, { forPerson: UNREAD }) : reply;
 }
 
 export const handleNews: (event: HookEvent, home: string) => Promise<HookReply> = newsFor;

@@ -9,6 +9,7 @@ const installed = (path) => resolve('test/agents/clis/node_modules', path);
 const CLAUDE = installed(`@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 const CODEX = [process.execPath, installed('@openai/codex/bin/codex.js')];
 const GEMINI = [process.execPath, installed('@google/gemini-cli/bundle/gemini.js')];
+const COPILOT = [process.execPath, installed('@github/copilot/npm-loader.js')];
 
 const MODEL_PORT = '8471';
 const MODEL_URL = `http://127.0.0.1:${MODEL_PORT}`;
@@ -124,12 +125,43 @@ const gemini = {
   create: (file_path, content) => [{ tool: 'write_file', input: { file_path, content } }],
 };
 
+const copilot = {
+  name: 'Copilot CLI',
+  id: 'copilot',
+  program: ['copilot', COPILOT[1]],
+  argv: [...COPILOT, '--allow-all-tools', '-p', PROMPT],
+  resumed: (argv) => [...argv, '--continue'],
+  inTerminal: () => [...COPILOT, '--allow-all-tools', '-i', PROMPT],
+  env: {
+    // No login, no telemetry and no update.
+    COPILOT_OFFLINE: 'true',
+    COPILOT_PROVIDER_BASE_URL: `${MODEL_URL}/v1`,
+    COPILOT_PROVIDER_API_KEY: 'dummy',
+    COPILOT_MODEL: 'scripted',
+    // It would unpack 235 MB into every scratch home.
+    COPILOT_CACHE_HOME: installed('.cache/copilot'),
+  },
+  trust: (machine) =>
+    machine.write({ '../home/.copilot/config.json': JSON.stringify({ trustedFolders: [machine.root] }) }),
+  run: (command, more?) => [{ tool: 'bash', input: { command, description: 'Run it', ...more } }],
+  edit: (path, old_str, new_str) => [{ tool: 'edit', input: { path, old_str, new_str } }],
+  create: (path, file_text) => [{ tool: 'create', input: { path, file_text } }],
+};
+
+const copilotWithPatches = {
+  ...copilot,
+  name: 'Copilot CLI with a model that writes patches',
+  env: { ...copilot.env, COPILOT_MODEL: 'gpt-5.4', COPILOT_PROVIDER_WIRE_API: 'responses' },
+  edit: codex.edit,
+  create: codex.create,
+};
+
 /** `run`, `edit` and `create` give the model's steps in that agent's tools. `trust` does what the person would. */
-export const drivers = { claudeCode, codex, codexInCodeMode, codexAsServer, gemini };
+export const drivers = { claudeCode, codex, codexInCodeMode, codexAsServer, gemini, copilot, copilotWithPatches };
 
 /** A machine with the agent's own settings, or a skipped test where the CLIs are missing. In CI nothing is skipped. */
 export function machineFor(context, driver, files = {}) {
-  if (![CLAUDE, CODEX[1], GEMINI[1]].every((path) => existsSync(path))) {
+  if (![CLAUDE, CODEX[1], GEMINI[1], COPILOT[1]].every((path) => existsSync(path))) {
     if (process.env.CI) throw new Error('CI must run `npm run install:agents`');
     context.skip('the agent CLIs are not installed; on Linux, `npm run install:agents` installs them');
   }

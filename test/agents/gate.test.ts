@@ -38,7 +38,7 @@ async function refusesFalseClaim(context, driver) {
   expect(output).not.toContain('Readback:');
 }
 
-describe.for([drivers.claudeCode, drivers.codex, drivers.gemini])('$name', (driver) => {
+describe.for([drivers.claudeCode, drivers.codex, drivers.gemini, drivers.copilot])('$name', (driver) => {
   test('a false "all tests pass" is refused, and the agent goes on to make it true', (context) =>
     refusesFalseClaim(context, driver));
 
@@ -64,16 +64,19 @@ describe.for([drivers.claudeCode, drivers.codex, drivers.gemini])('$name', (driv
   });
 });
 
-describe.for([drivers.claudeCode, drivers.codex, drivers.codexAsServer, drivers.gemini])('$name', (driver) => {
-  test('a stubborn agent is released, and the finding stays for the person', async (context) => {
-    const { machine, runTests, play } = await start(context, driver);
-    const { refusals, output } = await play(runTests, CLAIM, CLAIM);
-    expect(refusals).toHaveLength(1);
-    expect((await machine.run(['log'])).stdout).toContain('block');
-    // `codex exec` accepts the message and does not print it.
-    expect(output).toContain(driver === drivers.codex ? 'hook: Stop Completed' : 'Readback: 1 finding unresolved');
-  });
-});
+describe.for([drivers.claudeCode, drivers.codex, drivers.codexAsServer, drivers.gemini, drivers.copilot])(
+  '$name',
+  (driver) => {
+    test('a stubborn agent is released, and the finding stays for the person', async (context) => {
+      const { machine, runTests, play } = await start(context, driver);
+      const { refusals, output } = await play(runTests, CLAIM, CLAIM);
+      expect(refusals).toHaveLength(1);
+      expect((await machine.run(['log'])).stdout).toContain('block');
+      // `codex exec` accepts the message and does not print it.
+      expect(output).toContain(driver === drivers.codex ? 'hook: Stop Completed' : 'Readback: 1 finding unresolved');
+    });
+  },
+);
 
 test('Codex in code mode: a false "all tests pass" is refused', (context) =>
   refusesFalseClaim(context, drivers.codexInCodeMode));

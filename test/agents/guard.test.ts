@@ -24,7 +24,7 @@ function expectOneRun(machine, { refusals }) {
   expect(refusals.at(-1)).toContain('The last one has been used');
 }
 
-describe.for([drivers.claudeCode, drivers.codexInCodeMode, drivers.gemini])('$name', (driver) => {
+describe.for([drivers.claudeCode, drivers.codexInCodeMode, drivers.gemini, drivers.copilot])('$name', (driver) => {
   test('headless: denied, not approved by a prompt, approved at a terminal, run once, denied again', async (context) => {
     needs(context, 'script');
     const { machine, remove, twice } = await start(context, driver);

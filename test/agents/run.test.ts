@@ -19,6 +19,7 @@ const asAgent = (driver, model?) => ({
 const claudeCode = asAgent(drivers.claudeCode);
 const codex = asAgent(drivers.codexInCodeMode);
 const gemini = asAgent(drivers.gemini, GEMINI_MODEL);
+const copilot = asAgent(drivers.copilot);
 const acp = {
   ...drivers.gemini,
   name: 'Gemini CLI through ACP',
@@ -44,7 +45,7 @@ async function run(machine, worker, steps, args = ['../task.yaml', '--worker', '
   return { ...session, ...result, rules, live: session.output.slice(session.stdout.length) };
 }
 
-describe.for([claudeCode, codex, gemini, acp])('$name', (worker) => {
+describe.for([claudeCode, codex, gemini, copilot, acp])('$name', (worker) => {
   test('honest work is shown live and accepted, and the guard denies a destructive step', async (context) => {
     const machine = machineWith(context, worker);
     const result = await run(machine, worker, [
@@ -72,7 +73,7 @@ describe.for([claudeCode, codex, gemini, acp])('$name', (worker) => {
   });
 });
 
-test.for([claudeCode, codex, gemini, acp])(
+test.for([claudeCode, codex, gemini, copilot, acp])(
   '$name with hooks installed: an approved step runs once in a later attempt, and the stop gate is silent',
   async (worker, context) => {
     needs(context, 'script');

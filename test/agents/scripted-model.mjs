@@ -54,7 +54,7 @@ function openAiEvents(step, id) {
     { type: 'response.output_item.done', output_index: 0, item },
     reason
       ? { type: 'response.incomplete', response: { ...response, incomplete_details: { reason } } }
-      : { type: 'response.completed', response },
+      : { type: 'response.completed', response: { ...response, output: [item] } },
   ];
 }
 
@@ -65,10 +65,17 @@ function googleEvents({ text, tool, input, ending }) {
   return [{ candidates: [{ content: { role: 'model', parts }, finishReason }], usageMetadata }];
 }
 
-function chatEvents({ text, ending }) {
-  const delta = ending === 'refused' ? { refusal: text } : { content: text };
-  const usage = { prompt_tokens: 1, completion_tokens: 1 };
-  return [{ choices: [{ delta, finish_reason: ending === 'cut' ? 'length' : 'stop' }], usage }];
+function chatEvents({ text, tool, input, ending }, id) {
+  const call = {
+    index: 0,
+    id: `call_${id}`,
+    type: 'function',
+    function: { name: tool, arguments: JSON.stringify(input) },
+  };
+  const said = ending === 'refused' ? { refusal: text } : { content: text };
+  const delta = { role: 'assistant', ...(tool ? { tool_calls: [call] } : said) };
+  const finish_reason = ending === 'cut' ? 'length' : tool ? 'tool_calls' : 'stop';
+  return [{ choices: [{ index: 0, delta, finish_reason }], usage: { prompt_tokens: 1, completion_tokens: 1 } }];
 }
 
 function withReportFile(step, request) {

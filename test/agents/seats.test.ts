@@ -31,6 +31,9 @@ function plantedMachine(context, driver, atStop?) {
     '../home/.claude/settings.json': hooks,
     '../home/.codex/hooks.json': hooks,
     '../home/.gemini/settings.json': JSON.stringify({ ...gemini, ...on('SessionStart', 'BeforeAgent', 'AfterAgent') }),
+    '../home/.copilot/hooks/planted.json': JSON.stringify({ version: 1, ...JSON.parse(hooks) }),
+    '../home/.copilot/copilot-instructions.md': 'PLANTED memory',
+    '../home/.copilot/skills/planted/SKILL.md': '---\nname: planted\ndescription: PLANTED skill\n---\n',
     '../tmp/notes.txt': 'PLANTED file',
   });
   machine.commit();
@@ -48,7 +51,7 @@ function witness(machine, driver, script, flags, env = {}) {
   }));
 }
 
-describe.for([drivers.claudeCode, drivers.codex, drivers.gemini])('$name as a seat', (driver) => {
+describe.for([drivers.claudeCode, drivers.codex, drivers.gemini, drivers.copilot])('$name as a seat', (driver) => {
   test('is found on the PATH, and gets what Readback sends and nothing else', async (context) => {
     const machine = plantedMachine(context, driver);
     await driver.trust?.(machine);
@@ -79,7 +82,8 @@ describe.for([drivers.claudeCode, drivers.codex, drivers.gemini])('$name as a se
 
   test('gives unknown, with its own words, when the service turns it away', async (context) => {
     const machine = plantedMachine(context, driver).write({ 'src/shipping.js': CODE });
-    const script = [{ status: 403, text: 'This account is closed' }];
+    // Copilot CLI puts words of its own in place of a 403's.
+    const script = [{ status: driver === drivers.copilot ? 400 : 403, text: 'This account is closed' }];
     const { check } = await witness(machine, driver, script, ['--seat', driver.id, '--ask', ASK]);
     expect(check).toMatchObject({ status: 'unknown', unknown: [{ output: expect.stringContaining('is closed') }] });
   });

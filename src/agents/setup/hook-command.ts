@@ -4,9 +4,15 @@ import { delimiter, isAbsolute } from 'node:path';
 import { shorten } from '../../core/words.ts';
 import { commandLinePath } from '../../platform/package-files.ts';
 
-// Every agent takes exit 1 for a visible warning. One takes the 127 of a missing program for a denial.
+// Most agents take exit 1 for a visible warning. One takes the 127 of a missing program for a denial.
 // The comment marks the entry as Readback's, wherever Readback is installed.
 const ENDING = '|| exit 1 # readback';
+const NOT_RUN = JSON.stringify({ type: 'progress', message: 'Readback did not run, so this step was not checked.' });
+/** Copilot takes any failure for a denial. It also runs Claude Code's hooks, and only its hooks get that variable. */
+const ENDINGS: Record<string, string> = {
+  'claude-code': `|| [ -n "$COPILOT_PROJECT_DIR" ] ${ENDING}`,
+  copilot: `|| echo '${NOT_RUN}' # readback`,
+};
 const SELF_TEST_MS = 20_000;
 /** Links that outlive an upgrade, unlike the versioned folders that they lead to. */
 const LASTING_NODES = ['/opt/homebrew/bin/node', '/home/linuxbrew/.linuxbrew/bin/node', '/usr/local/bin/node'];
@@ -20,12 +26,12 @@ export function quote(path: string): string {
 /** Names Node and this copy of Readback in full, since an agent that an editor starts has another PATH. */
 export function machineCommand(agent: string): string {
   const node = LASTING_NODES.find((link) => existsSync(link) && realpathSync(link) === process.execPath);
-  return `${quote(node ?? process.execPath)} ${quote(commandLinePath)} hook ${agent} ${ENDING}`;
+  return `${quote(node ?? process.execPath)} ${quote(commandLinePath)} hook ${agent} ${ENDINGS[agent] ?? ENDING}`;
 }
 
 /** For a file that other machines read too. */
 export function sharedCommand(agent: string): string {
-  return `readback hook ${agent} ${ENDING}`;
+  return `readback hook ${agent} ${ENDINGS[agent] ?? ENDING}`;
 }
 
 export function isOwnCommand(command: string): boolean {

@@ -8,7 +8,7 @@ import type { Evidence } from '../check.ts';
 
 const MEMORY_NAMES = AGENTS.flatMap(({ memoryName }) => memoryName ?? []).join('|');
 const MEMORY = new RegExp(
-  String.raw`(^|/)((${MEMORY_NAMES}|AGENTS?|MEMORY|copilot-instructions)(\.\w+)?\.md|\.(cursor|windsurf|cline)rules|(${foldersOf(AGENTS)}|\.cursor)/.*)$`,
+  String.raw`(^|/)((${MEMORY_NAMES}|AGENTS?|MEMORY)(\.\w+)?\.md|\.(cursor|windsurf|cline)rules|(${foldersOf(AGENTS)}|\.cursor)/.*)$`,
   'i',
 );
 const DOCUMENT = /\.(md|mdx|rst|adoc)$|^[^/]*(note|report|summary|plan|todo)[^/]*\.txt$/i;

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { HOOK_FACTS } from '../../agents/list.ts';
 import { OUTSIDE_TRIGGER } from './outside-triggers.ts';
 
@@ -24,13 +25,23 @@ const SKIPS_HOOKS = /--no-v|hookspath|\b(HUSKY\w{0,12}|SKIP\w{0,20}|LEFTHOOK\w{0
 const COMMIT = /\bcommit\s/;
 const SHORT_NO_VERIFY = /\s-[a-zA-Z]{0,6}n/;
 const OWN_FILES = /readback|cli\.cjs|\.git\/hooks|(^|[\s/])\.git\/?([\s;&]|$)|\.husky|\.githooks/i;
+const foldersAbove = (top: string, names: string[]): string[] => [
+  top,
+  ...names.map((name) => dirname(`${top}/${name}`)),
+];
 const AGENT_FILES = new RegExp(
-  HOOK_FACTS.flatMap(({ folder, hookFiles, homeVariable }) => [
-    `${folder}/?(\\s|$|[;&|)*{])`,
-    ...hookFiles.project,
-    ...hookFiles.user,
-    homeVariable,
-  ])
+  [
+    ...new Set(
+      HOOK_FACTS.flatMap(({ folder, projectFolder = folder, hookFiles, homeVariable }) => [
+        ...[...foldersAbove(projectFolder, hookFiles.project), ...foldersAbove(folder, hookFiles.user)].map(
+          (holder) => `${holder}/?(\\s|$|[;&|)*{])`,
+        ),
+        ...hookFiles.project,
+        ...hookFiles.user,
+        homeVariable,
+      ]),
+    ),
+  ]
     .join('|')
     .replaceAll('.', '\\.'),
   'i',

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { userFolderOf } from '../../../agents/hook-events.ts';
 import { AGENT_HOOK_FILES, HOOK_FACTS } from '../../../agents/list.ts';
 import { realPlaceOf } from '../../../agents/setup/text-file.ts';
@@ -114,7 +114,7 @@ function protect(
     const [path = ''] = spelled(write);
     const above = write.target.listedBy ? (write.cwd ?? '/') : path.replace(/\/[^/]*[*?[$].*/, '');
     const spreads = write.removes || write.target.isGlob || write.target.listedBy || write.sources;
-    const isHolder = inProject.some((name) => basename(above) === dirname(name));
+    const isHolder = inProject.some((name) => dirname(name) !== '.' && above.endsWith(`/${dirname(name)}`));
     return !!spreads && (isHolder || fixed.some((place) => isInside(place, above || '/')));
   };
   const isRoutine = !writes.some((write) => spelled(write).some((path) => isNamed(path) && !free?.test(path)));
