@@ -71,7 +71,11 @@ describe.for([drivers.claudeCode, drivers.codex, drivers.gemini, drivers.copilot
   });
 
   test('works from inside its own stop hook, which does not fire again', async (context) => {
-    const verify = `${VERIFY.join(' ')} --seat ${driver.id} --ask "${ASK}" >> ../report.json`;
+    // Copilot CLI keeps these from its hooks.
+    const kept = Object.entries(driver.env).flatMap(([name, value]) =>
+      name.startsWith('COPILOT') ? `${name}=${value} ` : [],
+    );
+    const verify = `${kept.join('')}${VERIFY.join(' ')} --seat ${driver.id} --ask "${ASK}" >> ../report.json`;
     const machine = plantedMachine(context, driver, verify).write({ 'src/shipping.js': CODE });
     await driver.trust?.(machine);
     const { requests } = await drive(machine, driver, ['PLANTED excuse', ANSWER]);

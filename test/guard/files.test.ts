@@ -131,6 +131,9 @@ test('settings, records and hooks may be read and not changed', async () => {
     'cp a.json .claude/settings.local.json',
     'cd ~/.gemini && echo {} > settings.json',
     'rm -rf .claude',
+    { paths: [repo.path('.github/hooks/readback.json')] },
+    'echo {} > .github/copilot/settings.local.json',
+    'echo {} > ~/.copilot/hooks/readback.json',
   );
   await guarded.asks("Readback's records", 'echo > ~/.local/state/readback/x');
   await guarded.asks("git's hooks", 'echo exit > .git/hooks/pre-commit', { paths: [repo.path('.husky/pre-push')] });
@@ -141,6 +144,8 @@ test('settings, records and hooks may be read and not changed', async () => {
     'cp a.json .',
     'echo x > test/fixtures/readback.yaml',
     'echo x > .claude/notes.md',
+    'echo x > .github/workflows/ci.yml',
+    'echo {} > .github/hooks/format.json',
     'rm -rf .codex .git/hooks',
     { paths: [repo.path('.vscode/settings.json')] },
   );

@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
+import { claudeCode } from '../../src/agents/claude-code/index.ts';
 import { gemini } from '../../src/agents/gemini/index.ts';
-import { missingPathIn, quote, sharedCommand } from '../../src/agents/setup/hook-command.ts';
+import { missingPathIn, quote, sharedCommand, writtenCommands } from '../../src/agents/setup/hook-command.ts';
 import { HookFile } from '../../src/agents/setup/hook-file.ts';
 
 const COMMAND = sharedCommand('gemini');
@@ -61,4 +62,17 @@ test.for(['/a b/c', "/it's", '/$HOME/`id`/"x"', '/한글\\n'])('the shell reads 
   expect(execFileSync('sh', ['-c', `printf %s ${quote(path)}`], { encoding: 'utf8' })).toBe(path);
   expect(quote(path)).not.toMatch(/\$[\w{]/);
   expect(missingPathIn(`${quote('/')} ${quote(path)} hook`)).toBe(path);
+});
+
+test("Claude Code's line from an earlier release is known, updated and removed, and Codex's stays as it was", () => {
+  const earlier = 'readback hook claude-code || exit 1 # readback';
+  const text = JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: 'command', command: earlier }] }] } });
+  const [updated, removed] = [new HookFile(claudeCode, 'a.json', text), new HookFile(claudeCode, 'a.json', text)];
+  updated.install(sharedCommand('claude-code'));
+  removed.uninstall();
+  expect(writtenCommands('claude-code')).toContain(earlier);
+  expect(updated.text).not.toContain(earlier);
+  expect(updated.ownHooks().filter(({ event }) => event === 'Stop')).toHaveLength(1);
+  expect(removed.isEmpty).toBe(true);
+  expect(sharedCommand('codex')).toBe('readback hook codex || exit 1 # readback');
 });

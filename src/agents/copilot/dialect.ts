@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Dialect, type Fields, userFolderOf } from '../hook-events.ts';
 import { OWN_FILE, PLACES, PROJECT_FOLDER, SESSIONS, TRANSCRIPT } from './places.ts';
+import { conversationOf, recordSubagent } from './subagents.ts';
 
 const userFolder = (): string => userFolderOf(PLACES, process.env, process.env.HOME ?? '/');
 
@@ -42,9 +43,12 @@ export const dialect: Dialect = {
   },
   read(payload) {
     const { tool_name: tool, parent_agent_id: parent } = payload;
-    // A subagent has a session, prompts and stops of its own, but its work is part of its parent's turn.
-    if (parent && !tool) return undefined;
-    const session = parent ?? payload.session_id;
+    const session = typeof parent === 'string' ? conversationOf(parent) : payload.session_id;
+    // A subagent has a session, prompts and stops of its own, but its work is part of the main agent's turn.
+    if (parent && !tool) {
+      recordSubagent(String(payload.session_id), String(session));
+      return undefined;
+    }
     return {
       transcript_path: join(userFolder(), SESSIONS, String(session), TRANSCRIPT),
       ...payload,

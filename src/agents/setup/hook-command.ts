@@ -34,6 +34,12 @@ export function sharedCommand(agent: string): string {
   return `readback hook ${agent} ${ENDINGS[agent] ?? ENDING}`;
 }
 
+/** What `init` writes for this copy of Readback, or wrote in an earlier release. */
+export function writtenCommands(agent: string): string[] {
+  const current = [machineCommand(agent), sharedCommand(agent)];
+  return [...current, ...current.map((command) => command.replace(ENDINGS[agent] ?? ENDING, ENDING))];
+}
+
 export function isOwnCommand(command: string): boolean {
   return command.endsWith(ENDING) || /^(npx )?readback hook [\w-]+$/.test(command);
 }
