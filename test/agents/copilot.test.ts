@@ -158,7 +158,10 @@ test('mail reaches its model with a prompt and after a tool, and its commands kn
   const hooks = { UserPromptSubmit: [{ type: 'command', bash: send('Look at the plan.') }] };
   machine.write({ '../home/.copilot/hooks/sender.json': JSON.stringify({ version: 1, hooks }) });
   const script = [copilot.run(`${send('Look at the build.')}; echo "in $COPILOT_AGENT_SESSION_ID."`), 'Done.'];
-  const { told, requests } = await drive(machine, copilot, script, { env });
+  const { told, requests } = await drive(machine, copilot, script, {
+    env,
+    argv: [...copilot.argv, '--allow-all-paths'],
+  });
   expect(requests[0].raw).toContain('Look at the plan.');
   expect(requests[1].raw).toMatch(/(>|&gt;) Look at the build/);
   const [{ conversation }] = (await mailJson(machine, ['status'])).seats;
