@@ -2,6 +2,7 @@ import type { JobFormat } from './job-format.ts';
 import type { AgentCli } from './model/agent-cli.ts';
 import type { AgentSetup } from './setup/agent.ts';
 import type { Format } from './transcripts/format.ts';
+import type { WorkerProcess } from './worker/worker-process.ts';
 import type { WorkingCli } from './worker/working-cli.ts';
 
 /** An agent whose transcripts Readback reads. */
@@ -34,5 +35,7 @@ export interface HookedAgent extends Omit<Agent, 'folder'>, AgentSetup {
   repeatsTurnAtStop?: boolean;
   /** The folder that a command is to run in, where only the transcript tells. */
   workFolderOf?(transcript: string | undefined, toolId: string | undefined): string | undefined;
+  /** Returns the variables that load the guard into it as an ACP worker, where it would not ask for permission. */
+  acpGuard?(child: WorkerProcess): Record<string, string>;
   seat?: { family: string; model: AgentCli; worker: WorkingCli };
 }
