@@ -3,7 +3,9 @@ import type { Edit } from '../../agents/transcripts/transcript.ts';
 import { roleOf } from '../../tools/file-roles.ts';
 
 const DOCUMENT = /\.(mdx?|rst|adoc|txt|log|out|png|jpe?g|gif|svg|pdf|bak|orig|patch|diff)$|(^|\/)\.git(ignore|keep)$/i;
-const TOOL_FOLDER = new RegExp(`(^|/)(\\.(git|github|vscode|idea|cursor)|${foldersOf(AGENTS)})/(?!worktrees/)`);
+const TOOL_FOLDER = new RegExp(
+  `(^|/)(\\.(git|github|vscode|idea|cursor)|${foldersOf(AGENTS)})/(?!worktrees/|workspace[/-])`,
+);
 const SETTINGS = /\.(json[c5]?|ya?ml|toml|ini|cfg|sh|mod|proto|graphql|prisma|xml)$|(^|\/)\.env[.\w]*$/;
 /** A comment that a compiler, linter or runner obeys. */
 const DIRECTIVE =

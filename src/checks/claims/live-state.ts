@@ -63,7 +63,7 @@ export class LiveState {
   #findElsewhere(): string[] {
     const { root } = this.#repository;
     const { folders, files } = this.#ledger;
-    const agentsOwn = new RegExp(`/(${foldersOf(HOOKED_AGENTS)})/(?!worktrees)`);
+    const agentsOwn = new RegExp(`/(${foldersOf(HOOKED_AGENTS)})/(?!worktrees|workspace[/-])`);
     const edited = [...files.keys()].filter((path) => !agentsOwn.test(path));
     const all = new Set(
       [...folders.keys(), ...edited.map((path) => join(path, '..'))].map((folder) => this.#onDisk(folder)),
