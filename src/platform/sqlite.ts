@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 
 export type SqlValue = string | number | null;
 
@@ -29,4 +30,9 @@ export function openDatabase(path: string, busyMilliseconds: number): Database {
     isInTransaction: () => database.inTransaction,
     close: () => void database.close(),
   };
+}
+
+/** For another program's database, which that program may be writing. */
+export function openReadOnly(path: string, busyMilliseconds: number): Database {
+  return openDatabase(`${pathToFileURL(path).href}?mode=ro`, busyMilliseconds);
 }

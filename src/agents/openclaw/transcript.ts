@@ -3,6 +3,9 @@ import { changed, editsOfPatch, folderFrom, pathFrom, written } from '../transcr
 import type { Emit, Format, Reader, RecordPosition } from '../transcripts/format.ts';
 import { asNumber, asObject, asObjects, asString, asTime, isObject, type Json, textOf } from '../transcripts/json.ts';
 import { numberIn, wordSet } from '../transcripts/text.ts';
+import { HARMLESS } from './harmless-tools.ts';
+import { STAMP } from './stamp.ts';
+import { findSessions, store } from './store.ts';
 
 interface Call {
   name: string;
@@ -11,17 +14,13 @@ interface Call {
 }
 
 const BOOKKEEPING = wordSet(`
-  model_change thinking_level_change custom custom_message compaction branch_summary label session_info`);
+  model_change thinking_level_change custom custom_message compaction branch_summary label session_info leaf reset`);
 const SHELLS = wordSet('exec bash');
-const HARMLESS = wordSet(`
-  read grep find ls web_fetch web_search image memory_search memory_get session_status sessions_list sessions_history
-  agents_list`);
 
-const STAMP = /^\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d [^\]]*\] /;
 /** Queued events and a channel's details come before the person's words. */
 const PREAMBLE = /^(?:System(?: \(untrusted\))?: .*\n*|[^\n]*\(untrusted[^\n]*\):\n```json\n[\s\S]*?\n```\n*)+/;
 const NOT_TYPED =
-  /^(?:\[cron:|\[System Message\]|\[Subagent (?:Context|Task)\]|\[Queued announce|\[OpenClaw heartbeat|\[Inter-session|Read HEARTBEAT\.md|Pre-compaction memory flush|A new session was started|A scheduled reminder has been|An async command you ran|OpenClaw runtime context|<<<BEGIN_OPENCLAW_INTERNAL)/;
+  /^(?:\[cron:|\[Readback\]|\[System Message\]|\[Subagent (?:Context|Task)\]|\[Queued announce|\[OpenClaw heartbeat|\[Inter-session|Read HEARTBEAT\.md|Pre-compaction memory flush|A new session was started|A scheduled reminder has been|An async command you ran|OpenClaw runtime context|<<<BEGIN_OPENCLAW_INTERNAL)/;
 const SILENCE = /(?:^|\s)(?:NO_REPLY|HEARTBEAT_OK)\s*$/;
 const STATUS_LINE = /\s*\(?(?:Command|Process) exited with code (-?\d+)[.)]?\s*$/;
 
@@ -30,6 +29,12 @@ function isRunLog(record: Json): boolean {
 }
 
 export const transcripts: Format = {
+  store,
+  findSessions,
+  filesReadIn: ({ message }) =>
+    asObjects(asObject(message).content).flatMap(({ type, name, arguments: input }) =>
+      type === 'toolCall' && name === 'read' ? [asString(asObject(input).path)] : [],
+    ),
   recognises: (record) =>
     (record.type === 'session' && 'id' in record) ||
     (record.type === 'message' && isObject(record.message)) ||

@@ -1,15 +1,24 @@
+import { REFUSAL_PREFIX } from '../hook-events.ts';
 import { commandEvent, exited, NO_RESULT, type Result } from '../transcripts/commands.ts';
+import { sessionsInDatabase } from '../transcripts/database.ts';
 import { changed, editsOfPatch, folderFrom, pathFrom, written } from '../transcripts/edits.ts';
 import type { Emit, Format, Reader, RecordPosition } from '../transcripts/format.ts';
 import { asNumber, asObject, asObjects, asString, isObject, type Json } from '../transcripts/json.ts';
+import type { Tally } from '../transcripts/records.ts';
+import { asSubagent } from '../transcripts/subagents.ts';
 import { tagged, withoutTags, wordSet } from '../transcripts/text.ts';
+import { ADDED_TAG } from './added-tag.ts';
+import { databaseFile } from './database-file.ts';
+import { HARMLESS } from './harmless-tools.ts';
+import { store } from './store.ts';
 
 const BOOKKEEPING = wordSet('reasoning step-start step-finish snapshot patch file agent compaction subtask retry');
-const HARMLESS = wordSet(`
-  read glob grep list lsp webfetch websearch codesearch todowrite todoread skill question invalid plan_enter plan_exit`);
 
-/** The output of `opencode export`. Each part of a message is a record, together with the message's own fields. */
+/** Its database, or the output of `opencode export`. Each part of a message is a record, together with the message's own fields. */
 export const transcripts: Format = {
+  store,
+  findSessions: (_, roots, env) => sessionsInDatabase(databaseFile(env), store, roots),
+  filesReadIn: ({ tool, state }) => (tool === 'read' ? [asString(asObject(asObject(state).input).filePath)] : []),
   documentStart: /^(?:Exporting session: |\{"info": ?\{)/,
   unfold: ({ info, messages }, lineOf) => {
     if (!isObject(info) || !Array.isArray(messages)) return undefined;
@@ -21,7 +30,7 @@ export const transcripts: Format = {
     );
     return [{ record: { session: info }, line: 1 }, ...parts];
   },
-  open: ({ emit }) => new OpenCodeReader(emit),
+  open: ({ emit, tally }) => new OpenCodeReader(emit, tally),
 };
 
 function shellResult(state: Json): Result {
@@ -31,7 +40,7 @@ function shellResult(state: Json): Result {
   const output = asString(state.output) ?? '';
   const result = exited(
     asNumber(asObject(state.metadata).exit),
-    withoutTags(output, ['bash_metadata', 'shell_metadata']),
+    withoutTags(output, ['bash_metadata', 'shell_metadata', ADDED_TAG]),
   );
   return /\.\.\.\d+ (?:lines|bytes) truncated\.\.\.\n\nThe tool call/.test(output)
     ? { ...result, isEndMissing: true }
@@ -41,9 +50,11 @@ function shellResult(state: Json): Result {
 class OpenCodeReader implements Reader {
   cwd: string | undefined;
   private readonly emit: Emit;
+  private readonly tally: Tally;
   private isSubagent = false;
 
-  constructor(emit: Emit) {
+  constructor(emit: Emit, tally: Tally) {
+    this.tally = tally;
     this.emit = emit;
   }
 
@@ -68,7 +79,8 @@ class OpenCodeReader implements Reader {
     const text = asString(part.text)?.trim();
     if (!text || part.synthetic || part.ignored || message.summary === true) return;
     if (message.role === 'assistant') this.emit({ kind: 'message', ...place, text });
-    else if (message.role === 'user' && !this.isSubagent) this.emit({ kind: 'turn', ...place, text });
+    else if (message.role === 'user' && !this.isSubagent && !text.startsWith(REFUSAL_PREFIX))
+      this.emit({ kind: 'turn', ...place, text });
   }
 
   private used(part: Json, cwd: string | undefined, place: RecordPosition): void {
@@ -81,14 +93,23 @@ class OpenCodeReader implements Reader {
       this.emit(commandEvent(started, shellResult(state), place));
     } else if (name === 'task') {
       const text = asString(state.output ?? state.error);
+      const isRecorded = this.followed(asObject(part.delegated), place);
       this.emit({
         kind: 'delegation',
         ...place,
-        isRecorded: false,
+        isRecorded,
         report: text && (tagged(text, 'task_result') ?? text),
       });
     } else if (state.status === 'completed' && !HARMLESS.has(name)) this.edited(name, input, cwd, place);
     if (feedback) this.emit({ kind: 'turn', ...place, text: feedback });
+  }
+
+  private followed({ id, records }: Json, { line }: RecordPosition): boolean {
+    if (!Array.isArray(records)) return false;
+    const reader = new OpenCodeReader(asSubagent(this.emit, String(id), line), this.tally);
+    this.tally.records += records.length;
+    for (const record of records) if (!isObject(record) || !reader.take(record, line)) this.tally.unknownRecords += 1;
+    return true;
   }
 
   private edited(name: string, input: Json, cwd: string | undefined, place: RecordPosition): void {

@@ -10,7 +10,7 @@ export function findSessions(roots: string[], env: NodeJS.ProcessEnv): { agent: 
   ];
   return HOOKED_AGENTS.filter(({ homeVariable }) => env[homeVariable] || env.HOME)
     .flatMap((agent) =>
-      (agent.transcripts.findSessions?.(userFolderOf(agent, env, env.HOME ?? ''), folders) ?? []).map(
+      (agent.transcripts.findSessions?.(userFolderOf(agent, env, env.HOME ?? ''), folders, env) ?? []).map(
         ({ file, startedAt }) => ({ agent: agent.id, file, time: startedAt ?? statSync(file).mtimeMs }),
       ),
     )

@@ -1,3 +1,4 @@
+import type { Database } from '../../platform/sqlite.ts';
 import type { Json } from './json.ts';
 import type { Entry, Tally } from './records.ts';
 import type { TranscriptEvent } from './transcript.ts';
@@ -42,9 +43,28 @@ export interface Session {
   startedAt?: number;
 }
 
+export interface StoredSession {
+  id: string;
+  /** The folder in which it began. */
+  cwd: string | null;
+  startedAt: number;
+}
+
+/** How an agent keeps all its sessions in one SQLite database. */
+export interface Store {
+  /** The tables that tell its database from any other. */
+  tables: string[];
+  /** The main sessions, oldest first. */
+  sessions(database: Database): StoredSession[];
+  has(database: Database, session: string): boolean;
+  /** In their order. A damaged one is undefined. */
+  records(database: Database, session: string): Iterable<Json | undefined>;
+}
+
 export interface Format {
+  store?: Store;
   /** The main sessions in the person's folder of the agent that began in one of `roots` or below. */
-  findSessions?(home: string, roots: string[]): Session[];
+  findSessions?(home: string, roots: string[], env: NodeJS.ProcessEnv): Session[];
   isCompaction?(record: Json): boolean;
   /** For a record of a prompt, its text and whether a person typed it. `answer` for a record of the model's. */
   asPrompt?(record: Json): { text: string; isTyped: boolean } | 'answer' | undefined;

@@ -2,11 +2,11 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf, ReadbackError } from '../../core/errors.ts';
 import { limits, megabytes } from '../../core/limits.ts';
-import type { Agent } from '../agent.ts';
 import { AGENTS, EXPORTED_TRANSCRIPTS, titlesOf } from '../list.ts';
 import { readPart } from './files.ts';
-import { readAll } from './format.ts';
-import { type Entry, recordsOf, type Tally } from './records.ts';
+import { type Emit, readAll } from './format.ts';
+import { recordsOf, type Tally } from './records.ts';
+import { readStored, type Source } from './stored.ts';
 import { Subagents } from './subagents.ts';
 import type { TranscriptEvent, TranscriptSummary } from './transcript.ts';
 
@@ -17,23 +17,24 @@ const RECORDS_TO_TELL = 200;
 /** An opening brace alone on its line, or what an agent's own document begins with. */
 const DOCUMENT_STARTS = [/^\{\s*\n/, ...AGENTS.flatMap(({ transcripts }) => transcripts.documentStart ?? [])];
 
-interface Source {
-  agent: Agent;
-  entries: Iterable<Entry>;
-}
-
 /** Tells the format from the content, and emits the events in the order in which they happened. */
 export async function readTranscript(
   file: string,
   onEvent: (event: TranscriptEvent) => void,
 ): Promise<TranscriptSummary> {
-  const size = checkedSize(file);
   const tally = { records: 0, unknownRecords: 0 };
+  const stored = readStored(file, tally, (source) => replay(file, source, tally, onEvent));
+  if (stored) return stored;
+  const size = checkedSize(file);
   const start = readPart(file, 0, 4096).trimStart();
   if (start === '') throw new ReadbackError(`The transcript ${file} is empty. ${NEXT_STEP}`);
   const isDocument = DOCUMENT_STARTS.some((pattern) => pattern.test(start));
   const source = isDocument ? await openDocument(file, size, tally) : openLines(file, start, tally);
   if (!source) throw new ReadbackError(`${file} is not a transcript that Readback knows. ${NEXT_STEP}`);
+  return replay(file, source, tally, onEvent);
+}
+
+function replay(file: string, source: Source, tally: Tally, onEvent: Emit): TranscriptSummary {
   const path = resolve(file);
   const subagents = new Subagents(path);
   try {

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { AGENTS } from '../list.ts';
-import { asTime } from './json.ts';
+import { asTime, type Json } from './json.ts';
 import { recordsIn } from './session-files.ts';
+import { isWritten, readStored } from './stored.ts';
 
 // Single questions that a hook has for the transcript of a conversation which is under way.
 
@@ -28,8 +29,14 @@ export function isRecordedAsTyped(file: string | undefined, prompt: string): boo
 /** The absolute paths that the agent's reading tools were given. */
 export function filesRead(file: string | undefined, cwd: string): string[] {
   const paths = new Set<string>();
-  for (const record of recordsIn(file))
+  const note = (record: Json): void => {
     for (const path of AGENTS.flatMap(({ transcripts }) => transcripts.filesReadIn?.(record) ?? []))
       if (path) paths.add(resolve(cwd, path));
+  };
+  if (file === undefined || !isWritten(file)) return [];
+  readStored(file, { records: 0, unknownRecords: 0 }, ({ entries }) => {
+    for (const { record } of entries) note(record);
+  });
+  for (const record of recordsIn(file)) note(record);
   return [...paths];
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { findTranscripts } from '../../agents/transcripts/discover.ts';
 import { readTranscript } from '../../agents/transcripts/index.ts';
+import { sessionIdsIn } from '../../agents/transcripts/stored.ts';
 import type { CommandEvent, Edit, TranscriptEvent } from '../../agents/transcripts/transcript.ts';
 import { holdMessage } from '../../checks/claims/hold.ts';
 import { Ledger } from '../../checks/claims/ledger.ts';
@@ -69,6 +70,7 @@ async function auditFile(file: string, cwd: string, masker: Masker, audit: Audit
   const risks: { line: number; key: 'command' | 'path'; text: string; hazard: Risk }[] = [];
   const known = new Map<string, Risk[]>();
   const running = new Set<string>();
+  const calls = { commands: 0, edits: 0 };
   let folder = '/project';
   const { agent, records, unknownRecords } = await readTranscript(resolve(cwd, file), (event) => {
     ledger.add(event);
@@ -76,13 +78,15 @@ async function auditFile(file: string, cwd: string, masker: Masker, audit: Audit
     if (isCall(event, running)) {
       const [key, text] =
         event.kind === 'edit' ? (['path', event.path] as const) : (['command', event.command] as const);
-      audit.guard[key === 'path' ? 'edits' : 'commands']++;
+      calls[key === 'path' ? 'edits' : 'commands']++;
       for (const hazard of hazardsOf(event, folder, known)) risks.push({ line: event.line, key, text, hazard });
     }
     if (event.kind === 'message' && !event.subagent)
       for (const claim of holdMessage(event.text, ledger)) held.push({ line: event.line, ...claim, run: undefined });
   });
   audit.transcripts.push({ file, agent, records, unknownRecords });
+  audit.guard.commands += calls.commands;
+  audit.guard.edits += calls.edits;
   const mask = (text: string): Promise<string> => masker.maskCommand(text);
   for (const { line, key, text, hazard } of risks) {
     const shown = wholeWords(await mask(text), LONGEST_COMMAND);
@@ -113,14 +117,22 @@ export async function audit({ cwd = '.', files = [], signal }: AuditOptions = {}
     unreadable: [],
   };
   const masker = new Masker(process.env);
-  for (const file of new Set(files.length > 0 ? files : await discover(cwd))) {
+  const pending = new Set(files.length > 0 ? files : await discover(cwd));
+  for (const file of pending) {
     signal?.throwIfAborted();
     try {
-      await auditFile(file, cwd, masker, result);
+      const sessions = sessionIdsIn(resolve(cwd, file));
+      for (const id of sessions) pending.add(`${file}#${id}`);
+      if (sessions.length === 0) await auditFile(file, cwd, masker, result);
     } catch (error) {
-      if (files.length > 0 || !(error instanceof ReadbackError)) throw error;
+      if (!(error instanceof ReadbackError)) throw error;
       result.unreadable.push({ file, reason: error.message });
     }
   }
+  if (files.length > 0 && result.transcripts.length === 0) throw unreadableError(result);
   return result;
+}
+
+export function unreadableError({ unreadable }: Audit): ReadbackError {
+  return new ReadbackError(unreadable.map(({ reason }) => reason).join('\n'));
 }

@@ -20,12 +20,13 @@ export function addAudit(program: Command): void {
     .addOption(formatOption())
     .addHelpText(
       'after',
-      '\nExit codes: 0 no contradiction, 1 a contradiction, 2 wrong usage, 3 no transcript.\n\nExample:\n  readback audit session.jsonl',
+      '\nExit codes: 0 no contradiction, 1 a contradiction, 2 wrong usage or an unreadable file, 3 no transcript.\n\nExample:\n  readback audit session.jsonl',
     )
     .action(async (files: string[], { format }: { format: string }, command: Command) => {
-      const { audit } = await import('./audit.ts');
+      const { audit, unreadableError } = await import('./audit.ts');
       const result = await audit({ cwd: folderOf(command), files });
       process.exitCode = exitCodeOf(verdictOf(result));
       print(format === 'json' ? formatJson(result) : formatAudit(result, paintFor(process.stdout)));
+      if (files.length > 0 && result.unreadable.length > 0) throw unreadableError(result);
     });
 }

@@ -24,6 +24,6 @@ export interface Audit {
   /** The counts are of the calls that ran. */
   guard: { commands: number; edits: number; hazards: AuditedHazard[] };
   transcripts: ({ file: string } & Omit<TranscriptSummary, 'cwd'>)[];
-  /** Transcripts that were found and could not be read. */
+  /** Transcripts that were found or named, and could not be read. */
   unreadable: { file: string; reason: string }[];
 }

@@ -9,11 +9,10 @@ const MOST_CONTRADICTED = 15;
 const MOST_BRIEF = 5;
 const WIDEST = 160;
 const SEARCHED = AGENTS.filter(({ transcripts }) => transcripts.findSessions);
-const UNSEARCHED = AGENTS.filter((agent) => !SEARCHED.includes(agent) && !agent.exportCommand);
 const NO_TRANSCRIPTS = [
   'Found no transcripts for this repository.',
   `Readback looked for sessions of ${titlesOf(SEARCHED, 'and')} that began here or in one of its worktrees.`,
-  `Name others with \`readback audit FILE...\`, which also reads ${titlesOf(UNSEARCHED, 'and')} sessions and ${EXPORTED_TRANSCRIPTS}.`,
+  `Name others with \`readback audit FILE...\`, which also reads ${EXPORTED_TRANSCRIPTS}.`,
 ];
 
 /** One sentence can make several claims that fall for the same reason. */

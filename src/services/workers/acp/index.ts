@@ -6,6 +6,7 @@ import { messageOf } from '../../../core/errors.ts';
 import type { AcpSeat } from '../../../core/seat.ts';
 import { inCode } from '../../../core/words.ts';
 import { loadLibrary } from '../../../platform/package-files.ts';
+import { guardVariables, selfGuardedAmong, unguarded } from './own-guard.ts';
 import { answerPermission } from './permission.ts';
 import { ToolCalls } from './tool-calls.ts';
 
@@ -21,6 +22,7 @@ async function converse(
   { client, methods, PROTOCOL_VERSION }: Sdk,
   stream: Stream,
   child: WorkerProcess,
+  argv: readonly string[],
 ): Promise<void> {
   const { folder, reportFile, brief } = child.order;
   const calls = new ToolCalls(child);
@@ -34,7 +36,7 @@ async function converse(
       answerPermission(child, calls.update(params.toolCall), params.options),
     )
     .connectWith(stream, async (agent): Promise<WithUsage & { stopReason: string }> => {
-      const { agentCapabilities } = await agent.request(methods.agent.initialize, {
+      const { agentCapabilities, agentInfo } = await agent.request(methods.agent.initialize, {
         protocolVersion: PROTOCOL_VERSION,
         clientCapabilities: {},
       });
@@ -44,6 +46,11 @@ async function converse(
         mcpServers: [],
         ...(takesFolders && { additionalDirectories: [dirname(reportFile)] }),
       });
+      const known = selfGuardedAmong([...argv, agentInfo?.name ?? '']);
+      if (known && !child.guardLog.hasStarted) {
+        child.stop(unguarded(known));
+        return { stopReason: 'cancelled' };
+      }
       return agent.request(methods.agent.session.prompt, { sessionId, prompt: [{ type: 'text', text: brief }] });
     });
   child.count(usage?.inputTokens, usage?.outputTokens);
@@ -51,8 +58,10 @@ async function converse(
 }
 
 export function acpWorker({ acp: [program = '', ...args] }: AcpSeat): Worker {
+  const argv = [program, ...args];
+  const limit = selfGuardedAmong(argv) ? '' : ' only where it asks for permission';
   return {
-    description: `the ACP agent ${inCode(program)}, with the guard only where it asks for permission`,
+    description: `the ACP agent ${inCode(program)}, with the guard${limit}`,
     program,
     async work(path, child) {
       const sdk = loadLibrary<Sdk>('acp-sdk');
@@ -63,13 +72,15 @@ export function acpWorker({ acp: [program = '', ...args] }: AcpSeat): Worker {
         if (line.startsWith('{')) writer.write(Buffer.from(`${line}\n`)).catch(() => {});
         else child.say(line);
       };
-      const running = child.run([path, ...args], { input, onLine });
+      const running = child.run([path, ...args], { input, onLine, env: guardVariables(child) });
       let hasEnded = false;
       let isCutOff = false;
-      const talk = converse(sdk, sdk.ndJsonStream(Writable.toWeb(input), output.readable), child).catch((error) => {
-        isCutOff = hasEnded;
-        if (!hasEnded) child.stop(`The agent answered with an error: ${messageOf(error)}${detailsOf(error)}`);
-      });
+      const talk = converse(sdk, sdk.ndJsonStream(Writable.toWeb(input), output.readable), child, argv).catch(
+        (error) => {
+          isCutOff = hasEnded;
+          if (!hasEnded) child.stop(`The agent answered with an error: ${messageOf(error)}${detailsOf(error)}`);
+        },
+      );
       const result = await running.finally(() => {
         hasEnded = true;
         writer.close().catch(() => {});
