@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isWritten } from '../../agents/transcripts/stored.ts';
 import type { Outcome, Skipped } from '../../checks/check.ts';
 import { SCOPE_RULES } from '../../checks/scope/rules.ts';
 import { SETTINGS_RULES } from '../../checks/settings/rules.ts';
@@ -73,7 +73,7 @@ export async function judgeWork(opened: OpenChange, work: Work, means: Means): P
   };
   const { report, results } = await judgeChange(opened, {
     evidence: {
-      transcript: said?.transcript && existsSync(said.transcript) ? said.transcript : undefined,
+      transcript: said?.transcript && isWritten(said.transcript) ? said.transcript : undefined,
       liveMessage: said?.claims ?? '',
       startedAt: work.startedAt,
       affected: true,

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { HookEvent } from '../../agents/payload.ts';
 import { readTranscript } from '../../agents/transcripts/index.ts';
+import { isWritten } from '../../agents/transcripts/stored.ts';
 import type { ToolUse } from '../../services/conversations/conversation.ts';
 
 /**
@@ -9,7 +9,7 @@ import type { ToolUse } from '../../services/conversations/conversation.ts';
  * and hooks can arrive in the middle of a turn.
  */
 export async function toolsInTranscript({ transcript, cwd }: HookEvent): Promise<ToolUse[]> {
-  if (transcript === undefined || !existsSync(transcript)) return [];
+  if (transcript === undefined || !isWritten(transcript)) return [];
   let tools: ToolUse[] = [];
   let previous = 0;
   await readTranscript(transcript, (event) => {
