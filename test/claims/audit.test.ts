@@ -14,7 +14,14 @@ const STEPS = [
 
 function audit(repo, args, files = {}, cwd?) {
   const home = folderWith(files);
-  const env = { HOME: home, CLAUDE_CONFIG_DIR: '', CODEX_HOME: '', GEMINI_CLI_HOME: '' };
+  const env = {
+    HOME: home,
+    CLAUDE_CONFIG_DIR: '',
+    CODEX_HOME: '',
+    GEMINI_CLI_HOME: '',
+    XDG_DATA_HOME: '',
+    OPENCLAW_STATE_DIR: '',
+  };
   return repo.run(['audit', ...args], { env, cwd: cwd ?? home });
 }
 
@@ -63,4 +70,12 @@ test('says what to do when there is nothing to read', async () => {
     code: 2,
     stderr: expect.stringContaining('does not exist'),
   });
+});
+
+test('goes on past a named file that it cannot read, and still exits with 2', async () => {
+  const files = { 'odd.txt': 'Hello', 's.jsonl': claudeTranscript(STEPS) };
+  const { code, stdout, stderr } = await audit(Repo.create(), ['gone.jsonl', 'odd.txt', 's.jsonl'], files);
+  expect(code).toBe(2);
+  expect(stdout).toMatch(/^1 of 2 claims in 1 transcript[\s\S]*Left out\n.*gone.jsonl.*\n.*odd.txt/);
+  expect(stderr).toContain('gone.jsonl');
 });

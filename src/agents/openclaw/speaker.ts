@@ -5,6 +5,8 @@ import { databaseFile } from './database-file.ts';
 import type { PluginApi, RunContext } from './plugin-api.ts';
 import { expanded } from './tools.ts';
 
+const UNATTENDED = /(?:^|:)(subagent|cron|hook):/;
+
 const isSubagent = ({ sessionKey = '' }: RunContext): boolean => /(^|:)subagent:/.test(sessionKey);
 
 /** No event before a tool names the folder that it works in, so this follows OpenClaw's own order of settings. */
@@ -31,5 +33,10 @@ export function speakerOf(api: PluginApi, context: RunContext): Speaker {
 export function sourceOf({ trigger = 'unknown', inputProvenance, sessionKey = '' }: RunContext): string {
   const kind = inputProvenance?.kind ?? 'external_user';
   if (kind !== 'external_user') return kind;
-  return /(?:^|:)(subagent|cron|hook):/.exec(sessionKey)?.[1] ?? trigger;
+  return UNATTENDED.exec(sessionKey)?.[1] ?? trigger;
+}
+
+/** Whether a person gets the session's replies. */
+export function hasListener({ trigger, sessionKey = '' }: RunContext): boolean {
+  return trigger === 'user' && !UNATTENDED.test(sessionKey);
 }

@@ -1,10 +1,11 @@
 // OpenClaw's plugin.
 import { AsyncResource } from 'node:async_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { HookReply } from '../../payload.ts';
 import { askHook, type EventName, millisecondsFor, release, type Speaker } from '../../plugin/bridge.ts';
 import { asObject, asObjects, asString, type Json, textOf } from '../../transcripts/json.ts';
 import type { PluginApi, RunContext } from '../plugin-api.ts';
-import { sourceOf, speakerOf } from '../speaker.ts';
+import { hasListener, sourceOf, speakerOf } from '../speaker.ts';
 import { STAMP } from '../stamp.ts';
 import { callOf } from '../tools.ts';
 
@@ -18,13 +19,22 @@ interface Run {
 
 /** OpenClaw denies a tool whose handler is late, so the bridge has to give up first. */
 const SPARE_MS = 15_000;
+const SETTLING_MS = 3000;
 
-// OpenClaw registers a plugin several times, and these outlast that.
-const runs = new Map<string | undefined, Run>();
-/** For the person, by session, until a reply can carry them. */
-const notes = new Map<unknown, Set<string>>();
-/** Set while a gateway runs the plugin's service. */
-let startTurn: PluginApi['runtime']['subagent']['run'] | undefined;
+interface State {
+  runs: Map<string | undefined, Run>;
+  /** For the person, by session, until a reply can carry them. */
+  notes: Map<unknown, Set<string>>;
+  /** Set while a gateway runs the plugin's service. */
+  startTurn?: PluginApi['runtime']['subagent']['run'];
+}
+
+// OpenClaw loads this file several times in one process: for the gateway, and for the agents' runs.
+const KEY = Symbol.for('readback.plugin.v1');
+const holder = globalThis as { [KEY]?: State };
+holder[KEY] ??= { runs: new Map(), notes: new Map() };
+const state: State = holder[KEY];
+const { runs, notes } = state;
 
 function register(api: PluginApi): void {
   const keyOf = ({ sessionKey, sessionId }: RunContext): string | undefined => sessionId ?? sessionKey;
@@ -65,10 +75,10 @@ function register(api: PluginApi): void {
   api.registerService({
     id: 'readback',
     start(): void {
-      startTurn = AsyncResource.bind(async (turn) => api.runtime.subagent.run(turn));
+      state.startTurn = AsyncResource.bind(async (turn) => api.runtime.subagent.run(turn));
     },
     stop(): void {
-      startTurn = undefined;
+      state.startTurn = undefined;
     },
   });
 
@@ -115,7 +125,7 @@ function register(api: PluginApi): void {
   on('agent_end', 2 * millisecondsFor('Stop'), async ({ success, messages }, context) => {
     const run = runs.get(keyOf(context));
     if (!run) return;
-    // A turn that ends in silence, as scheduled ones do, has had no `before_agent_finalize`.
+    // A turn that ends with no text has had no `before_agent_finalize`.
     if (!run.isJudged && success) {
       const last = asObjects(messages).findLast(({ role }) => role === 'assistant');
       await judge(run, context, textOf(last?.content));
@@ -123,10 +133,13 @@ function register(api: PluginApi): void {
     if (runs.get(keyOf(context)) === run) runs.delete(keyOf(context));
     if (!run.refused) return;
     const { refusal, stop } = run.refused;
-    const turn = { sessionKey: context.sessionKey, message: refusal, deliver: !run.speaker.agent_id };
-    const started = await startTurn?.(turn).catch((error: unknown) =>
-      api.logger.warn(`Readback could not send the agent back to work: ${error}`),
-    );
+    // The key of a scheduled job's run is retired just after this event. The job's own key leads to the same session.
+    const sessionKey = context.sessionKey?.replace(/(:cron:[^:]+):run:.*/, '$1');
+    if (sessionKey !== context.sessionKey) await sleep(SETTLING_MS);
+    const turn = { sessionKey, message: refusal, deliver: hasListener(context) };
+    const started = await state
+      .startTurn?.(turn)
+      .catch((error: unknown) => api.logger.warn(`Readback could not send the agent back to work: ${error}`));
     if (!started) tell(context, await release(run.speaker, stop, refusal));
   });
 
