@@ -1,6 +1,7 @@
 // OpenClaw's plugin.
 import { AsyncResource } from 'node:async_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { REFUSAL_PREFIX } from '../../hook-events.ts';
 import type { HookReply } from '../../payload.ts';
 import { askHook, type EventName, millisecondsFor, release, type Speaker } from '../../plugin/bridge.ts';
 import { asObject, asObjects, asString, type Json, textOf } from '../../transcripts/json.ts';
@@ -25,6 +26,8 @@ interface State {
   runs: Map<string | undefined, Run>;
   /** For the person, by session, until a reply can carry them. */
   notes: Map<unknown, Set<string>>;
+  /** By session, the conversation that a further turn belongs to. OpenClaw may give that turn a new id. */
+  sentBack: Map<unknown, string>;
   /** Set while a gateway runs the plugin's service. */
   startTurn?: PluginApi['runtime']['subagent']['run'];
 }
@@ -32,9 +35,9 @@ interface State {
 // OpenClaw loads this file several times in one process: for the gateway, and for the agents' runs.
 const KEY = Symbol.for('readback.plugin.v1');
 const holder = globalThis as { [KEY]?: State };
-holder[KEY] ??= { runs: new Map(), notes: new Map() };
+holder[KEY] ??= { runs: new Map(), notes: new Map(), sentBack: new Map() };
 const state: State = holder[KEY];
-const { runs, notes } = state;
+const { runs, notes, sentBack } = state;
 
 function register(api: PluginApi): void {
   const keyOf = ({ sessionKey, sessionId }: RunContext): string | undefined => sessionId ?? sessionKey;
@@ -84,10 +87,15 @@ function register(api: PluginApi): void {
 
   on('before_prompt_build', millisecondsFor('UserPromptSubmit'), async (event, context) => {
     const isRevision = runs.get(keyOf(context))?.refused !== undefined;
-    runs.set(keyOf(context), { speaker: speakerOf(api, context) });
+    const speaker = (isRevision && runs.get(keyOf(context))?.speaker) || speakerOf(api, context);
+    runs.set(keyOf(context), { speaker });
     if (isRevision) return undefined;
     notes.delete(context.sessionKey);
     const prompt = asString(event.currentUserMessage ?? event.prompt)?.replace(STAMP, '');
+    if (prompt?.startsWith(REFUSAL_PREFIX)) {
+      speaker.session_id = sentBack.get(context.sessionKey) ?? speaker.session_id;
+      sentBack.delete(context.sessionKey);
+    }
     const { forAgent } = await ask('UserPromptSubmit', context, { prompt, source: sourceOf(context) });
     return forAgent ? { appendContext: forAgent } : undefined;
   });
@@ -133,9 +141,10 @@ function register(api: PluginApi): void {
     if (runs.get(keyOf(context)) === run) runs.delete(keyOf(context));
     if (!run.refused) return;
     const { refusal, stop } = run.refused;
-    // The key of a scheduled job's run is retired just after this event. The job's own key leads to the same session.
+    // The key of a scheduled job's run is retired just after this event. The job's own key outlasts it.
     const sessionKey = context.sessionKey?.replace(/(:cron:[^:]+):run:.*/, '$1');
     if (sessionKey !== context.sessionKey) await sleep(SETTLING_MS);
+    sentBack.set(sessionKey, run.speaker.session_id);
     const turn = { sessionKey, message: refusal, deliver: hasListener(context) };
     const started = await state
       .startTurn?.(turn)
