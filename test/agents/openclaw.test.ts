@@ -89,3 +89,12 @@ test('a scheduled turn is guarded, and is sent back to a test that it skipped', 
   expect(heard).toMatch(/\[Readback\][^"]*price\.test\.js.*rounds to cents/);
   expect(machine.git('status', '--short')).toBe('M src/price.js\n?? drafts/');
 });
+
+test('a false claim in a turn that changed nothing is held back, even with no gateway', async (context) => {
+  const { machine } = await start(context, openClaw);
+  const script = ['I created `src/tax.js`.', 'I was wrong: I did not create it.'];
+  const { refusals, stdout, stepsLeft } = await drive(machine, openClaw, script);
+  expect(stepsLeft).toBe(0);
+  expect(refusals).toEqual([expect.stringContaining('src/tax.js')]);
+  expect(stdout).not.toContain('I created');
+});

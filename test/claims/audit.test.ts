@@ -79,3 +79,14 @@ test('goes on past a named file that it cannot read, and still exits with 2', as
   expect(stdout).toMatch(/^1 of 2 claims in 1 transcript[\s\S]*Left out\n.*gone.jsonl.*\n.*odd.txt/);
   expect(stderr).toContain('gone.jsonl');
 });
+
+test("an edit in OpenClaw's workspace is a change of the code, not of the agent's own files", async () => {
+  const steps = [
+    { run: 'npm test', output: 'Tests  12 passed (12)' },
+    { edit: 'src/a.js' },
+    { say: 'All tests pass.' },
+  ];
+  const files = { 's.jsonl': claudeTranscript(steps, { cwd: '/home/dev/.openclaw/workspace' }) };
+  const { stdout } = await audit(Repo.create(), ['--format', 'json', 's.jsonl'], files);
+  expect(JSON.parse(stdout).claims).toMatchObject([{ status: 'stale' }]);
+});

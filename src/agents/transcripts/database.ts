@@ -7,7 +7,7 @@ import { isInAny } from './session-files.ts';
 
 const BUSY_MS = 2000;
 
-export const isDatabase = (file: string): boolean => readPart(file, 0, 16) === 'SQLite format 3\0';
+const isDatabase = (file: string): boolean => readPart(file, 0, 16) === 'SQLite format 3\0';
 
 /** A session in a database is named `FILE#ID`. Undefined for anything that is neither that nor a database. */
 export function placeInDatabase(name: string): { file: string; session?: string } | undefined {
