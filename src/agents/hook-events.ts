@@ -57,6 +57,8 @@ export interface HookFacts {
   movesWholeHome?: boolean;
   /** Tells the agent's commands which conversation runs them. */
   sessionVariable?: string;
+  /** Whether a conversation with this environment sits idle after a stop, where a hook can wake it. */
+  waitsIdle?(env: NodeJS.ProcessEnv): boolean;
   dialect?: Dialect;
 }
 
@@ -68,6 +70,9 @@ export function userFolderOf(
   const moved = env[agent.homeVariable];
   return moved && !agent.movesWholeHome ? moved : join(moved || home, agent.folder);
 }
+
+/** With this, `hook AGENT --wake` says that mail has come. */
+export const EXIT_TO_WAKE = 10;
 
 /** Starts every refusal. One agent records a refusal exactly like a prompt, so this tells the two apart. */
 export const REFUSAL_PREFIX = '[Readback]';

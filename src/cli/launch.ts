@@ -14,6 +14,8 @@ if (process.platform === 'win32') {
   // An agent takes a hook's 2 for a refusal of its tool call.
   process.exitCode = agent ? 1 : 2;
 } else if (agent) void runHook(agent.id);
+else if (words[0] === 'hook' && words[2] === '--wake')
+  void loadBundle<typeof import('../hook/turn.ts')>('turn', 'mail').wakeForMail(String(words[1]));
 else if (command === 'watch') loadBundle('watch', '');
 else if (command === 'verify') loadBundle('verify', words.includes('--static') ? 'static' : '');
 else loadBundle('main', command === 'audit' || command === 'run' ? command : '');

@@ -9,6 +9,7 @@ import { limitJournalWait } from '../services/journal/wait.ts';
 
 export { sourceStack } from '../platform/source-stack.ts';
 export { bindVariables } from './bind-variables.ts';
+export { wakeForMail } from './wake.ts';
 
 // The events that need git. They are a bundle of their own, so that a harmless tool call never loads it.
 

@@ -79,3 +79,13 @@ test('Claude Code validates and installs the plugin, whose hooks, skills, comman
   const env = { CLAUDE_PROJECT_DIR: machine.root, CLAUDE_PLUGIN_ROOT: `${market}/readback` };
   expect(await machine.start(run[0], run.slice(1), { env }).done).toMatchObject({ code: 0, stdout: '' });
 });
+
+test('mail wakes an idle Claude Code, and its sender is told so', async (context) => {
+  const machine = await installed(context, claudeCode);
+  const send = `until ls ${machine.home}/conversations/*.wake.json >/dev/null 2>&1; do sleep 0.2; done; sleep 2`;
+  const mail = `${send}; readback mail send --to lead --about src/price.js 'Round half up.' > ${machine.beside('sent')}`;
+  const argv = ['sh', '-c', `(${mail}) & READBACK_SEAT=lead exec "$@"`, 'sh', ...claudeCode.inTerminal(machine)];
+  const { told } = await drive(machine, claudeCode, ['Ready.', 'Woken.'], { argv, typed: [{ after: 'Woken.' }] });
+  expect(told).toContainEqual(expect.stringContaining('Round half up.'));
+  expect(machine.read('../sent')).toContain('it is woken now');
+});

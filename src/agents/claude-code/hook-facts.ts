@@ -10,4 +10,5 @@ export const hookFacts: HookFacts = {
   hookFiles: { project: ['settings.json', 'settings.local.json'], user: ['settings.json'] },
   homeVariable: 'CLAUDE_CONFIG_DIR',
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+  waitsIdle: (env) => env.CLAUDE_CODE_ENTRYPOINT === 'cli',
 };

@@ -26,6 +26,8 @@ export const setup: AgentSetup = {
     toolMatcher: '^(Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$',
   },
   unitsPerSecond: 1,
+  // A version that does not know `asyncRewake` must not wait for the hook.
+  waker: { event: 'Stop', keys: { async: true, asyncRewake: true, timeout: 86_400 } },
   userFile,
   projectFiles: PROJECT_FILES,
   sharedWithWorktrees: PROJECT_FILES[0],

@@ -70,6 +70,8 @@ export interface AgentSetup extends HookFacts {
   sharedWithWorktrees?: string;
   /** Whether Readback's plugin is switched on here, which brings the hooks along. */
   hasPlugin?(root: string | undefined): boolean;
+  /** The event and the further keys of a hook that waits in the background, and wakes the agent when it ends. */
+  waker?: { event: string; keys: object };
   /** Among the arguments of a process that runs the hooks of all its terminals. */
   sharedServerWord?: string;
   /** Where it looks for skills, from the root and in the home folder. */

@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute } from 'node:path';
 import { shorten } from '../../core/words.ts';
 import { commandLinePath } from '../../platform/package-files.ts';
+import { EXIT_TO_WAKE } from '../hook-events.ts';
 
 // Most agents take exit 1 for a visible warning. One takes the 127 of a missing program for a denial.
 // The comment marks the entry as Readback's, wherever Readback is installed.
@@ -13,6 +14,7 @@ const ENDINGS: Record<string, string> = {
   'claude-code': `|| [ -n "$COPILOT_PROJECT_DIR" ] ${ENDING}`,
   copilot: `|| echo '${NOT_RUN}' # readback`,
 };
+const WAKER_ENDING = ` --wake; [ $? != ${EXIT_TO_WAKE} ] || exit 2 # readback`;
 const SELF_TEST_MS = 20_000;
 /** Links that outlive an upgrade, unlike the versioned folders that they lead to. */
 const LASTING_NODES = ['/opt/homebrew/bin/node', '/home/linuxbrew/.linuxbrew/bin/node', '/usr/local/bin/node'];
@@ -29,7 +31,8 @@ export function machineProgram(): string {
   return `${quote(node ?? process.execPath)} ${quote(commandLinePath)}`;
 }
 
-export const machineCommand = (agent: string): string => `${machineProgram()} hook ${agent} ${ENDINGS[agent] ?? ENDING}`;
+export const machineCommand = (agent: string): string =>
+  `${machineProgram()} hook ${agent} ${ENDINGS[agent] ?? ENDING}`;
 
 /** For a file that other machines read too. */
 export function sharedCommand(agent: string): string {
@@ -41,6 +44,12 @@ export function writtenCommands(agent: string): string[] {
   const current = [machineCommand(agent), sharedCommand(agent)];
   return [...current, ...current.map((command) => command.replace(ENDINGS[agent] ?? ENDING, ENDING))];
 }
+
+/** The same program as a waker. Only its own exit code becomes the 2 that wakes, since wrong usage exits with 2 as well. */
+export const wakerFor = (command: string): string =>
+  command.replace(/^(.* hook [\w-]+) \|\| .*$/s, (_, call: string) => `${call}${WAKER_ENDING}`);
+
+export const isWaker = (command: string): boolean => command.endsWith(WAKER_ENDING);
 
 export function isOwnCommand(command: string): boolean {
   return command.endsWith(ENDING) || /^(npx )?readback hook [\w-]+$/.test(command);

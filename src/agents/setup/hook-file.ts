@@ -1,7 +1,7 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import { type HookMoment, TIMEOUT_SECONDS } from '../hook-events.ts';
 import type { AgentSetup, Hooks, InstalledHook } from './agent.ts';
-import { isOwnCommand } from './hook-command.ts';
+import { isOwnCommand, isWaker, wakerFor } from './hook-command.ts';
 import { append, isBare, member, parseObject, refuseJson, remove, replace } from './json-text.ts';
 
 const EMPTY_FILE = '{}\n';
@@ -55,12 +55,16 @@ export class HookFile implements Hooks {
   }
 
   ownHooks(): InstalledHook[] {
+    return this.#entries(isOwnCommand);
+  }
+
+  #entries(isWanted: (command: string) => boolean): InstalledHook[] {
     const events = this.#events()?.children?.map(({ children }) => String(children?.[0]?.value)) ?? [];
     return [...new Set(events)].flatMap((event) =>
       (this.#groups(event)?.children ?? []).flatMap((group, groupIndex) =>
         (member(group, 'hooks')?.children ?? []).flatMap((hook, index) => {
           const [command, timeout] = ['command', 'timeout'].map((key) => member(hook, key)?.value);
-          if (typeof command !== 'string' || !isOwnCommand(command)) return [];
+          if (typeof command !== 'string' || !isWanted(command)) return [];
           const matcher = member(group, 'matcher')?.value;
           return { file: this.#path, event, groupIndex, index, matcher, command, timeout };
         }),
@@ -71,12 +75,16 @@ export class HookFile implements Hooks {
   /** New entries go last and old ones are fixed in place, so that nobody else's hook moves. */
   install(command: string): void {
     if (hasFatalMark(this.#agent, this.#text)) this.#become(this.#text.slice(1));
-    const { events } = this.#agent;
+    const { events, waker } = this.#agent;
     this.#removeWhere((hook, all) => !(hook.event in events) || all.find(({ event }) => event === hook.event) !== hook);
     for (const [event, moment] of Object.entries(events)) this.#put(event, groupFor(this.#agent, moment, command));
+    if (!waker) return;
+    const entry = { type: 'command', command: wakerFor(command), timeout: 0, ...waker.keys } as const;
+    this.#put(waker.event, { hooks: [entry] }, isWaker);
   }
 
   uninstall(): void {
+    this.#removeWhere(() => true, isWaker);
     this.#removeWhere(() => true);
   }
 
@@ -102,8 +110,8 @@ export class HookFile implements Hooks {
     return { group, list, entry: list.children?.[index] as Node };
   }
 
-  #put(event: string, wanted: Group): void {
-    const old = this.ownHooks().find((hook) => hook.event === event);
+  #put(event: string, wanted: Group, isOwn = isOwnCommand): void {
+    const old = this.#entries(isOwn).find((hook) => hook.event === event);
     if (old && this.#fix(old, wanted)) return;
     const [events, groups] = [this.#events(), this.#groups(event)];
     if (groups && groups.type !== 'array')
@@ -127,8 +135,8 @@ export class HookFile implements Hooks {
     return isAlone;
   }
 
-  #removeWhere(isUnwanted: (hook: InstalledHook, all: InstalledHook[]) => boolean): void {
-    const all = this.ownHooks();
+  #removeWhere(isUnwanted: (hook: InstalledHook, all: InstalledHook[]) => boolean, isOwn = isOwnCommand): void {
+    const all = this.#entries(isOwn);
     // From the end, so that the positions of the rest hold.
     for (const hook of all.filter((each) => isUnwanted(each, all)).reverse()) {
       const { group, list, entry } = this.#nodesOf(hook);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { findOnPath } from '../../platform/paths.ts';
-import type { AgentSetup, Hooks, InstalledHook, Scope } from './agent.ts';
+import { type AgentSetup, type Hooks, type InstalledHook, inUserFolder, type Scope } from './agent.ts';
 import { mainWorktreeOf } from './git-exposure.ts';
 import { HookFile } from './hook-file.ts';
 import { OwnFile } from './own-file.ts';
@@ -9,7 +9,7 @@ import { readText, realPlaceOf } from './text-file.ts';
 
 /** Found by its program or its settings folder. It is never run. */
 export function isPresent(agent: AgentSetup): boolean {
-  return findOnPath(agent.program, process.env.PATH) !== undefined || existsSync(dirname(agent.userFile()));
+  return findOnPath(agent.program, process.env.PATH) !== undefined || existsSync(inUserFolder(agent, '.'));
 }
 
 export function filesOf(agent: AgentSetup, scope: Scope, root: string | undefined): string[] {

@@ -55,7 +55,9 @@ function foldersOf({ repository, stateFolder }: Project): RepositoryFolders {
 /** Gives the conversation its mailbox if due, and hands over its mail. It stays with the repository it began in. */
 export function attendMailbox(event: HookEvent, home: string, mailbox: string): Promise<Delivery | undefined> {
   const known = presenceOf(home, event, mailbox)?.venue;
-  return withLocation({ cwd: known?.gitFolder ?? event.cwd, home }, async (place) => {
+  // Copilot sets `safe.bareRepository`, under which older gits refuse to start inside a git folder.
+  const cwd = known?.gitFolder.replace(/\/\.git$/, '') ?? event.cwd;
+  return withLocation({ cwd, home }, async (place) => {
     const project = place.project ?? place.bare;
     if (!project) {
       // Outside a repository there are no mailboxes.

@@ -7,3 +7,4 @@ export { mailTools } from './mcp-tool.ts';
 export { mailPage } from './page.ts';
 export { unansweredMail } from './reviews.ts';
 export { stateOf, takenMailboxes } from './subjects.ts';
+export { awaitMail } from './wake.ts';

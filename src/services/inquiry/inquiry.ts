@@ -38,9 +38,10 @@ const reading = z.object({
 });
 
 /** A model often gives the fields of the answer without the object around them. */
-function enveloped(given: unknown): unknown {
+function enveloped(given: unknown, schema: z.ZodMiniType): unknown {
   const { lookUps, ...rest } = given as Record<string, unknown>;
-  if ('answer' in rest || Object.keys(rest).length === 0) return given;
+  const isBare = !('answer' in rest) || (schema.safeParse(rest).success && !schema.safeParse(rest.answer).success);
+  if (!isBare || Object.keys(rest).length === 0) return given;
   return Array.isArray(lookUps) && lookUps.length > 0 ? { lookUps } : { answer: rest };
 }
 
@@ -52,7 +53,10 @@ function envelopeOf<Value>(
   const envelope = z
     .object({ lookUps: z.nullish(z.array(lookUp)), answer: z.nullish(schema) })
     .check(z.refine(({ lookUps, answer }) => answer != null || Boolean(lookUps?.length), { path: ['answer'] }));
-  return z.pipe(z.transform(enveloped), envelope);
+  return z.pipe(
+    z.transform((given) => enveloped(given, schema)),
+    envelope,
+  );
 }
 
 /** What does not fit is named, so that a model does not take its absence for a fact. */

@@ -8,7 +8,7 @@ import { findingLines, itemLines, quoteLines, unknownLines } from '../../../pres
 import type { RunStatus, RunView } from '../view.ts';
 
 const MOST_FINDINGS = 10;
-export const NOT_THE_PERSONS = 'An agent could have sent this, so the witness does not take it for your words.';
+const NOT_THE_PERSONS = 'An agent could have sent this, so the witness does not take it for your words.';
 const CRITERION_STYLES = { holds: 'green', fails: 'red', unknown: 'magenta', 'needs-person': 'yellow' } as const;
 
 export const STATUS_STYLES: Record<RunStatus, Parameters<Paint>[0]> = {

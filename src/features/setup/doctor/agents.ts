@@ -1,6 +1,6 @@
 import { TIMEOUT_SECONDS } from '../../../agents/hook-events.ts';
 import type { AgentSetup, InstalledHook, Obstacle, Permission } from '../../../agents/setup/agent.ts';
-import { machineCommand, missingPathIn, selfTestFailure, sharedCommand } from '../../../agents/setup/hook-command.ts';
+import { missingPathIn, selfTestFailure, writtenCommands } from '../../../agents/setup/hook-command.ts';
 import { hasFatalMark, isAsInstalled } from '../../../agents/setup/hook-file.ts';
 import { isPresent } from '../../../agents/setup/index.ts';
 import { readText } from '../../../agents/setup/text-file.ts';
@@ -37,7 +37,7 @@ const initFor = (agent: AgentSetup, file?: string): string =>
 
 /** A repository can put any command into its settings, so only those that `init` would write are run. */
 function tryCommand(agent: AgentSetup, { command, file }: InstalledHook): Remark[] {
-  const isKnown = [machineCommand(agent.id), sharedCommand(agent.id)].includes(command);
+  const isKnown = writtenCommands(agent.id).includes(command);
   const missing = isKnown ? undefined : missingPathIn(command);
   const failure = isKnown ? selfTestFailure(command) : missing && `${missing} is gone`;
   const next = `Run ${initFor(agent, file)}.`;
