@@ -1,5 +1,6 @@
 import type { AgentEnding, JobAccount, JobEvent } from './job-format.ts';
 import { AGENTS } from './list.ts';
+import { isObject } from './transcripts/json.ts';
 
 const FORMATS = AGENTS.flatMap(({ job }) => job ?? []);
 const MAY_BE_EVENT = new RegExp(FORMATS.map(({ mayBeEvent }) => mayBeEvent.source).join('|'));
@@ -19,6 +20,12 @@ export class AgentEvents implements JobAccount {
   read(line: string): JobEvent {
     if (line === '{' || this.#document) this.#gather(line);
     return MAY_BE_EVENT.test(line) ? this.#parse(line) : undefined;
+  }
+
+  /** A line, or a parsed row, of a file in which the job may have saved what the agent printed. */
+  readRow(row: unknown): void {
+    if (typeof row === 'string') this.read(row.trimEnd());
+    else if (isObject(row) && ('type' in row || 'session_id' in row)) this.read(JSON.stringify(row));
   }
 
   #gather(line: string): void {

@@ -12,10 +12,11 @@ import type { ModelsRequest } from './judge-models.ts';
 import type { OpenChange } from './open-change.ts';
 import { type SandboxOptions, withSandbox } from './open-sandbox.ts';
 import { replaceFollowedAdvice } from './pending-advice.ts';
+import type { Recording } from './record-verdict.ts';
 import { recordVerdict } from './record-verdict.ts';
 
 /** All that may differ between `verify`, `run` and the stop gate. */
-export interface JudgeOptions extends SandboxOptions, ModelsRequest {
+export interface JudgeOptions extends SandboxOptions, ModelsRequest, Recording {
   /** What the checks get besides the change and its rules. */
   evidence?: Pick<
     Evidence,
@@ -34,10 +35,6 @@ export interface JudgeOptions extends SandboxOptions, ModelsRequest {
   /** Narrows a check's findings to those that the change answers for. */
   ownFindings?(findings: Finding[]): Promise<Finding[]>;
   hidesSkipped?: boolean;
-  /** What the verdict is recorded under. The default is the worktree. */
-  journalKey?: string;
-  /** False keeps the verdict out of the journal, where a fuller one takes its place. */
-  records?(report: Report): boolean;
 }
 
 function withLevels(result: Outcome | Skipped, { rules }: Settings): Outcome | Skipped {

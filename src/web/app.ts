@@ -1,15 +1,16 @@
+import { resolve } from 'node:path';
 import { Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { messageOf } from '../core/errors.ts';
 import { driftPage } from '../features/drift/index.ts';
 import { grillingPage, grillingsPage } from '../features/grill/index.ts';
-import { journalPage, verdictsPage } from '../features/log/index.ts';
+import { conversationPage, conversationsPage, journalPage, verdictsPage } from '../features/log/index.ts';
 import { mailPage } from '../features/mail/index.ts';
 import { runPage, runsPage } from '../features/run/index.ts';
 import { jobsPage } from '../features/watch/index.ts';
 import { policyFor } from '../presentation/html/document.ts';
-import { ASSETS, empty, type Page, pageHtml, refusalHtml, type Visit } from '../presentation/web/layout.ts';
+import { ASSETS, empty, NEW_TOKEN, type Page, pageHtml, refusalHtml, type Visit } from '../presentation/web/layout.ts';
 import { withJournal } from '../services/location.ts';
 import type { Access } from './access.ts';
 import { entryPage, exchangePage } from './entry-page.ts';
@@ -28,6 +29,8 @@ const ROUTES: Record<string, (visit: Visit) => Page | undefined | Promise<Page |
   '/drift': driftPage,
   '/journal': journalPage,
   '/journal/:id': entryPage,
+  '/conversations': conversationsPage,
+  '/conversations/:id': conversationPage,
   '/exchanges/:id': exchangePage,
 };
 
@@ -56,6 +59,8 @@ export function createApp({ token, cookie }: Access, cwd: string | undefined, pl
     if (!LOOPBACK.test(request.header('host') ?? '')) return context.text('Open this page at 127.0.0.1.\n', 403);
     const given = request.query('token');
     if (!(await timingSafeEqual(given ?? getCookie(context, cookie) ?? '', token()))) {
+      if (!given && getCookie(context, cookie))
+        return context.html(refusalHtml('This page needs its new token', NEW_TOKEN), 401);
       const why =
         'Open the whole address that `readback ui` printed, once. After that, bookmarks work in this browser.';
       return context.html(refusalHtml('This page needs its token', why), 401);
@@ -68,7 +73,10 @@ export function createApp({ token, cookie }: Access, cwd: string | undefined, pl
   for (const [route, pageFor] of Object.entries(ROUTES))
     app.get(route, async (context) => {
       const asked = { cwd, id: context.req.param('id') ?? '', query: context.req.query() };
-      const page = await withJournal({ cwd }, (journal, project) => pageFor({ ...asked, journal: journal(), project }));
+      const page = await withJournal({ cwd }, async (journal, project) => {
+        const found = await pageFor({ ...asked, journal: journal(), project });
+        return found && { ...found, folder: found.folder ?? project?.repository.root ?? resolve(cwd ?? '.') };
+      });
       return page ? context.html(pageHtml(page, place)) : context.notFound();
     });
   app.notFound((context) => context.html(pageHtml(MISSING, place), 404));

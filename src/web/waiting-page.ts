@@ -1,9 +1,10 @@
 import { shortId } from '../core/words.ts';
 import { listWaiting } from '../features/approve/index.ts';
-import { askingGrillings } from '../features/grill/index.ts';
-import { listedEntry } from '../features/log/index.ts';
-import { openRuns, runLink } from '../features/run/index.ts';
-import { readJobs, undeliveredHtml } from '../features/watch/index.ts';
+import { waitingGrillings } from '../features/grill/index.ts';
+import { listedEntries } from '../features/log/index.ts';
+import { type OpenRun, openRuns, runLink } from '../features/run/index.ts';
+import { troubledJobs, undeliveredHtml } from '../features/watch/index.ts';
+import { worktreeAround } from '../platform/git/head-moves.ts';
 import { anchorOf, badge, bullets, command, type Html, html, paragraph, section } from '../presentation/html/markup.ts';
 import { readDiff } from '../presentation/html/read-diff.ts';
 import { findingHtml } from '../presentation/html/verdict.ts';
@@ -12,19 +13,20 @@ import { empty, heading, list, type Page, type Visit } from '../presentation/web
 import { undelivered } from '../services/alerts/index.ts';
 import type { ActionRequest } from '../services/approvals/approval.ts';
 import { RUN_ASKER, SIGNATURE_RULE } from '../services/approvals/approval.ts';
-import { isAction, type Request } from '../services/approvals/requests.ts';
+import { isAction, type Request, requestByCode } from '../services/approvals/requests.ts';
+import { approvedHtml, withLaterApprovals } from './approved.ts';
 
 const MOST_SHOWN = 50;
 
 const approvalHtml = (request: Request): Html =>
   html`<p>${command(`readback approve ${request.code}`)}</p>${paragraph(`Approving ${effectOf(request)}.`, 'text dim')}`;
 
-function actionHtml(request: ActionRequest, { journal }: Visit): Html {
+function actionHtml(request: ActionRequest, runs: readonly OpenRun[]): Html {
   const { code, asker, action } = request;
   const { reviews } = action;
   const isMerge = asker.agent === RUN_ASKER;
-  const isHere = isMerge && journal.latest('run', asker.conversation);
-  const who = isHere
+  const run = isMerge ? runs.find(({ view }) => view.id === asker.conversation) : undefined;
+  const who = run
     ? html`<a href="${runLink(asker.conversation)}">Run ${asker.conversation}</a>`
     : `${asker.agent} (conversation ${shortId(asker.conversation)})`;
   const losses = action.losses.map(({ says, details, unmeasured }) => [
@@ -35,16 +37,22 @@ function actionHtml(request: ActionRequest, { journal }: Visit): Html {
   return html`<article class="card finding warn stack" id="${code}">
 <header>${badge('warn', isMerge ? 'merge' : 'action')} <span>${who} asks</span> <a class="rule" href="#${code}" data-stop>${code}</a></header>
 <figure><figcaption>In ${action.folder}</figcaption><pre>${action.what}</pre></figure>
-${losses}${reviews.length > 0 && html`<div class="dim detail"><h3>Unanswered comments on it</h3>${bullets(reviews)}</div>`}<footer>${approvalHtml(request)}</footer></article>`;
+${losses}${reviews.length > 0 && html`<div class="dim detail"><h3>Unanswered comments on it</h3>${bullets(reviews)}</div>`}<footer>${run?.advice ?? approvalHtml(request)}</footer></article>`;
 }
 
 export async function waitingPage(visit: Visit): Promise<Page> {
   const { journal, project, cwd } = visit;
   const requests = await listWaiting({ cwd });
   const latest = project && journal.latest('verdict', project.repository.root);
-  const findings = requests.flatMap((request) => (isAction(request) ? [] : request));
+  const runs = openRuns(visit);
+  const grillings = waitingGrillings(journal);
+  const isOfGrilling = ({ code }: Request): boolean => grillings.some((one) => one.code === code);
+  const findings = requests.flatMap((request) => (isAction(request) || isOfGrilling(request) ? [] : request));
   const diff = latest && findings.length > 0 ? await readDiff(project.repository, latest.body) : undefined;
-  const actions = requests.filter(isAction).map((request) => actionHtml(request, visit));
+  const isHere = ({ code, fingerprint, action }: ActionRequest): boolean =>
+    requestByCode(journal, code)?.body.fingerprint === fingerprint || worktreeAround(action.folder) === undefined;
+  const actions = requests.filter(isAction).filter(isHere);
+  const elsewhere = requests.filter(isAction).filter((request) => !actions.includes(request));
   const cards = findings.slice(0, MOST_SHOWN).map((request) => {
     const { finding } = request;
     const shown = finding.rule === SIGNATURE_RULE ? { ...finding, next: undefined } : finding;
@@ -52,26 +60,39 @@ export async function waitingPage(visit: Visit): Promise<Page> {
   });
   const rest = findings.length - cards.length;
   const more = rest > 0 && paragraph(`And ${rest} more, which \`readback approve\` lists.`);
-  const questions = askingGrillings(journal);
-  const broken = readJobs(journal, 1)
-    .flatMap(({ runs }) => runs)
-    .filter(({ body }) => body.verdict === 'block' || body.verdict === 'unknown');
+  const asking = grillings.filter(({ code }) => !code).map(({ row }) => row);
+  const unsigned = requests.flatMap((request) => {
+    const row = grillings.find(({ code }) => code === request.code)?.row;
+    return row ? [[list([row]), html`<div class="card pad stack">${approvalHtml(request)}</div>`]] : [];
+  });
+  const isAsked = ({ view }: OpenRun): boolean => requests.some(({ code }) => code === view.approval?.code);
+  const stalled = runs.filter((run) => run.view.status !== 'running' && !isAsked(run));
+  const approved =
+    latest && withLaterApprovals(journal, latest.body).isAllApproved ? [approvedHtml('readback verify')] : [];
+  const broken = troubledJobs(journal);
   const alerts = undelivered(journal);
   // What holds somebody up comes first.
   const groups = (
     [
-      ['Actions', actions.length, actions],
-      ['Questions', questions.length, list(questions)],
-      ['Broken jobs', broken.length, list(broken.map(listedEntry))],
+      ['Actions', actions.length, actions.map((request) => actionHtml(request, runs))],
+      [
+        'Runs',
+        stalled.length,
+        stalled.map(({ row, advice }) => [list([row]), html`<div class="card pad stack">${advice}</div>`]),
+      ],
+      ['Questions', asking.length, list(asking)],
+      ['Contracts to sign', unsigned.length, unsigned],
+      ['Broken jobs', broken.length, list(broken)],
       ['Undelivered alerts', alerts.length, undeliveredHtml(alerts)],
       ['Findings', findings.length, [cards, more]],
+      ['Approved findings', approved.length, approved],
     ] as const
   ).filter(([, amount]) => amount > 0);
   const jumps = groups.map(([title, amount]) => html`<a href="#${anchorOf(title)}">${title} <b>${amount}</b></a>`);
   const calm = empty(
     'Nothing waits for you',
     'A command that an agent may not run alone, a finding to approve, a question and a broken job all appear here as they happen.',
-    journal.find({ limit: 1 }).length === 0 ? 'readback verify' : undefined,
+    project && journal.find({ limit: 1 }).length === 0 ? 'readback verify' : undefined,
   );
   const total = groups.reduce((sum, [, amount]) => sum + amount, 0);
   return {
@@ -83,8 +104,12 @@ export async function waitingPage(visit: Visit): Promise<Page> {
       total === 0 && calm,
       groups.length > 1 && html`<p class="jumps">${jumps}</p>`,
       groups.map(([title, , body]) => section(title, body)),
-      section('Open runs', list(openRuns(visit))),
-      section('Latest verdict', latest && list([listedEntry(latest)])),
+      section('Open runs', list(runs.filter((run) => !stalled.includes(run)).map(({ row }) => row))),
+      section('Latest verdict', latest && list(await listedEntries([latest]))),
+      section(
+        'In other repositories',
+        elsewhere.map((request) => actionHtml(request, [])),
+      ),
     ],
   };
 }

@@ -55,7 +55,7 @@ test('tests that the gate has run on that tree are not run again', async () => {
     'the last commit that the remote has',
     expect.stringMatching(/cached|0 of 2 tests ran/),
   ]);
-  await (await agent.prompt('Round down.')).edit('src/price.js', 'Math.round', 'Math.floor');
+  await (await agent.prompt('Round down.')).edit('src/price.js', 'Math.round', 'Math.ceil');
   expect((await agent.stop()).decision).toBe('block');
   expect((await repo.commit().start('git', ['push', 'origin', 'main']).done).code).toBe(1);
 });

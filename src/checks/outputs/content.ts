@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { AgentEvents } from '../../agents/job-events.ts';
 import { count, listOf, wholeWords } from '../../core/words.ts';
 import { readCsv } from '../../services/outputs/csv.ts';
 import { readJson, readJsonLines, readYaml } from '../../services/outputs/documents.ts';
@@ -20,6 +21,7 @@ const READERS: Record<OutputFormat, [title: string, read: Reader]> = {
   text: ['text', readLines],
 };
 
+const MOST_FIELDS = 200;
 const WEB_PAGE = /^\s*<(!doctype html|html[\s>]|head>|body>|\?xml\s)/i;
 
 /** Zero and false are values. */
@@ -86,6 +88,7 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
   const name = nameOf(path);
   const lacking = new Map<string, Tally>();
   let misfit: Tally | undefined;
+  const [agent, filled] = [new AgentEvents(), new Set<string>()];
   let rows = 0;
   let hasContent = false;
   const onDocument = (value: unknown, line?: number): void => {
@@ -97,6 +100,9 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
   const onRow = (row: unknown, line?: number): void => {
     if (isEmpty(row) && (typeof row !== 'object' || fields.length === 0)) return;
     rows++;
+    agent.readRow(row);
+    if (typeof row === 'object' && row !== null && !Array.isArray(row) && filled.size < MOST_FIELDS)
+      for (const key in row) if (!filled.has(key) && !isEmpty((row as Record<string, unknown>)[key])) filled.add(key);
     if (format === 'jsonl' || format === 'csv') onDocument(row, line);
     for (const field of fields) {
       const value = fieldOf(row, field);
@@ -138,6 +144,11 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
     const what = isProse ? 'is blank' : 'is empty: it holds no data';
     return { rows: 0, faults: [{ rule: 'outputs/empty', message: `${name} ${what}.` }] };
   }
+  const error = agent.ending?.error;
+  if (error !== undefined) {
+    const message = `${name} says that the agent ended with an error: ${wholeWords(error, 300)}`;
+    return { rows, faults: [{ rule: 'outputs/agent-error', message }] };
+  }
   const faults = headingFaults(output, found, name);
   for (const [field, tally] of lacking) {
     const message = `${name} has no value for "${field}"${whichRows(tally, rows)}.${tally.detail}`;
@@ -149,5 +160,6 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
   }
   if (rows < minRows)
     faults.push({ rule: 'outputs/too-few-rows', message: `${name} has ${count(rows, 'row')}, and needs ${minRows}.` });
-  return { rows, faults };
+  // Keys beyond that number are data, and no fields.
+  return { rows, faults, fields: filled.size < MOST_FIELDS ? [...filled] : [] };
 }

@@ -12,6 +12,8 @@ export interface Ran {
   ending: JobEnding;
   log: JobLog;
   masker: Masker;
+  /** The status of a command that failed before `| tee`. */
+  hiddenFailure?: number;
 }
 
 export function watchFinding(rule: WatchRule, message: string, more: Partial<Omit<Finding, 'rule'>> = {}): Finding {
@@ -43,7 +45,9 @@ export async function failureOf(job: Job, ran: Ran): Promise<Finding | undefined
     );
   }
   const error = log.agent.ending?.error;
-  if (exitCode === 0 && !stopped && error === undefined) return undefined;
+  // A search that finds nothing exits with 1.
+  const hidden = job.mayBeSilent && ran.hiddenFailure === 1 && log.tail === '' ? undefined : ran.hiddenFailure;
+  if (exitCode === 0 && !stopped && error === undefined && !hidden) return undefined;
   const tail = await quoted(ran, log.tail);
   if (stopped === 'interrupted') return watchFinding('watch/interrupted', 'The run was interrupted.', tail);
   if (stopped) {
@@ -54,6 +58,8 @@ export async function failureOf(job: Job, ran: Ran): Promise<Finding | undefined
     const said = wholeWords(await masker.mask(error), 300);
     return watchFinding('watch/model-error', `The agent ended with an error: ${said}`);
   }
+  if (exitCode === 0)
+    return watchFinding('watch/command-failed', `The command that is piped into \`tee\` exited with ${hidden}.`, tail);
   const how = killedBy ? `was killed by ${killedBy}` : `exited with ${exitCode}`;
   return watchFinding('watch/command-failed', `The command ${how}.`, tail);
 }

@@ -19,6 +19,8 @@ export interface Fault {
 export interface Judged {
   faults: Fault[];
   rows?: number;
+  /** Those with a value in any row. */
+  fields?: string[];
   unknown?: Unknown;
 }
 

@@ -22,6 +22,7 @@ export interface Expectation {
 
 export interface JudgedFile extends Judged {
   path: string;
+  bytes?: number;
   memory?: OutputMemory;
 }
 
@@ -65,7 +66,11 @@ async function remember(file: OutputFile, { last, before }: Expectation): Promis
 export async function judgeFile(file: OutputFile, expectation: Expectation): Promise<JudgedFile> {
   const { output, schema, check } = expectation;
   const { path, absolute } = file;
-  const judged: JudgedFile = { path, ...(await judgeContent(output, path, Readable.from(bytesOf(file)), schema)) };
+  const judged: JudgedFile = {
+    path,
+    bytes: file.size,
+    ...(await judgeContent(output, path, Readable.from(bytesOf(file)), schema)),
+  };
   if (!judged.rows) return judged;
   if (output.differs) judged.memory = await remember(file, expectation);
   if (judged.memory?.isRepeat)

@@ -1,4 +1,4 @@
-import { block, type RuleIn, RuleTable } from '../../core/finding.ts';
+import { block, type RuleIn, RuleTable, warn } from '../../core/finding.ts';
 
 export const OUTPUTS_RULES = new RuleTable({
   'outputs/missing': block('There is no such file.'),
@@ -10,6 +10,9 @@ export const OUTPUTS_RULES = new RuleTable({
   'outputs/heading-missing': block('A required heading is missing.'),
   'outputs/schema-mismatch': block('The file does not fit its `schema`.'),
   'outputs/too-few-rows': block('The file has fewer rows than `minRows`.'),
+  'outputs/agent-error': block("The file is an agent's own account of a run that ended in an error."),
+  'outputs/field-gone': warn('A field that the earlier runs of the job all had has no value now.'),
+  'outputs/shrunk': warn('The file has a tenth or less of the rows or bytes that are usual for the job.'),
   'outputs/check-failed': block("The output's own `check` command fails."),
 });
 

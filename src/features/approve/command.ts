@@ -55,6 +55,9 @@ function formatApproved({ code, approved, file, isForRun }: Approved): string {
   return approved ? `${code} is approved.\n` : 'Not approved.\n';
 }
 
+const stillAtGate = (run: string): string =>
+  `The run still waits, under a new code. \`readback run --cancel ${run}\` rejects it, and \`readback run --decline "YOUR WORDS" ${run}\` sends it back.\n`;
+
 export function addApprove(program: Command): void {
   program
     .command('approve')
@@ -74,6 +77,9 @@ export function addApprove(program: Command): void {
         return print(formatWaiting(await listWaiting({ cwd }), format === 'json'));
       }
       await withQuestions(async () => {
+        const declined = flags.revoke
+          ? (await listWaiting({ cwd })).filter(isAction).find((one) => one.code === code)
+          : undefined;
         const { sequel, ...result } = await approve({
           ...flags,
           code,
@@ -82,6 +88,7 @@ export function addApprove(program: Command): void {
         });
         process.exitCode = result.approved || flags.revoke ? 0 : 1;
         if (format !== 'json') print(formatApproved(result));
+        if (format !== 'json' && declined?.asker.agent === RUN_ASKER) print(stillAtGate(declined.asker.conversation));
         const run = sequel && (await (await import('./runs.ts')).carryOn(sequel, cwd, format === 'json'));
         if (format === 'json') print(formatJson({ version: 1, ...result, run }));
       });

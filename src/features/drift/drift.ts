@@ -8,11 +8,13 @@ import { withJournal } from '../../services/location.ts';
 import type { Project, ProjectOptions } from '../../services/project.ts';
 import type { Alert } from '../../services/settings/notify.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
-import { withJobContext } from '../watch/index.ts';
+import { readJobs, withJobContext } from '../watch/index.ts';
 import { looseningsSince } from './loosenings.ts';
 import { dayOf, type Series, seriesOf } from './series.ts';
 import { type DriftEvidence, judgeDrift, type Loosening } from './signs.ts';
 import { silentHooks } from './silent-hooks.ts';
+import type { WeeksWork } from './week.ts';
+import { weekOf } from './week.ts';
 
 export const USUAL_WEEKS = 8;
 const DRILL_LASTS_DAYS = 30;
@@ -29,6 +31,7 @@ export interface Drift {
   loosenings: Loosening[];
   findings: Finding[];
   lastDrill?: string;
+  week: WeeksWork;
   undelivered: Delivery[];
 }
 
@@ -62,7 +65,7 @@ function drillsIn(
   };
 }
 
-/** Reads the journal's daily sums, so its size makes no difference. */
+/** Reads the journal's daily sums and its last week, so its size makes no difference. */
 export async function measureDrift(
   journal: Journal,
   project: Project | undefined,
@@ -70,10 +73,21 @@ export async function measureDrift(
 ): Promise<Drift> {
   const now = Date.now();
   const from = dayOf(now - (weeks * 7 - 1) * DAY_MS);
-  const series = seriesOf(journal.tallies(), now, weeks);
+  const jobs = readJobs(journal, 0);
+  const dismissed = jobs.flatMap(({ name, isDismissed }) => (isDismissed ? name : []));
+  const overdue = jobs.flatMap(({ name, overdue: says }) => (says ? { name, says } : []));
+  const series = seriesOf(journal.tallies(), now, weeks).filter(
+    ({ kind, name }) => kind !== 'job' || !dismissed.includes(name),
+  );
   const loosenings = await looseningsSince(journal, project, from);
   const { lastDrill, ...drills } = drillsIn(journal, now);
-  const findings = judgeDrift({ series, loosenings, ...drills, silentHooks: project ? silentHooks(project) : [] });
+  const findings = judgeDrift({
+    series,
+    loosenings,
+    overdue,
+    ...drills,
+    silentHooks: project ? silentHooks(project) : [],
+  });
   const quiet = series.some(({ hasTrend }) => hasTrend) ? 'pass' : 'unknown';
   const verdict = findings.length > 0 ? 'warn' : quiet;
   return {
@@ -85,6 +99,7 @@ export async function measureDrift(
     loosenings,
     findings,
     lastDrill,
+    week: weekOf(journal, now),
     undelivered: undelivered(journal),
   };
 }

@@ -6,9 +6,11 @@ import {
   bullets,
   capital,
   checklist,
+  facts,
   type Html,
   html,
   type Part,
+  paragraph,
   section,
   sentence,
   type Tone,
@@ -19,7 +21,7 @@ import { RUN_OUTCOMES, type RunOutcome } from '../../services/journal/tally.ts';
 import { checkDrillSummary } from '../drill/index.ts';
 import { measureDrift, USUAL_WEEKS } from './drift.ts';
 import { runsIn, type Series, sumOf, type Week } from './series.ts';
-import { driftHeadline } from './text.ts';
+import { driftHeadline, weekLines } from './text.ts';
 
 const SPANS = [USUAL_WEEKS, 26, 52];
 const MOST_WEEKS = 104;
@@ -30,6 +32,19 @@ const TONES: Record<RunOutcome, Tone> = {
   unknown: 'unknown',
   waived: 'info',
 };
+
+const MEANING =
+  'Drift is a change over weeks that no single run shows: a job that now fails or is overdue, a check that has stopped failing, or settings that ask for less and less.';
+const TERMS = [
+  ['Check', 'One part of a verdict, such as the tests or the search for weakened tests.'],
+  ['Job', 'A command that runs unattended through readback watch.'],
+  ['Seat', 'A model that Readback asks.'],
+  ['Unknown', 'The run gave no answer, as after a time-out.'],
+  ['Waived', 'It passed because a person approved its finding.'],
+  ['Invented', 'A model quoted something that is not there, so the item was dropped.'],
+  ['Loosened', 'A setting asks for less than before.'],
+  ['Drill', 'A fault is planted, to see that a check can still fail.'],
+] as const;
 
 export function drillHtml({ checks }: CheckDrill): Part {
   return checklist(
@@ -101,7 +116,12 @@ export async function driftPage({ journal, project, query }: Visit): Promise<Pag
             empty('Nothing to chart yet', 'Each verdict and each run of a job adds to a weekly pass rate here.'),
           ]
         : banner(drift.verdict, driftHeadline(drift), about),
+      paragraph(MEANING, 'text dim'),
       section('Findings', findingsHtml(drift.findings)),
+      section(
+        'What Readback did',
+        weekLines(drift).map((line) => paragraph(line)),
+      ),
       section(
         'Week by week',
         drift.series.length > 0 &&
@@ -114,10 +134,11 @@ export async function driftPage({ journal, project, query }: Visit): Promise<Pag
           ? html`<div class="stack"><p>${badge(drill.body.result)} ${capital(checkDrillSummary(drill.body))} <span class="dim">· ${when(drill.time)}</span></p>${drillHtml(drill.body)}</div>`
           : empty(
               'There has been no drill',
-              'A check is trusted only after it has been seen to fail. This plants a fault for each:',
-              'readback drill',
+              'A check is trusted only after it has been seen to fail. A drill plants a fault for each.',
+              project && 'readback drill',
             ),
       ),
+      section('Terms', html`<div class="card pad">${facts(TERMS)}</div>`),
     ],
   };
 }

@@ -9,6 +9,14 @@ export const DRIFT_RULES = new RuleTable({
     'In the last drill, a check passed its planted fault.',
     'Fix that, and run `readback drill` again.',
   ),
+  'drift/falling': warn(
+    'A check or job that used to pass now fails far more often.',
+    '`readback log` shows why it fails.',
+  ),
+  'drift/overdue': warn(
+    'A scheduled job has not run when it should have.',
+    'Check its scheduler. If the job is retired, run `readback watch NAME --dismiss`.',
+  ),
   'drift/climbing': warn(
     'A pass rate rose week by week.',
     'Either the work got better or the check got weaker. Look at a few recent passes.',

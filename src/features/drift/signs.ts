@@ -26,10 +26,12 @@ export interface DriftEvidence {
   /** What the last drill found to be no check. */
   notChecks: string[];
   silentHooks: SilentHook[];
+  overdue: { name: string; says: string }[];
 }
 
 const QUIET = { days: 28, runs: 10 };
 const CLIMB = { rise: 0.2, to: 0.95 };
+const FALL = { least: 3, earlierRuns: 10, by: 0.4 };
 const GROWTH = { least: 3, share: 0.2, factor: 2 };
 const INVENTION = { weeks: 4, least: 3, share: 0.1 };
 
@@ -66,6 +68,17 @@ function climbing(series: Series): Finding[] {
   if (series.kind === 'seat' || climb.length < LEAST_WEEKS || to < CLIMB.to || to - from < CLIMB.rise) return [];
   const message = `The pass rate of ${nameOf(series)} has climbed week by week: ${climb.map(percent).join(', ')}.`;
   return [warning('drift/climbing', message)];
+}
+
+/** Warnings and waivers do not count: they have signs of their own. */
+function falling(series: Series): Finding[] {
+  const recent = runsIn(sumOf(series.weeks.slice(-1))) >= LEAST_RUNS_A_WEEK ? 1 : 2;
+  const [last, earlier] = [sumOf(series.weeks.slice(-recent)), sumOf(series.weeks.slice(0, -recent))];
+  if (series.kind === 'seat' || last.failed < FALL.least || runsIn(earlier) < FALL.earlierRuns) return [];
+  if (shareOf(last, 'failed') - shareOf(earlier, 'failed') < FALL.by) return [];
+  const span = recent === 1 ? 'this week' : 'in the last two weeks';
+  const message = `The ${series.kind} "${series.name}" failed ${last.failed} of ${runsIn(last)} runs ${span}, against ${earlier.failed} of ${runsIn(earlier)} before.`;
+  return [warning('drift/falling', message)];
 }
 
 function growing(series: Series, outcome: 'waived' | 'unknown'): Finding[] {
@@ -114,8 +127,10 @@ export function judgeDrift(evidence: DriftEvidence): Finding[] {
     ...(notChecks.length > 0
       ? [warning('drift/not-a-check', `In the last drill, ${listOf(notChecks, 8)} passed a planted fault.`)]
       : []),
+    ...evidence.overdue.map(({ name, says }) => warning('drift/overdue', `The job "${name}" is overdue. ${says}`)),
     ...creeping(loosenings),
     ...series.flatMap((one) => [
+      ...falling(one),
       ...climbing(one),
       ...growing(one, 'waived'),
       ...growing(one, 'unknown'),

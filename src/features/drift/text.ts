@@ -51,14 +51,26 @@ function tableLines({ series, verdict }: Drift, paint: Paint, byWeek: boolean): 
   ];
 }
 
-export function formatDrift(drift: Drift, paint: Paint, byWeek: boolean): string {
-  const { verdict, from, to, series, findings, loosenings, lastDrill, undelivered } = drift;
+/** Empty where a finding lists them. */
+function looseningLines({ findings, loosenings }: Drift): string[] {
   const isCreeping = findings.some((finding) => DRIFT_RULES.made(finding, 'drift/loosened'));
+  return isCreeping ? [] : loosenings.map(({ day, says }) => `Loosened on ${day}: ${says}.`);
+}
+
+export function weekLines({ week: { turns, shortcuts, losses, waived } }: Drift): string[] {
+  if (turns + shortcuts + losses + waived === 0) return [];
+  const done = `${count(turns, 'turn')} checked, ${count(shortcuts, 'shortcut')} refused and ${count(losses, 'loss', 'losses')} prevented`;
+  return [`In the last 7 days: ${done}. You waived ${count(waived, 'interruption')}.`];
+}
+
+export function formatDrift(drift: Drift, paint: Paint, byWeek: boolean): string {
+  const { verdict, from, to, series, findings, lastDrill, undelivered } = drift;
   const paragraphs = [
     [`${paint(STYLE_OF[verdict], paint('bold', verdict.toUpperCase()))}  ${driftHeadline(drift)}`],
     ...findings.map((finding) => findingLines(finding, paint)),
     series.length > 0 ? tableLines(drift, paint, byWeek) : [],
-    isCreeping ? [] : loosenings.map(({ day, says }) => plain(`Loosened on ${day}: ${says}.`)),
+    looseningLines(drift).map(plain),
+    weekLines(drift),
     deliveryLines(undelivered),
     [
       paint(
@@ -82,7 +94,9 @@ export function digestOf(drift: Drift): Alert {
     return `${weeks.map(barOf).join('')} ${kind} ${name}: ${counts.join(', ') || 'no run'} this week`;
   };
   const lines = [
+    ...weekLines(drift),
     ...findings.flatMap(({ message, evidence }) => [message, ...evidence.map(({ quote }) => `  ${quote}`)]),
+    ...looseningLines(drift),
     ...series.map(thisWeek),
   ];
   return { key: 'drift', title: `Readback's week: ${driftHeadline(drift)}`, lines };

@@ -92,6 +92,7 @@ export async function judgeWork(opened: OpenChange, work: Work, means: Means): P
     isChangeGiven: true,
     hidesSkipped: true,
     records: means.records,
+    turn: work.turn,
     signal,
   });
   const contradicted = results

@@ -7,6 +7,9 @@ import type { Finding } from '../../core/finding.ts';
 import { limits } from '../../core/limits.ts';
 import { worktreeAround } from '../../platform/git/head-moves.ts';
 import { Conversation, type Memory, type OpenTurn, type ToolUse } from '../../services/conversations/conversation.ts';
+import type { TurnRecord } from '../../services/conversations/turn-record.ts';
+import type { ProjectOptions } from '../../services/project.ts';
+import { withProject } from '../../services/project.ts';
 import { judgeWorktree } from './judge-worktree.ts';
 import { lostWork } from './lost-work.ts';
 import { collectNews } from './news.ts';
@@ -58,6 +61,15 @@ function decide(judged: readonly Judged[], memory: Memory, turn: OpenTurn): Stop
   return { refusals: eachOnce(reasons), findings: [], unknown: [], notices: untoldNotices(judged, memory) };
 }
 
+async function recordRefusal(refused: readonly Finding[], turn: TurnRecord, place: ProjectOptions): Promise<void> {
+  const findings = refused.map(({ id, rule, message, file, line }) => ({ id, rule, message, file, line }));
+  await withProject(place, async ({ journal }) =>
+    journal().append('refusal', turn.session, { version: 1, turn, findings }),
+  ).catch(() => {
+    // It only serves the digest and the browser view, and must not cost the refusal itself.
+  });
+}
+
 /** Decides whether the agent may end its turn. */
 export async function judgeStop(event: HookEvent, home: string, signal: AbortSignal): Promise<StopDecision> {
   // The agent only waits for others whom it set to work, and will stop again.
@@ -86,14 +98,17 @@ export async function judgeStop(event: HookEvent, home: string, signal: AbortSig
       ...waiting.filter(existsSync),
     ]);
     const occasion = { checks, skipsTests: memory.skipsTests, since, mostWait: limits.gateSeconds * 1000, signal };
+    const { agent, session, transcript } = event;
+    const record = { agent, session, transcript, startedAt: turn.startedAt, stoppedAt: since };
     const othersTools = (): ToolUse[][] => conversation.othersToolsSince(turn.startedAt);
     for (const [index, root] of [...roots].entries()) {
       // The agent's words are about the worktree where it worked last.
       const own = index === 0 ? said : { ...said, claims: '', transcript: undefined, isElsewhere: true };
-      const result = await judgeWorktree(root, home, { ...occasion, turn, tools, othersTools, said: own });
+      const result = await judgeWorktree(root, home, { ...occasion, turn, record, tools, othersTools, said: own });
       if (result) judged.push(seenFrom(event.cwd, result));
     }
     const decision = decide(judged, memory, turn);
+    if (decision.refusals) await recordRefusal(decision.refusals, record, { cwd: judged[0]?.root, home });
     const lost = await lostWork(turn, tools, conversation, home);
     decision.notices.push(...untoldNotices([{ notices: lost }], memory));
     const claims = judged.flatMap(({ contradicted }) => contradicted);

@@ -1,8 +1,8 @@
 import type { Change } from '../../core/change.ts';
 import type { HeldClaim } from '../../core/claim.ts';
-
 import type { Report } from '../../core/verdict.ts';
 import type { HeadMove } from '../../platform/git/head-moves.ts';
+import type { TurnRecord } from '../../services/conversations/turn-record.ts';
 
 /** What the gate judges: an agent's turn in one worktree, or the commits that it is about to push. It is stored. */
 export interface Work {
@@ -10,6 +10,7 @@ export interface Work {
   root: string;
   change: Change;
   startedAt?: number;
+  turn?: TurnRecord;
   /** The paths in the change that someone else may have written too. */
   unsure: string[];
   /** The absolute paths that a person has just let the agent write. */

@@ -69,7 +69,8 @@ export async function conclude(
     const file = `${stem}.yaml`;
     const request = requestFor(journal, signatureFinding(parseContract(readFileSync(file, 'utf8'), file), 'block'));
     // By this a draft still needs its signature once the key that says so has been taken out of it.
-    if (journal.latest('draft', file)?.body.code !== request.code) journal.append('draft', file, request);
+    if (journal.latest('draft', file)?.body.code !== request.code)
+      journal.append('draft', file, { ...request, grilling: id });
     const wasSigned = approvalOf(journal, request.fingerprint) !== undefined;
     const isSignedNow = (!wasSigned && (await person?.sign(request))) || undefined;
     if (isSignedNow) recordApproval(journal, request, 'terminal');

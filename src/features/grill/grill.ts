@@ -180,7 +180,9 @@ async function drive(opened: OpenChange, options: GrillOptions): Promise<Grilled
     } else {
       const { event, failure } = await takeStep(step.type, { opened, grilling, seat, options });
       save(event);
-      if (failure) return { version: 1, id, status: 'unknown', unknown: failure };
+      if (!failure) continue;
+      project.journal().append('grill-fault', id, { version: 1, ...(await opened.reader.masker.maskRecord(failure)) });
+      return { version: 1, id, status: 'unknown', unknown: failure };
     }
   }
 }

@@ -1,4 +1,4 @@
 export { addGrill } from './command.ts';
 export { grillEntries } from './entries.ts';
 export { grillTool } from './mcp-tool.ts';
-export { askingGrillings, grillingPage, grillingsPage } from './page.ts';
+export { grillingPage, grillingsPage, waitingGrillings } from './page.ts';

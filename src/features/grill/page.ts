@@ -1,3 +1,4 @@
+import type { Unknown } from '../../core/verdict.ts';
 import { count, shorten } from '../../core/words.ts';
 import { evidenceHtml } from '../../presentation/html/diff.ts';
 import {
@@ -14,9 +15,10 @@ import {
   sentence,
   toneOf,
 } from '../../presentation/html/markup.ts';
-import { seatsHtml } from '../../presentation/html/verdict.ts';
-import { empty, heading, type Listed, list, type Page, type Visit, when } from '../../presentation/web/layout.ts';
+import { seatsHtml, unknownHtml } from '../../presentation/html/verdict.ts';
+import { emptyUntil, heading, type Listed, list, type Page, type Visit, when } from '../../presentation/web/layout.ts';
 import { paged } from '../../presentation/web/pager.ts';
+import { approvalOf } from '../../services/approvals/requests.ts';
 import type { Entry, Journal } from '../../services/journal/journal.ts';
 import type { Objection, Plan, Round, Turn } from './protocol/debate.ts';
 import { nextStep } from './protocol/protocol.ts';
@@ -42,10 +44,35 @@ const listed = ({ key, time, body }: Entry<'grill'>, status: string, detail: str
   time,
 });
 
-export function askingGrillings(journal: Journal): Listed[] {
-  return journal.find({ kind: 'grill', limit: RECENT }).flatMap((entry) => {
-    const question = !resultOf(journal, entry.key) && questionOf(new Grilling(journal, entry.key));
-    return question ? listed(entry, 'unfinished', question) : [];
+/** Why its last step failed, unless it has gone on since. */
+function faultOf(journal: Journal, id: string): Unknown | undefined {
+  const fault = journal.latest('grill-fault', id);
+  return fault && fault.id > (journal.latest('grill-step', id)?.id ?? 0) ? fault.body : undefined;
+}
+
+/** The code under which its contract waits for a signature. */
+function unsignedCodeOf(journal: Journal, id: string): string | undefined {
+  const [draft] = journal.find({ kind: 'draft', holds: [id], limit: 1 });
+  return draft && !approvalOf(journal, draft.body.fingerprint) ? draft.body.code : undefined;
+}
+
+export interface WaitingGrilling {
+  row: Listed;
+  /** Set for a contract that waits for its signature. */
+  code?: string;
+}
+
+export function waitingGrillings(journal: Journal): WaitingGrilling[] {
+  return journal.find({ kind: 'grill', limit: RECENT }).flatMap((entry): WaitingGrilling[] => {
+    const { key } = entry;
+    if (resultOf(journal, key)) {
+      const code = unsignedCodeOf(journal, key);
+      return code ? [{ row: listed(entry, 'to sign', 'Its contract waits for your signature.'), code }] : [];
+    }
+    const fault = faultOf(journal, key);
+    const question = questionOf(new Grilling(journal, key));
+    if (fault && !question) return [{ row: listed(entry, 'unknown', fault.reason) }];
+    return question ? [{ row: listed(entry, 'unfinished', question) }] : [];
   });
 }
 
@@ -55,10 +82,11 @@ export function grillingsPage(visit: Visit): Page {
     const result = resultOf(visit.journal, entry.key);
     return listed(entry, result?.decision ?? 'unfinished', result?.whyItEnded ?? entry.key);
   });
-  const none = empty(
+  const none = emptyUntil(
+    visit,
     'Nothing has been grilled',
     'Have models challenge a plan before it is built, and read the attacks and answers here, round by round.',
-    'readback grill "add a leaderboard"',
+    'readback grill --help',
   );
   const about = 'Plans that were grilled, newest first.';
   return { tab: '/grillings', title: 'Grillings', body: [heading('Grillings', about), list(rows) || none, pager] };
@@ -150,6 +178,8 @@ export function grillingPage({ journal, id }: Visit): Page | undefined {
   const { rounds, dossier, spent } = grilling.debate;
   const result = resultOf(journal, id);
   const question = !result && questionOf(grilling);
+  const fault = !result && !question && faultOf(journal, id);
+  const code = unsignedCodeOf(journal, id);
   const about = html`${id} · began ${when(entry.time)} · ${count(rounds.length, 'round')}${seats.length > 0 && ` · ${seats.join(', ')}`}`;
   const known = dossier && [
     ...dossier.facts.map(({ says }) => says),
@@ -162,7 +192,14 @@ export function grillingPage({ journal, id }: Visit): Page | undefined {
     body: [
       result
         ? banner(result.decision, result.whyItEnded, about, DECISION_WORDS[result.decision])
-        : banner('unfinished', question ? 'a question waits for you' : 'it has not ended yet', about),
+        : banner(
+            'unfinished',
+            question ? 'a question waits for you' : fault ? 'a step had no answer' : 'it has not ended yet',
+            about,
+          ),
+      fault && unknownHtml(fault),
+      code &&
+        html`<div class="card pad"><p>Its contract waits for your signature: ${command(`readback approve ${code}`)}</p></div>`,
       !result &&
         html`<div class="card pad stack">${question && paragraph(question)}<p>${command(`readback grill --resume ${id}`)}</p></div>`,
       section('The idea', [
@@ -170,7 +207,7 @@ export function grillingPage({ journal, id }: Visit): Page | undefined {
         known &&
           html`<details class="card pad stack"><summary data-stop>What Readback read for itself</summary>${bullets(known)}</details>`,
       ]),
-      result && resultHtml(result),
+      result && resultHtml({ criteria: grilling.debate.drafts.at(-1)?.draft?.criteria, ...result }),
       rounds.map(roundHtml),
       section('What the models saw', seatsHtml(result?.cost ?? spent, true)),
     ],

@@ -11,6 +11,7 @@ import { formatJson } from '../../presentation/json.ts';
 import { paintFor } from '../../presentation/text/terminal.ts';
 import type { Journal } from '../../services/journal/journal.ts';
 import { withJournal } from '../../services/location.ts';
+import { requestsOf } from './spoken.ts';
 import { formatChain, formatEntries, formatEntry, MINOR_KINDS } from './text.ts';
 
 interface Flags {
@@ -20,11 +21,11 @@ interface Flags {
   format: string;
 }
 
-function readLog(
+async function readLog(
   journal: Journal,
   id: number | undefined,
-  { check, all, limit }: Flags,
-): { json: object; text: string } {
+  { check, all, limit, format }: Flags,
+): Promise<{ json: object; text: string }> {
   const paint = paintFor(process.stdout);
   if (check) {
     if (id !== undefined) throw new ReadbackError('--check verifies the whole journal. Drop the entry number.');
@@ -34,7 +35,8 @@ function readLog(
   }
   if (id === undefined) {
     const entries = journal.find({ limit, except: all ? [] : MINOR_KINDS });
-    return { json: { entries }, text: formatEntries(entries, paint) };
+    const requests = format === 'json' ? new Map() : await requestsOf(entries);
+    return { json: { entries }, text: formatEntries(entries, requests, paint) };
   }
   const [entry] = journal.find({ id, limit: 1 });
   if (!entry) throw new ReadbackError(`The journal has no entry ${id}. \`readback log\` lists the entries.`);
@@ -53,9 +55,9 @@ export function addLog(program: Command): void {
     .addOption(formatOption())
     .addHelpText('after', '\nExample:\n  readback log -n 5')
     .action((id: number | undefined, flags: Flags, command: Command) =>
-      withJournal({ cwd: folderOf(command) }, (journal) => {
+      withJournal({ cwd: folderOf(command) }, async (journal) => {
         refuseWorker('log');
-        const { json, text } = readLog(journal(), id, flags);
+        const { json, text } = await readLog(journal(), id, flags);
         print(flags.format === 'json' ? formatJson({ version: 1, ...json }) : text);
       }),
     );

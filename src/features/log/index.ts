@@ -1,3 +1,4 @@
 export { addLog } from './command.ts';
-export { journalPage, listedEntry, verdictsPage } from './page.ts';
+export { conversationLink, conversationPage, conversationsPage } from './conversation-page.ts';
+export { journalPage, listedEntries, verdictsPage } from './page.ts';
 export { formatEntry } from './text.ts';

@@ -1,5 +1,4 @@
-import { count, shortId } from '../../core/words.ts';
-import { headlineOf } from '../../presentation/outline.ts';
+import { count } from '../../core/words.ts';
 import { alertEntries, approvalEntries, type EntryViews } from '../../presentation/text/entries.ts';
 import { type Paint, plain, STYLE_OF } from '../../presentation/text/terminal.ts';
 import { formatText } from '../../presentation/text/verdict.ts';
@@ -10,12 +9,18 @@ import { grillEntries } from '../grill/index.ts';
 import { mailEntries } from '../mail/index.ts';
 import { runEntries } from '../run/index.ts';
 import { watchEntries } from '../watch/index.ts';
+import { agentTitle, verdictSummary } from './verdict-row.ts';
 
 /** Every kind, or this does not compile. Only an entry from a newer Readback has no view. */
 const VIEWS: EntryViews<Kind> = {
   verdict: {
-    summary: (report) => `tree ${shortId(report.tree)}, ${headlineOf(report)}`,
+    summary: verdictSummary,
     text: (report, paint) => formatText(report, paint),
+  },
+  refusal: {
+    isMinor: true,
+    summary: ({ turn, findings }) =>
+      `${agentTitle(turn)} was sent back: ${findings.map(({ message }) => message).join(' ')}`,
   },
   ...approvalEntries,
   ...alertEntries,
@@ -40,26 +45,27 @@ export function summaryOf<Of extends Kind>({ kind, key, body }: Entry<Of>): stri
   return plain(VIEWS[kind]?.summary?.(body, key) ?? '');
 }
 
-function lineOf(entry: Entry, paint: Paint): string {
+function lineOf(entry: Entry, paint: Paint, request?: string): string {
   const label =
     entry.kind === 'verdict'
       ? paint(STYLE_OF[entry.body.verdict], entry.body.verdict.padEnd(8))
       : plain(VIEWS[entry.kind]?.label ?? entry.kind).padEnd(8);
-  return `${label} ${summaryOf(entry)}`.trimEnd();
+  const summary = entry.kind === 'verdict' ? plain(verdictSummary(entry.body, entry.key, request)) : summaryOf(entry);
+  return `${label} ${summary}`.trimEnd();
 }
 
 function textOf<Of extends Kind>({ kind, body }: Entry<Of>, paint: Paint, line: string): string {
   return VIEWS[kind]?.text?.(body, paint, line) ?? `${line}\n`;
 }
 
-export function formatEntries(entries: Entry[], paint: Paint): string {
+export function formatEntries(entries: Entry[], requests: ReadonlyMap<number, string>, paint: Paint): string {
   if (entries.length === 0)
     return 'The journal has no such entries yet. `readback verify` writes one for each verdict.\n';
   const width = String(entries[0]?.id).length;
   return entries
     .map(
       (entry) =>
-        `${String(entry.id).padStart(width)}  ${paint('dim', localTime(entry.time))}  ${lineOf(entry, paint)}\n`,
+        `${String(entry.id).padStart(width)}  ${paint('dim', localTime(entry.time))}  ${lineOf(entry, paint, requests.get(entry.id))}\n`,
     )
     .join('');
 }

@@ -1,6 +1,6 @@
 import { listOf, shortId } from '../../core/words.ts';
 import { badge, checklist, html, type Part, paragraph, section } from '../../presentation/html/markup.ts';
-import { empty, heading, type Page, type Visit, when } from '../../presentation/web/layout.ts';
+import { empty, emptyUntil, heading, type Page, type Visit, when } from '../../presentation/web/layout.ts';
 import { readMail } from './recent.ts';
 import type { Measured } from './store.ts';
 
@@ -22,7 +22,8 @@ ${answer && html`<figure class="turn"><figcaption>${to} answered</figcaption><pr
   ];
 }
 
-export async function mailPage({ project }: Visit): Promise<Page> {
+export async function mailPage(visit: Visit): Promise<Page> {
+  const { project } = visit;
   const { seats: mailboxes, messages } = project ? await readMail(project) : { seats: [], messages: [] };
   const seatRows = mailboxes.map(({ name, occupant, agent, session, seen }): [Part, Part] => {
     const unread = messages.filter(
@@ -33,10 +34,11 @@ export async function mailPage({ project }: Visit): Promise<Page> {
       html`<b>${name}</b> <span class="dim">${agent} ${shortId(session)} · ${occupant ? 'last seen' : 'ended'} ${when(seen)} · ${unread.length} unread</span>`,
     ];
   });
-  const none = empty(
+  const none = emptyUntil(
+    visit,
     'No mailbox is taken',
-    'Agents that work side by side in a repository can write to each other. After `readback init`, start each with the name of its mailbox:',
-    'READBACK_SEAT=lead claude',
+    'Agents that work side by side in a repository can write to each other. After `readback init`, start a message to each with the name of its mailbox, as in `READBACK_SEAT=lead`.',
+    'readback mail --help',
   );
   const quiet = empty(
     'No mail yet',

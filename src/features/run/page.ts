@@ -14,14 +14,14 @@ import {
 } from '../../presentation/html/markup.ts';
 import { readDiff } from '../../presentation/html/read-diff.ts';
 import { unknownHtml, verdictSections } from '../../presentation/html/verdict.ts';
-import { empty, heading, type Listed, list, type Page, type Visit, when } from '../../presentation/web/layout.ts';
+import { emptyUntil, heading, type Listed, list, type Page, type Visit, when } from '../../presentation/web/layout.ts';
 import { paged } from '../../presentation/web/pager.ts';
 import { type LoggedEvent, readLiveLog } from './live-log.ts';
 import { StoredRun } from './store.ts';
 import { runAdvice, runHeadline } from './text/screen.ts';
 import { type RunView, viewOf } from './view.ts';
 
-const MOST_EVENTS = 40;
+const MOST_EVENTS = 200;
 const RECENT_RUNS = 20;
 const EVENTS: Record<LoggedEvent['kind'], [prefix: string, tone: string]> = {
   step: ['', 'info'],
@@ -44,21 +44,30 @@ const listed = (view: RunView): Listed => ({
   time: view.began,
 });
 
-export function openRuns({ journal, project }: Visit): Listed[] {
+export interface OpenRun {
+  view: RunView;
+  row: Listed;
+  /** What a person can do next. */
+  advice: Part;
+}
+
+export function openRuns({ journal, project }: Visit): OpenRun[] {
   if (!project) return [];
   return StoredRun.list(journal, RECENT_RUNS)
     .filter(({ next }) => next.type !== 'end')
-    .map((run) => listed(viewOf(project, run)));
+    .map((run) => viewOf(project, run))
+    .map((view) => ({ view, row: listed(view), advice: runAdvice(view).map(adviceHtml) }));
 }
 
 export function runsPage(visit: Visit): Page {
   const { journal, project } = visit;
   const { entries, pager } = paged('/runs', visit, { kind: 'run' });
   const rows = project ? entries.map(({ key }) => listed(viewOf(project, new StoredRun(journal, key)))) : [];
-  const none = empty(
+  const none = emptyUntil(
+    visit,
     'No run yet',
-    'Hand a contract to a worker, and follow its commands, its files and its verdict here. In a repository, run:',
-    'readback run task.yaml',
+    'Hand a contract to a worker, and follow its commands, its files and its verdict here.',
+    'readback run --help',
   );
   const about = 'Contracts that were handed to a worker, newest first.';
   return { tab: '/runs', title: 'Runs', isLive: true, body: [heading('Runs', about), list(rows) || none, pager] };
@@ -95,7 +104,7 @@ function attemptsHtml({ attempts }: RunView): Part {
 const adviceHtml = (text: string): Part =>
   html`<p>${text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? command(piece) : piece))}</p>`;
 
-export async function runPage({ journal, project, id }: Visit): Promise<Page | undefined> {
+export async function runPage({ journal, project, id, query }: Visit): Promise<Page | undefined> {
   if (!project || !journal.latest('run', id)) return undefined;
   const run = new StoredRun(journal, id);
   const view = viewOf(project, run);
@@ -103,7 +112,12 @@ export async function runPage({ journal, project, id }: Visit): Promise<Page | u
   const diff = verdict && (await readDiff(project.repository, verdict));
   const first = status === 'unknown' && !unknown ? ['See below what had no answer.'] : [];
   const advice = [...first, ...runAdvice(view)].map(adviceHtml);
-  const log = section('Activity', logHtml(readLiveLog(project, id, MOST_EVENTS)));
+  const events = readLiveLog(project, id, Number.POSITIVE_INFINITY);
+  const shown = query.log === 'all' ? events : events.slice(-MOST_EVENTS);
+  const whole =
+    shown.length < events.length &&
+    html`<p><a href="${runLink(id)}?log=all#activity" data-stop>The whole log</a> has ${count(events.length - shown.length, 'earlier line')}.</p>`;
+  const log = section('Activity', [whole, logHtml(shown)]);
   const about = html`${id} · began ${when(view.began)} · worker ${view.worker} · from ${view.branch} at ${shortId(view.base)} · ${duration(view.seconds)} in finished steps`;
   return {
     tab: '/runs',

@@ -11,7 +11,7 @@ import {
 } from '../../presentation/command-line/options.ts';
 import { inSession } from '../../presentation/command-line/session.ts';
 import { formatJson } from '../../presentation/json.ts';
-import { paintFor } from '../../presentation/text/terminal.ts';
+import { paintFor, plain } from '../../presentation/text/terminal.ts';
 import { OUTPUT_FORMATS, type OutputFormat } from '../../services/settings/job.ts';
 import type { JobFlags } from './definition.ts';
 
@@ -32,6 +32,7 @@ interface Flags {
   retries?: number;
   run: boolean;
   due?: boolean;
+  dismiss?: boolean;
   strict?: boolean;
   format: 'text' | 'json';
 }
@@ -78,6 +79,13 @@ async function act(name: string | undefined, command: string[], flags: Flags, se
       return;
     }
     if (name === undefined) throw new ReadbackError('Name the job: `readback watch NAME --output PATH -- COMMAND`.');
+    if (flags.dismiss) {
+      if (command.length > 0 || isDescribed)
+        throw new ReadbackError('--dismiss runs nothing. Give it no command and no checks.');
+      await (await import('./standing.ts')).dismissJob(name, { cwd });
+      const said = `The job "${plain(name)}" is dismissed, until it runs again. The journal keeps its runs.\n`;
+      return print(isJson ? formatJson({ version: 1, name, dismissed: true }) : said);
+    }
     const { watch } = await import('./watch.ts');
     // With JSON on stdout, what the job prints has to make way.
     const streams = { stdout: isJson ? stderr : stdout, stderr };
@@ -126,6 +134,7 @@ export function addWatch(program: Command): void {
     )
     .option('--no-run', 'check after the fact, even if the settings give a command')
     .option('--due', 'report scheduled runs that never started')
+    .addOption(new Option('--dismiss', 'stop showing a job that is retired or was mistyped').conflicts('due'))
     .option('--strict', 'exit with 1 on a warning too')
     .addOption(formatOption())
     .addHelpText(

@@ -73,10 +73,12 @@ export async function withoutSecrets({ masker }: JobContext, job: Job, flags: Jo
 export function recordDefinition(journal: Journal, name: string, definition: Job): string[] {
   return journal.transaction(() => {
     const last = journal.latest('job', name)?.body;
-    if (isDeepStrictEqual(last?.definition, asStored(definition))) return [];
+    if (!last?.isDismissed && isDeepStrictEqual(last?.definition, asStored(definition))) return [];
     const loosened = last ? jobLoosened(name, last.definition, definition) : [];
     const keepsTime =
-      last?.definition.schedule === definition.schedule && last?.definition.timezone === definition.timezone;
+      !last?.isDismissed &&
+      isDeepStrictEqual(last?.definition.schedule, definition.schedule) &&
+      last?.definition.timezone === definition.timezone;
     const scheduledAt = last && keepsTime ? last.scheduledAt : new Date().toISOString();
     journal.append('job', name, { version: 1, definition, loosened, scheduledAt });
     return loosened;

@@ -4,7 +4,7 @@ import type { Finding } from '../../core/finding.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { startOf } from '../../platform/process/tree.ts';
 import type { Delivery } from '../../services/alerts/index.ts';
-import type { Entry } from '../../services/journal/journal.ts';
+import type { Entry, Journal } from '../../services/journal/journal.ts';
 import type { ProjectOptions } from '../../services/project.ts';
 import type { Job } from '../../services/settings/job.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
@@ -12,6 +12,7 @@ import { type JobContext, withJobContext } from './context.ts';
 import { recordDefinition } from './definition.ts';
 import { deliver, record, type StartRecord } from './record.ts';
 import { type Slots, Timetable } from './slots.ts';
+import { byStart } from './standing.ts';
 
 /** How far back gaps between runs are looked for. */
 const MOST_RUNS = 100;
@@ -57,6 +58,14 @@ function missedFinding({ first, last, count }: Slots, table: Timetable): Finding
   return watchFinding('watch/never-started', message, { next });
 }
 
+const deadlineOf = ({ time, body }: Entry<'watch-start'>, { graceSeconds }: Job): number =>
+  Date.parse(time) + (body.timeoutSeconds + graceSeconds) * 1000;
+
+function neverEnded(table: Timetable, { time }: Entry<'watch-start'>): Finding {
+  const message = `The run that began at ${table.show(Date.parse(time))} never ended: Readback was killed, or the machine went down.`;
+  return watchFinding('watch/never-ended', message);
+}
+
 /** The slots between runs that have since ended. A run, however late, serves the last slot before it. */
 function gapsAmong(runs: Entry<'watch'>[], table: Timetable, from: number): { gaps: Slots[]; covered: number } {
   const gaps: Slots[] = [];
@@ -69,6 +78,26 @@ function gapsAmong(runs: Entry<'watch'>[], table: Timetable, from: number): { ga
     covered = Math.max(covered, Date.parse(time));
   }
   return { gaps, covered };
+}
+
+/** What `--due` would find now, with nothing recorded: the scheduler that calls it may be dead too. */
+export function overdueOf(journal: Journal, name: string): string | undefined {
+  const { definition: job, scheduledAt = '' } = journal.latest('job', name)?.body ?? {};
+  if (!job?.schedule) return undefined;
+  const [last] = journal.find({ kind: 'watch', key: name, holds: ['"mode":"run"'], limit: 1 });
+  const [check] = journal.find({ kind: 'watch', key: name, holds: ['"mode":"check"'], limit: 1 });
+  const start = journal.latest('watch-start', name);
+  const isOpen = start && start.id > (last?.id ?? 0);
+  if (isOpen && (isAlive(start.body) || Date.now() <= deadlineOf(start, job))) return undefined;
+  const covered = Math.max(...[scheduledAt, last?.time, check?.time].flatMap((time) => (time ? Date.parse(time) : [])));
+  try {
+    const table = timetableOf(name, job);
+    const slots = table.between(covered, Date.now() - job.graceSeconds * 1000);
+    return slots && (isOpen ? neverEnded(table, start) : missedFinding(slots, table)).message;
+  } catch (error) {
+    if (error instanceof ReadbackError) return error.message;
+    throw error;
+  }
 }
 
 function checkJob(context: JobContext, name: string, job: Job, table: Timetable): DueJob {
@@ -107,14 +136,13 @@ function checkJob(context: JobContext, name: string, job: Job, table: Timetable)
     const began = Date.parse(start.time);
     // In another container its process cannot be seen, so its time must be up as well.
 
-    if (now <= began + (start.body.timeoutSeconds + graceSeconds) * 1000) return result('running');
-    const message = `The run that began at ${table.show(began)} never ended: Readback was killed, or the machine went down.`;
-    report(watchFinding('watch/never-ended', message), began);
+    if (now <= deadlineOf(start, job)) return result('running');
+    report(neverEnded(table, start), began);
     return result('missed');
   }
   const overdue = table.between(covered, now - graceSeconds * 1000);
   if (overdue) report(missedFinding(overdue, table), overdue.first, overdue);
-  const latest = entries.toSorted((a, b) => a.body.startedAt.localeCompare(b.body.startedAt)).at(-1);
+  const [latest] = byStart(entries);
   return result(overdue || latest?.body.mode === 'due' ? 'missed' : latest ? 'on-time' : 'new');
 }
 

@@ -12,7 +12,10 @@ declare module '../../services/journal/journal.ts' {
 }
 
 export const watchEntries: EntryViews<'job' | 'watch-start' | 'watch'> = {
-  job: { summary: ({ loosened }, name) => loosened.join('; ') || `${name} was defined` },
+  job: {
+    summary: ({ loosened, isDismissed }, name) =>
+      loosened.join('; ') || `${name} was ${isDismissed ? 'dismissed' : 'defined'}`,
+  },
   'watch-start': { label: 'watch', isMinor: true, summary: (_, name) => `${name} began` },
   watch: { summary: watchSummary, text: formatWatchReport },
 };

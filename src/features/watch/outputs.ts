@@ -1,12 +1,15 @@
 // `expectOutputs` judges one job's outputs in any folder, with no journal and no alerts. `drill` uses it too.
+
 import { readFileSync } from 'node:fs';
 import { isSilence, outputFinding } from '../../checks/outputs/faults.ts';
+import { departuresFrom } from '../../checks/outputs/history.ts';
 import { type Expectation, type JudgedFile, judgeFile, judgeOnDisk } from '../../checks/outputs/on-disk.ts';
 import { ownCommand } from '../../checks/outputs/own-command.ts';
 import { messageOf, ReadbackError } from '../../core/errors.ts';
 import { Masker } from '../../platform/secrets/masker.ts';
 import { findFiles, noteFiles, placeOf } from '../../services/outputs/files.ts';
 import { parseSchema, type Schema } from '../../services/outputs/schema.ts';
+import type { OutputShape } from '../../services/settings/job.ts';
 import { type Job, type Output, type OutputMemory, STDOUT, type WatchReport } from '../../services/settings/job.ts';
 
 export interface OutputsOptions {
@@ -14,12 +17,15 @@ export interface OutputsOptions {
   isAfterTheFact?: boolean;
   /** By the output's path, for "differs from last time". */
   last?: Record<string, OutputMemory>;
+  /** Of the latest runs, newest first. */
+  shapes?: Record<string, OutputShape>[];
   masker?: Masker;
   signal?: AbortSignal;
 }
 
 export interface JudgedOutputs extends Pick<WatchReport, 'findings' | 'unknown' | 'outputs'> {
   memory: Record<string, OutputMemory>;
+  shapes?: Record<string, OutputShape>;
 }
 
 export function schemaOf({ schema }: Output, folder: string): Schema | undefined {
@@ -54,7 +60,7 @@ async function judgeOne(expectation: Expectation, stdoutFile: string | undefined
 export async function expectOutputs(
   job: Job,
   folder: string,
-  { isAfterTheFact, last = {}, masker = new Masker(process.env), signal }: OutputsOptions = {},
+  { isAfterTheFact, last = {}, shapes = [], masker = new Masker(process.env), signal }: OutputsOptions = {},
 ): Promise<(stdoutFile?: string) => Promise<JudgedOutputs>> {
   const own = { folder, timeoutSeconds: job.timeoutSeconds, masker, signal };
   const expectations: Expectation[] = [];
@@ -79,6 +85,15 @@ export async function expectOutputs(
       });
       const memory = files.find((file) => file.memory)?.memory ?? remembered;
       if (memory) result.memory[memoryKey(output)] = memory;
+      const [only] = files.length === 1 && !job.mayBeSilent ? files : [];
+      if (only?.rows && only.faults.length === 0) {
+        const key = memoryKey(output);
+        const fields = await masker.maskRecord(only.fields ?? []);
+        const shape = { bytes: only.bytes ?? 0, rows: only.rows, fields };
+        const history = shapes.flatMap((run) => (Object.hasOwn(run, key) && run[key]) || []);
+        only.faults = departuresFrom(history, shape, only.path);
+        result.shapes = { ...result.shapes, [key]: { ...shape, isOdd: only.faults.length > 0 || undefined } };
+      }
       for (const { path, faults, rows, unknown } of files) {
         const counted = faults.filter((fault) => !(job.mayBeSilent && isSilence(fault)));
         result.findings.push(...counted.map((fault) => outputFinding(path, fault, null)));

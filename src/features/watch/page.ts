@@ -1,21 +1,28 @@
+import { shellQuote } from '../../core/shell-quote.ts';
 import {
   badge,
   banner,
   bullets,
   capital,
   checklist,
+  command,
   html,
   type Part,
   paragraph,
   section,
+  sentence,
   toneOf,
 } from '../../presentation/html/markup.ts';
 import { findingsHtml, unknownHtml } from '../../presentation/html/verdict.ts';
 import { deliveryLines } from '../../presentation/text/alerts.ts';
+import type { Listed } from '../../presentation/web/layout.ts';
 import { empty, heading, linkTo, type Page, type Visit, when } from '../../presentation/web/layout.ts';
 import { type Delivery, undelivered } from '../../services/alerts/index.ts';
 import type { Entry, Journal } from '../../services/journal/journal.ts';
-import type { Job } from '../../services/settings/job.ts';
+import { schedulesOf } from '../../services/settings/job.ts';
+import type { JobHistory } from './jobs.ts';
+import { readJobs } from './jobs.ts';
+import { brokenSentence } from './standing.ts';
 import { factsOf } from './text.ts';
 
 const RUNS_SHOWN = 40;
@@ -35,30 +42,66 @@ export function watchHtml({ time, body }: Entry<'watch'>): Part {
   ];
 }
 
-function jobRow({ name, definition, runs }: JobHistory): [Part, Part] {
-  const [last] = runs;
-  const schedule = definition?.schedule && html` · <code>${definition.schedule}</code> ${definition.timezone}`;
-  if (!last) return [badge('no run yet'), html`<b>${name}</b><span class="dim">${schedule}</span>`];
-  const { verdict, findings, unknown } = last.body;
+/** What is wrong with a job now, if anything. */
+function troubleOf({ runs: [last], overdue, broken }: JobHistory): string {
+  const { findings = [], unknown = [] } = last?.body ?? {};
   const cause = findings.find(({ severity }) => severity !== 'note')?.message ?? unknown[0]?.reason;
+  return [overdue, !(overdue && last?.body.mode === 'due') && cause, broken && brokenSentence(broken)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function statusOfJob({ runs: [last], overdue }: JobHistory): Part {
+  if (overdue) return badge('block', 'overdue');
+  return last?.body.passesOnlyLoosened ? badge('warn', 'looser check') : badge(last?.body.verdict ?? 'no run yet');
+}
+
+const isTroubled = ({ overdue, broken }: JobHistory): boolean => Boolean(overdue || broken);
+
+export function troubledJobs(journal: Journal): Listed[] {
+  return readJobs(journal, RUNS_SHOWN)
+    .filter(isTroubled)
+    .map((job) => ({
+      href: job.runs[0] && !job.overdue ? `/journal/${job.runs[0].id}` : '/jobs',
+      status: statusOfJob(job),
+      title: sentence(`Job ${job.name}: ${troubleOf(job)}`),
+      time: job.runs[0]?.time ?? new Date().toISOString(),
+    }));
+}
+
+function jobRow(job: JobHistory): [Part, Part] {
+  const { name, definition, runs } = job;
+  const [last] = runs;
+  const schedule =
+    definition?.schedule && html` · <code>${schedulesOf(definition).join('; ')}</code> ${definition.timezone}`;
+  const dismissal =
+    isTroubled(job) &&
+    html`<p class="dim">If it is retired or was mistyped: ${command(`readback watch ${shellQuote(name)} --dismiss`)}</p>`;
+  if (!last)
+    return [
+      statusOfJob(job),
+      html`<b>${name}</b><span class="dim">${schedule}</span>${paragraph(job.overdue)}${dismissal}`,
+    ];
   const strip = runs.toReversed().map(({ id, time, body }) => {
     const label = `${body.verdict}, ${new Date(time).toLocaleString()}`;
     return html`<a class="${toneOf(body.verdict)}" href="/journal/${id}" title="${label}" aria-label="${label}" tabindex="-1"></a>`;
   });
   return [
-    badge(verdict),
+    statusOfJob(job),
     html`<p><a href="/journal/${last.id}" data-stop><b>${name}</b></a> <span class="dim">${when(last.time)}${schedule} · ${historyLink(name)}</span></p>
-${paragraph(cause ?? `${capital(factsOf(last.body))}.`)}<div class="strip">${strip}</div>`,
+${paragraph(troubleOf(job) || `${capital(factsOf(last.body))}.`)}<div class="strip">${strip}</div>${dismissal}`,
   ];
 }
 
 export function jobsPage({ journal }: Visit): Page {
-  const isFine = ({ runs }: JobHistory): number => Number(runs[0]?.body.verdict === 'pass');
-  const jobs = readJobs(journal, RUNS_SHOWN).sort((a, b) => isFine(a) - isFine(b));
+  const isFine = (job: JobHistory): number => Number(!isTroubled(job) && job.runs[0]?.body.verdict === 'pass');
+  const jobs = readJobs(journal, RUNS_SHOWN)
+    .filter(({ isDismissed }) => !isDismissed)
+    .sort((a, b) => isFine(a) - isFine(b));
   const none = empty(
     'No job is watched here',
     'Run an unattended job through Readback, and each run is checked by what it produced.',
-    'readback watch digest --output out.json -- ./digest.sh',
+    'readback watch --help',
   );
   return {
     tab: '/jobs',
@@ -70,19 +113,4 @@ export function jobsPage({ journal }: Visit): Page {
       section('Undelivered alerts', undeliveredHtml(undelivered(journal))),
     ],
   };
-}
-
-export interface JobHistory {
-  name: string;
-  definition?: Job;
-  /** Newest first. */
-  runs: Entry<'watch'>[];
-}
-
-export function readJobs(journal: Journal, runs: number): JobHistory[] {
-  return [...new Set([...journal.keysOf('watch'), ...journal.keysOf('job')])].sort().map((name) => ({
-    name,
-    definition: journal.latest('job', name)?.body.definition,
-    runs: journal.find({ kind: 'watch', key: name, limit: runs }),
-  }));
 }

@@ -3,6 +3,8 @@ import { queueAlert } from '../../services/alerts/queue.ts';
 import { runOf } from '../../services/journal/tally.ts';
 import type { WatchReport } from '../../services/settings/job.ts';
 import type { JobContext } from './context.ts';
+import { loosenedAfter } from './looser.ts';
+import { isBroken } from './standing.ts';
 
 const MOST_CAUSES = 5;
 
@@ -27,6 +29,13 @@ function causesOf({ findings, unknown }: WatchReport): string[] {
     : causes;
 }
 
+function newsOf(report: WatchReport): string[] {
+  if (isBroken(report)) return [report.verdict === 'block' ? 'broke' : 'cannot be checked', ...causesOf(report)];
+  return report.passesOnlyLoosened
+    ? ['passes under a looser check', 'Its latest run has not met the check that it broke under.']
+    : ['recovered', 'Its latest run passed its checks.'];
+}
+
 /**
  * Appends the report, with an alert if the job has just broken or recovered. One transaction decides, so that runs
  * side by side do not both send it and a crash cannot lose it. `isPast` is news from before the job's latest run, which changes nothing now.
@@ -34,22 +43,24 @@ function causesOf({ findings, unknown }: WatchReport): string[] {
 export function record(
   { journal, settings }: JobContext,
   draft: Omit<WatchReport, 'carried'>,
-  { outputs, isPast }: { outputs?: WatchReport['carried']['outputs']; isPast?: boolean },
+  { outputs, shapes, isPast }: Partial<WatchReport['carried']> & { isPast?: boolean },
 ): WatchReport {
   const { name, verdict } = draft;
   return journal.transaction(() => {
-    const last = journal.latest('watch', name)?.body.carried;
-    const wasAlerted = last?.isAlerted ?? false;
-    const isBroken = verdict === 'block' || verdict === 'unknown';
-    const isAlerted = isPast ? wasAlerted : isBroken && (wasAlerted || isNotifying(settings));
-    const report = { ...draft, carried: { isAlerted, outputs: outputs ?? last?.outputs ?? {} } };
+    const previous = journal.latest('watch', name);
+    const last = previous?.body.carried;
+    const redefined = [...journal.each({ kind: 'job', key: name, after: previous?.id })];
+    const wasAlerted = (last?.isAlerted ?? false) && !redefined.some(({ body }) => body.isDismissed);
+    const isAlerted = isPast ? wasAlerted : isBroken(draft) && (wasAlerted || isNotifying(settings));
+    const report = { ...draft, carried: { isAlerted, outputs: outputs ?? last?.outputs ?? {}, shapes } };
     journal.append('watch', name, report, [runOf('job', name, verdict)]);
     if (isAlerted === wasAlerted) return report;
-    const title = `The job "${name}" ${isAlerted ? (verdict === 'block' ? 'broke' : 'cannot be checked') : 'recovered'}`;
+    const [news, ...lines] = newsOf(report);
+    const loosened = loosenedAfter(journal, name, journal.latest('alert', name)?.id ?? 0);
     queueAlert(journal, settings.notify, {
       key: name,
-      title,
-      lines: isAlerted ? causesOf(report) : ['Its latest run passed its checks.'],
+      title: `The job "${name}" ${news}`,
+      lines: [...lines, ...loosened.map((clause) => `Loosened: ${clause}.`)],
     });
     return report;
   });

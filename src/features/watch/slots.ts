@@ -1,3 +1,4 @@
+import { schedulesOf } from '../../services/settings/job.ts';
 import { cronOf } from '../../services/settings/schedule.ts';
 
 const MOST_COUNTED = 100;
@@ -13,14 +14,14 @@ export interface Slots {
 
 /** The times at which a job should start. Throws a RangeError for a time zone that does not exist. */
 export class Timetable {
-  readonly #cron: ReturnType<typeof cronOf>;
+  readonly #crons: ReturnType<typeof cronOf>[];
   readonly #offsets: Intl.DateTimeFormat;
   readonly #clock: Intl.DateTimeFormat;
 
-  constructor(schedule: string, timeZone: string | undefined) {
+  constructor(schedule: string | string[], timeZone: string | undefined) {
     this.#offsets = new Intl.DateTimeFormat('en', { timeZone, year: 'numeric', timeZoneName: 'longOffset' });
     this.#clock = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'short' });
-    this.#cron = cronOf(schedule, timeZone);
+    this.#crons = schedulesOf({ schedule }).map((line) => cronOf(line, timeZone));
   }
 
   show(time: number): string {
@@ -28,14 +29,14 @@ export class Timetable {
   }
 
   after(time: number): number {
-    const next = this.#cron.nextRun(new Date(time))?.getTime() ?? Number.POSITIVE_INFINITY;
+    const next = Math.min(...this.#crons.flatMap((cron) => cron.nextRun(new Date(time))?.getTime() ?? []));
     return Number.isFinite(next) && this.#isNearClockChange(next) ? this.after(Math.max(next, time + 60_000)) : next;
   }
 
   /** The latest one that is not after `time`. */
   upTo(time: number): number {
     const nextSecond = (Math.floor(time / 1000) + 1) * 1000;
-    return this.#cron.previousRuns(1, new Date(nextSecond))[0]?.getTime() ?? Number.NEGATIVE_INFINITY;
+    return Math.max(...this.#crons.flatMap((cron) => cron.previousRuns(1, new Date(nextSecond))[0]?.getTime() ?? []));
   }
 
   between(after: number, upTo: number): Slots | undefined {

@@ -5,6 +5,7 @@ import { findingLines, unknownLines } from '../../presentation/text/verdict.ts';
 import type { WatchReport } from '../../services/settings/job.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import type { Due, DueJob } from './due.ts';
+import { brokenSentence } from './standing.ts';
 import type { Watched } from './watch.ts';
 
 const MOST_FINDINGS = 15;
@@ -31,12 +32,13 @@ function heading({ verdict }: Pick<Report, 'verdict'>, text: string, paint: Pain
   return `${paint(STYLE_OF[verdict], paint('bold', verdict.toUpperCase()))}  ${plain(text)}`;
 }
 
-export function factsOf({ mode, exitCode, seconds = 0, outputs, verdict }: Report): string {
+export function factsOf({ mode, exitCode, seconds = 0, outputs, verdict, passesOnlyLoosened }: Report): string {
   const read = outputs.map(({ path, rows }) => `${count(rows, 'row')} in ${path === '-' ? 'what it printed' : path}`);
   const how = { run: `exit ${exitCode} after ${duration(seconds)}`, check: 'checked after the fact', due: 'overdue' }[
     mode
   ];
-  return [how, listOf(read) || (verdict === 'pass' ? 'no output' : '')].filter(Boolean).join(', ');
+  const looser = passesOnlyLoosened && 'passes under a looser check';
+  return [looser, how, listOf(read) || (verdict === 'pass' ? 'no output' : '')].filter(Boolean).join(', ');
 }
 
 /** One line, for the journal's list. */
@@ -57,8 +59,10 @@ export function formatWatchReport(report: Report, paint: Paint): string {
 }
 
 export function formatWatch(watched: Watched, { paint, isTerminal }: WatchStyle): string {
-  const isQuiet = watched.verdict === 'pass' && !isTerminal;
-  const rest = joined([...loosenedLines(watched.loosened), ...deliveryLines(watched.deliveries)]);
+  const isQuiet = watched.verdict === 'pass' && !watched.passesOnlyLoosened && !isTerminal;
+  const { broken } = watched;
+  const since = broken && (broken.runs > 1 || broken.since < watched.startedAt) ? [brokenSentence(broken)] : [];
+  const rest = joined([...since, ...loosenedLines(watched.loosened), ...deliveryLines(watched.deliveries)]);
   return isQuiet ? rest : formatWatchReport(watched, paint) + rest;
 }
 

@@ -1,6 +1,7 @@
 import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { agentFindings, failureOf, type Ran, retryFindings, watchFinding } from '../../checks/outputs/ending.ts';
+import { RUNS_COMPARED } from '../../checks/outputs/history.ts';
 import { ownCommand } from '../../checks/outputs/own-command.ts';
 import { WATCH_RULES } from '../../checks/outputs/watch-rules.ts';
 import { statusOf } from '../../core/verdict.ts';
@@ -13,8 +14,13 @@ import type { ProjectOptions } from '../../services/project.ts';
 import { type Job, STDOUT, type WatchReport } from '../../services/settings/job.ts';
 import { type JobContext, withJobContext } from './context.ts';
 import { defineJob, type JobFlags, recordDefinition, withoutSecrets } from './definition.ts';
+import type { Launch } from './launch.ts';
+import { hiddenFailureIn, launchOf, pipesIntoTee, withStatusesIn } from './launch.ts';
+import { expectStricter, stricterOf } from './looser.ts';
 import { expectOutputs, type JudgedOutputs } from './outputs.ts';
 import { deliver, record } from './record.ts';
+import type { Broken } from './standing.ts';
+import { brokenOf, isBroken } from './standing.ts';
 
 export interface WatchOptions extends ProjectOptions, Pick<JobRequest, 'stdout' | 'stderr' | 'signal'> {
   name: string;
@@ -25,17 +31,22 @@ export interface WatchOptions extends ProjectOptions, Pick<JobRequest, 'stdout' 
 }
 
 export interface Watched extends Omit<WatchReport, 'carried'> {
+  broken?: Broken;
   deliveries: Delivery[];
 }
 
-type Launch = Pick<JobRequest, 'argv' | 'folder'>;
+/** Files in a scratch folder, where the run needs them. */
+interface Records {
+  stdout?: string;
+  statuses?: string;
+}
 
 async function run(
   context: JobContext,
   job: Job,
   launch: Launch,
   options: WatchOptions,
-  stdoutFile?: string,
+  { stdout: stdoutFile, statuses }: Records,
 ): Promise<Ran> {
   const { timeoutSeconds } = job;
   const { pid } = process;
@@ -51,10 +62,21 @@ async function run(
     log.add(stream, chunk);
     if (stream === 'stdout' && copy !== undefined) writeFileSync(copy, chunk);
   };
-  const ending = await runJob({ ...options, ...launch, timeoutSeconds, onData });
+  const ending = await runJob({
+    ...options,
+    ...(statuses ? await withStatusesIn(statuses, launch) : launch),
+    timeoutSeconds,
+    onData,
+  });
   if (copy !== undefined) closeSync(copy);
   log.end();
-  return { program: launch.argv[0] ?? '', ending, log, masker: context.masker };
+  return {
+    program: launch.argv[0] ?? '',
+    ending,
+    log,
+    masker: context.masker,
+    hiddenFailure: statuses ? hiddenFailureIn(statuses) : undefined,
+  };
 }
 
 /** Fixes everything that judges, then runs the job, then judges it. */
@@ -63,16 +85,24 @@ async function examine(
   job: Job,
   options: WatchOptions,
   launch: Launch | undefined,
-  stdoutFile?: string,
-): Promise<JudgedOutputs & { ran?: Ran }> {
+  records: Records,
+): Promise<JudgedOutputs & { ran?: Ran; failsStricter?: boolean }> {
   const { name, signal } = options;
-  const { folder, masker } = context;
-  const last = context.journal.latest('watch', name)?.body.carried?.outputs ?? {};
-  const judgeOutputs = await expectOutputs(job, folder, { isAfterTheFact: !launch, last, masker, signal });
+  const { journal, folder, masker } = context;
+  const earlier = journal.find({ kind: 'watch', key: name, limit: 2 * RUNS_COMPARED }).map(({ body }) => body.carried);
+  const last = earlier[0]?.outputs ?? {};
+  const means = { isAfterTheFact: !launch, last, masker, signal };
+  const judgeOutputs = await expectOutputs(job, folder, {
+    ...means,
+    shapes: earlier.map((run) => run?.shapes ?? {}),
+  });
+  const stored = journal.latest('job', name)?.body.definition ?? job;
+  const stricter = stricterOf(journal, name, stored);
+  const meetsStricter = stricter && (await expectStricter(stricter, stored, folder, means));
   const own = { folder, timeoutSeconds: job.timeoutSeconds, masker, signal };
   const probe = job.probe === undefined ? undefined : ownCommand(job.probe, own);
 
-  const ran = launch && (await run(context, job, launch, options, stdoutFile));
+  const ran = launch && (await run(context, job, launch, options, records));
   const failure = ran && (await failureOf(job, ran));
   // What a failed command left is no news, and the cause should stand alone.
   if (ran && failure)
@@ -87,7 +117,8 @@ async function examine(
       memory: last,
     };
 
-  const judged = await judgeOutputs(stdoutFile);
+  const failsStricter = meetsStricter && !(await meetsStricter(ran, records.stdout));
+  const judged = { ...(await judgeOutputs(records.stdout)), failsStricter };
   const { findings, unknown } = judged;
   const answer = await probe?.({});
   if (answer?.unknown) unknown.push(answer.unknown);
@@ -95,7 +126,8 @@ async function examine(
     const message = `The probe ${inCode(job.probe ?? '')} does not find the work done.`;
     findings.push(watchFinding('watch/probe-failed', message, { evidence: answer.failure }));
   }
-  const isProductive = findings.length === 0 && (judged.outputs.length > 0 || job.outputs.length === 0);
+  const isProductive =
+    findings.every(({ severity }) => severity !== 'block') && (judged.outputs.length > 0 || job.outputs.length === 0);
   if (job.outputs.length === 0 && !probe) {
     const next = 'Name what it produces with --output, or give it a --probe.';
     const message = 'Only the exit status was checked, so whatever the job reports is unverified.';
@@ -110,15 +142,6 @@ async function examine(
   };
 }
 
-function launchOf(
-  { cwd, folder }: JobContext,
-  job: Job,
-  { command, isAfterTheFact }: WatchOptions,
-): Launch | undefined {
-  if (command.length > 0) return { argv: command, folder: cwd };
-  return job.run === undefined || isAfterTheFact ? undefined : { argv: ['/bin/sh', '-c', job.run], folder };
-}
-
 /** Runs a job, or looks at what it left, and records the verdict. */
 export function watch(options: WatchOptions): Promise<Watched> {
   const { name, flags, command, signal } = options;
@@ -128,13 +151,17 @@ export function watch(options: WatchOptions): Promise<Watched> {
     const loosened = recordDefinition(context.journal, name, await withoutSecrets(context, job, flags));
     const launch = launchOf(context, job, options);
     const keepsStdout = launch && job.outputs.some(({ path }) => path === STDOUT);
-    const scratch = keepsStdout ? mkdtempSync(join(dirname(context.journal.path), 'stdout-')) : undefined;
-    const { ran, findings, unknown, outputs, memory } = await examine(
+    const hidesStatus = launch && pipesIntoTee(launch);
+    const scratch = keepsStdout || hidesStatus ? mkdtempSync(join(dirname(context.journal.path), 'stdout-')) : '';
+    const { ran, findings, unknown, outputs, memory, shapes, failsStricter } = await examine(
       context,
       job,
       options,
       launch,
-      scratch && join(scratch, 'stdout'),
+      {
+        stdout: keepsStdout ? join(scratch, 'stdout') : undefined,
+        statuses: hidesStatus ? join(scratch, 'statuses') : undefined,
+      },
     ).finally(() => scratch && rmSync(scratch, { recursive: true, force: true }));
     const draft: Omit<WatchReport, 'carried'> = {
       version: 1,
@@ -148,8 +175,10 @@ export function watch(options: WatchOptions): Promise<Watched> {
       outputs,
       loosened,
     };
-    record(context, draft, { outputs: memory });
+    if (failsStricter && !isBroken(draft)) draft.passesOnlyLoosened = true;
+    record(context, draft, { outputs: memory, shapes });
+    const broken = brokenOf(context.journal, name);
     // A run that was interrupted still has its alert to send.
-    return { ...draft, deliveries: await deliver(context, signal?.aborted ? undefined : signal) };
+    return { ...draft, broken, deliveries: await deliver(context, signal?.aborted ? undefined : signal) };
   });
 }

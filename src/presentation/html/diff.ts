@@ -1,4 +1,5 @@
 import type { Citation } from '../../core/citation.ts';
+import { fromDifference } from '../../core/citation.ts';
 import { count, shorten } from '../../core/words.ts';
 import { placeOf } from '../outline.ts';
 import { type Html, html, type Part } from './markup.ts';
@@ -29,7 +30,8 @@ function marked(text: string, other: string | undefined): Part {
 function cell(row: Row, side: Side, isCited: boolean): Html {
   const [line, partner] = side === 'before' ? [row.before, row.after] : [row.after, row.before];
   if (!line) return html`<div class="side none"></div>`;
-  const text = marked(shorten(line.text, WIDEST), row.isChanged ? partner && shorten(partner.text, WIDEST) : undefined);
+  const [[own = ''], [other = '']] = fromDifference([line.text], [partner?.text ?? ''], WIDEST);
+  const text = marked(shorten(own, WIDEST), row.isChanged ? partner && shorten(other, WIDEST) : undefined);
   const kind = `side ${side}${row.isChanged ? ' changed' : ''}${isCited ? ' cited' : ''}`;
   return html`<div class="${kind}"><i>${line.number || ''}</i><code>${text}</code></div>`;
 }
@@ -131,14 +133,14 @@ export function changeHtml({ files, more }: Diff, whole: string): Part[] {
   let room = MOST_ROWS.all;
   const hunks = files.map(({ rows }) => around(rows, ({ isChanged }) => isChanged));
   const isOpen = hunks.flat().length <= OPEN_ROWS;
-  const folded = files.map(({ path, happened, rows, unshown }, at) => {
+  const folded = files.map(({ path, happened, rows, unshown, without }, at) => {
     const all = hunks[at] ?? [];
     const shown = all.slice(0, Math.min(room, MOST_ROWS.file));
     room -= shown.length;
     const changed = (side: Side): number => rows.filter((row) => row.isChanged && row[side]).length;
     const cut =
       all.length > shown.length && html`${count(all.length - shown.length, 'more line')}: <code>${whole}</code>`;
-    const remark = unshown ?? (all.length === 0 ? 'No line changed, apart from line endings.' : cut);
+    const remark = unshown ?? (all.length === 0 ? without : cut);
     const sums =
       !unshown && html`<span class="sums"><ins>+${changed('after')}</ins> <del>−${changed('before')}</del></span>`;
     return html`<details class="card file" ${isOpen && 'open'}><summary data-stop><code>${path}</code> <span class="dim">${happened}</span>${sums}</summary>${shown.length > 0 && table(shown, '')}${remark && html`<p class="dim">${remark}</p>`}</details>`;

@@ -33,6 +33,8 @@ export interface FileDiff {
   rows: Row[];
   /** Why there are no rows. */
   unshown?: string;
+  /** What happened, if no line changed. */
+  without: string;
 }
 
 export interface Diff {
@@ -97,8 +99,28 @@ async function readSides(
   return holdsCredentials(file) ? 'Files of this kind hold credentials, so its lines are never shown.' : sides;
 }
 
+const MODES: Record<string, string> = { 100644: 'a plain file', 100755: 'executable', 120000: 'a link' };
+
+function happenedTo(file: ChangedFile): string {
+  const { before, after } = file;
+  if (!before || !after || before.mode === after.mode) return whatHappenedTo(file);
+  return `${whatHappenedTo(file)}, and is now ${MODES[after.mode] ?? 'a submodule'}`;
+}
+
+function withoutLines({ before, after }: ChangedFile): string {
+  if (!before || !after) return before ? 'The file was empty.' : 'The file is empty.';
+  if (before.id !== after.id) return 'No line changed, apart from line endings.';
+  const mode = before.mode !== after.mode && `its mode changed from ${before.mode} to ${after.mode}`;
+  return `Its content is the same: ${[before.path !== after.path && 'it was renamed', mode].filter(Boolean).join(', and ')}.`;
+}
+
 async function compare(file: ChangedFile, sides: Sides | string, masker: Masker): Promise<FileDiff> {
-  const names = { path: file.path, oldPath: file.before?.path, happened: whatHappenedTo(file) };
+  const names = {
+    path: file.path,
+    oldPath: file.before?.path,
+    happened: happenedTo(file),
+    without: withoutLines(file),
+  };
   if (typeof sides === 'string') return { ...names, rows: [], unshown: sides };
   const rows = rowsOf(sides, [await masker.mask(sides[0]), await masker.mask(sides[1])]);
   return rows ? { ...names, rows } : { ...names, rows: [], unshown: 'Too many of its lines changed to show here.' };

@@ -28,6 +28,8 @@ export interface Surroundings {
   diff?: Diff;
   /** In the browser view, where what each model was sent can be opened. A report to pass on holds no prompt. */
   isServed?: boolean;
+  /** Stands right under the headline. */
+  lead?: Part;
 }
 
 function approvalHtml(finding: Finding): Part {
@@ -41,7 +43,7 @@ export function findingHtml(finding: Finding, diff?: Diff, closing: Part = appro
   const { id, severity, rule, message, evidence, next } = finding;
   const advice = [next && html`<p><b>Next:</b> ${sentence(next)}</p>`, closing].filter(Boolean);
   return html`<article class="card finding ${toneOf(severity)}" id="${id}">
-<header>${badge(severity)} <code>${placeOf(finding)}</code> <a class="rule" href="#${id}" data-stop>${rule}</a></header>
+<header>${finding.approval?.approvedAt && severity !== 'note' ? badge('note', 'approved') : badge(severity)} <code>${placeOf(finding)}</code> <a class="rule" href="#${id}" data-stop>${rule}</a></header>
 <p class="text lead">${sentence(message)}</p>${evidenceHtml(evidence, diff, finding)}
 ${advice.length > 0 && html`<footer>${advice}</footer>`}</article>`;
 }
@@ -138,6 +140,7 @@ export function verdictHtml(report: Report, origin: Part, surroundings: Surround
   const { headline, base } = outline(report);
   return [
     banner(report.verdict, headline, html`${origin} · tree ${shortId(report.tree)} · base ${base}`),
+    surroundings.lead,
     verdictSections(report, surroundings),
   ];
 }

@@ -1,3 +1,4 @@
+import { shellQuote } from '../../core/shell-quote.ts';
 import { ago } from '../../core/words.ts';
 import type { Journal } from '../../services/journal/journal.ts';
 import type { Project } from '../../services/project.ts';
@@ -17,6 +18,14 @@ const TABS = {
   '/jobs': 'Jobs',
   '/drift': 'Drift',
   '/journal': 'Journal',
+  '/conversations': 'Conversations',
+};
+
+export const NEW_TOKEN = 'The token has changed. Run `readback ui`, and open the address that it prints.';
+const NOTICES = {
+  offline: 'This page is out of date: `readback ui` does not answer.',
+  'shut-out': NEW_TOKEN,
+  held: 'There is news. It appears once no text is selected.',
 };
 
 /** What a page is made from. `project` is absent outside a working tree. */
@@ -35,6 +44,8 @@ export interface Page {
   body: Part;
   /** The browser asks for it again every few seconds. */
   isLive?: boolean;
+  /** Where its commands work, if not in the folder that is served. */
+  folder?: string;
 }
 
 export const heading = (title: string, about: Part): Html =>
@@ -42,6 +53,10 @@ export const heading = (title: string, about: Part): Html =>
 
 export const empty = (title: string, why: string, start?: string): Html =>
   html`<div class="card empty"><b>${title}</b><p>${sentence(why)}</p>${start && command(start)}</div>`;
+
+/** For a page that only a repository can fill. */
+export const emptyUntil = ({ project }: Visit, title: string, why: string, start: string): Html =>
+  project ? empty(title, why, start) : empty(title, `${why} That needs a repository: start \`readback ui\` in one.`);
 
 export const when = (time: string): Html =>
   html`<time datetime="${time}" title="${new Date(time).toString()}">${Date.now() - Date.parse(time) < 60_000 ? 'just now' : ago(time)}</time>`;
@@ -69,7 +84,13 @@ export function linkTo(path: string, query: Record<string, string | number | und
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
-export function pageHtml({ tab, title, body, isLive }: Page, place: string): string {
+/** So that each command on a page can be pasted in any folder. No other text can hold this markup. */
+function withFolder(page: string, folder: string): string {
+  const start = String(command('readback ')).replace(/<\/code>.*/, '');
+  return page.replaceAll(start, () => `${start}${html`-C ${shellQuote(folder)} `}`);
+}
+
+export function pageHtml({ tab, title, body, isLive, folder }: Page, place: string): string {
   const tabs = Object.entries(TABS).map(
     ([href, label], at) =>
       html`<a href="${href}" aria-keyshortcuts="${at + 1}" ${href === tab && html`aria-current="page"`}>${label}<kbd aria-hidden="true">${at + 1}</kbd></a>`,
@@ -78,8 +99,9 @@ export function pageHtml({ tab, title, body, isLive }: Page, place: string): str
 <aside><p class="brand"><b>Readback</b> <span class="dim">${place}</span></p><nav aria-label="Pages">${tabs}</nav>
 <p class="keys"><kbd>j</kbd> <kbd>k</kbd> move<br><kbd>Enter</kbd> open<br><kbd>/</kbd> search</p></aside>
 <main id="main" tabindex="-1" ${isLive && 'data-live'}>${body}</main>
-<p id="offline" role="status" hidden>This page is out of date: <code>readback ui</code> does not answer.</p>`;
-  return documentOf(`${title} · ${place} · Readback`, frame, ASSETS);
+${Object.entries(NOTICES).map(([id, text]) => html`<p class="notice" id="${id}" role="status" hidden>${sentence(text)}</p>`)}`;
+  const page = documentOf(`${title} · ${place} · Readback`, frame, ASSETS);
+  return folder === undefined ? page : withFolder(page, folder);
 }
 
 /** For whoever may not see the journal, so it names nothing in it. */

@@ -10,13 +10,23 @@ export function paged<Of extends Kind>(
   { journal, query }: Visit,
   match: Omit<Query<Of>, 'limit'>,
   filters: Visit['query'] = {},
+  accepts: (entry: Entry<Of>) => boolean = () => true,
 ): { entries: Entry<Of>[]; pager: Part } {
   const before = /^\d{1,15}$/.test(query.before ?? '') ? Number(query.before) : undefined;
-  const found = journal.find({ ...match, before, limit: PAGE + 1 });
+  const take = (from: Partial<Query<Of>>): Entry<Of>[] => {
+    const taken: Entry<Of>[] = [];
+    for (const entry of journal.each({ ...match, ...from })) if (accepts(entry) && taken.push(entry) > PAGE) break;
+    return taken;
+  };
+  const found = take({ before });
   const entries = found.slice(0, PAGE);
-  const newest = before !== undefined && html`<a href="${linkTo(path, filters)}">← Newest</a>`;
+  const newest = before !== undefined && html`<a href="${linkTo(path, filters)}">Newest</a>`;
+  const above = before === undefined ? undefined : take({ after: before - 1, oldestFirst: true })[PAGE]?.id;
+  const newer =
+    before !== undefined &&
+    html`<a rel="prev" aria-keyshortcuts="p" href="${linkTo(path, { ...filters, before: above })}">← Newer</a>`;
   const older =
     found.length > PAGE &&
     html`<a rel="next" aria-keyshortcuts="n" href="${linkTo(path, { ...filters, before: entries.at(-1)?.id })}">Older →</a>`;
-  return { entries, pager: html`<p class="pager">${newest}${older}</p>` };
+  return { entries, pager: html`<p class="pager">${newest}${newer}${older}</p>` };
 }

@@ -52,18 +52,28 @@ function replaceWith(fresh) {
   parts()[focused]?.focus({ preventScroll: true });
 }
 
-// A slow page is asked for less often, and one with selected text is left alone.
+const withoutTimes = (markup) => markup.replace(/<time.*?<.time>/g, '');
+function notify(name) {
+  for (const notice of all('.notice')) notice.hidden = notice.id !== name;
+}
+
+// A slow page is asked for less often. Selected text keeps the page as it is, for as long as that text is still true.
 async function follow(pause) {
   while (main.hasAttribute('data-live')) {
     await new Promise((done) => setTimeout(done, pause));
-    if (document.hidden || !getSelection().isCollapsed) continue;
+    if (document.hidden) continue;
     const began = performance.now();
-    const text = await fetch(location).then((response) => response.ok && response.text()).catch(() => false);
-    document.getElementById('offline').hidden = Boolean(text);
+    const response = await fetch(location).catch(() => undefined);
+    const text = response?.ok && (await response.text().catch(() => false));
     const page = text && new DOMParser().parseFromString(text.replace(/<style>[^<]*<.style>/, ''), 'text/html');
     if (page) document.title = page.title;
     const fresh = page && page.querySelector('main');
-    if (fresh && fresh.innerHTML !== shown) replaceWith(fresh);
+    const squeezed = (words) => words.replace(/\\s+/g, '');
+    const selected = squeezed(String(getSelection()));
+    const isNews = fresh && withoutTimes(fresh.innerHTML) !== withoutTimes(shown);
+    const isHeld = fresh && selected && (!isNews || squeezed(fresh.textContent).includes(selected));
+    notify(!fresh ? (response?.status === 401 ? 'shut-out' : 'offline') : isHeld && isNews && 'held');
+    if (fresh && !isHeld && fresh.innerHTML !== shown) replaceWith(fresh);
     pause = Math.max(2000, 10 * (performance.now() - began));
   }
 }

@@ -13,7 +13,7 @@ nav a[aria-current] { background: color-mix(in srgb, var(--link) 12%, transparen
 kbd { padding: 0 5px; border: 1px solid var(--line); border-radius: 4px; color: var(--dim); font: 11px/17px var(--mono) }
 .keys { margin-top: auto; padding: 0 10px; color: var(--dim); font-size: 12.5px; line-height: 1.9 }
 .skip { position: fixed; top: -50px; left: 8px; z-index: 2; padding: 8px; background: var(--card) } .skip:focus { top: 8px }
-#offline { position: fixed; inset: auto 16px 16px auto; z-index: 2; padding: 8px 14px; border: 1px solid var(--warn); border-radius: 8px; background: var(--card) }
+.notice { position: fixed; inset: auto 16px 16px auto; z-index: 2; padding: 8px 14px; border: 1px solid var(--warn); border-radius: 8px; background: var(--card) }
 .title { margin-bottom: 18px } .title p { margin-top: 2px } .title + section h2 { margin-top: 0 }
 button, input, select { padding: 5px 10px; border: 1px solid var(--line); border-radius: 6px; background: var(--card); color: inherit; font: inherit }
 button { cursor: pointer } button:hover { color: var(--link) }

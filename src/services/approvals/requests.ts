@@ -58,7 +58,7 @@ declare module '../journal/journal.ts' {
     approval: Approval;
     end: End;
     /** The signature that a grilling's contract waits for, by the contract's file. */
-    draft: FindingRequest;
+    draft: FindingRequest & { grilling?: string };
     /** The subject to sign. */
     'to-sign': string;
     /** The signature, by its subject. */

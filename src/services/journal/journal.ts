@@ -5,6 +5,7 @@ import { fingerprint } from '../../core/fingerprint.ts';
 import type { Report } from '../../core/verdict.ts';
 import { unlessUnwritable } from '../../platform/json-file.ts';
 import { type Database, isBusy, openDatabase, type SqlValue } from '../../platform/sqlite.ts';
+import type { TurnRecord } from '../conversations/turn-record.ts';
 import { type DailyTally, type Tally, talliesOfVerdict } from './tally.ts';
 import { journalWait } from './wait.ts';
 
@@ -36,7 +37,8 @@ interface Row {
 
 /** The body of each kind of entry. A kind's owner adds it here with `declare module`. */
 export interface Bodies {
-  verdict: Report;
+  /** `changed` holds the first paths of the change. */
+  verdict: Report & { changed?: { paths: string[]; files: number }; turn?: TurnRecord };
 }
 
 export type Kind = keyof Bodies;
@@ -57,6 +59,7 @@ export interface Query<Of extends Kind = Kind> {
   before?: number;
   /** Texts that the stored JSON must hold, in either case. */
   holds?: readonly string[];
+  oldestFirst?: boolean;
   limit: number;
 }
 
@@ -145,6 +148,7 @@ export class Journal {
     holds = [],
     after = 0,
     before,
+    oldestFirst,
     ...match
   }: Query<Of>): Entry<Of>[] {
     type Test = [sql: string, value: SqlValue | undefined];
@@ -158,7 +162,11 @@ export class Journal {
     const where = tests.map(([sql]) => sql).join(' AND ');
     const values = tests.map(([, value]) => value as SqlValue);
     return this.#database
-      .all<Row>(`SELECT * FROM entries WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
+      .all<Row>(
+        `SELECT * FROM entries WHERE ${where} ORDER BY id ${oldestFirst ? 'ASC' : 'DESC'} LIMIT ?`,
+        ...values,
+        limit,
+      )
       .map(({ id, time, kind, key, hash, body }) => ({
         id,
         time,
@@ -167,6 +175,16 @@ export class Journal {
         hash,
         body: this.#parse(id, body) as Bodies[Of],
       }));
+  }
+
+  /** As `find`, for a caller that does not know how far it must read. */
+  *each<Of extends Kind = Kind>(query: Omit<Query<Of>, 'limit'>): Generator<Entry<Of>> {
+    for (let [rest, limit] = [query, 8]; ; limit = Math.min(limit * 4, PAGE)) {
+      const entries = this.find({ ...rest, limit });
+      yield* entries;
+      if (entries.length < limit) return;
+      rest = { ...rest, [query.oldestFirst ? 'after' : 'before']: entries.at(-1)?.id };
+    }
   }
 
   latest<Of extends Kind>(kind: Of, key: string): Entry<Of> | undefined {

@@ -39,7 +39,7 @@ export interface Job {
   maxAgeSeconds: number;
   /** More than this many block. When absent, any retry warns. */
   retries?: number;
-  schedule?: string;
+  schedule?: string | string[];
   timezone?: string;
   graceSeconds: number;
 }
@@ -76,6 +76,18 @@ export interface OutputMemory {
   isRepeat: boolean;
 }
 
+/** What an output was like, for comparing the next with it. */
+export interface OutputShape {
+  bytes: number;
+  rows: number;
+  /** Those that had a value in any row. */
+  fields: string[];
+  /** It was warned of. */
+  isOdd?: boolean;
+}
+
+export const schedulesOf = ({ schedule = [] }: Pick<Job, 'schedule'>): string[] => [schedule].flat();
+
 /** The body of a journal entry of the kind `watch`. */
 export interface WatchReport {
   version: 1;
@@ -94,8 +106,10 @@ export interface WatchReport {
   missed?: { first: string; last: string };
   /** How the job's definition is looser than the one last recorded. */
   loosened: string[];
+  /** The job was broken, and this run would not have passed the definition that it broke under. */
+  passesOnlyLoosened?: boolean;
   /** What the next entry goes on from. `isAlerted` holds from the alert of a break until that of the recovery. */
-  carried: { isAlerted: boolean; outputs: Record<string, OutputMemory> };
+  carried: { isAlerted: boolean; outputs: Record<string, OutputMemory>; shapes?: Record<string, OutputShape> };
 }
 
 /** The body of a journal entry of the kind `job`. */
@@ -105,4 +119,5 @@ export interface JobRecord {
   loosened: string[];
   /** When the job got its present schedule. No run is expected before. */
   scheduledAt: string;
+  isDismissed?: boolean;
 }

@@ -73,10 +73,6 @@ export function foldersAbove(folder: string): string[] {
 export const folderOf = (path: string): string => posix.dirname(path).replace(/^\.$/, '');
 export const pathBetween = (from: string, to: string): string => posix.relative(`/${from}`, `/${to}`);
 
-export function shellQuote(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 /** The value at a path of keys in a parsed manifest, whatever shape the manifest turns out to have. */
 export function valueAt(data: unknown, ...keys: string[]): unknown {
   return keys.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], data);

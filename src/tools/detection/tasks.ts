@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { shellQuote } from '../../core/shell-quote.ts';
 import { classify } from '../commands/classify.ts';
 import { toolRunning } from '../list.ts';
 import type { Suite } from '../results/test-run.ts';
-import { foldersAbove, type ProjectFiles, type Step, shellQuote } from './project-files.ts';
+import { foldersAbove, type ProjectFiles, type Step } from './project-files.ts';
 import { testTasks } from './task-files.ts';
 
 /** These install, or need a daemon, before any test runs. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { type Ecosystem, foldersAbove, type ProjectFiles, shellQuote } from '../detection/project-files.ts';
+import { shellQuote } from '../../core/shell-quote.ts';
+import { type Ecosystem, foldersAbove, type ProjectFiles } from '../detection/project-files.ts';
 import type { Suite } from '../results/test-run.ts';
 
 const PROJECT = /\.(cs|fs|vb)proj$/;

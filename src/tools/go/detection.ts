@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Ecosystem } from '../detection/project-files.ts';
-import { type ProjectFiles, shellQuote } from '../detection/project-files.ts';
+import { shellQuote } from '../../core/shell-quote.ts';
+import type { Ecosystem, ProjectFiles } from '../detection/project-files.ts';
 
 const INSTALL = 'go mod download';
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { type Ecosystem, type ProjectFiles, shellQuote, stringsIn, valueAt } from '../detection/project-files.ts';
+import { shellQuote } from '../../core/shell-quote.ts';
+import { type Ecosystem, type ProjectFiles, stringsIn, valueAt } from '../detection/project-files.ts';
 
 const SETTINGS = ['phpunit.xml', 'phpunit.dist.xml', 'phpunit.xml.dist'];
 const INSTALL = 'composer install --no-interaction --no-progress';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { type ProjectFiles, shellQuote, stringsIn, valueAt } from '../detection/project-files.ts';
+import { shellQuote } from '../../core/shell-quote.ts';
+import { type ProjectFiles, stringsIn, valueAt } from '../detection/project-files.ts';
 import { CONDA_FILE } from './environment-stores.ts';
 
 const TEST_EXTRA = /^(tests?|testing|dev)$/;

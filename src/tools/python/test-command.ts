@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { shellQuote } from '../../core/shell-quote.ts';
 import { programOf } from '../../platform/shell/wrappers.ts';
-import { type ProjectFiles, type Step, shellQuote } from '../detection/project-files.ts';
+import type { ProjectFiles, Step } from '../detection/project-files.ts';
 
 export const TEST_SCRIPT = /(^|\/)run_?tests\.py$/;
 /** Options that say which tests there are and how they load. The rest report, or need plugins that may be missing. */

@@ -25,6 +25,8 @@ export interface GrillResult {
   survivingObjections: Settled[];
   /** Proposed for the constitution. */
   lessons: string[];
+  /** What each criterion of the contract says. */
+  criteria?: { id: string; says: string }[];
   proofs: Proof[];
   /** Of the emptiest change that might satisfy the criteria. */
   trial?: Trial;
@@ -93,6 +95,7 @@ export function resultOf(id: string, idea: string, debate: Debate, ending: Endin
       all.filter((one) => open.includes(one) || (again.includes(one.id) && outcomeOf(one) !== 'accepted')),
     ),
     lessons: [...new Set(syntheses.flatMap(({ lessons }) => lessons))],
+    criteria: isKill(ending) ? undefined : debate.drafts.at(-1)?.draft?.criteria.map(({ id, says }) => ({ id, says })),
     proofs: isKill(ending) ? [] : (debate.drafts.at(-1)?.proofs ?? []),
     trial: debate.drafts.at(-1)?.trial,
     rounds,

@@ -1,8 +1,9 @@
+import type { Proof } from '../../../checks/contract/proof.ts';
+import { shellQuote } from '../../../core/shell-quote.ts';
 import { usageInWords } from '../../../core/usage.ts';
 import { shorten } from '../../../core/words.ts';
 import { prose } from '../../../presentation/text/prose.ts';
 import { type Paint, plain } from '../../../presentation/text/terminal.ts';
-import { shellQuote } from '../../../tools/detection/project-files.ts';
 import type { Concluded } from '../conclude.ts';
 import type { Grilled } from '../grill.ts';
 import type { GrillResult, Settled } from '../protocol/result.ts';
@@ -21,8 +22,13 @@ const STYLES = { stands: 'green', 'best-available': 'yellow', 'not-grilled': 'ye
 export const ANSWER_HINT =
   'Give a number (Enter is 1), or a concern in your own words. End with ? to ask a question. "kill" ends the idea.';
 
-export const criteriaLines = ({ proofs, trial }: GrillResult): string[] => [
-  ...proofs.map(({ id, result, says }) => `${id} ${says}${result === 'cannot-run' ? '. It is left to your eye' : ''}`),
+function proofLine({ id, result, says }: Proof, words: string | undefined): string {
+  return `${id}${words ? ` ("${words}")` : ''} ${says}${result === 'cannot-run' ? '. It is left to your eye' : ''}`;
+}
+
+export const criteriaLines = ({ criteria = [], proofs, trial }: GrillResult): string[] => [
+  ...proofs.map((proof) => proofLine(proof, criteria.find(({ id }) => id === proof.id)?.says)),
+  ...criteria.filter(({ id }) => !proofs.some((proof) => proof.id === id)).map(({ id, says }) => `${id} ("${says}")`),
   ...(trial && (proofs.length > 0 || trial.result !== 'untried') ? [trial.says] : []),
 ];
 

@@ -1,5 +1,5 @@
 import { count } from '../../../core/words.ts';
-import { JOB_NAME, type Job } from '../job.ts';
+import { JOB_NAME, type Job, schedulesOf } from '../job.ts';
 import { cannotFail, swapped, when } from './compare.ts';
 import { exactTime, flag, type Key, key, mapping, optional, time } from './key.ts';
 import { outputsLoosened, outputsSchema } from './outputs.ts';
@@ -57,9 +57,17 @@ const job = mapping(
         ),
     }),
     schedule: optional({
-      says: 'The five fields of the crontab line, or a name such as "@daily".',
-      schema: (is) => is.must(is.text(SCHEDULE), is.isSchedule, SCHEDULE),
-      loosened: (before, after) => swapped('schedule', before, after),
+      says: 'The five fields of the crontab line, or a name such as "@daily". A list, for several lines.',
+      schema: (is) => {
+        const line = is.must(is.text(SCHEDULE), is.isSchedule, SCHEDULE);
+        const lines = is.must(is.oneOrMore(line, SCHEDULE), (all) => all.length > 0, SCHEDULE);
+        return is.convert(lines, (all): string | string[] => (all.length > 1 ? all : String(all[0])));
+      },
+      loosened: (before, after) => {
+        const [was, now] = [schedulesOf({ schedule: before }), schedulesOf({ schedule: after })];
+        const isKept = was.every((line) => now.includes(line));
+        return isKept ? [] : swapped('schedule', was.join('; '), now.join('; ') || undefined);
+      },
     }),
     // Only `watch --due` looks it up, since loading the zones would slow every command.
     timezone: optional({

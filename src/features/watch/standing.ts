@@ -1,0 +1,56 @@
+import { ReadbackError } from '../../core/errors.ts';
+import { count, listOf } from '../../core/words.ts';
+import type { Entry, Journal } from '../../services/journal/journal.ts';
+import type { ProjectOptions } from '../../services/project.ts';
+import type { WatchReport } from '../../services/settings/job.ts';
+import { SETTINGS_FILE } from '../../services/settings/settings.ts';
+import { withJobContext } from './context.ts';
+
+// How a job stands now, worked out from the journal whenever it is asked for.
+const MOST_RUNS = 1000;
+
+export interface Broken {
+  since: string;
+  /** Those that started. */
+  runs: number;
+}
+
+export const isBroken = ({ verdict }: Pick<WatchReport, 'verdict'>): boolean =>
+  verdict === 'block' || verdict === 'unknown';
+
+/** A gap that was found later is no news about the present. */
+export const byStart = (runs: Entry<'watch'>[]): Entry<'watch'>[] =>
+  runs.toSorted((a, b) => b.body.startedAt.localeCompare(a.body.startedAt) || b.id - a.id);
+
+/** The entries since the job last worked, newest first. */
+export function brokenRuns(journal: Journal, name: string): Entry<'watch'>[] {
+  const runs: Entry<'watch'>[] = [];
+  for (const entry of journal.each({ kind: 'watch', key: name })) {
+    if (!isBroken(entry.body)) return runs.filter(({ body }) => body.startedAt >= entry.body.startedAt);
+    if (runs.push(entry) === MOST_RUNS) break;
+  }
+  return runs;
+}
+
+export function brokenOf(journal: Journal, name: string): Broken | undefined {
+  const runs = byStart(brokenRuns(journal, name));
+  const since = runs.at(-1)?.body.startedAt;
+  return since ? { since, runs: runs.filter(({ body }) => body.mode !== 'due').length } : undefined;
+}
+
+export const brokenSentence = ({ since, runs }: Broken): string =>
+  `Broken since ${since.slice(0, 16).replace('T', ' ')} UTC${runs > 0 ? `, for ${count(runs, 'run')}` : ''}.`;
+
+/** Takes a retired or mistyped job out of the views, until it runs again. */
+export function dismissJob(name: string, options: ProjectOptions): Promise<void> {
+  return withJobContext(options, async ({ journal, settings }) => {
+    const last = journal.latest('job', name)?.body;
+    if (!last)
+      throw new ReadbackError(
+        `No job "${name}" has run here. ${journal.keysOf('job').length > 0 ? `Name one of ${listOf(journal.keysOf('job'), 20)}` : "Give -C the job's folder"}.`,
+      );
+    if (Object.hasOwn(settings.jobs, name))
+      throw new ReadbackError(`${SETTINGS_FILE} still describes the job "${name}". Take it out there first.`);
+    if (!last.isDismissed) journal.append('job', name, { ...last, loosened: [], isDismissed: true });
+  });
+}
