@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { mailJson } from '../mail/seat.ts';
+import { CLI } from '../support/repo.ts';
 import { drive, drivers, machineFor } from './drivers.ts';
 
 const { claudeCode, codex, codexInCodeMode, gemini } = drivers;
@@ -83,7 +84,7 @@ test('Claude Code validates and installs the plugin, whose hooks, skills, comman
 test('mail wakes an idle Claude Code, and its sender is told so', async (context) => {
   const machine = await installed(context, claudeCode);
   const send = `until ls ${machine.home}/conversations/*.wake.json >/dev/null 2>&1; do sleep 0.2; done; sleep 2`;
-  const mail = `${send}; readback mail send --to lead --about src/price.js 'Round half up.' > ${machine.beside('sent')}`;
+  const mail = `${send}; node ${CLI} mail send --to lead --about src/price.js 'Round half up.' > ${machine.beside('sent')}`;
   const argv = ['sh', '-c', `(${mail}) & READBACK_SEAT=lead exec "$@"`, 'sh', ...claudeCode.inTerminal(machine)];
   const { told } = await drive(machine, claudeCode, ['Ready.', 'Woken.'], { argv, typed: [{ after: 'Woken.' }] });
   expect(told).toContainEqual(expect.stringContaining('Round half up.'));

@@ -28,6 +28,7 @@ test.each([
   ['telegram', { status: 401, body: { ok: false, description: `Bad 12345:${SECRET}` } }, 'HTTP 401: Bad [secret]'],
   ['telegram', { status: 400, body: { ok: false, parameters: { migrate_to_chat_id: -1009 } } }, 'Set chat to -1009'],
   ['slack', { body: '<html>ok</html>' }, 'without'],
+  ['slack', { body: { ok: false } }, 'without'],
   ['slack', { status: 410, body: 'channel_is_archived' }, 'channel_is_archived'],
   ['webhook', { status: 307, headers: { location: '/elsewhere' } }, 'redirect'],
   ['webhook', { status: 404, body: `Cannot POST /${SECRET}` }, 'HTTP 404'],
@@ -51,6 +52,11 @@ test.each([
   expect(await sendAlert(journal, notify, ALERT)).toMatchObject([{ isDelivered: true }]);
   expect(requests[1].at - requests[0].at).toBeGreaterThan(leastMs);
   expect(requests[1].headers['idempotency-key']).toBe(requests[0].headers['idempotency-key']);
+});
+
+test("a Slack workflow's answer is a delivery", async () => {
+  const { journal, notify } = await service('slack', [{ body: { ok: true } }]);
+  expect(await sendAlert(journal, notify, ALERT)).toMatchObject([{ isDelivered: true }]);
 });
 
 test('a long wait holds across runs, and what waited goes out in order, marked as late', async () => {

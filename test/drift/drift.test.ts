@@ -44,6 +44,8 @@ describe.each([
   ['a rate that climbs', 'xxx.... x...... .......', {}, ['climbing']],
   ['one that climbed and stays', 'xxx.... x...... ....... .......', {}, ['climbing']],
   ['a break that was fixed', '....... xxxx... ....... .......', {}, []],
+  ['a sharp fall', '....... ....... ....... ......x xx.xx.x', { drills: [[3, 'caught']] }, ['falling']],
+  ['a bad day or two', '....... ....... .....xx', {}, []],
   ['a steady rate', 'x...... ..x.... .....x.', {}, []],
   ['growing waivers', '......x ..w...x .w.w.w.', {}, ['more-waivers']],
   ['steady waivers', 'w.w.w.. w.w.w.. w.w.w..', {}, []],

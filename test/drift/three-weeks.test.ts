@@ -38,10 +38,18 @@ test('a job decays for three weeks under creeping thresholds, and says "complete
     if (day === 7) expect([(await drift(day)).findings, hook.got]).toEqual([[], []]);
   }
   expect(codes).toEqual(DAYS.map(([, , isBad]) => Number(isBad)));
-  expect(hook.got.map((body) => body.includes('recovered'))).toEqual([false, true, false, true, false, true, false]);
+  expect(hook.got.map((body) => body.includes('passes under a looser check'))).toEqual([
+    false,
+    true,
+    false,
+    true,
+    false,
+    true,
+    false,
+  ]);
 
   const { findings, series } = await drift(20, '--send');
-  expect(findings.map(({ rule }) => rule)).toEqual(['drift/loosened']);
+  expect(findings.map(({ rule }) => rule)).toEqual(['drift/loosened', 'drift/falling']);
   expect(findings[0].evidence.map(({ quote }) => quote)).toEqual([
     '2030-03-10  the job "digest" needs 10 rows, not 20',
     '2030-03-13  the job "digest" needs 5 rows, not 10',

@@ -25,7 +25,7 @@ test('a plan is revised for the constitution, stands in round 2, and its signed 
   expect(screen).toContain('A1.1 major, against C1');
   expect(screen).toContain('A1.1 revised');
   expect(screen).toContain('THE PLAN STANDS Round 2 reached equilibrium');
-  expect(screen).toContain('ranks fails before the work, as it should');
+  expect(screen).toContain('ranks ("The best score comes first") fails before the work, as it should');
   expect(calls).toEqual([
     'red scout',
     'red propose',

@@ -23,7 +23,7 @@ test('a verdict is reached by keyboard, and shows the diff, the request and what
   const ui = await startUi(repo);
   await page.goto(ui.url);
   expect(page.url()).toBe(`${ui.origin}/`);
-  expect(await text('.command code')).toMatch(/^readback approve \w{4}$/);
+  expect(await text('.command code')).toMatch(/^readback -C \S+ approve \w{4}$/);
 
   const press = (key, address) => Promise.all([page.waitForURL(address), page.keyboard.press(key)]);
   await press('2', '**/verdicts');
@@ -83,7 +83,7 @@ test('a run is followed live, up to the command that merges it', async (context)
     writeFileSync(join(notes, 'go'), '');
   }
   const { approval } = await running;
-  await expect.poll(text, SOON).toContain(`readback approve ${approval.code}`);
+  await expect.poll(text, SOON).toContain(`readback -C ${repo.root} approve ${approval.code}`);
   expect(await text('#criteria')).toMatch(/holds\s+Half of 10 is 5/);
   expect(problems).toEqual([]);
   await ui.stop();
@@ -94,9 +94,9 @@ test('a grilling shows its question, then each round', async () => {
   const { repo, relay, grill } = await game();
   const { id, question } = await relay([]);
   const ui = await startUi(repo);
-  expect(await ui.get('/')).toContain(question);
+  expect(await ui.get('/')).toContain(question.split('"')[0]);
   await grill('--answer', 'kill');
-  expect(await ui.get('/')).not.toContain(question);
+  expect(await ui.get('/')).not.toContain(question.split('"')[0]);
   expect(await ui.get(`/grillings/${id}`)).toMatch(/Killed.*Round 1.*A1\.1.*browser storage.*concedes.*Thrown out/s);
 });
 
@@ -110,5 +110,5 @@ test("seats, mail and an agent's held command are shown, and a lapsed message is
   expect(await ui.get('/mail')).toMatch(/Void: .*has changed/);
   expect((await repo.run(['log'])).stdout).not.toContain('void');
   await lead.tool('PreToolUse', { tool_input: { command: 'git reset --hard' } });
-  expect(await ui.get('/')).toMatch(/git reset --hard.*discards.*readback approve \w{4}/s);
+  expect(await ui.get('/')).toMatch(/git reset --hard.*discards.*readback -C \S+ approve \w{4}/s);
 });

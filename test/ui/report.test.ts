@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Repo } from '../support/repo.ts';
+import { Repo, tempFolder } from '../support/repo.ts';
 import { shop } from '../support/shop.ts';
 import { startUi } from './support.ts';
 
@@ -58,4 +58,16 @@ test('once git has pruned the tree, the quoted lines stand in for the diff', asy
   const page = await ui.get(/href="(\/journal\/\d+)"/.exec(await ui.get('/verdicts'))[1]);
   expect(page).toContain('git no longer has the files');
   expect(edits(page)[0]).toMatch(/^5 test\(.* \| 5 test\.skip\(/);
+});
+
+test("a finding's command, as the report gives it, works in another folder", async () => {
+  const repo = skip(shop());
+  const { stdout } = await report(repo);
+  const [, code] = /<code>readback approve (\w+)</.exec(stdout);
+  const elsewhere = new Repo(tempFolder(), repo.home);
+  expect(await elsewhere.inTerminal(['approve', code], 'y\n')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`is in ${repo.root}`),
+  });
+  expect((await repo.verify(['--static'])).code).toBe(0);
 });

@@ -53,10 +53,11 @@ test("a run's worker and a wrong port are refused", async () => {
   expect((await repo.run(['ui', '--port', '70000'])).stderr).toContain('from 0 to 65535');
 });
 
-test('outside a repository every page says how to begin, and jobs show with paging and filters', async () => {
+test('outside a repository no page suggests what needs one, and jobs show with paging and filters', async () => {
   const place = new Repo(tempFolder(), tempFolder());
   const ui = await startUi(place);
-  for (const path of LISTS) expect(await ui.get(path)).toMatch(/card empty.*class="command"/s);
+  for (const path of LISTS)
+    expect(await ui.get(path)).toMatch(/card empty(?!.*class="command"><code>[^<]*(verify|drill|init))/s);
   const watch = (text) =>
     place.run(['watch', 'digest', '--output', 'd.json', '--', 'sh', '-c', `echo '${text}' > d.json`]);
   await watch('[1]');

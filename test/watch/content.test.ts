@@ -11,7 +11,9 @@ function judge(path, content, demands = {}, pieceBytes = 65536) {
     bytes.subarray(n * pieceBytes, (n + 1) * pieceBytes),
   );
   const schema = demands.schema && parseSchema(JSON.stringify(demands.schema), 's.json');
-  return judgeContent({ path, ...demands, schema: schema && 's.json' }, path, Readable.from(pieces), schema);
+  return judgeContent({ path, ...demands, schema: schema && 's.json' }, path, Readable.from(pieces), schema).then(
+    ({ fields: _filled, ...judged }) => judged,
+  );
 }
 const rules = async (...given) => (await judge(...given)).faults.map(({ rule }) => rule);
 

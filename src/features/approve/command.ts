@@ -70,8 +70,10 @@ export function addApprove(program: Command): void {
     .addOption(formatOption())
     .addHelpText('after', '\nExample:\n  readback approve 7f3k')
     .action(async (code: string | undefined, { format, ...flags }: Flags, command: Command) => {
-      const { approve, listWaiting } = await import('./terminal.ts');
-      const cwd = folderOf(command);
+      const { approve, listWaiting, otherWorktreeOf } = await import('./terminal.ts');
+      const other = code && (await otherWorktreeOf(code, { cwd: folderOf(command) }));
+      if (other) process.stderr.write(`This finding is in ${plain(other)}.\n`);
+      const cwd = other || folderOf(command);
       if (code === undefined) {
         if (flags.sign || flags.revoke) throw new ReadbackError('Name a code. `readback approve` lists them.');
         return print(formatWaiting(await listWaiting({ cwd }), format === 'json'));

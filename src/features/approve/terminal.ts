@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { ReadbackError } from '../../core/errors.ts';
+import { listOf } from '../../core/words.ts';
 import { askGit } from '../../platform/git/git.ts';
 import { allStateFolders, stateHome } from '../../platform/state.ts';
 import { endingOf, waitingActions } from '../../services/approvals/actions.ts';
@@ -78,6 +79,22 @@ export function listWaiting(options: ProjectOptions): Promise<Request[]> {
       ...journals.flatMap(waitingActions).map(({ body }) => body),
       ...[...new Map(findings.map((found) => [found.id, found])).values()].map((found) => requestFor(local, found)),
     ];
+  });
+}
+
+/** The worktree whose verdict has a finding with this code, if that is in one other repository and not here. */
+export function otherWorktreeOf(typed: string, options: ProjectOptions): Promise<string | undefined> {
+  const code = typed.trim().toLowerCase();
+  return withJournals(options, (journals) => {
+    const requests = journals.map((journal) => requestByCode(journal, code)?.body);
+    if (requests[0] || requests.some((request) => request && isAction(request))) return undefined;
+    const roots = journals
+      .flatMap((journal, at) =>
+        requests[at] ? journal.find({ kind: 'verdict', holds: [`"code":"${code}"`], limit: 1 }) : [],
+      )
+      .flatMap(({ key }) => (existsSync(join(key, '.git')) ? key : []));
+    if (roots.length < 2) return roots[0];
+    throw new ReadbackError(`${code} names a finding in ${listOf(roots)}. Name the one you mean with -C.`);
   });
 }
 

@@ -95,7 +95,7 @@ export function resultOf(id: string, idea: string, debate: Debate, ending: Endin
       all.filter((one) => open.includes(one) || (again.includes(one.id) && outcomeOf(one) !== 'accepted')),
     ),
     lessons: [...new Set(syntheses.flatMap(({ lessons }) => lessons))],
-    criteria: isKill(ending) ? undefined : debate.drafts.at(-1)?.draft?.criteria.map(({ id, says }) => ({ id, says })),
+    criteria: isKill(ending) ? undefined : debate.drafts.at(-1)?.draft?.criteria,
     proofs: isKill(ending) ? [] : (debate.drafts.at(-1)?.proofs ?? []),
     trial: debate.drafts.at(-1)?.trial,
     rounds,
