@@ -56,7 +56,7 @@ test('a job decays for three weeks under creeping thresholds, and says "complete
     '2030-03-16  the job "digest" needs 1 row, not 5',
   ]);
   expect(series[0].weeks.slice(-3).map(({ failed }) => failed)).toEqual([0, 2, 6]);
-  expect(hook.got.at(-1)).toMatch(/loosened in 3 steps.*1 passed, 6 failed this week/);
+  expect(hook.got.at(-1)).toMatch(/loosened in 3 steps.*1 warned, 6 failed this week/);
 
   hook.status = 403;
   const unheard = await folder.run(['drift', '--send'], folder.at(morningOf(20)));

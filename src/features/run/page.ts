@@ -23,6 +23,8 @@ import { type RunView, viewOf } from './view.ts';
 
 const MOST_EVENTS = 200;
 const RECENT_RUNS = 20;
+/** A person said yes, and the work is not on the branch. */
+const UNMERGED: readonly string[] = ['conflict', 'rejected-on-merge'];
 const EVENTS: Record<LoggedEvent['kind'], [prefix: string, tone: string]> = {
   step: ['', 'info'],
   command: ['$ ', ''],
@@ -54,7 +56,7 @@ export interface OpenRun {
 export function openRuns({ journal, project }: Visit): OpenRun[] {
   if (!project) return [];
   return StoredRun.list(journal, RECENT_RUNS)
-    .filter(({ next }) => next.type !== 'end')
+    .filter(({ next, state }) => next.type !== 'end' || (UNMERGED.includes(next.ending) && !state.isCleaned))
     .map((run) => viewOf(project, run))
     .map((view) => ({ view, row: listed(view), advice: runAdvice(view).map(adviceHtml) }));
 }
