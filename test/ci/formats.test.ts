@@ -66,7 +66,9 @@ test('verify prints SARIF that fits the schema and has what code scanning requir
 test('in SARIF, no answer is a result, every result has a place, and text makes no link', async () => {
   const repo = shop();
   const report = reportOf([finding({ message: '[a](b) {0}' })], [{ reason: 'Timed out.', next: 'Wait.' }]);
-  const log = JSON.parse(await formatSarif({ ...report, tree: repo.git('rev-parse', 'HEAD^{tree}').trim() }, repo.root));
+  const log = JSON.parse(
+    await formatSarif({ ...report, tree: repo.git('rev-parse', 'HEAD^{tree}').trim() }, repo.root),
+  );
   expect(faultsIn(log)).toEqual([]);
   expect(log.runs[0].results.map(({ ruleId, message, locations }) => [ruleId, message.text, locations.length])).toEqual(
     [

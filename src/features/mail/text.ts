@@ -42,7 +42,7 @@ const STATUS_WORDS = {
   unverified: 'Not confirmed',
 };
 
-export function claimLines({ claims = [] }: Letter): string[] {
+function claimLines({ claims = [] }: Letter): string[] {
   if (claims.length === 0) return [];
   return [
     'Readback checked these parts when it was sent, and no others:',

@@ -17,14 +17,13 @@ import { unknownHtml, verdictSections } from '../../presentation/html/verdict.ts
 import { emptyUntil, heading, type Listed, list, type Page, type Visit, when } from '../../presentation/web/layout.ts';
 import { paged } from '../../presentation/web/pager.ts';
 import { type LoggedEvent, readLiveLog } from './live-log.ts';
+import { mayRetry } from './protocol/protocol.ts';
 import { StoredRun } from './store.ts';
 import { runAdvice, runHeadline } from './text/screen.ts';
 import { type RunView, viewOf } from './view.ts';
 
 const MOST_EVENTS = 200;
 const RECENT_RUNS = 20;
-/** A person said yes, and the work is not on the branch. */
-const UNMERGED: readonly string[] = ['conflict', 'rejected-on-merge'];
 const EVENTS: Record<LoggedEvent['kind'], [prefix: string, tone: string]> = {
   step: ['', 'info'],
   command: ['$ ', ''],
@@ -53,10 +52,11 @@ export interface OpenRun {
   advice: Part;
 }
 
+/** Those too that a person has approved, and that did not reach the branch. */
 export function openRuns({ journal, project }: Visit): OpenRun[] {
   if (!project) return [];
   return StoredRun.list(journal, RECENT_RUNS)
-    .filter(({ next, state }) => next.type !== 'end' || (UNMERGED.includes(next.ending) && !state.isCleaned))
+    .filter(({ next, state }) => next.type !== 'end' || (state.isApproved && mayRetry(next.ending) && !state.isCleaned))
     .map((run) => viewOf(project, run))
     .map((view) => ({ view, row: listed(view), advice: runAdvice(view).map(adviceHtml) }));
 }
