@@ -29,6 +29,14 @@ test('a job that passes only through a loosening is said to, and its next failur
   ]);
 });
 
+test('a loosening that comes just in time is named too', async () => {
+  const folder = jobFolder();
+  const run = (minRows, amount) => folder.write({ 'readback.yaml': news(minRows), next: rows(amount) }).watch(['news']);
+  await run(20, 20);
+  expect((await run(10, 20)).passesOnlyLoosened).toBeUndefined();
+  expect((await run(5, 6)).passesOnlyLoosened).toBe(true);
+});
+
 test.for([
   ['sh agent.sh | tee out.md', [], ['block watch/command-failed']],
   ['cd . && sh agent.sh 2>&1 | cat | tee -a out.md >/dev/null', [], ['block watch/command-failed']],

@@ -15,10 +15,10 @@ import { brokenRuns, isBroken } from './standing.ts';
 export const loosenedAfter = (journal: Journal, name: string, entry: number): string[] =>
   [...journal.each({ kind: 'job', key: name, after: entry })].reverse().flatMap(({ body }) => body.loosened);
 
-/** The definition under which a job that is still broken first failed, if the present one is looser. */
+/** The definition that a job broke under, or else that of its last run, if the present one is looser. */
 export function stricterOf(journal: Journal, name: string, now: Job): Job | undefined {
-  const broke = brokenRuns(journal, name).at(-1);
-  const then = broke && journal.find({ kind: 'job', key: name, before: broke.id, limit: 1 })[0]?.body.definition;
+  const run = brokenRuns(journal, name).at(-1) ?? journal.latest('watch', name);
+  const then = run && journal.find({ kind: 'job', key: name, before: run.id, limit: 1 })[0]?.body.definition;
   return then && jobLoosened(name, then, now).length > 0 ? then : undefined;
 }
 

@@ -106,7 +106,7 @@ export interface WatchReport {
   missed?: { first: string; last: string };
   /** How the job's definition is looser than the one last recorded. */
   loosened: string[];
-  /** The job was broken, and this run would not have passed the definition that it broke under. */
+  /** It has not met the definition that the job broke under, or else that of its last run. */
   passesOnlyLoosened?: boolean;
   /** What the next entry goes on from. `isAlerted` holds from the alert of a break until that of the recovery. */
   carried: { isAlerted: boolean; outputs: Record<string, OutputMemory>; shapes?: Record<string, OutputShape> };
