@@ -187,6 +187,8 @@ describe('whose work it is', () => {
     const agent = new Agent(shop());
     const { hook } = agent;
     agent.hook = async (moment, fields) => (moment === 3 ? hook.call(agent, moment, fields) : undefined);
+    // A commit in the very millisecond of the prompt would count as the agent's.
+    await agent.meanwhile(() => {});
     await agent.prompt();
     await agent.edit(...SKIP);
     expect(await agent.stop()).toEqual(refusal(/skipped/));
