@@ -79,8 +79,8 @@ test('the help groups the commands and has an example of each, and the manual na
   expect(unknown).toEqual([]);
 });
 
-/** These need a server, a person's code, an entry of a longer journal or a live agent. Their features' tests run them. */
-const NEEDS_MORE = /HOST:|7f3k| 12\b|^readback (mail|ui|mcp|init|run task.yaml --worker)\b|--answer|HEAD~|START/;
+/** These need a server, a person's code, an entry of a longer journal, or an agent or its database. Their features' tests run them. */
+const NEEDS_MORE = /HOST:|7f3k| 12\b|^readback (mail|ui|mcp|init|run task.yaml --worker)\b|--answer|HEAD~|START|~\//;
 
 test.for(
   PAGES.filter((page) =>

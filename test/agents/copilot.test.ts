@@ -69,7 +69,8 @@ describe('when Readback is gone', () => {
     const { stepsLeft, output } = await drive(machine, copilot, [copilot.run('echo made > made.txt'), 'Done.']);
     expect(stepsLeft).toBe(0);
     expect(machine.read('made.txt')).toBe('made\n');
-    expect(machine.read('../fired')).toBe('bash\ncommand\n'.repeat(6));
+    // At the stop it runs the hook that wakes Claude Code too.
+    expect(machine.read('../fired')).toBe(`${'bash\ncommand\n'.repeat(5)}command\nbash\ncommand\n`);
     expect(output).toContain('Readback did not run');
   });
 

@@ -13,8 +13,8 @@ describe.for([drivers.claudeCode, drivers.codex, drivers.gemini])('$name', (driv
     const { stepsLeft } = await drive(machine, driver, [driver.run('echo made > made.txt'), 'Done.']);
     expect(stepsLeft).toBe(0);
     expect(machine.read('made.txt')).toBe('made\n');
-    // At the start, the prompt, before and after the tool, the stop and the end.
-    expect(machine.read('../fired')).toBe('\n'.repeat(6));
+    // At the start, the prompt, before and after the tool, the stop and the end, and for waking.
+    expect(machine.read('../fired')).toBe('\n'.repeat(driver.id === 'claude-code' ? 7 : 6));
   });
 });
 

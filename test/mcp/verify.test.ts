@@ -15,10 +15,10 @@ test('the tools are these, with no way to approve, pick a judge, leave the sandb
     'runs(id)',
     'devil(claim,evidence)',
     'grill(idea,id,question,answer,quick,static)',
-    'mail_send(to,text,about)',
-    'mail_read()',
-    'mail_check(id)',
-    'mail_ack(id,answer)',
+    'mail_send(to,text,about,lasting,as)',
+    'mail_read(as)',
+    'mail_check(id,as)',
+    'mail_ack(id,answer,as)',
     'mail_status(id,waitSeconds)',
   ]);
   expect(tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name)).toEqual(['runs']);

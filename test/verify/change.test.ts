@@ -189,7 +189,7 @@ describe('the base', () => {
     repo.git('worktree', 'add', '-b', 'work', linked.root);
     const report = await look(linked.write({ b: '1' }));
     expect(changed(repo, report)).toEqual(['A\tb']);
-    expect((await repo.run(['log'])).stdout).toContain(report.tree.slice(0, 8));
+    expect((await repo.run(['log', '--format', 'json'])).stdout).toContain(report.tree);
   });
 
   test('can be judged in a bare repository', async () => {
