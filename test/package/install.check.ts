@@ -130,7 +130,15 @@ describe('a tarball', () => {
   test('holds the licences and the schemas, and nothing of this machine', async () => {
     await run('tar', ['xzf', tarball]);
     const folder = join(scratch, 'package');
-    expect(readdirSync(folder).sort()).toEqual(['LICENSE', 'README.md', 'cases', 'dist', 'package.json', 'schemas']);
+    expect(readdirSync(folder).sort()).toEqual([
+      'LICENSE',
+      'README.md',
+      'cases',
+      'dist',
+      'package.json',
+      'schemas',
+      'skills',
+    ]);
     expect(readdirSync(join(folder, 'dist'))).toContain('THIRD-PARTY-NOTICES.txt');
     const { host } = new URL(await run('npm', ['config', 'get', 'registry']));
     // The guard knows the public registry by name.
