@@ -6,6 +6,8 @@ import type { Request } from '../../services/approvals/requests.ts';
 import { isAction, requestByCode } from '../../services/approvals/requests.ts';
 import type { Bodies, Journal, Kind } from '../../services/journal/journal.ts';
 
+const MOST_ENTRIES = 10_000;
+
 /** What Readback did for the person in the last seven days. */
 export interface WeeksWork {
   /** Agents' turns that got a verdict. */
@@ -23,7 +25,7 @@ export function weekOf(journal: Journal, now: number): WeeksWork {
   function recent<Of extends Kind>(kind: Of): Bodies[Of][] {
     const bodies: Bodies[Of][] = [];
     for (const { time, body } of journal.each({ kind })) {
-      if (time < from) break;
+      if (time < from || bodies.length === MOST_ENTRIES) break;
       bodies.push(body);
     }
     return bodies;

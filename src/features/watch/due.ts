@@ -84,8 +84,10 @@ function gapsAmong(runs: Entry<'watch'>[], table: Timetable, from: number): { ga
 export function overdueOf(journal: Journal, name: string): string | undefined {
   const { definition: job, scheduledAt = '' } = journal.latest('job', name)?.body ?? {};
   if (!job?.schedule) return undefined;
-  const [last] = journal.find({ kind: 'watch', key: name, holds: ['"mode":"run"'], limit: 1 });
-  const [check] = journal.find({ kind: 'watch', key: name, holds: ['"mode":"check"'], limit: 1 });
+  const entries = journal.find({ kind: 'watch', key: name, limit: MOST_RUNS });
+  const oldest = entries[MOST_RUNS - 1];
+  const last = entries.find(({ body }) => body.mode === 'run') ?? oldest;
+  const check = entries.find(({ body }) => body.mode === 'check');
   const start = journal.latest('watch-start', name);
   const isOpen = start && start.id > (last?.id ?? 0);
   if (isOpen && (isAlive(start.body) || Date.now() <= deadlineOf(start, job))) return undefined;
