@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { drillHtml } from '../features/drift/index.ts';
 import { grillingPage } from '../features/grill/index.ts';
-import { conversationLink, formatEntry } from '../features/log/index.ts';
+import { conversationLink, entryText } from '../features/log/index.ts';
 import { runLink, runPage } from '../features/run/index.ts';
 import { watchHtml } from '../features/watch/index.ts';
 import { capital, html, type Part, section } from '../presentation/html/markup.ts';
@@ -41,7 +41,7 @@ export async function entryPage(visit: Visit): Promise<Page | undefined> {
   if (kind === 'run' && visit.project) return runPage({ ...visit, id: key });
   if (kind === 'grill' || kind === 'grill-result') return grillingPage({ ...visit, id: key });
   if (kind === 'watch') return { tab: '/jobs', title: `Job ${key}`, body: watchHtml(entry) };
-  const text = formatEntry(entry, (_, words) => words).replace(/^.*\n/, '');
+  const text = entryText(entry);
   return {
     tab: '/journal',
     title: `Entry ${id}`,

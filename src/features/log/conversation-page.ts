@@ -103,8 +103,8 @@ export async function conversationPage(visit: Visit): Promise<Page | undefined> 
   const record = measured.flatMap(({ kind, body }) => (kind !== 'request' && body.turn) || []).at(-1);
   if (!record) return undefined;
   const spoken = await spokenIn(record.transcript);
-  const within = (turn: SpokenTurn | undefined): Measured[] =>
-    measured.filter((entry) => turnAt(spoken ?? [], timeOf(entry)) === turn);
+  const placed = measured.map((entry) => turnAt(spoken ?? [], timeOf(entry)));
+  const within = (turn: SpokenTurn | undefined): Measured[] => measured.filter((_, at) => placed[at] === turn);
   const unplaced = within(undefined);
   const turns: Part[] = [];
   for (const [at, turn] of (spoken ?? []).entries())

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { shorten } from '../../core/words.ts';
 import { badge, capital, type Html, html, type Part, sentence } from '../../presentation/html/markup.ts';
 import { empty, emptyUntil, heading, type Listed, list, type Page, type Visit } from '../../presentation/web/layout.ts';
@@ -21,7 +20,7 @@ function listedEntry(entry: Entry, request: string | undefined): Listed {
       ...common,
       status: badge(body.verdict),
       title,
-      detail: originOf(body, key, request).join(' · ') || basename(key),
+      detail: originOf(body, key, request).join(' · '),
     };
   }
   const summary = `${kind === 'watch' ? 'Job ' : ''}${summaryOf(entry) || kind}`;

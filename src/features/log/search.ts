@@ -1,6 +1,6 @@
 import { shorten } from '../../core/words.ts';
 import type { Entry } from '../../services/journal/journal.ts';
-import { formatEntry } from './text.ts';
+import { entryText } from './text.ts';
 
 // A search goes by what an entry's page shows, and not by the names and ids under which it is stored.
 const AROUND = 60;
@@ -12,12 +12,10 @@ export const storedTextsOf = (sought: string | undefined): string[] =>
 type Shown = [what: string, text: string | undefined];
 
 function shownIn(entry: Entry): Shown[] {
-  if (entry.kind !== 'verdict') {
-    const lines = formatEntry(entry, (_, words) => words)
+  if (entry.kind !== 'verdict')
+    return entryText(entry)
       .split('\n')
-      .slice(1);
-    return lines.map((line) => ['its text', line]);
-  }
+      .map((line) => ['its text', line]);
   const { findings, checks, changed, turn } = entry.body;
   return [
     ...(changed?.paths ?? []).map((path): Shown => ['the changed file', path]),

@@ -70,6 +70,12 @@ export function formatEntries(entries: Entry[], requests: ReadonlyMap<number, st
     .join('');
 }
 
+/** Without its heading, and without colour. */
+export function entryText(entry: Entry): string {
+  const paint: Paint = (_, words) => words;
+  return textOf(entry, paint, lineOf(entry, paint));
+}
+
 export function formatEntry(entry: Entry, paint: Paint): string {
   const heading = paint(
     'dim',

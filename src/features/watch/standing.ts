@@ -45,10 +45,11 @@ export const brokenSentence = ({ since, runs }: Broken): string =>
 export function dismissJob(name: string, options: ProjectOptions): Promise<void> {
   return withJobContext(options, async ({ journal, settings }) => {
     const last = journal.latest('job', name)?.body;
-    if (!last)
-      throw new ReadbackError(
-        `No job "${name}" has run here. ${journal.keysOf('job').length > 0 ? `Name one of ${listOf(journal.keysOf('job'), 20)}` : "Give -C the job's folder"}.`,
-      );
+    if (!last) {
+      const known = journal.keysOf('job');
+      const next = known.length > 0 ? `Name one of ${listOf(known, 20)}` : "Give -C the job's folder";
+      throw new ReadbackError(`No job "${name}" has run here. ${next}.`);
+    }
     if (Object.hasOwn(settings.jobs, name))
       throw new ReadbackError(`${SETTINGS_FILE} still describes the job "${name}". Take it out there first.`);
     if (!last.isDismissed) journal.append('job', name, { ...last, loosened: [], isDismissed: true });

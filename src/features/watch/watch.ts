@@ -177,7 +177,7 @@ export function watch(options: WatchOptions): Promise<Watched> {
     };
     if (failsStricter && !isBroken(draft)) draft.passesOnlyLoosened = true;
     record(context, draft, { outputs: memory, shapes });
-    const broken = brokenOf(context.journal, name);
+    const broken = isBroken(draft) ? brokenOf(context.journal, name) : undefined;
     // A run that was interrupted still has its alert to send.
     return { ...draft, broken, deliveries: await deliver(context, signal?.aborted ? undefined : signal) };
   });
