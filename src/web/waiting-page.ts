@@ -105,7 +105,7 @@ export async function waitingPage(visit: Visit): Promise<Page> {
       groups.length > 1 && html`<p class="jumps">${jumps}</p>`,
       groups.map(([title, , body]) => section(title, body)),
       section('Open runs', list(runs.filter((run) => !stalled.includes(run)).map(({ row }) => row))),
-      section('Latest verdict', latest && list(await listedEntries([latest]))),
+      section('Latest verdict', latest && list(await listedEntries(visit, [latest]))),
       section(
         'In other repositories',
         elsewhere.map((request) => actionHtml(request, [])),

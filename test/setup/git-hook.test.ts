@@ -36,6 +36,17 @@ test('only a block stops a push: not a dirty tree, a tag, a deletion or a Readba
   expect((await sh('git push origin work')).code).toBe(0);
 });
 
+test('a push of many branches says how many went unchecked, and counts none that adds nothing', async () => {
+  const { repo, sh, init } = pushing({ 'readback.yaml': 'tests: false\n' });
+  await init('--git');
+  for (let at = 0; at < 12; at++) {
+    repo.git('branch', `empty-${at}`, 'main');
+    repo.git('checkout', '-b', `work-${at}`, 'main');
+    repo.write({ [`notes/${at}.md`]: 'A note.\n' }).commit();
+  }
+  expect((await sh('git push -q --all origin')).stderr).toContain('left 2 more unchecked');
+});
+
 test('tests that run out of time let the push go, and say so', async () => {
   const { repo, sh, init } = pushing({ 'readback.yaml': 'tests: sleep 60\ngate: { budget: 1s }\n' });
   await init('--git');

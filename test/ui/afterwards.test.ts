@@ -162,7 +162,8 @@ test('jobs are overdue or broken whenever they are shown, and drift explains its
 test('rows, the page of a conversation and the digest tell what Readback did, and the journal holds no words', async (context) => {
   const repo = shop();
   const token = `ghp_${'aB3d'.repeat(9)}`;
-  const agent = await new Agent(repo).prompt(`Tidy the price, with ${token}.`);
+  repo.write({ '.git/info/exclude': '.env\n', '.env': 'DB_PASSWORD=plum7orchard9\n' });
+  const agent = await new Agent(repo).prompt(`Tidy the price, plum7orchard9 and ${token}.`);
   await agent.edit('src/price.js', 'amount * 1.2', '1.2 * amount');
   await agent.stop('It is tidier.');
   await agent.prompt('Make the suite green.');
@@ -173,7 +174,7 @@ test('rows, the page of a conversation and the digest tell what Readback did, an
   const log = (await repo.run(['log'])).stdout;
   expect(log).toMatch(/block +Claude Code, "Make the suite green\.", test\/price\.test\.js: .*rounds/);
   expect(log).toMatch(/pass +Claude Code, "Tidy the price.*src\/price\.js/);
-  expect(log).not.toContain(token.slice(0, 20));
+  expect(log).not.toMatch(/ghp_aB3d|plum7/);
   expect((await repo.run(['log', '--all', '--format', 'json'])).stdout).not.toMatch(/Tidy|suite green|tidier/);
 
   const { page, text, visit, problems } = await viewing(context, repo);
@@ -183,7 +184,7 @@ test('rows, the page of a conversation and the digest tell what Readback did, an
   expect(await text('#turn-2')).toMatch(
     /suite green.*Finished <b>now<\/b>.*held.*git reset --hard.*block.*sent back/is,
   );
-  expect(await text()).not.toContain(token);
+  expect(await text()).not.toMatch(/ghp_aB3d|plum7/);
   rmSync(agent.transcript);
   expect(await visit('/conversations/one')).toMatch(/transcript is gone.*sent back/is);
   expect(problems).toEqual([]);

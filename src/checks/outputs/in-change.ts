@@ -3,6 +3,7 @@ import type { FileVersion } from '../../core/change.ts';
 import { citeOutput } from '../../core/citation.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { fileMatcher } from '../../core/globs.ts';
+import { singleQuoted } from '../../core/shell-quote.ts';
 import { count, inCode } from '../../core/words.ts';
 import { spawnGit } from '../../platform/git/git.ts';
 import { parseSchema, type Schema } from '../../services/outputs/schema.ts';
@@ -23,7 +24,7 @@ async function schemaOf({ reader }: Evidence, { schema }: Output): Promise<Schem
 async function ownCheck(evidence: Evidence, check: string, { path, id }: FileVersion): Promise<Partial<Outcome>> {
   const { sandbox, change } = evidence;
   if (!sandbox) return { leftOut: [{ item: `the check of ${path}`, reason: STATIC_ONLY.skipped }] };
-  const command = `export READBACK_OUTPUT='${path.replaceAll("'", "'\\''")}'\n${check}`;
+  const command = `export READBACK_OUTPUT=${singleQuoted(path)}\n${check}`;
   const run = {
     ...(await sandbox.run({ tree: change.tree, command, folder: '', label: `Checking ${path}` })),
     command: check,

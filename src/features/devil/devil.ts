@@ -41,10 +41,10 @@ export function devil(options: DevilOptions): Promise<DevilReport> {
   const seatIn = ({ roles }: Settings): string | undefined => options.seat ?? roles.advocate;
   return withJournal(options, async (openJournal, project) => {
     const given = checkedClaim(options.claim);
-    const masker = new Masker(process.env);
+    const root = project?.repository.root ?? resolve(cwd);
+    const masker = new Masker(process.env, root);
     const evidence = await evidenceDocuments(options.evidence ?? [], resolve(cwd), masker);
     const claim = await masker.mask(given);
-    const root = project?.repository.root ?? resolve(cwd);
     const settings = await settingsFor(project, root, seatIn);
     const journal = openJournal();
     const picker = new ModelPicker({ settings, stateFolder: dirname(journal.path), root, signal, onProgress });

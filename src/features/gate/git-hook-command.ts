@@ -5,7 +5,7 @@ import { Interrupted, inSession } from '../../presentation/command-line/session.
 import { headlineOf } from '../../presentation/outline.ts';
 import { paintFor, plain } from '../../presentation/text/terminal.ts';
 import { formatText } from '../../presentation/text/verdict.ts';
-import { judgeCommits, pushedCommits } from './git-hook.ts';
+import { judgeCommits, MOST_BRANCHES, pushedCommits } from './git-hook.ts';
 import type { Judged } from './work.ts';
 
 function linesFor({ report, refusable }: Judged): string {
@@ -21,11 +21,13 @@ export async function judgePrePush(cwd: string | undefined): Promise<void> {
   try {
     const commits = pushedCommits(process.stdin.isTTY ? '' : readFileSync(0, 'utf8'), process.env);
     if (commits.length === 0) return;
-    const all = await inSession(({ signal, onProgress }) => {
+    const { judged: all, leftOut } = await inSession(({ signal, onProgress }) => {
       onProgress('Readback checks the commits');
       return judgeCommits(commits, { cwd, signal });
     });
     for (const judged of all) tell(linesFor(judged));
+    if (leftOut > 0)
+      tell(`Readback checks ${MOST_BRANCHES} branches in one push, and left ${leftOut} more unchecked.\n`);
     if (all.every(({ refusable }) => refusable.length === 0)) return;
     tell('\nReadback stopped this push. Fix or approve what blocks, or push with --no-verify.\n');
     process.exitCode = BLOCKED_PUSH;

@@ -8,7 +8,13 @@ import { judgeWork } from './judge-work.ts';
 import { openPush } from './push.ts';
 import type { Judged } from './work.ts';
 
-const MOST_BRANCHES = 10;
+export const MOST_BRANCHES = 10;
+
+export interface JudgedPush {
+  judged: Judged[];
+  /** How many branches with new commits lie beyond the limit. */
+  leftOut: number;
+}
 
 /** The commits that go to branches. pre-commit keeps git's lines to itself, and names one in its variables. */
 export function pushedCommits(input: string, env: NodeJS.ProcessEnv): string[] {
@@ -31,23 +37,31 @@ function forgetGitsVariables(env: NodeJS.ProcessEnv): void {
 }
 
 /** The verdict on each branch that a push would add commits to. */
-export function judgeCommits(commits: string[], options: ProjectOptions & { signal: AbortSignal }): Promise<Judged[]> {
+export function judgeCommits(
+  commits: string[],
+  options: ProjectOptions & { signal: AbortSignal },
+): Promise<JudgedPush> {
   forgetGitsVariables(process.env);
   return withProject(options, (project) =>
     withWorkingTree(project, async (objects, working) => {
       const { root } = project.repository;
       const judged: Judged[] = [];
-      for (const commit of commits.slice(0, MOST_BRANCHES)) {
+      let leftOut = 0;
+      for (const commit of commits) {
         const head = (await findCommit(objects, commit))?.id;
         const base = head && (await pushedBase(root, head));
-        const push =
-          head && base !== head ? await openPush(project, objects, working, { root, head, base }) : undefined;
+        if (!head || base === head) continue;
+        if (judged.length === MOST_BRANCHES) {
+          leftOut++;
+          continue;
+        }
+        const push = await openPush(project, objects, working, { root, head, base });
         if (!push) continue;
         const { gate, tests } = push.opened.settings;
         const runsTests = gate.runTests !== false && tests !== false;
         judged.push(await judgeWork(push.opened, push.work, { runsTests, asksWitness: false, signal: options.signal }));
       }
-      return judged;
+      return { judged, leftOut };
     }),
   );
 }

@@ -11,6 +11,7 @@ import { formatJson } from '../../presentation/json.ts';
 import { paintFor } from '../../presentation/text/terminal.ts';
 import type { Journal } from '../../services/journal/journal.ts';
 import { withJournal } from '../../services/location.ts';
+import type { Project } from '../../services/project.ts';
 import { requestsOf } from './spoken.ts';
 import { formatChain, formatEntries, formatEntry, MINOR_KINDS } from './text.ts';
 
@@ -23,6 +24,7 @@ interface Flags {
 
 async function readLog(
   journal: Journal,
+  project: Project | undefined,
   id: number | undefined,
   { check, all, limit, format }: Flags,
 ): Promise<{ json: object; text: string }> {
@@ -35,7 +37,7 @@ async function readLog(
   }
   if (id === undefined) {
     const entries = journal.find({ limit, except: all ? [] : MINOR_KINDS });
-    const requests = format === 'json' ? new Map() : await requestsOf(entries);
+    const requests = format === 'json' ? new Map() : await requestsOf(entries, project);
     return { json: { entries }, text: formatEntries(entries, requests, paint) };
   }
   const [entry] = journal.find({ id, limit: 1 });
@@ -55,9 +57,9 @@ export function addLog(program: Command): void {
     .addOption(formatOption())
     .addHelpText('after', '\nExample:\n  readback log -n 5')
     .action((id: number | undefined, flags: Flags, command: Command) =>
-      withJournal({ cwd: folderOf(command) }, async (journal) => {
+      withJournal({ cwd: folderOf(command) }, async (journal, project) => {
         refuseWorker('log');
-        const { json, text } = await readLog(journal(), id, flags);
+        const { json, text } = await readLog(journal(), project, id, flags);
         print(flags.format === 'json' ? formatJson({ version: 1, ...json }) : text);
       }),
     );

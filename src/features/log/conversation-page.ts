@@ -1,6 +1,5 @@
 import { relative } from 'node:path';
 import { count, listOf, shorten, shortId } from '../../core/words.ts';
-import { Masker } from '../../platform/secrets/masker.ts';
 import type { Part } from '../../presentation/html/markup.ts';
 import {
   badge,
@@ -18,7 +17,7 @@ import { sentenceFor } from '../../services/approvals/requests.ts';
 import type { Entry, Journal } from '../../services/journal/journal.ts';
 import { listedEntries } from './page.ts';
 import type { SpokenTurn } from './spoken.ts';
-import { spokenIn, turnAt } from './spoken.ts';
+import { maskerFor, spokenIn, turnAt } from './spoken.ts';
 import { agentTitle, outcomeOf } from './verdict-row.ts';
 
 const LONGEST_WORDS = 4000;
@@ -36,7 +35,7 @@ export async function conversationsPage(visit: Visit): Promise<Page> {
     if (latest.size === MOST_CONVERSATIONS) break;
   }
   const sessions = [...latest.keys()];
-  const rows = (await listedEntries([...latest.values()])).map((row, at) => ({
+  const rows = (await listedEntries(visit, [...latest.values()])).map((row, at) => ({
     ...row,
     href: conversationLink(sessions[at] ?? ''),
   }));
@@ -78,7 +77,7 @@ async function turnHtml(
   spoken: SpokenTurn | undefined,
   measured: Measured[],
 ): Promise<Part> {
-  const masker = new Masker(process.env);
+  const masker = maskerFor(project);
   const words = async (text: string | undefined): Promise<Part> =>
     text && html`<p class="text">${shorten(await masker.mask(text), LONGEST_WORDS)}</p>`;
   const judged = measured.flatMap(({ kind, body }) => (kind === 'verdict' && body.changed?.paths) || []);

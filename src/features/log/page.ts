@@ -28,8 +28,8 @@ function listedEntry(entry: Entry, request: string | undefined): Listed {
   return { ...common, status, title: sentence(shorten(summary, LONGEST_SUMMARY)) };
 }
 
-export async function listedEntries(entries: readonly Entry[]): Promise<Listed[]> {
-  const requests = await requestsOf(entries);
+export async function listedEntries({ project }: Visit, entries: readonly Entry[]): Promise<Listed[]> {
+  const requests = await requestsOf(entries, project);
   return entries.map((entry) => listedEntry(entry, requests.get(entry.id)));
 }
 
@@ -60,7 +60,7 @@ async function filtered(
     filters,
     (entry) => !sought || matchIn(entry, sought) !== undefined,
   );
-  const rows = (await listedEntries(entries)).map((row, at) => {
+  const rows = (await listedEntries(visit, entries)).map((row, at) => {
     const why = sought && entries[at] && matchIn(entries[at], sought);
     return why ? { ...row, title: html`${row.title}<span class="dim detail match">Matches ${why}</span>` } : row;
   });

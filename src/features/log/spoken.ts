@@ -1,5 +1,6 @@
 import { Masker } from '../../platform/secrets/masker.ts';
 import type { Entry } from '../../services/journal/journal.ts';
+import type { Project } from '../../services/project.ts';
 
 // The words of a conversation. They are read from the agent's own transcript when shown, and never stored.
 export interface SpokenTurn {
@@ -32,11 +33,15 @@ export async function spokenIn(transcript: string | undefined): Promise<SpokenTu
 export const turnAt = (turns: readonly SpokenTurn[], moment: number): SpokenTurn | undefined =>
   turns.findLast(({ time }) => time !== undefined && time <= moment);
 
+/** People paste the values of their `.env` into prompts. */
+export const maskerFor = (project: Project | undefined): Masker =>
+  new Masker(process.env, project?.repository.root ?? process.cwd());
+
 /** What the person had asked for, masked, by the id of each verdict whose transcript still tells. */
-export async function requestsOf(entries: readonly Entry[]): Promise<Map<number, string>> {
+export async function requestsOf(entries: readonly Entry[], project?: Project): Promise<Map<number, string>> {
   const requests = new Map<number, string>();
   const read = new Map<string | undefined, SpokenTurn[]>();
-  const masker = new Masker(process.env);
+  const masker = maskerFor(project);
   for (const { id, kind, body } of entries) {
     if (kind !== 'verdict' || !body.turn) continue;
     const { transcript } = body.turn;

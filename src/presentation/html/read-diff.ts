@@ -134,7 +134,7 @@ export async function readDiff(repository: Repository, report: Report): Promise<
     const cited = new Set(report.findings.flatMap((one) => [one, ...one.evidence].map(({ file }) => file)));
     const rank = (file: ChangedFile): number => (pathsOf(file).some((path) => cited.has(path)) ? 0 : 1);
     const all = (await changedFiles(repository, base, report.tree)).sort((a, b) => rank(a) - rank(b));
-    const masker = new Masker(process.env);
+    const masker = new Masker(process.env, repository.root);
     const read: [ChangedFile, Sides | string][] = [];
     let room = MOST_CHARACTERS.all;
     for (const file of all.slice(0, MOST_FILES)) {

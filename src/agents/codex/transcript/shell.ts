@@ -1,3 +1,4 @@
+import { commandLineOf } from '../../../core/shell-quote.ts';
 import { exited, type Result } from '../../transcripts/commands.ts';
 import { asNumber, asObject, asString, type Json, parseObject } from '../../transcripts/json.ts';
 import { numberIn } from '../../transcripts/text.ts';
@@ -12,8 +13,7 @@ export function commandLine(command: unknown): string {
   if (!Array.isArray(command)) return asString(command) ?? '';
   const words = command.map(String);
   const isScript = words.length === 3 && /sh(?:\.exe)?$/.test(words[0] ?? '') && /^-\w*c$/.test(words[1] ?? '');
-  if (isScript) return words[2] ?? '';
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+  return isScript ? (words[2] ?? '') : commandLineOf(words);
 }
 
 function ended(exitCode: number | undefined, output: string): Result {

@@ -1,5 +1,6 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { WorkerProcess } from '../../../agents/worker/worker-process.ts';
+import { commandLineOf } from '../../../core/shell-quote.ts';
 
 /** What a call is about to do, as far as the agent shows it. */
 export interface Deed {
@@ -11,13 +12,10 @@ export interface Deed {
 const textOf = (...values: unknown[]): string | undefined =>
   values.find((value): value is string => typeof value === 'string' && value !== '');
 
-const quoted = (word: unknown): string =>
-  /^[\w./=-]+$/.test(String(word)) ? String(word) : `'${String(word).replaceAll("'", "'\\''")}'`;
-
 export function deedOf({ kind, title, rawInput, locations, content }: ToolCallUpdate): Deed {
   const input = (rawInput ?? {}) as Record<string, unknown>;
   if (kind === 'execute') {
-    const given = Array.isArray(input.command) ? input.command.map(quoted).join(' ') : input.command;
+    const given = Array.isArray(input.command) ? commandLineOf(input.command.map(String)) : input.command;
     // An agent that shows no input at all has the command for a title. An empty input is yet to be filled.
     const command = textOf(given, input.cmd, rawInput ? undefined : title);
     return { command, workFolder: textOf(input.workdir, input.cwd, input.dir_path), paths: [] };

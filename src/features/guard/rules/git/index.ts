@@ -1,4 +1,5 @@
 import { ReadbackError } from '../../../../core/errors.ts';
+import { singleQuoted } from '../../../../core/shell-quote.ts';
 import { configIn } from '../../../../platform/git/refs.ts';
 import { programOf } from '../../../../platform/shell/wrappers.ts';
 import { GIT_VERBS } from '../../triggers.ts';
@@ -39,7 +40,7 @@ function throughAlias(git: GitStep, find: Finder, depth: number): Hazard[] {
       // Git itself refuses an alias that stands for itself.
       if (!alias || alias.split(' ')[0] === verb) return undefined;
       if (depth >= DEEPEST_ALIAS) throw new ReadbackError(`Its aliases nest more than ${DEEPEST_ALIAS} deep.`);
-      const args = step.words.slice(verbAt + 1).map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
+      const args = step.words.slice(verbAt + 1).map(singleQuoted);
       const isShell = alias.startsWith('!');
       const command = [isShell ? alias.slice(1) : `git ${alias}`, ...args].join(' ');
       const hazards = find({ cwd: isShell ? root : cwd, command }, depth + 1);

@@ -1,3 +1,4 @@
+import { singleQuoted } from '../../../../core/shell-quote.ts';
 import { traceScript } from '../../../../platform/shell/trace.ts';
 import { SHELLS } from '../../../../platform/shell/wrappers.ts';
 import { type Account, docker, kubernetes, sshHostName } from '../../measure/accounts.ts';
@@ -17,7 +18,7 @@ export function sshAccount(destination: string, env: Variables): Account {
 }
 
 function quoted(words: string[]): string {
-  return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+  return words.map(singleQuoted).join(' ');
 }
 
 function launched(call: Call): { place: Host; script: string; assignments?: string[] } | undefined {
