@@ -20,6 +20,8 @@ export type JobEvent = 'retry' | 'event' | undefined;
 export interface JobFormat<Event = never> {
   /** Matches the lines that are worth parsing. */
   mayBeEvent: RegExp;
+  /** Matches the line with which it ends in an error, outside its JSON modes. */
+  errorLine?: RegExp;
   open(account: JobAccount): (event: Event) => JobEvent;
 }
 

@@ -41,6 +41,8 @@ test.for([
   ['sh agent.sh | tee out.md', [], ['block watch/command-failed']],
   ['cd . && sh agent.sh 2>&1 | cat | tee -a out.md >/dev/null', [], ['block watch/command-failed']],
   ['set -e; (echo Fine; exit 3) | tee out.md; true', [], ['block watch/command-failed']],
+  ['echo Go | sh agent.sh | tee out.md | cat', [], ['block watch/command-failed']],
+  ['echo Fine | grep -c absent | tee out.md', [], []],
   ['echo Fine | tee out.md', [], []],
   ['cat <<END | tee out.md\nFine\nEND', [], []],
   ['yes | head -1 | tee out.md', [], []],
@@ -76,6 +78,64 @@ test.for([
     (await folder.watch(['job', '--output', 'out.json', ...flags, ...sh(`cp ${name} out.json`)])).rules;
   for (let left = runs; left > 0; left--) expect(await run('usual')).toEqual([]);
   expect([await run('odd'), await run('odd'), await run('usual')]).toEqual([rules, rules, []]);
+});
+
+test('an output that stays unusual alerts once, and is in the digest', async () => {
+  const hook = await webhook();
+  const folder = jobFolder({ usual: WRAPPED, odd: EMPTIED, bad: '{', 'readback.yaml': hook.settings });
+  const run = async (...names) => {
+    for (const name of names) await folder.watch(['job', '--output', 'out.json', ...sh(`cp ${name} out.json`)]);
+    return hook.got.splice(0).map((body) => JSON.parse(body).text);
+  };
+  expect(await run(...Array(7).fill('usual'), 'odd', 'usual')).toEqual([]);
+  const unusual = expect.stringMatching(/has an unusual output.*no value for "items"/s);
+  expect(await run('odd', 'odd', 'odd')).toEqual([unusual]);
+  await folder.run(['drift', '--send']);
+  expect(await run()).toEqual([expect.stringMatching(/keeps going wrong.*"items".*Unusual for 3 runs/s)]);
+  expect(await run('bad', 'odd', 'odd')).toEqual([expect.stringContaining('broke'), unusual]);
+});
+
+test.for([
+  ['an edited script', { 'check.sh': 'exit 0\n' }, 'checked by an edited check.sh'],
+  ['`|| true`', { 'readback.yaml': 'jobs: { job: { run: sh job.sh || true, probe: "true" } }\n' }, 'cannot fail'],
+])('a job that passes through %s has not recovered', async ([, edit, says]) => {
+  const probe = edit['check.sh'] ? 'sh check.sh' : '"true"';
+  const folder = jobFolder({
+    'readback.yaml': `jobs: { job: { run: sh job.sh, probe: ${probe} } }\n`,
+    'job.sh': `exit ${edit['check.sh'] ? 0 : 1}\n`,
+    'check.sh': 'exit 1\n',
+  });
+  expect((await folder.watch(['job'])).code).toBe(1);
+  expect(await folder.write(edit).watch(['job'])).toMatchObject({
+    passesOnlyLoosened: true,
+    loosened: [expect.stringContaining(says)],
+  });
+  expect((await folder.watch(['job'])).loosened).toEqual([]);
+});
+
+test('drift tells of a job for as long as it is broken, and the digest of one that never ran', async () => {
+  const hook = await webhook();
+  const settings = `${news(1)}  idle: { run: "true", schedule: "@daily" }\n${hook.settings}`;
+  const folder = jobFolder({ 'readback.yaml': settings, next: '[]' });
+  const rulesAfter = async (...days) => {
+    for (const day of days) await folder.watch(['news'], march(day));
+    const { stdout } = await folder.run(['drift', '--send', '--format', 'json'], folder.at(march(28)));
+    return JSON.parse(stdout).findings.map(({ rule }) => rule);
+  };
+  expect(await rulesAfter(10, 17)).toEqual([]);
+  expect(await rulesAfter(24)).toEqual(['drift/stays-wrong']);
+  expect(hook.got.at(-1)).toMatch(/Broken since 2030-03-10.*for 3 runs.*idle.* has never run here/s);
+  folder.write({ next: rows(1) });
+  expect(await rulesAfter(25)).toEqual([]);
+});
+
+test("a job is overdue by its scheduler's zone, whoever looks", async () => {
+  const folder = jobFolder({ 'readback.yaml': news(1, ', schedule: 0 7 * * *'), next: rows(1) });
+  const inZone = (TZ, now) => ({ env: { ...folder.at(now).env, TZ } });
+  await folder.run(['watch', 'news'], inZone('UTC', march(20)));
+  const seen = async (now) => (await folder.run(['drift'], inZone('America/Los_Angeles', now))).stdout;
+  expect(await seen(march(20, '16:00'))).not.toContain('overdue');
+  expect(await seen(march(21, '09:00'))).toContain('2030-03-21 07:00 UTC never started');
 });
 
 test('each of several schedules is expected', async () => {

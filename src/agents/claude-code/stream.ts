@@ -25,6 +25,8 @@ export interface Event {
 
 export const job: JobFormat<Event> = {
   mayBeEvent: /^\[?\{.*"session_id"/,
+  errorLine:
+    /^(API Error: |Error: Reached max turns|You've hit your .{0,40}limit\b|(Credit balance is too low|Prompt is too long)$)|· Please run \/login$/,
   open: (account) => (event) => {
     const { type, subtype, session_id, is_error, result, num_turns = 0, permission_denials = [] } = event;
     if (!session_id || !/^(system|assistant|user|result)$/.test(type)) return undefined;

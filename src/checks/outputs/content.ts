@@ -6,9 +6,10 @@ import { readJson, readJsonLines, readYaml } from '../../services/outputs/docume
 import { readLines, readMarkdown } from '../../services/outputs/markdown.ts';
 import { fieldOf, type Reading } from '../../services/outputs/reading.ts';
 import type { Schema } from '../../services/outputs/schema.ts';
-import { type Chunks, isBlank, Malformed, peek, TooLarge, textOf } from '../../services/outputs/text.ts';
+import { type Chunks, Malformed, peek, TooLarge, textOf } from '../../services/outputs/text.ts';
 import { formatOf, type Output, type OutputFormat } from '../../services/settings/job.ts';
 import { type Fault, type Judged, nameOf } from './faults.ts';
+import { FieldCensus, isEmpty } from './field-census.ts';
 
 type Reader = (chunks: Chunks, reading: Reading) => Promise<unknown>;
 
@@ -21,16 +22,7 @@ const READERS: Record<OutputFormat, [title: string, read: Reader]> = {
   text: ['text', readLines],
 };
 
-const MOST_FIELDS = 200;
 const WEB_PAGE = /^\s*<(!doctype html|html[\s>]|head>|body>|\?xml\s)/i;
-
-/** Zero and false are values. */
-function isEmpty(value: unknown): boolean {
-  if (typeof value === 'string') return isBlank(value);
-  if (typeof value !== 'object' || value === null) return value === undefined || value === null;
-  for (const _ in value) return false;
-  return true;
-}
 
 /** `{"items": []}` holds no more than `[]` does. */
 function holdsValue(row: unknown): boolean {
@@ -88,7 +80,7 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
   const name = nameOf(path);
   const lacking = new Map<string, Tally>();
   let misfit: Tally | undefined;
-  const [agent, filled] = [new AgentEvents(), new Set<string>()];
+  const [agent, census] = [new AgentEvents(), new FieldCensus()];
   let rows = 0;
   let hasContent = false;
   const onDocument = (value: unknown, line?: number): void => {
@@ -101,8 +93,7 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
     if (isEmpty(row) && (typeof row !== 'object' || fields.length === 0)) return;
     rows++;
     agent.readRow(row);
-    if (typeof row === 'object' && row !== null && !Array.isArray(row) && filled.size < MOST_FIELDS)
-      for (const key in row) if (!filled.has(key) && !isEmpty((row as Record<string, unknown>)[key])) filled.add(key);
+    census.add(row);
     if (format === 'jsonl' || format === 'csv') onDocument(row, line);
     for (const field of fields) {
       const value = fieldOf(row, field);
@@ -144,7 +135,7 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
     const what = isProse ? 'is blank' : 'is empty: it holds no data';
     return { rows: 0, faults: [{ rule: 'outputs/empty', message: `${name} ${what}.` }] };
   }
-  const error = agent.ending?.error;
+  const error = agent.savedError;
   if (error !== undefined) {
     const message = `${name} says that the agent ended with an error: ${wholeWords(error, 300)}`;
     return { rows, faults: [{ rule: 'outputs/agent-error', message }] };
@@ -160,6 +151,5 @@ export async function judgeContent(output: Output, path: string, bytes: Readable
   }
   if (rows < minRows)
     faults.push({ rule: 'outputs/too-few-rows', message: `${name} has ${count(rows, 'row')}, and needs ${minRows}.` });
-  // Keys beyond that number are data, and no fields.
-  return { rows, faults, fields: filled.size < MOST_FIELDS ? [...filled] : [] };
+  return { rows, faults, fields: census.fields };
 }

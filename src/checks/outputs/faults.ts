@@ -3,6 +3,7 @@ import type { Finding } from '../../core/finding.ts';
 import type { FingerprintPart } from '../../core/fingerprint.ts';
 import type { Unknown } from '../../core/verdict.ts';
 import { STDOUT } from '../../services/settings/job.ts';
+import type { Fields } from './field-census.ts';
 import { OUTPUTS_RULES, type OutputsRule } from './rules.ts';
 
 export interface Fault {
@@ -19,8 +20,7 @@ export interface Fault {
 export interface Judged {
   faults: Fault[];
   rows?: number;
-  /** Those with a value in any row. */
-  fields?: string[];
+  fields?: Fields;
   unknown?: Unknown;
 }
 

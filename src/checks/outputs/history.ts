@@ -14,14 +14,29 @@ function fallenFrom(earlier: number[], now: number): number | undefined {
   return now * FALL <= usual && now < (sorted[0] ?? 0) ? usual : undefined;
 }
 
-/** Holds an output against the job's own latest ones, newest first. */
-export function departuresFrom(history: readonly OutputShape[], now: OutputShape, path: string): Fault[] {
+const undated = (field: string): string => field.replace(/\d+/g, '0');
+
+function goneFrom(usual: readonly OutputShape[], filled: readonly string[]): string[] {
+  const seen = [...new Set([...usual.flatMap(({ fields }) => fields), ...filled])];
+  // Names that differ only in their digits, as dates and numbered tickets do, come and go.
+  const isNumbered = (field: string): boolean =>
+    /\d/.test(field) && seen.some((other) => other !== field && undated(other) === undated(field));
+  const gone = (usual[0]?.fields ?? []).filter(
+    (field) => !filled.includes(field) && usual.every(({ fields }) => fields.includes(field)) && !isNumbered(field),
+  );
+  return gone.filter((field) => !gone.some((outer) => field.startsWith(`${outer}.`)));
+}
+
+/** Holds an output against the job's own latest ones, newest first. `filled` is absent where it is not known. */
+export function departuresFrom(
+  history: readonly OutputShape[],
+  now: OutputShape & { filled?: string[] },
+  path: string,
+): Fault[] {
   const usual = history.slice(0, RUNS_COMPARED).filter(({ isOdd }) => !isOdd);
   if (usual.length < LEAST_RUNS) return [];
   const name = nameOf(path);
-  const gone = (usual[0]?.fields ?? [])
-    .filter((field) => usual.every(({ fields }) => fields.includes(field)) && !now.fields.includes(field))
-    .map((field) => `"${wholeWords(field, 40)}"`);
+  const gone = now.filled ? goneFrom(usual, now.filled).map((field) => `"${wholeWords(field, 40)}"`) : [];
   if (gone.length > 0) {
     const message = `${name} has no value for ${listOf(gone, 8)}, unlike in ${usual.length} earlier runs.`;
     return [{ rule: 'outputs/field-gone', message }];

@@ -22,11 +22,14 @@ interface OwnOptions {
 
 export type OwnCommand = (env: Record<string, string>) => Promise<OwnAnswer>;
 
-/** A check or a probe. Call this before the job starts: a script that the job rewrites is not asked. */
-export function ownCommand(command: string, { folder, timeoutSeconds, masker, signal }: OwnOptions): OwnCommand {
-  const scripts = command
+export const scriptsIn = (command: string): string[] =>
+  command
     .split(/[\s;&|()'"]+/)
     .filter((word, index) => !word.includes('*') && (SCRIPT.test(word) || (index === 0 && word.includes('/'))));
+
+/** A check or a probe. Call this before the job starts: a script that the job rewrites is not asked. */
+export function ownCommand(command: string, { folder, timeoutSeconds, masker, signal }: OwnOptions): OwnCommand {
+  const scripts = scriptsIn(command);
   const stampOf = (path: string): string | undefined => findFiles(folder, path)[0]?.stamp;
   const stamps = scripts.map(stampOf);
   return async (env) => {

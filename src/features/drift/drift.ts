@@ -8,7 +8,7 @@ import { withJournal } from '../../services/location.ts';
 import type { Project, ProjectOptions } from '../../services/project.ts';
 import type { Alert } from '../../services/settings/notify.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
-import { readJobs, withJobContext } from '../watch/index.ts';
+import { neverRunOf, readJobs, troubleOf, withJobContext } from '../watch/index.ts';
 import { looseningsSince } from './loosenings.ts';
 import { dayOf, type Series, seriesOf } from './series.ts';
 import { type DriftEvidence, judgeDrift, type Loosening } from './signs.ts';
@@ -18,6 +18,7 @@ import { weekOf } from './week.ts';
 
 export const USUAL_WEEKS = 8;
 const DRILL_LASTS_DAYS = 30;
+const BROKEN_RUNS = 3;
 const MOST_DRILLS = 200;
 const DRILLED_CHECKS = ['tests', 'tamper', 'scope', 'secrets', 'claims', 'witness'];
 
@@ -73,9 +74,13 @@ export async function measureDrift(
 ): Promise<Drift> {
   const now = Date.now();
   const from = dayOf(now - (weeks * 7 - 1) * DAY_MS);
-  const jobs = readJobs(journal, 0);
+  const jobs = readJobs(journal, 1);
   const dismissed = jobs.flatMap(({ name, isDismissed }) => (isDismissed ? name : []));
   const overdue = jobs.flatMap(({ name, overdue: says }) => (says ? { name, says } : []));
+  const ailing = jobs
+    .filter(({ overdue: isOverdue, broken, unusual }) => !isOverdue && (unusual || (broken?.runs ?? 0) >= BROKEN_RUNS))
+    .filter(({ runs: [last] }) => last && last.time >= from)
+    .map((job) => ({ name: job.name, says: troubleOf(job) }));
   const series = seriesOf(journal.tallies(), now, weeks).filter(
     ({ kind, name }) => kind !== 'job' || !dismissed.includes(name),
   );
@@ -85,6 +90,7 @@ export async function measureDrift(
     series,
     loosenings,
     overdue,
+    ailing,
     ...drills,
     silentHooks: project ? silentHooks(project) : [],
   });
@@ -109,15 +115,16 @@ export function readDrift({
   weeks,
   digestOf,
   ...place
-}: ProjectOptions & { weeks?: number; digestOf?(drift: Drift): Alert }): Promise<Drift> {
+}: ProjectOptions & { weeks?: number; digestOf?(drift: Drift, neverRun: string[]): Alert }): Promise<Drift> {
   return withJournal(place, async (journal, project) => {
     const drift = await measureDrift(journal(), project, weeks);
     if (!digestOf) return drift;
     // The same targets as for a job's alerts, since those that wait are tried again here.
-    const notify = await withJobContext(place, async ({ settings }) => settings.notify);
+    const settings = await withJobContext(place, async (context) => context.settings);
+    const { notify } = settings;
     if (Object.keys(notify).length === 0)
       throw new ReadbackError(`There is nowhere to send it. Name a target under \`notify\` in ${SETTINGS_FILE}.`);
-    await sendAlert(journal(), notify, digestOf(drift));
+    await sendAlert(journal(), notify, digestOf(drift, neverRunOf(journal(), settings)));
     return { ...drift, undelivered: undelivered(journal()) };
   });
 }

@@ -13,6 +13,10 @@ export const DRIFT_RULES = new RuleTable({
     'A check or job that used to pass now fails far more often.',
     '`readback log` shows why it fails.',
   ),
+  'drift/stays-wrong': warn(
+    "A job's latest runs all failed, or all had an unusual output.",
+    'Fix it. If the job is retired, run `readback watch NAME --dismiss`.',
+  ),
   'drift/overdue': warn(
     'A scheduled job has not run when it should have.',
     'Check its scheduler. If the job is retired, run `readback watch NAME --dismiss`.',

@@ -27,6 +27,8 @@ export interface DriftEvidence {
   notChecks: string[];
   silentHooks: SilentHook[];
   overdue: { name: string; says: string }[];
+  /** Jobs whose latest runs all failed, or all had an unusual output. */
+  ailing: { name: string; says: string }[];
 }
 
 const QUIET = { days: 28, runs: 10 };
@@ -120,6 +122,14 @@ function silent({ agent, lastFired, sessions }: SilentHook): Finding {
   );
 }
 
+/** A fall is said once. When failure has become usual for the job, this is all that is left of it. */
+function stillAiling({ ailing, series }: DriftEvidence): Finding[] {
+  const fallen = series.filter((one) => one.kind === 'job' && falling(one).length > 0).map(({ name }) => name);
+  return ailing
+    .filter(({ name }) => !fallen.includes(name))
+    .map(({ name, says }) => warning('drift/stays-wrong', `The job "${name}" keeps going wrong.`, [says]));
+}
+
 /** What a person should look at. Nothing is ever adjusted. */
 export function judgeDrift(evidence: DriftEvidence): Finding[] {
   const { series, loosenings, notChecks, silentHooks } = evidence;
@@ -128,6 +138,7 @@ export function judgeDrift(evidence: DriftEvidence): Finding[] {
       ? [warning('drift/not-a-check', `In the last drill, ${listOf(notChecks, 8)} passed a planted fault.`)]
       : []),
     ...evidence.overdue.map(({ name, says }) => warning('drift/overdue', `The job "${name}" is overdue. ${says}`)),
+    ...stillAiling(evidence),
     ...creeping(loosenings),
     ...series.flatMap((one) => [
       ...falling(one),

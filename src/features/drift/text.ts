@@ -86,7 +86,7 @@ export function formatDrift(drift: Drift, paint: Paint, byWeek: boolean): string
 }
 
 /** For a chat, where columns do not line up. */
-export function digestOf(drift: Drift): Alert {
+export function digestOf(drift: Drift, neverRun: string[]): Alert {
   const { findings, series } = drift;
   const thisWeek = ({ kind, name, weeks }: Series): string => {
     const last = sumOf(weeks.slice(-1));
@@ -97,6 +97,7 @@ export function digestOf(drift: Drift): Alert {
     ...weekLines(drift),
     ...findings.flatMap(({ message, evidence }) => [message, ...evidence.map(({ quote }) => `  ${quote}`)]),
     ...looseningLines(drift),
+    ...neverRun.map((name) => `The job "${name}" has a schedule, and has never run here.`),
     ...series.map(thisWeek),
   ];
   return { key: 'drift', title: `Readback's week: ${driftHeadline(drift)}`, lines };

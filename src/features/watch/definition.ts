@@ -1,8 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { scriptsIn } from '../../checks/outputs/own-command.ts';
 import { ReadbackError } from '../../core/errors.ts';
+import { fingerprint } from '../../core/fingerprint.ts';
 import { listOf } from '../../core/words.ts';
+import { toContent } from '../../platform/git/tree.ts';
 import type { Journal } from '../../services/journal/journal.ts';
+import { placeOf } from '../../services/outputs/files.ts';
 import { JOB_NAME, type Job, misfitOf, type Output, STDOUT } from '../../services/settings/job.ts';
 import { defaultJob, jobLoosened } from '../../services/settings/keys/jobs.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
@@ -35,6 +40,23 @@ function outputsOf({ cwd, folder }: JobContext, known: Output[], { paths, demand
   );
 }
 
+/** Only scripts: an update of a program such as /usr/bin/jq loosens nothing. */
+function scriptDigestsOf({ probe, outputs }: Job, folder: string): Job['scriptDigests'] {
+  const digests = [probe, ...outputs.map(({ check }) => check)]
+    .flatMap((command) => scriptsIn(command ?? ''))
+    .filter((path) => !outputs.some((output) => placeOf(folder, output.path) === placeOf(folder, path)))
+    .flatMap((path) => {
+      try {
+        const { text } = toContent(readFileSync(placeOf(folder, path)));
+        return text === undefined ? [] : [[path, fingerprint(text)]];
+      } catch {
+        // The command that names it reports that.
+        return [];
+      }
+    });
+  return digests.length > 0 ? Object.fromEntries(digests) : undefined;
+}
+
 /** The job as it will be judged. */
 export function defineJob(context: JobContext, name: string, flags: JobFlags, hasCommand: boolean): Job {
   if (!JOB_NAME.test(name))
@@ -58,6 +80,7 @@ export function defineJob(context: JobContext, name: string, flags: JobFlags, ha
   return asStored({
     ...job,
     outputs: outputs.map((output) => ({ ...output, schemaDigest: schemaOf(output, context.folder)?.digest })),
+    scriptDigests: scriptDigestsOf({ ...job, outputs }, context.folder),
   });
 }
 

@@ -11,7 +11,7 @@ import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import { type JobContext, withJobContext } from './context.ts';
 import { recordDefinition } from './definition.ts';
 import { deliver, record, type StartRecord } from './record.ts';
-import { type Slots, Timetable } from './slots.ts';
+import { type Slots, Timetable, zoneUnder } from './slots.ts';
 import { byStart } from './standing.ts';
 
 /** How far back gaps between runs are looked for. */
@@ -93,7 +93,12 @@ export function overdueOf(journal: Journal, name: string): string | undefined {
   if (isOpen && (isAlive(start.body) || Date.now() <= deadlineOf(start, job))) return undefined;
   const covered = Math.max(...[scheduledAt, last?.time, check?.time].flatMap((time) => (time ? Date.parse(time) : [])));
   try {
-    const table = timetableOf(name, job);
+    // Whoever looks may have another zone than the scheduler.
+    const zone = start?.body.zone;
+    const table = timetableOf(name, {
+      ...job,
+      timezone: job.timezone ?? (zone === undefined ? zone : zoneUnder(zone)),
+    });
     const slots = table.between(covered, Date.now() - job.graceSeconds * 1000);
     return slots && (isOpen ? neverEnded(table, start) : missedFinding(slots, table)).message;
   } catch (error) {
@@ -137,7 +142,6 @@ function checkJob(context: JobContext, name: string, job: Job, table: Timetable)
   if (start && start.id > (lastEnd?.id ?? 0)) {
     const began = Date.parse(start.time);
     // In another container its process cannot be seen, so its time must be up as well.
-
     if (now <= deadlineOf(start, job)) return result('running');
     report(neverEnded(table, start), began);
     return result('missed');

@@ -6,6 +6,7 @@ import { retryFindings } from '../../checks/outputs/ending.ts';
 import { statusOf } from '../../core/verdict.ts';
 import type { Journal } from '../../services/journal/journal.ts';
 import type { Job } from '../../services/settings/job.ts';
+import { cannotFail } from '../../services/settings/keys/compare.ts';
 import { jobLoosened } from '../../services/settings/keys/jobs.ts';
 import type { OutputsOptions } from './outputs.ts';
 import { expectOutputs } from './outputs.ts';
@@ -22,8 +23,13 @@ export function stricterOf(journal: Journal, name: string, now: Job): Job | unde
   return then && jobLoosened(name, then, now).length > 0 ? then : undefined;
 }
 
-const ownChecksOf = ({ probe, outputs }: Job): unknown[] =>
-  [probe, ...outputs.flatMap(({ check, schemaDigest }) => [check, schemaDigest])].filter(Boolean);
+const ownChecksOf = ({ run, probe, outputs, scriptDigests }: Job): unknown[] =>
+  [
+    cannotFail(run),
+    probe,
+    scriptDigests,
+    ...outputs.flatMap(({ check, schemaDigest }) => [check, schemaDigest]),
+  ].filter(Boolean);
 
 /** Call it before the job runs. What it returns says whether the run meets the stricter definition too. */
 export async function expectStricter(

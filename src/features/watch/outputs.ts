@@ -88,10 +88,10 @@ export async function expectOutputs(
       const [only] = files.length === 1 && !job.mayBeSilent ? files : [];
       if (only?.rows && only.faults.length === 0) {
         const key = memoryKey(output);
-        const fields = await masker.maskRecord(only.fields ?? []);
-        const shape = { bytes: only.bytes ?? 0, rows: only.rows, fields };
+        const { common = [], filled } = await masker.maskRecord({ ...only.fields });
+        const shape = { bytes: only.bytes ?? 0, rows: only.rows, fields: common };
         const history = shapes.flatMap((run) => (Object.hasOwn(run, key) && run[key]) || []);
-        only.faults = departuresFrom(history, shape, only.path);
+        only.faults = departuresFrom(history, { ...shape, filled }, only.path);
         result.shapes = { ...result.shapes, [key]: { ...shape, isOdd: only.faults.length > 0 || undefined } };
       }
       for (const { path, faults, rows, unknown } of files) {

@@ -20,9 +20,9 @@ import { empty, heading, linkTo, type Page, type Visit, when } from '../../prese
 import { type Delivery, undelivered } from '../../services/alerts/index.ts';
 import type { Entry, Journal } from '../../services/journal/journal.ts';
 import { schedulesOf } from '../../services/settings/job.ts';
+import { withJobContext } from './context.ts';
 import type { JobHistory } from './jobs.ts';
-import { readJobs } from './jobs.ts';
-import { brokenSentence } from './standing.ts';
+import { neverRunOf, readJobs, troubleOf } from './jobs.ts';
 import { factsOf } from './text.ts';
 
 const RUNS_SHOWN = 40;
@@ -42,21 +42,12 @@ export function watchHtml({ time, body }: Entry<'watch'>): Part {
   ];
 }
 
-/** What is wrong with a job now, if anything. */
-function troubleOf({ runs: [last], overdue, broken }: JobHistory): string {
-  const { findings = [], unknown = [] } = last?.body ?? {};
-  const cause = findings.find(({ severity }) => severity !== 'note')?.message ?? unknown[0]?.reason;
-  return [overdue, !(overdue && last?.body.mode === 'due') && cause, broken && brokenSentence(broken)]
-    .filter(Boolean)
-    .join(' ');
-}
-
 function statusOfJob({ runs: [last], overdue }: JobHistory): Part {
   if (overdue) return badge('block', 'overdue');
   return last?.body.passesOnlyLoosened ? badge('warn', 'looser check') : badge(last?.body.verdict ?? 'no run yet');
 }
 
-const isTroubled = ({ overdue, broken }: JobHistory): boolean => Boolean(overdue || broken);
+const isTroubled = ({ overdue, broken, unusual }: JobHistory): boolean => Boolean(overdue || broken || unusual);
 
 export function troubledJobs(journal: Journal): Listed[] {
   return readJobs(journal, RUNS_SHOWN)
@@ -76,7 +67,7 @@ function jobRow(job: JobHistory): [Part, Part] {
     definition?.schedule && html` · <code>${schedulesOf(definition).join('; ')}</code> ${definition.timezone}`;
   const dismissal =
     isTroubled(job) &&
-    html`<p class="dim">If it is retired or was mistyped: ${command(`readback watch ${shellQuote(name)} --dismiss`)}</p>`;
+    html`<p class="dim">If it is retired or was mistyped, take it out of any settings, and run ${command(`readback watch ${shellQuote(name)} --dismiss`)}</p>`;
   if (!last)
     return [
       statusOfJob(job),
@@ -88,12 +79,19 @@ function jobRow(job: JobHistory): [Part, Part] {
   });
   return [
     statusOfJob(job),
-    html`<p><a href="/journal/${last.id}" data-stop><b>${name}</b></a> <span class="dim">${when(last.time)}${schedule} · ${historyLink(name)}</span></p>
+    html`<p><a href="/journal/${last.id}" data-stop><b>${name}</b></a> <span class="dim">${when(last.body.mode === 'due' ? last.body.startedAt : last.time)}${schedule} · ${historyLink(name)}</span></p>
 ${paragraph(troubleOf(job) || `${capital(factsOf(last.body))}.`)}<div class="strip">${strip}</div>${dismissal}`,
   ];
 }
 
-export function jobsPage({ journal }: Visit): Page {
+const neverRunRow = (name: string): [Part, Part] => [
+  badge('no run yet'),
+  html`<b>${name}</b>${paragraph('It has a schedule in the settings, and has never run on this machine.')}`,
+];
+
+export async function jobsPage({ journal, cwd }: Visit): Promise<Page> {
+  // Settings that cannot be read must not hide the runs.
+  const neverRun = await withJobContext({ cwd }, async ({ settings }) => neverRunOf(journal, settings)).catch(() => []);
   const isFine = (job: JobHistory): number => Number(!isTroubled(job) && job.runs[0]?.body.verdict === 'pass');
   const jobs = readJobs(journal, RUNS_SHOWN)
     .filter(({ isDismissed }) => !isDismissed)
@@ -109,7 +107,7 @@ export function jobsPage({ journal }: Visit): Page {
     isLive: true,
     body: [
       heading('Jobs', 'Unattended jobs and their latest runs, with the newest on the right.'),
-      checklist(jobs.map(jobRow)) || none,
+      checklist([...jobs.map(jobRow), ...neverRun.map(neverRunRow)]) || none,
       section('Undelivered alerts', undeliveredHtml(undelivered(journal))),
     ],
   };

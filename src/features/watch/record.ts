@@ -4,7 +4,7 @@ import { runOf } from '../../services/journal/tally.ts';
 import type { WatchReport } from '../../services/settings/job.ts';
 import type { JobContext } from './context.ts';
 import { loosenedAfter } from './looser.ts';
-import { isBroken } from './standing.ts';
+import { isBroken, isUnusual, UNUSUAL_RUNS, unusualRuns } from './standing.ts';
 
 const MOST_CAUSES = 5;
 
@@ -15,6 +15,8 @@ export interface StartRecord {
   /** When that process started, which tells it from a later one with the same number. */
   started: number;
   timeoutSeconds: number;
+  /** The scheduler's `TZ`, or null without one. */
+  zone?: string | null;
 }
 
 function causesOf({ findings, unknown }: WatchReport): string[] {
@@ -31,14 +33,19 @@ function causesOf({ findings, unknown }: WatchReport): string[] {
 
 function newsOf(report: WatchReport): string[] {
   if (isBroken(report)) return [report.verdict === 'block' ? 'broke' : 'cannot be checked', ...causesOf(report)];
-  return report.passesOnlyLoosened
-    ? ['passes under a looser check', 'Its latest run has not met the check that it broke under.']
-    : ['recovered', 'Its latest run passed its checks.'];
+  const warnings = report.findings.filter(({ severity }) => severity === 'warn').slice(0, MOST_CAUSES);
+  const warned = warnings.map(({ message }) => `Warning: ${message}`);
+  if (report.passesOnlyLoosened)
+    return ['passes under a looser check', 'Its latest run has not met the check that it broke under.', ...warned];
+  return isUnusual(report)
+    ? ['has an unusual output', ...warned]
+    : ['recovered', 'Its latest run passed its checks.', ...warned];
 }
 
 /**
- * Appends the report, with an alert if the job has just broken or recovered. One transaction decides, so that runs
- * side by side do not both send it and a crash cannot lose it. `isPast` is news from before the job's latest run, which changes nothing now.
+ * Appends the report, with an alert if the job has just broken, recovered or stayed unusual. One transaction decides, so
+ * that runs side by side do not both send it and a crash cannot lose it. `isPast` is news from before the job's latest
+ * run, which changes nothing now.
  */
 export function record(
   { journal, settings }: JobContext,
@@ -54,9 +61,15 @@ export function record(
     const isAlerted = isPast ? wasAlerted : isBroken(draft) && (wasAlerted || isNotifying(settings));
     const report = { ...draft, carried: { isAlerted, outputs: outputs ?? last?.outputs ?? {}, shapes } };
     journal.append('watch', name, report, [runOf('job', name, verdict)]);
-    if (isAlerted === wasAlerted) return report;
+    const lastAlert = (): number => journal.latest('alert', name)?.id ?? 0;
+    const staysUnusual =
+      !isBroken(report) &&
+      isUnusual(report) &&
+      unusualRuns(journal, name) === UNUSUAL_RUNS &&
+      lastAlert() < (previous?.id ?? 0);
+    if (isAlerted === wasAlerted && !(staysUnusual && isNotifying(settings))) return report;
     const [news, ...lines] = newsOf(report);
-    const loosened = loosenedAfter(journal, name, journal.latest('alert', name)?.id ?? 0);
+    const loosened = loosenedAfter(journal, name, lastAlert());
     queueAlert(journal, settings.notify, {
       key: name,
       title: `The job "${name}" ${news}`,

@@ -12,6 +12,18 @@ export interface Slots {
   count?: number;
 }
 
+/** The zone of a process on this machine whose `TZ` is that, or with null unset. */
+export function zoneUnder(variable: string | null): string | undefined {
+  const own = process.env.TZ ?? null;
+  if (own === variable) return undefined;
+  const set = (value: string | null): unknown =>
+    value === null ? Reflect.deleteProperty(process.env, 'TZ') : Reflect.set(process.env, 'TZ', value);
+  set(variable);
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  set(own);
+  return timeZone === 'Etc/Unknown' ? undefined : timeZone;
+}
+
 /** The times at which a job should start. Throws a RangeError for a time zone that does not exist. */
 export class Timetable {
   readonly #crons: ReturnType<typeof cronOf>[];

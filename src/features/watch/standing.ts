@@ -1,3 +1,4 @@
+import { RUNS_COMPARED } from '../../checks/outputs/history.ts';
 import { ReadbackError } from '../../core/errors.ts';
 import { count, listOf } from '../../core/words.ts';
 import type { Entry, Journal } from '../../services/journal/journal.ts';
@@ -37,6 +38,22 @@ export function brokenOf(journal: Journal, name: string): Broken | undefined {
   const since = runs.at(-1)?.body.startedAt;
   return since ? { since, runs: runs.filter(({ body }) => body.mode !== 'due').length } : undefined;
 }
+
+/** One odd output may be a quiet day. */
+export const UNUSUAL_RUNS = 2;
+
+export const isUnusual = ({ carried }: WatchReport): boolean =>
+  Object.values(carried?.shapes ?? {}).some(({ isOdd }) => isOdd);
+
+/** How many of the latest runs in a row had an output unlike the job's earlier ones. */
+export function unusualRuns(journal: Journal, name: string): number {
+  const runs = journal.find({ kind: 'watch', key: name, limit: RUNS_COMPARED });
+  const usual = runs.findIndex(({ body }) => !isUnusual(body));
+  return usual < 0 ? runs.length : usual;
+}
+
+export const causeOf = ({ findings, unknown }: Pick<WatchReport, 'findings' | 'unknown'>): string | undefined =>
+  findings.find(({ severity }) => severity !== 'note')?.message ?? unknown[0]?.reason;
 
 export const brokenSentence = ({ since, runs }: Broken): string =>
   `Broken since ${since.slice(0, 16).replace('T', ' ')} UTC${runs > 0 ? `, for ${count(runs, 'run')}` : ''}.`;

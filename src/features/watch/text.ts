@@ -5,7 +5,7 @@ import { findingLines, unknownLines } from '../../presentation/text/verdict.ts';
 import type { WatchReport } from '../../services/settings/job.ts';
 import { SETTINGS_FILE } from '../../services/settings/settings.ts';
 import type { Due, DueJob } from './due.ts';
-import { brokenSentence } from './standing.ts';
+import { brokenSentence, causeOf } from './standing.ts';
 import type { Watched } from './watch.ts';
 
 const MOST_FINDINGS = 15;
@@ -43,8 +43,7 @@ export function factsOf({ mode, exitCode, seconds = 0, outputs, verdict, passesO
 
 /** One line, for the journal's list. */
 export function watchSummary(report: Report): string {
-  const cause = report.findings.find(({ severity }) => severity !== 'note')?.message ?? report.unknown[0]?.reason;
-  return `${report.name}: ${report.verdict}, ${cause ?? factsOf(report)}`;
+  return `${report.name}: ${report.verdict}, ${causeOf(report) ?? factsOf(report)}`;
 }
 
 export function formatWatchReport(report: Report, paint: Paint): string {

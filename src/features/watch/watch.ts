@@ -55,6 +55,7 @@ async function run(
     pid,
     started: startOf(pid),
     timeoutSeconds,
+    zone: process.env.TZ ?? null,
   });
   const log = new JobLog();
   const copy = stdoutFile === undefined ? undefined : openSync(stdoutFile, 'w');

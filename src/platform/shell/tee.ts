@@ -1,14 +1,22 @@
+import { basename } from 'node:path';
 import { parse, type SyntaxNode } from 'unbash';
 import { shellQuote } from '../../core/shell-quote.ts';
 
-/** The first command of each pipeline that ends in `tee`, unless it lies in a loop, a condition or a function. */
+/** Their status of 1 is an answer, and no failure. */
+const SEARCHES = /^(grep|egrep|fgrep|rg|diff|cmp)$/;
+
+function programOf(node: SyntaxNode | undefined): string {
+  const command = node?.type === 'Redirected' ? node.command : node;
+  return command?.type === 'Command' ? basename(command.name?.value ?? '') : '';
+}
+
+/** The commands before a `tee` in each pipeline, unless it lies in a loop, a condition or a function. */
 function feedersIn(node: SyntaxNode): SyntaxNode[] {
   if (node.type === 'Script') return node.commands.flatMap(({ command }) => feedersIn(command));
   if (node.type === 'AndOr') return node.commands.flatMap(feedersIn);
-  if (node.type !== 'Pipeline' || node.commands.length < 2) return [];
-  const last = node.commands.at(-1);
-  const tee = last?.type === 'Redirected' ? last.command : last;
-  return tee?.type === 'Command' && /(^|\/)tee$/.test(tee.name?.value ?? '') ? node.commands.slice(0, 1) : [];
+  if (node.type !== 'Pipeline') return [];
+  const tee = node.commands.findLastIndex((command) => programOf(command) === 'tee');
+  return node.commands.slice(0, Math.max(tee, 0)).filter((command) => !SEARCHES.test(programOf(command)));
 }
 
 /**

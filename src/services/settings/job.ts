@@ -42,6 +42,8 @@ export interface Job {
   schedule?: string | string[];
   timezone?: string;
   graceSeconds: number;
+  /** Of the scripts that its checks and probe name, by path, once they have been read. */
+  scriptDigests?: Record<string, string>;
 }
 
 const BY_ENDING: readonly [RegExp, OutputFormat][] = [
@@ -80,7 +82,7 @@ export interface OutputMemory {
 export interface OutputShape {
   bytes: number;
   rows: number;
-  /** Those that had a value in any row. */
+  /** Those that had a value in most of their records, as dotted paths. */
   fields: string[];
   /** It was warned of. */
   isOdd?: boolean;

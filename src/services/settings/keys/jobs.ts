@@ -84,14 +84,21 @@ const job = mapping(
       loosened: (before, after, was: Job, now: Job) =>
         was.schedule && now.schedule ? longer(before, after, (time) => `may start ${time} late`) : [],
     }),
-  } satisfies Record<keyof Job, unknown>,
+  } satisfies Record<Exclude<keyof Job, 'scriptDigests'>, unknown>,
   'a mapping such as { outputs: [out.json] }',
 );
 
 export const defaultJob: Job = job.default;
 
+function scriptsEdited({ scriptDigests: before = {} }: Job, { scriptDigests: after = {} }: Job): string[] {
+  return Object.entries(after).flatMap(([path, digest]) =>
+    when(Object.hasOwn(before, path) && before[path] !== digest, `is checked by an edited ${path}`),
+  );
+}
+
 export function jobLoosened(name: string, before: Job, after: Job | undefined): string[] {
-  return (after ? job.loosened(before, after) : ['is gone']).map((clause) => `the job "${name}" ${clause}`);
+  const clauses = after ? [...job.loosened(before, after), ...scriptsEdited(before, after)] : ['is gone'];
+  return clauses.map((clause) => `the job "${name}" ${clause}`);
 }
 
 export const jobs: Key<Record<string, Job>> = key({

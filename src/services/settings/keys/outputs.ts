@@ -1,5 +1,5 @@
 import { count } from '../../../core/words.ts';
-import { formatOf, misfitOf, OUTPUT_FORMATS, type Output } from '../job.ts';
+import { formatOf, misfitOf, OUTPUT_FORMATS, type Output, STDOUT } from '../job.ts';
 import type { Schema } from '../schema-parts.ts';
 import { never, swapped, when, without } from './compare.ts';
 import { type Key, mapping, optional, type Parts, required } from './key.ts';
@@ -90,7 +90,7 @@ export function outputsLoosened(before: readonly Output[], after: readonly Outpu
   return before.flatMap((old) => {
     const now =
       after.find(({ path }) => path === old.path) ?? added.find(({ path }) => undated(path) === undated(old.path));
-    if (!now) return `no longer needs ${old.path}`;
+    if (!now) return old.path === STDOUT ? 'no longer needs to print anything' : `no longer needs ${old.path}`;
     const named: Named = { ...now, where: before.length > 1 ? ` in ${now.path}` : '' };
     return output.loosened(old, named);
   });
