@@ -61,6 +61,8 @@ export interface Evidence {
   affected?: boolean;
   /** The change is one turn of an agent, which answers only for the tests that passed when it began. */
   isTurn?: boolean;
+  /** The commits beneath the change are about to leave too. */
+  isPush?: boolean;
   /** `--probe` was asked for. */
   probe?: boolean;
   /** The path of the agent's transcript. */
@@ -131,6 +133,8 @@ export interface Check {
   rules: RuleTable;
   /** It has something to judge even when the tree is the same as the base. */
   needsNoChange?: boolean;
+  /** It reads each commit of a push, so it applies even where they add up to no change. */
+  readsPushed?: boolean;
   /** Such checks run last and side by side, so none sees what another said. */
   asksModel?: boolean;
   /** Plants the check's own faults for `readback drill`. Null needs a reason beside it. */

@@ -20,7 +20,16 @@ export interface JudgeOptions extends SandboxOptions, ModelsRequest, Recording {
   /** What the checks get besides the change and its rules. */
   evidence?: Pick<
     Evidence,
-    'transcript' | 'description' | 'ask' | 'affected' | 'probe' | 'handIn' | 'liveMessage' | 'startedAt' | 'isTurn'
+    | 'transcript'
+    | 'description'
+    | 'ask'
+    | 'affected'
+    | 'probe'
+    | 'handIn'
+    | 'liveMessage'
+    | 'startedAt'
+    | 'isTurn'
+    | 'isPush'
   >;
   /** The checks that may run the project's code. The default is all; those that may not are reported as skipped. */
   mayRun?: readonly string[];
@@ -105,7 +114,11 @@ export async function judgeChange(
   async function runAll(sandbox?: SandboxRunner): Promise<void> {
     await reader.settleRoles();
     const applying = checks.filter(
-      ({ id, needsNoChange }) => needsNoChange || options.standIns?.[id] || taken.change.files.length > 0,
+      ({ id, needsNoChange, readsPushed }) =>
+        needsNoChange ||
+        (readsPushed && options.evidence?.isPush) ||
+        options.standIns?.[id] ||
+        taken.change.files.length > 0,
     );
     for (const check of applying) if (!check.asksModel) results.push(...(await run(check, sandbox)));
     const blocks = ({ id, sameAs, severity }: Finding): boolean =>

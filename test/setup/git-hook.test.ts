@@ -47,6 +47,62 @@ test('a push of many branches says how many went unchecked, and counts none that
   expect((await sh('git push -q --all origin')).stderr).toContain('left 2 more unchecked');
 });
 
+test('a credential stops a push until no commit of it holds one', async () => {
+  const { repo, sh, init } = pushing({ 'readback.yaml': 'tests: false\n' });
+  await init('--git');
+  const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
+  repo.write({ 'src/key.js': `export const key = '${token}';\n` }).commit();
+  repo.git('revert', '--no-edit', 'HEAD');
+  const { code, stderr } = await sh('git push origin main');
+  expect([code, stderr.includes('An earlier commit of this push'), stderr.includes(token)]).toEqual([1, true, false]);
+  repo.git('reset', 'origin/main');
+  repo.write({ 'src/key.js': 'export const key = process.env.KEY;\n' }).commit();
+  refactor(repo).commit();
+  expect((await sh('git push origin main')).code).toBe(0);
+});
+
+test('a push is not blamed for merged branches, nor for a package that only another branch has', async () => {
+  const { repo, sh, init } = pushing();
+  for (const [name, edit] of [
+    ['broken', () => breakRounding(repo)],
+    ['third', () => repo.write({ 'src/third.js': '' })],
+    ['mine', () => repo.write({ 'src/mine.js': '' })],
+    ['needy', () => repo.write({ 'src/price.js': `import 'left-pad';\n${repo.read('src/price.js')}` })],
+  ]) {
+    repo.git('checkout', '-b', name, 'main');
+    edit().commit();
+  }
+  repo.git('push', 'origin', 'broken', 'third');
+  await init('--git');
+  expect((await sh('git push origin needy')).code).toBe(1);
+  expect((await sh('git checkout mine && git merge --no-edit broken third && git push origin mine')).code).toBe(0);
+  expect(await sh('git push origin needy')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('need left-pad'),
+  });
+});
+
+test('in a new clone it goes to husky before husky is installed, and says what is left to do', async () => {
+  const { repo, sh, init } = pushing({ '.husky/pre-commit': 'true\n' });
+  expect((await init('--git')).stdout).toMatch(/npx husky.*not on the PATH/);
+  await sh(`node ${tool('husky/bin.js')}`);
+  breakRounding(repo).commit();
+  expect((await sh('git push')).code).toBe(1);
+});
+
+test('a plugin in the home folder stays until all who asked for it have left', async () => {
+  const [one, two] = [pushing(), pushing()];
+  const env = { HOME: tempFolder(), READBACK_HOME: tempFolder() };
+  const isThereAfter = async ({ repo }, ...flags) => {
+    await repo.run(['init', '--yes', ...flags], { env });
+    return existsSync(`${env.HOME}/.openclaw/extensions/readback`);
+  };
+  expect(await isThereAfter(one, '--agent', 'openclaw')).toBe(true);
+  expect([await isThereAfter(two, '--remove'), await isThereAfter(one, '--remove')]).toEqual([true, false]);
+  expect(await isThereAfter(one, '--agent', 'openclaw', '--user')).toBe(true);
+  expect([await isThereAfter(one, '--remove'), await isThereAfter(two, '--remove', '--user')]).toEqual([true, false]);
+});
+
 test('tests that run out of time let the push go, and say so', async () => {
   const { repo, sh, init } = pushing({ 'readback.yaml': 'tests: sleep 60\ngate: { budget: 1s }\n' });
   await init('--git');
@@ -80,6 +136,13 @@ test.for([
     { '.git/hooks/pre-push': `#!/usr/bin/env python3\nimport os\nos.system('${OWN}')\n` },
     'true',
   ],
+  [
+    'a hook that is a JavaScript module',
+    {
+      '.git/hooks/pre-push': `#!/usr/bin/env node\nimport { execSync } from 'node:child_process';\nexecSync('${OWN}', { stdio: 'inherit' });\n`,
+    },
+    'true',
+  ],
   ['husky', { '.husky/pre-push': `${OWN}\n` }, `node ${tool('husky/bin.js')}`],
   [
     'lefthook',
@@ -102,6 +165,8 @@ test.for([
   expect(repo.read('.git/seen')).toMatch(/^refs\/heads\/main \w+ refs\/heads\/main \w+\n$/);
   breakRounding(repo).git('commit', 'src', '-m', 'Break');
   expect((await sh('git push')).code).toBe(1);
+  const aside = 'git checkout -q -b level origin/main; git push origin main; code=$?; git checkout -q main; exit $code';
+  expect((await sh(aside)).code).toBe(1);
   await init('--remove');
   expect([
     repo.read(path),

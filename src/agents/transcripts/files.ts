@@ -29,6 +29,11 @@ export function isReadable(file: string): boolean {
   return readPart(file, 0, 1) !== '';
 }
 
+/** It holds something, and may not be read. */
+export function isLocked(file: string): boolean {
+  return Boolean(sizeOf(file)) && !isReadable(file);
+}
+
 /** Empty if the folder cannot be read. */
 export function namesIn(folder: string, options: { recursive?: boolean } = {}): string[] {
   try {

@@ -7,6 +7,7 @@ import { isEnvFile, isSensitiveFile } from '../../platform/secrets/sensitive-fil
 import type { ChangeReader } from '../../services/change-reader.ts';
 import { isTestSide, roleOf } from '../../tools/file-roles.ts';
 import type { Check } from '../check.ts';
+import { credentialsInHistory } from './in-history.ts';
 import { SECRETS_RULES } from './rules.ts';
 
 const FILES_AT_ONCE = 16;
@@ -96,8 +97,10 @@ async function credentialFinding(
 export const secretsCheck: Check = {
   id: 'secrets',
   rules: SECRETS_RULES,
+  readsPushed: true,
   drill: async (context) => (await import('./drill.ts')).drill(context),
-  async run({ change, reader }) {
+  async run(evidence) {
+    const { change, reader } = evidence;
     const files = change.files.filter(
       (file): file is ChangedFile & { after: FileVersion } => file.after?.kind === 'file',
     );
@@ -121,6 +124,12 @@ export const secretsCheck: Check = {
       unread ? [{ item: file.path, reason: unread }] : [],
     );
     const examined = scanned.length - leftOut.length;
-    return { summary: count(examined, 'file'), examined, findings, leftOut };
+    const earlier = evidence.isPush ? await credentialsInHistory(evidence, values) : { findings: [], leftOut: [] };
+    return {
+      summary: count(examined, 'file'),
+      examined: examined + earlier.findings.length,
+      findings: [...findings, ...earlier.findings],
+      leftOut: [...leftOut, ...earlier.leftOut],
+    };
   },
 };

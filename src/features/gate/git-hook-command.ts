@@ -8,10 +8,10 @@ import { formatText } from '../../presentation/text/verdict.ts';
 import { judgeCommits, MOST_BRANCHES, pushedCommits } from './git-hook.ts';
 import type { Judged } from './work.ts';
 
-function linesFor({ report, refusable }: Judged): string {
+function linesFor({ report, refusable, notices }: Judged): string {
   if (refusable.length > 0) return formatText(report, paintFor(process.stderr));
-  const unknown = report.checks.flatMap((check) => check.unknown)[0];
-  if (unknown) return `Readback could not check all of this push, and lets it go. ${plain(unknown.reason)}\n`;
+  const why = notices[0] ?? report.checks.flatMap((check) => check.unknown)[0]?.reason;
+  if (why) return `Readback could not check all of this push, and lets it go. ${plain(why)}\n`;
   return report.verdict === 'pass' ? '' : `Readback: ${plain(headlineOf(report))}. \`readback log\` has the verdict.\n`;
 }
 

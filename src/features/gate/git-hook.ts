@@ -1,4 +1,6 @@
 import { delimiter } from 'node:path';
+import { missingIn } from '../../checks/no-answer.ts';
+import { TESTS_RULES } from '../../checks/tests/rules.ts';
 import { withWorkingTree } from '../../engine/open-change.ts';
 import { findCommit } from '../../platform/git/base.ts';
 import { pushedBase } from '../../platform/git/commits.ts';
@@ -9,6 +11,9 @@ import { openPush } from './push.ts';
 import type { Judged } from './work.ts';
 
 export const MOST_BRANCHES = 10;
+
+/** Gerrit takes a change for a branch under `refs/for`. */
+const BRANCH = /^refs\/(heads|for)\//;
 
 export interface JudgedPush {
   judged: Judged[];
@@ -24,7 +29,7 @@ export function pushedCommits(input: string, env: NodeJS.ProcessEnv): string[] {
       : input.split('\n');
   const commits = lines.flatMap((line) => {
     const [, commit = '', target = ''] = line.trim().split(' ');
-    return target.startsWith('refs/heads/') && /[^0]/.test(commit) ? commit : [];
+    return BRANCH.test(target) && /[^0]/.test(commit) ? commit : [];
   });
   return [...new Set(commits)];
 }
@@ -34,6 +39,20 @@ function forgetGitsVariables(env: NodeJS.ProcessEnv): void {
   const own = env.GIT_EXEC_PATH;
   if (own && env.PATH?.startsWith(`${own}${delimiter}`)) env.PATH = env.PATH.slice(own.length + 1);
   for (const name of Object.keys(env)) if (/^(GIT_(EXEC_PATH|PREFIX)|PRE_COMMIT\w*)$/.test(name)) delete env[name];
+}
+
+/** The installed packages are those of the checkout, so another branch's tests may lack theirs. */
+function allowingForPackages(judged: Judged): Judged {
+  const failures = judged.report.findings.filter(
+    (each) => judged.refusable.includes(each.id) && TESTS_RULES.made(each),
+  );
+  const missing = missingIn(failures.flatMap(({ evidence }) => evidence.map(({ quote }) => quote)).join('\n'));
+  if (!missing) return judged;
+  return {
+    ...judged,
+    refusable: judged.refusable.filter((id) => !failures.some((failure) => failure.id === id)),
+    notices: [`Its tests need ${missing}, which is not installed for the branch that is checked out.`],
+  };
 }
 
 /** The verdict on each branch that a push would add commits to. */
@@ -59,7 +78,8 @@ export function judgeCommits(
         if (!push) continue;
         const { gate, tests } = push.opened.settings;
         const runsTests = gate.runTests !== false && tests !== false;
-        judged.push(await judgeWork(push.opened, push.work, { runsTests, asksWitness: false, signal: options.signal }));
+        const one = await judgeWork(push.opened, push.work, { runsTests, asksWitness: false, signal: options.signal });
+        judged.push(head === (await findCommit(objects, 'HEAD'))?.id ? one : allowingForPackages(one));
       }
       return { judged, leftOut };
     }),

@@ -78,6 +78,7 @@ export async function judgeWork(opened: OpenChange, work: Work, means: Means): P
       startedAt: work.startedAt,
       affected: true,
       isTurn: work.kind === 'turn',
+      isPush: work.kind === 'push',
     },
     mayRun: runsTests ? undefined : [],
     standIns: { tests: instead },

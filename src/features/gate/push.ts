@@ -1,9 +1,11 @@
 import type { HookEvent } from '../../agents/payload.ts';
+import { type Change, pathsOf } from '../../core/change.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { OpenChange } from '../../engine/open-change.ts';
 import { withWorkingTree } from '../../engine/open-change.ts';
 import { takeChange, withoutSignatures } from '../../engine/take-change.ts';
 import { findCommit } from '../../platform/git/base.ts';
+import { pushedEdges } from '../../platform/git/commits.ts';
 import { changedFiles } from '../../platform/git/diff.ts';
 import type { ObjectStore } from '../../platform/git/objects.ts';
 import type { WorkingTree } from '../../platform/git/snapshot.ts';
@@ -39,6 +41,17 @@ export interface PushVerdict {
   forPerson?: string;
 }
 
+/** The paths that the merged branches of a remote changed. No one base leaves them all out. */
+async function mergedIn(objects: ObjectStore, root: string, { head, baseTree, files }: Change): Promise<string[]> {
+  const theirs = new Set<string>();
+  const edges = head ? await pushedEdges(root, head) : [];
+  for (const edge of edges.length > 1 ? edges : []) {
+    const tree = (await findCommit(objects, edge))?.tree ?? baseTree;
+    for (const path of (await changedFiles(objects.repository, baseTree, tree)).flatMap(pathsOf)) theirs.add(path);
+  }
+  return files.flatMap(pathsOf).filter((path) => theirs.has(path));
+}
+
 /** Undefined if nothing would change. */
 export async function openPush(
   project: Project,
@@ -56,7 +69,8 @@ export async function openPush(
   const files = await changedFiles(repository, committed.baseTree, tree);
   const change = { ...committed, tree, files, contentTree: await withoutSignatures(repository, tree, files) };
   if (files.length === 0 && !change.hasHistory) return undefined;
-  const work: Work = { kind: 'push', root, change, unsure: [], allowed: [], prompted: [] };
+  const unsure = outgoing.base ? [] : await mergedIn(objects, root, change);
+  const work: Work = { kind: 'push', root, change, unsure, allowed: [], prompted: [] };
   return { opened: await openWork(project, objects, working, snapshot, work), work };
 }
 

@@ -1,6 +1,7 @@
 import { ReadbackError } from '../../core/errors.ts';
 
-const MAILBOX_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,39}$/u;
+/** Persian words hold U+200C. */
+const MAILBOX_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c_-]{0,39}$/u;
 
 /** Names are compared in lower case, since they are also file names and words in a sentence. */
 export function mailboxName(given: string): string {

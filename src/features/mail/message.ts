@@ -22,9 +22,11 @@ export interface Letter {
   endsWithSender?: boolean;
   /** What the text says of tests, commits and files, as Readback found it at sending. */
   claims?: MeasuredClaim[];
+  /** The folder or the commit in which those were measured. */
+  measuredIn?: string;
 }
 
-export type MeasuredClaim = Pick<HeldClaim, 'quote' | 'status' | 'reason'>;
+export type MeasuredClaim = Pick<HeldClaim, 'kind' | 'quote' | 'status' | 'reason'>;
 
 /** `checked`: the recipient found it valid. `told`: the sender learned that it is void. */
 export type MailEvent =
@@ -71,7 +73,7 @@ function validityOfBinding({ kind, name, state, isSender }: Binding, now: State 
   const isGone = !isSameState(now, now);
   if (isSender)
     return {
-      is: isGone ? 'unknown' : 'void',
+      is: 'void',
       reason: `the conversation of ${name} that sent it has ${isGone ? 'ended' : 'been replaced'}`,
     };
   if (kind === 'branch') return { is: 'void', reason: `branch ${name} ${isGone ? 'is gone' : 'has moved'}` };

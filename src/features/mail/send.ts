@@ -89,13 +89,13 @@ export async function send(store: MailStore, draft: Draft): Promise<Sent> {
   );
   for (const name of named) about.push(await bind(store, { kind: 'seat', name }, true));
   const transcript = caller.seat && caller.occupant ? store.seats.transcriptIn(caller.seat) : undefined;
-  const claims =
+  const measured =
     findClaims(text).length > 0
-      ? await (await import('./hand-over.ts')).measureClaims(store.project, text, transcript)
+      ? await (await import('./hand-over.ts')).measureClaims(store.project, { text, about }, transcript)
       : undefined;
   const endsWithSender = caller.occupant !== null && caller.seat !== to && !draft.lasting;
   const letter = { from: caller.seat ?? null, sender: caller.occupant, to, occupant: recipient.state, about, text };
   const holder = store.seats.find(to);
   const wakes = holder !== undefined && isWatching(store.project.stateHome, holder);
-  return { message: store.post({ ...letter, endsWithSender, claims }), named, wakes };
+  return { message: store.post({ ...letter, endsWithSender, ...measured }), named, wakes };
 }

@@ -5,7 +5,7 @@ import { plain } from '../../presentation/text/terminal.ts';
 import type { Delivery } from './deliver.ts';
 import type { Outcome, Status } from './mail.ts';
 import type { Mailbox } from './mailboxes.ts';
-import type { Letter, MailEvent, Message } from './message.ts';
+import type { Letter, MailEvent, MeasuredClaim, Message } from './message.ts';
 import type { Sent } from './send.ts';
 import type { Measured } from './store.ts';
 
@@ -42,13 +42,23 @@ const STATUS_WORDS = {
   unverified: 'Not confirmed',
 };
 
-function claimLines({ claims = [] }: Letter): string[] {
+/** One sentence can make several claims. */
+const PARTS: Partial<Record<MeasuredClaim['kind'], string>> = {
+  'tests-pass': 'that they pass',
+  'test-count': 'the number',
+  committed: 'the commit',
+  pushed: 'the push',
+};
+
+function claimLines({ claims = [], measuredIn }: Letter): string[] {
+  const partOf = ({ kind, quote }: MeasuredClaim): string =>
+    PARTS[kind] && claims.filter((other) => other.quote === quote).length > 1 ? ` (${PARTS[kind]})` : '';
   if (claims.length === 0) return [];
   return [
-    'Readback checked these parts when it was sent, and no others:',
+    `Readback checked these parts, and no others, in ${measuredIn} when it was sent:`,
     ...claims.map(
-      ({ quote, status, reason }) =>
-        `- ${STATUS_WORDS[status]}: ${excerpt(quote)}. ${shorten(reason.replace(/\s+/g, ' '), 240)}`,
+      (claim) =>
+        `- ${STATUS_WORDS[claim.status]}: ${excerpt(claim.quote)}${partOf(claim)}. ${shorten(claim.reason.replace(/\s+/g, ' '), 240)}`,
     ),
   ];
 }
@@ -155,6 +165,7 @@ export function messageJson(message: Message): object {
     about: about.map(({ kind, name }) => ({ kind, name })),
     text,
     claims: message.claims ?? [],
+    measuredIn: message.measuredIn ?? null,
     endsWithSender: message.endsWithSender ?? false,
     sent: at.sent,
     delivered: at.delivered ?? null,

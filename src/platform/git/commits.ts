@@ -59,11 +59,18 @@ export async function fastForward(
   return ok ? undefined : { output: stderr };
 }
 
+/** The newest commits on a remote that `head` grows from. Merges can make them several. */
+export async function pushedEdges(root: string, head: string): Promise<string[]> {
+  const listing = await askGit(root, ['rev-list', '--boundary', head, '--not', '--remotes']);
+  if (listing === undefined) return [head];
+  const edges = listing.split('\n').flatMap((line) => (line.startsWith('-') ? line.slice(1) : []));
+  return edges.length > 1
+    ? ((await askGit(root, ['merge-base', '--independent', ...edges]))?.split('\n') ?? [])
+    : edges;
+}
+
 /** The one commit on a remote that the others grow from. Undefined where there is none, or several. */
 export async function pushedBase(root: string, head: string): Promise<string | undefined> {
-  const listing = await askGit(root, ['rev-list', '--boundary', head, '--not', '--remotes']);
-  if (listing === undefined) return head;
-  const edges = listing.split('\n').flatMap((line) => (line.startsWith('-') ? line.slice(1) : []));
-  const newest = edges.length > 1 ? await askGit(root, ['merge-base', '--independent', ...edges]) : edges[0];
-  return newest?.includes('\n') ? undefined : newest;
+  const edges = await pushedEdges(root, head);
+  return edges.length === 1 ? edges[0] : undefined;
 }

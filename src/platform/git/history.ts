@@ -5,9 +5,15 @@ import type { Repository } from './repository.ts';
 import { fileVersion } from './tree.ts';
 
 /** Every version of a file that the commits after `base` wrote, newest first. */
-export async function versionsBetween(repository: Repository, base: string, head: string): Promise<FileVersion[]> {
+export async function versionsBetween(
+  repository: Repository,
+  base: string,
+  head: string,
+  isUnpushed = false,
+): Promise<FileVersion[]> {
+  const range = [`${base}..${head}`, ...(isUnpushed ? ['--not', '--remotes'] : [])];
   const format = ['--format=', '--raw', '-z', '--no-abbrev', '--no-renames', '--no-show-signature', '--diff-filter=AM'];
-  const { stdout } = await tryGit(repository.root, ['log', ...format, '--no-merges', `${base}..${head}`, '--']);
+  const { stdout } = await tryGit(repository.root, ['log', ...format, '--no-merges', ...range, '--']);
   const records = splitRecords(stdout.toString());
   return records.flatMap((record, index) => {
     const [, mode = '', , id = ''] = record.trim().split(' ');

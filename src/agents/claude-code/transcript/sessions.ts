@@ -1,5 +1,5 @@
-import { join } from 'node:path';
-import { namesIn } from '../../transcripts/files.ts';
+import { basename, dirname, join } from 'node:path';
+import { isLocked, namesIn } from '../../transcripts/files.ts';
 import type { Session } from '../../transcripts/format.ts';
 import { asString, asTime } from '../../transcripts/json.ts';
 import { filesIn, firstRecord, isInAny } from '../../transcripts/session-files.ts';
@@ -15,6 +15,8 @@ export function findSessions(home: string, roots: string[]): Session[] {
     .filter((name) => prefixes.some((prefix) => name.replace(/[^a-zA-Z0-9]/g, '-').startsWith(prefix)))
     .flatMap((name) => filesIn(join(projects, name), /^(?!agent-).*\.jsonl$/))
     .flatMap((file) => {
+      // Its folder's name says that it is ours, and whoever reads it reports the fault.
+      if (isLocked(file) && prefixes.includes(basename(dirname(file)))) return [{ file }];
       const first = firstRecord(file, (record) => typeof record.cwd === 'string');
       const isOurs = first && !first.isSidechain && isInAny(asString(first.cwd), roots);
       return isOurs ? [{ file, startedAt: asTime(first.timestamp) }] : [];

@@ -12,6 +12,7 @@ import { listOf } from '../../../core/words.ts';
 import type { Location } from '../../../services/location.ts';
 import type { Project } from '../../../services/project.ts';
 import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
+import { isUserWide, isWantedElsewhere } from './askers.ts';
 import type { GitHookPlan } from './git-hook.ts';
 import { planGitHook } from './git-hook.ts';
 import { planSkills } from './skills.ts';
@@ -77,6 +78,7 @@ async function planFile(agent: AgentSetup, file: string): Promise<HookStep> {
   hooks.install(command);
   const companions = agent.companionEdits?.(file, false) ?? [];
   const step = { agent, file, command, companions, warnings: warningsFor(command, isShared && !isOnPath) };
+  if (isUserWide(agent) && !hadHooks) step.warnings.push(`These apply wherever ${agent.title} runs as you.`);
   if (hasFatalMark(agent, before))
     step.warnings.push(`Its byte order mark is removed, since ${agent.title} cannot read past one.`);
   if (hooks.text === before) return { ...step, action: companions.length > 0 ? 'update' : 'keep' };
@@ -143,6 +145,7 @@ export async function planHooks({ project, whyNot }: Location, request: InitRequ
   const steps: HookStep[] = [];
   const skills = { edits: [] as FileEdit[], files: [] as string[] };
   for (const agent of chooseAgents(request, root)) {
+    if (remove && isWantedElsewhere(agent, scope, root)) continue;
     if (!remove) steps.push(await planInstall(agent, scope, root));
     else for (const file of filesOf(agent, scope, root)) steps.push(...(await planRemoval(agent, file)));
     // Skills go with the hooks, so hooks that are kept elsewhere get none here.

@@ -4,6 +4,7 @@ import { listOf } from '../../../core/words.ts';
 import { type Paint, plain } from '../../../presentation/text/terminal.ts';
 import { SETTINGS_FILE } from '../../../services/settings/settings.ts';
 import type { InitResult } from './apply.ts';
+import { isUserWide } from './askers.ts';
 import type { HookStep, InitPlan } from './plan.ts';
 import type { Standing } from './run-tests.ts';
 
@@ -38,7 +39,7 @@ export function formatPlan(
   paint: Paint,
 ): string {
   const exclusion = remove ? "take Readback's lines out of" : "keep this machine's paths out of commits, through";
-  const isAdding = steps.some(({ action }) => action === 'add');
+  const isAdding = steps.some(({ action, agent }) => action === 'add' && !isUserWide(agent));
   return joinLines([
     ...steps.flatMap((step) => stepLines(step, paint)),
     ...[...groupBy(skills, ({ path }) => dirname(dirname(path)))].map(
