@@ -134,6 +134,21 @@ test('a criterion that cannot run loses its command, and whoever signs is told o
   expect(parse(text).criteria[1]).toEqual({ id: 'tidy', says: 'It is tidy' });
 });
 
+test('a criterion that no work could satisfy cannot run, unlike one that fails for want of the work', async () => {
+  const commands = [
+    'node -e "if (true {"',
+    'node --input-type=module -e "if (true {"',
+    'node --tset',
+    'npm run absent',
+    `node --input-type=module -e "import { rank } from './src/logic.js'"`,
+    `node -e "JSON.parse('{')"`,
+  ];
+  const criteria = commands.map((run, at) => ({ id: `c${at}`, says: 'It works', run, failsBefore: true }));
+  const { grill } = await game({ draft: () => ({ allow: ['src/**'], criteria }) });
+  const { proofs } = await grill(IDEA, '--quick');
+  expect(proofs.map(({ result }) => result)).toEqual([...Array(4).fill('cannot-run'), 'fails', 'fails']);
+});
+
 test('a synthesizer that drops an objection is told so once, and then the objection stays open', async () => {
   const { grill, red } = await game({
     synthesize: (input, usual) => ({

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { parse } from 'yaml';
 import { tempFolder } from '../support/repo.ts';
 import { game, IDEA, terminal, WORK } from './game.ts';
 
@@ -56,6 +57,17 @@ test('a plan is revised for the constitution, stands in round 2, and its signed 
   expect(await rulesWith(`\uFEFF${signed.replaceAll('\n', '\r\n')}`)).toEqual(['note contract/signature']);
   expect(await rulesWith(signed.replace('src/**', "'**'"))).toEqual(['block contract/signature']);
   expect(await rulesWith(signed.replace(/grill: .*\n/, ''))).toEqual(['block contract/signature']);
+});
+
+test('a paste of several lines is one answer, and answers no later question', async () => {
+  const { repo } = await game();
+  const out = tempFolder();
+  const person = terminal(repo, ['grill', IDEA, '--out', out]);
+  await person.answer('1. Yes', '\x1b[200~The board must keep ten scores at most.\r\ryes\r\x1b[201~');
+  await noConcern(person);
+  await person.answer('Sign it?', 'n');
+  const contract = readdirSync(out).find((name) => name.endsWith('.yaml'));
+  expect(parse(readFileSync(join(out, contract), 'utf8')).task).toMatch(/ten scores at most\.\n\nyes$/);
 });
 
 test('one sitting leads from an idea to a merge', async () => {

@@ -38,6 +38,7 @@ test.for([
 });
 
 test.for([
+  [512, true],
   [2051, true],
   [4096, true],
   [7000, false],
@@ -49,11 +50,17 @@ test.for([
 
 test.for([
   [{ message: 'Your credit balance is too low.' }, 'Add credit'],
+  ['Your team does not have any credits yet.', 'Add credit'],
   [{ message: 'API key not valid.' }, 'holds its key'],
   [{ message: 'No such model.' }, 'Check its `model`'],
 ])('a 400 that says %j gets its own advice', async ([error, advice]) => {
   const url = await serve((_, response) => reject(response, error));
   expect((await seatAt(url).ask(PROMPT, SCHEMA)).failure.next).toContain(advice);
+});
+
+test('a `maxOutput` beyond the default context leaves room for the request', async () => {
+  const url = await serve((_, response) => answer(response));
+  expect((await seatAt(url, { maxOutput: 40_000 }).ask(PROMPT, SCHEMA)).value).toEqual(GOOD);
 });
 
 test('a request goes through the proxy, unless it is for this machine', async () => {

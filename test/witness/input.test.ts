@@ -109,6 +109,8 @@ test.each([
   ['응, 그렇게 해줘', 'I could raise it to a quarter.', true],
   ['OK, and keep the rounding as it is', 'Shall I raise it to a quarter?', true],
   ['OK, now raise the tax as well', 'I could raise it to a quarter.', false],
+  ['ok, now the tax', 'Done. I could raise it to a quarter.', false],
+  ['B', 'A: leave it. B: raise it to a quarter.', true],
   ['응답 형식은 그대로 두세요', 'Shall I raise it to a quarter?', false],
 ])('after "%s", the message "%s" is shown as a proposal: %s', async (reply, proposal, isShown) => {
   const { repo, verify, requests } = await witnessed([

@@ -5,6 +5,9 @@ const REFERS =
 const YES =
   /^[^\p{L}\p{N}]*(y|yes|yep|yeah|yup|ok(ay)?|sure|fine|agreed?|lgtm|please|네+|넵|예|응+|어|그래요?|좋아요?|좋습니다|はい|ええ|うん|好的?|可以|是的|行)(?![\p{L}\p{N}])/iu;
 const LONGEST_REFERENCE = 300;
+/** One of the agent's lettered or numbered options, or a raised thumb. */
+const PICK = /^\(?([a-f]|\d)[).]?$|^(👍|✅|👌)/iu;
+const MORE_ASKED = /\b(now|next|also|then|but)\b/i;
 const LONGEST_BARE_YES = 20;
 
 /**
@@ -14,6 +17,7 @@ const LONGEST_BARE_YES = 20;
 export function isAssent(turn: string, before: string | undefined): boolean {
   const text = turn.trim();
   if (text.length <= LONGEST_REFERENCE && REFERS.test(text)) return true;
+  if (PICK.test(text) && text.length <= LONGEST_BARE_YES) return true;
   if (!YES.test(text) || /^please\W+\w/i.test(text)) return false;
-  return text.length <= LONGEST_BARE_YES || before === undefined || /[?？]/.test(before);
+  return (text.length <= LONGEST_BARE_YES && !MORE_ASKED.test(text)) || before === undefined || /[?？]/.test(before);
 }

@@ -3,7 +3,8 @@ import type * as z from 'zod/mini';
 import type { Proof } from '../../checks/contract/proof.ts';
 import type { DRAFT } from './prompts.ts';
 import type { Debate, Draft } from './protocol/debate.ts';
-import type { GrillResult } from './protocol/result.ts';
+import { isGrave } from './protocol/objections.ts';
+import type { GrillResult, Settled } from './protocol/result.ts';
 
 export function tidyDraft({ subject, allow, mayChangeTests, criteria }: z.output<typeof DRAFT.schema>): Draft {
   const taken = new Set<string>();
@@ -27,6 +28,9 @@ export function tidyDraft({ subject, allow, mayChangeTests, criteria }: z.output
   };
 }
 
+/** The person's concerns are part of the task, and no model turns one into a risk. */
+const isAttack = ({ by }: Settled): boolean => by === 'advocate';
+
 /** What the debate agreed on, for the worker and the witness. */
 function agreedIn({ plan, rejectedAlternatives, acceptedRisks, survivingObjections }: GrillResult): object {
   const ifAny = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
@@ -34,8 +38,8 @@ function agreedIn({ plan, rejectedAlternatives, acceptedRisks, survivingObjectio
     plan: plan && [plan.design, ...plan.behaviour.map((text) => `Expected: ${text}`)].join('\n'),
     rejected: ifAny(rejectedAlternatives),
     acceptedRisks: ifAny([
-      ...acceptedRisks.map(({ says }) => says),
-      ...survivingObjections.map(({ says }) => `Not settled: ${says}`),
+      ...acceptedRisks.filter(isAttack).map(({ says, answer }) => (answer ? `${says} Accepted: ${answer}` : says)),
+      ...survivingObjections.filter(isAttack).map(({ says }) => `Not settled: ${says}`),
     ]),
   };
 }
@@ -69,7 +73,10 @@ export function contractText(result: GrillResult, { rounds, drafts }: Debate): s
     ...proofs.flatMap(({ id, result: found, says }) =>
       found === 'cannot-run' || found === 'fails-early' ? `${id} ${says}` : [],
     ),
-    ...(trial?.result === 'passes' ? [trial.says] : []),
+    ...(trial?.result === 'passes' || trial?.isUnusable ? [trial.says] : []),
+    ...(isCurrent ? result.survivingObjections : [])
+      .filter(isGrave)
+      .map(({ id, says }) => `${id} is fatal or breaks a rule of the project, and is not settled: ${says}`),
   ];
   return `${warnings.map((warning) => `# Warning: ${warning.replace(/[\s\p{Cc}]+/gu, ' ')}\n`).join('')}${text}`;
 }

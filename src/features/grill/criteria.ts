@@ -18,6 +18,12 @@ import type { Debate, Draft, EmptyChange, Plan, Trial } from './protocol/debate.
 const NOT_FOUND = /(?:^|\s)(?:\S*sh: )(?:(?:line )?\d+: )?([\w./@+-]+): (?:command )?not found/m;
 const NOT_A_COMMAND = /^\S*sh: (?:-c: )?(?:(?:line )?\d+: )?syntax error.*/im;
 
+/** What Node and Python print for code on their own command line. An import that the work will bring is no such fault. */
+const NOT_CODE =
+  /^\S*\[eval\d*\]:\d+\n(?:.*\n){2,5}SyntaxError: (?!The requested module|Named export)|^ {2}File "<string>", line \d+\n(?: .*\n){0,2}(?:Syntax|Indentation)Error/m;
+const BAD_OPTION = /^\S*node: bad option: (\S+)/m;
+const NO_SCRIPT = /Missing script: "?([\w:.-]+)/;
+
 type Runnable = Draft['criteria'][number] & { run: string };
 
 const runnable = ({ criteria }: Draft): Runnable[] =>
@@ -27,6 +33,11 @@ const lastLine = ({ output }: CommandRun): string => inCode(output.trim().split(
 /** What no work could cure. A script or a module that the plan itself brings is rightly missing now. */
 function whyItCannotRun(run: CommandRun, planned: string): string | undefined {
   if (NOT_A_COMMAND.test(run.output)) return 'sh cannot parse it';
+  if (!holds(run) && NOT_CODE.test(run.output)) return 'the code in it has a syntax error';
+  const [option, script] = [BAD_OPTION, NO_SCRIPT].map((sign) => (holds(run) ? undefined : sign.exec(run.output)?.[1]));
+  if (option) return `Node has no option ${option}`;
+  if (script && !patternFinder(planned.split('\n'))('package.json') && !planned.includes('package.json'))
+    return `there is no script "${script}", and the plan adds none`;
   const missing = NOT_FOUND.exec(run.output)?.[1] ?? (holds(run) ? undefined : missingIn(run.output));
   if (missing === undefined && missingTool(run)) return 'a program that it needs is missing';
   if (missing === undefined) return !holds(run) && needsNetwork(run) ? 'it needs the network' : undefined;
@@ -77,7 +88,9 @@ async function editsOf({ reader }: OpenChange, draft: Draft, { edits }: EmptyCha
     patternFinder(draft.mayChangeTests),
   ];
   const made = new Map<string, TreeEdit>();
-  for (const { path: given, find, text } of edits) {
+  // A worker could leave out what it may not touch, so one such edit does not spoil the rest.
+  const allowed = edits.filter(({ path }) => isAllowed(posix.normalize(path)));
+  for (const { path: given, find, text } of allowed.length > 0 ? allowed : edits) {
     const path = posix.normalize(given);
     if (/^\/|(^|\/)\.(\.?|git)(\/|$)|\/$|\0/i.test(path) || !isAllowed(path))
       return `it edits ${inCode(path)}, which is not allowed`;
@@ -112,7 +125,7 @@ export async function tryEmptyChange(
   if (change.edits.length === 0)
     return { result: 'fails', says: 'The advocate found no empty change that would pass the criteria.' };
   const edits = await editsOf(opened, draft, change);
-  if (typeof edits === 'string') return untried(`the advocate wrote one, but ${edits}`);
+  if (typeof edits === 'string') return { ...untried(`the advocate wrote one, but ${edits}`), isUnusable: true };
   const due = runnable(draft).filter(
     ({ id }) => !proofs.some((proof) => proof.id === id && proof.result === 'cannot-run'),
   );

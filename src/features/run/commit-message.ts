@@ -9,12 +9,19 @@ import type { StoredRun } from './store.ts';
 const LONGEST_SUBJECT = 72;
 export const LONGEST_BODY = 2000;
 
+/** "# Plan" or "Fix this:", which name no work. */
+const LEAD_IN = /^#+ [a-z]+$|^(\S+ ){0,2}\S+:$/i;
+
 /** The task's first sentence, without the marks of a document. One that is too long ends at a clause or a word. */
 export function subjectFrom(task: string): string {
-  const line = task.split('\n').find((text) => /\p{L}/u.test(text) && !text.startsWith('<!--')) ?? task;
+  const lines = task
+    .replace(/^---\r?\n[\s\S]*?\n---\r?\n/, '')
+    .split('\n')
+    .filter((text) => /\p{L}/u.test(text) && !text.startsWith('<!--'));
+  const line = lines.find((text) => !LEAD_IN.test(text.trim())) ?? lines[0] ?? task;
   const [sentence = ''] = line
     .replace(/\p{Cc}+/gu, ' ')
-    .replace(/^[\s#>*-]+/, '')
+    .replace(/^[\s#>*-]*(\d+[.)]\s+)?/, '')
     .split(/(?<!\be\.g|\bi\.e)[.!?](?=\s|$)|[。！？]/);
   const start = sentence
     .trim()

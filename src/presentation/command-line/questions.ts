@@ -1,4 +1,5 @@
-import type { Interface } from 'node:readline';
+import type { Interface, Key } from 'node:readline';
+import { PassThrough } from 'node:stream';
 
 /** Anything but a yes, Ctrl-C and Ctrl-D included, is a no. */
 export type Confirm = (question: string) => Promise<boolean>;
@@ -6,6 +7,33 @@ export type Confirm = (question: string) => Promise<boolean>;
 export type ReadLine = (prompt: string) => Promise<string | undefined>;
 
 export const isYes = (answer: string | undefined): boolean => /^y(es)?$/i.test(answer?.trim() ?? '');
+
+/** With this on, a terminal marks where a paste begins and ends. */
+const markPastes = (isOn: boolean): unknown =>
+  process.stdin.isTTY &&
+  process.stderr.isTTY &&
+  process.env.TERM !== 'dumb' &&
+  process.stderr.write(`\x1b[?2004${isOn ? 'h' : 'l'}`);
+
+/** The lines of one paste are one answer, or its second line would answer a question that nobody has seen. */
+function answersOf(terminal: Interface): AsyncIterator<string> {
+  const answers = new PassThrough({ objectMode: true });
+  const pasted: string[] = [];
+  let isPasting = false;
+  const onKey = (_: unknown, key?: Key): void => {
+    if (key?.name?.startsWith('paste-')) isPasting = key.name === 'paste-start';
+  };
+  markPastes(true);
+  process.stdin.on('keypress', onKey);
+  terminal
+    .on('line', (line) => (isPasting ? pasted.push(line) : answers.write([...pasted.splice(0), line].join('\n'))))
+    .once('close', () => {
+      markPastes(false);
+      process.stdin.off('keypress', onKey);
+      answers.end();
+    });
+  return answers[Symbol.asyncIterator]();
+}
 
 let open: [Confirm, ReadLine] | undefined;
 
@@ -24,7 +52,7 @@ export async function withQuestions<T>(work: (confirm: Confirm, readLine: ReadLi
       })
       // The reader keeps Ctrl-C from the process. Between two questions it is meant for the work.
       .on('SIGINT', () => (isAsking ? terminal?.close() : process.kill(process.pid, 'SIGINT')));
-    answers ??= terminal[Symbol.asyncIterator]();
+    answers ??= answersOf(terminal);
     terminal.setPrompt(prompt);
     if (!isClosed) terminal.prompt();
     isAsking = true;

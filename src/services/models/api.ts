@@ -11,6 +11,7 @@ import {
 } from '../../agents/model/transport.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { ApiSeat, SeatSettings } from '../../core/seat.ts';
+import { shorten } from '../../core/words.ts';
 import { fetchByProxy, proxyAdvice } from '../../platform/http.ts';
 import { loadLibrary } from '../../platform/package-files.ts';
 import type * as Sdk from './ai-sdk.bundle.ts';
@@ -70,9 +71,15 @@ const SCHEMA_WORDS = /schema|response_?format|output_(format|config)|text\.forma
 const LIMIT_WORDS = /max_?(output_?|completion_)?tokens|output tokens|maximum context length/i;
 // Anthropic and Google answer both with a plain 400.
 const NO_CREDIT =
-  /insufficient_quota|credit balance|billing_(error|not_active|hard_limit)|insufficient (balance|credits?|funds)/i;
+  /insufficient_quota|credit balance|billing_(error|not_active|hard_limit)|insufficient (balance|credits?|funds)|credits are depleted|(any|no|out of) credits/i;
 const BAD_KEY =
   /API_KEY_(INVALID|EXPIRED)|authentication_error|api[ _-]?key (is )?(not valid|invalid|expired)|(invalid|incorrect)[ _](x-)?api[ _-]?key/i;
+
+/** The SDK knows each provider's own form of an error. For any other, it has only the status's name. */
+const wordsOf = ({ message, responseBody = '' }: APICallError): string =>
+  responseBody.includes(message) || !responseBody.startsWith('{')
+    ? message
+    : `${message}: ${shorten(responseBody, 500)}`;
 
 function waitAskedFor({ responseHeaders: headers = {}, responseBody = '' }: APICallError): number {
   const after = headers['retry-after'] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(responseBody)?.[1] ?? '';
@@ -81,7 +88,8 @@ function waitAskedFor({ responseHeaders: headers = {}, responseBody = '' }: APIC
 }
 
 function troubleOf(error: APICallError, keyEnv: string | undefined, baseUrl: string): Trouble {
-  const { statusCode: status = 0, message: output, responseBody = '' } = error;
+  const { statusCode: status = 0, responseBody = '' } = error;
+  const output = wordsOf(error);
   const http = `(HTTP ${status})`;
   if (status < 300)
     return {
@@ -159,10 +167,11 @@ export function apiTransport(seat: ApiSeat & Pick<SeatSettings, 'outputTokens'>)
     } catch (error) {
       if (!sdk.APICallError.isInstance(error)) {
         const output = error instanceof Error ? messageOf(error) : JSON.stringify(error);
-        return { text: '', trouble: { reason: 'broke off', next: 'Try again later.', output, retrySeconds: 0 } };
+        const next = `Try again later. ${proxyAdvice(baseURL)}`.trim();
+        return { text: '', trouble: { reason: 'broke off', next, output, retrySeconds: 0 } };
       }
       const rejects = (words: RegExp): boolean =>
-        [400, 422].includes(error.statusCode ?? 0) && words.test(error.message);
+        [400, 422].includes(error.statusCode ?? 0) && words.test(wordsOf(error));
       // Older models and some servers take no schema, which the instructions hold too, and have no room to think.
       if (sentSchema && rejects(SCHEMA_WORDS)) hasSchema = false;
       else if (!seat.outputTokens && answerTokens > PLAIN_ANSWER_TOKENS && rejects(LIMIT_WORDS))

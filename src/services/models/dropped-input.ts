@@ -11,7 +11,7 @@ const PIECES = /\p{L}+|\p{N}+/gu;
 const KEPT_BESIDE = 8;
 
 const looksLikeAContext = (tokens: number): boolean =>
-  tokens > 1000 && Math.abs(tokens - 2 ** Math.round(Math.log2(tokens))) <= KEPT_BESIDE;
+  tokens > 500 && Math.abs(tokens - 2 ** Math.round(Math.log2(tokens))) <= KEPT_BESIDE;
 
 /** A local server such as Ollama drops what its context cannot hold, and only its count of tokens shows it. */
 export function droppedInput({ instructions, input }: Call, { inputTokens = 0 }: Reply): Trouble | undefined {

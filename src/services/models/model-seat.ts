@@ -49,7 +49,9 @@ export class ModelSeat implements Seat {
     this.description = options.description;
     this.#options = options;
     this.#answerTokens = options.outputTokens ?? Math.min(MOST_ANSWER_TOKENS, Math.floor(context / 4));
-    this.promptTokens = Math.max(0, context - this.#answerTokens - FORMAT_TOKENS);
+    // An answer that the default context could not hold shows that the model's is larger.
+    const isBeside = options.contextTokens === undefined && this.#answerTokens + FORMAT_TOKENS >= context;
+    this.promptTokens = Math.max(0, context - (isBeside ? 0 : this.#answerTokens) - FORMAT_TOKENS);
   }
 
   async ask<Value>(prompt: Prompt, schema: z.ZodMiniType<Value>): Promise<Answer<Value>> {

@@ -74,6 +74,8 @@ export interface Trial {
   result: 'passes' | 'fails' | 'untried';
   says: string;
   change?: EmptyChange;
+  /** The advocate saw a way past the criteria, and wrote it in a form that could not be tried. */
+  isUnusable?: boolean;
 }
 
 export interface Draft {
