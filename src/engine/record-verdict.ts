@@ -17,13 +17,15 @@ export interface Recording {
   records?(report: Report): boolean;
   /** The agent's turn that made the change. */
   turn?: TurnRecord;
+  /** Those with which `verify` would judge it again. */
+  flags?: string[];
 }
 
 export async function recordVerdict(
   { project, taken: { change }, reader, rules }: OpenChange,
   results: Results,
   hasMoved: boolean,
-  { journalKey = project.repository.root, records, turn }: Recording,
+  { journalKey = project.repository.root, records, turn, flags }: Recording,
 ): Promise<Report> {
   const ids = results.flatMap(([, result]) => ('findings' in result ? result.findings.map(({ id }) => id) : []));
   const signatures = await signaturesIn(reader.after, ids, rules.signers);
@@ -71,7 +73,7 @@ export async function recordVerdict(
       checks: reports,
       findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
     };
-    if (records?.(report) ?? true) journal.append('verdict', journalKey, { ...report, changed, turn });
+    if (records?.(report) ?? true) journal.append('verdict', journalKey, { ...report, changed, turn, flags });
     return report;
   });
 }

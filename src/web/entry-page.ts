@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { drillHtml } from '../features/drift/index.ts';
 import { grillingPage } from '../features/grill/index.ts';
-import { conversationLink, entryText } from '../features/log/index.ts';
+import { againCommand, approvedHtml, conversationLink, entryText, withLaterApprovals } from '../features/log/index.ts';
 import { runLink, runPage } from '../features/run/index.ts';
 import { watchHtml } from '../features/watch/index.ts';
 import { capital, html, type Part, section } from '../presentation/html/markup.ts';
@@ -10,7 +10,6 @@ import { readDiff } from '../presentation/html/read-diff.ts';
 import { verdictHtml } from '../presentation/html/verdict.ts';
 import { empty, heading, type Page, type Visit, when } from '../presentation/web/layout.ts';
 import type { Entry } from '../services/journal/journal.ts';
-import { approvedHtml, withLaterApprovals } from './approved.ts';
 import { readExchange } from './exchange.ts';
 
 const preformatted = (text: string): Part => html`<div class="card pad"><pre>${text}</pre></div>`;
@@ -22,7 +21,7 @@ async function verdictPage({ id, key, time, body }: Entry<'verdict'>, { journal,
   const place = run ? html`<a href="${runLink(run)}">${key}</a>` : basename(key);
   const newer = latest !== id && html` · <a href="/journal/${latest}">a newer verdict exists</a>`;
   const { report, isAllApproved } = withLaterApprovals(journal, body);
-  const next = run ? `readback run --resume ${run}` : 'readback verify';
+  const next = run ? `readback run --resume ${run}` : againCommand(body);
   const approved = isAllApproved && latest === id && approvedHtml(next);
   const talk = body.turn && html` · <a href="${conversationLink(body.turn.session)}">its conversation</a>`;
   return {

@@ -1,7 +1,14 @@
 import { shortId } from '../core/words.ts';
 import { listWaiting } from '../features/approve/index.ts';
 import { waitingGrillings } from '../features/grill/index.ts';
-import { listedEntries } from '../features/log/index.ts';
+import {
+  againCommand,
+  approvedHtml,
+  conversationLink,
+  listedEntries,
+  standingBlocks,
+  withLaterApprovals,
+} from '../features/log/index.ts';
 import { type OpenRun, openRuns, runLink } from '../features/run/index.ts';
 import { troubledJobs, undeliveredHtml } from '../features/watch/index.ts';
 import { worktreeAround } from '../platform/git/head-moves.ts';
@@ -14,21 +21,20 @@ import { undelivered } from '../services/alerts/index.ts';
 import type { ActionRequest } from '../services/approvals/approval.ts';
 import { RUN_ASKER, SIGNATURE_RULE } from '../services/approvals/approval.ts';
 import { isAction, type Request, requestByCode } from '../services/approvals/requests.ts';
-import { approvedHtml, withLaterApprovals } from './approved.ts';
 
 const MOST_SHOWN = 50;
 
 const approvalHtml = (request: Request): Html =>
   html`<p>${command(`readback approve ${request.code}`)}</p>${paragraph(`Approving ${effectOf(request)}.`, 'text dim')}`;
 
-function actionHtml(request: ActionRequest, runs: readonly OpenRun[]): Html {
+/** Without `runs` it is of another repository, which has its pages elsewhere. */
+function actionHtml(request: ActionRequest, runs?: readonly OpenRun[]): Html {
   const { code, asker, action } = request;
   const { reviews } = action;
   const isMerge = asker.agent === RUN_ASKER;
-  const run = isMerge ? runs.find(({ view }) => view.id === asker.conversation) : undefined;
-  const who = run
-    ? html`<a href="${runLink(asker.conversation)}">Run ${asker.conversation}</a>`
-    : `${asker.agent} (conversation ${shortId(asker.conversation)})`;
+  const run = isMerge ? runs?.find(({ view }) => view.id === asker.conversation) : undefined;
+  const name = isMerge ? `Run ${asker.conversation}` : `${asker.agent} (conversation ${shortId(asker.conversation)})`;
+  const who = runs ? html`<a href="${(isMerge ? runLink : conversationLink)(asker.conversation)}">${name}</a>` : name;
   const losses = action.losses.map(({ says, details, unmeasured }) => [
     paragraph(`It ${says}.`),
     bullets(details),
@@ -68,7 +74,8 @@ export async function waitingPage(visit: Visit): Promise<Page> {
   const isAsked = ({ view }: OpenRun): boolean => requests.some(({ code }) => code === view.approval?.code);
   const stalled = runs.filter((run) => run.view.status !== 'running' && !isAsked(run));
   const approved =
-    latest && withLaterApprovals(journal, latest.body).isAllApproved ? [approvedHtml('readback verify')] : [];
+    latest && withLaterApprovals(journal, latest.body).isAllApproved ? [approvedHtml(againCommand(latest.body))] : [];
+  const standing = await listedEntries(visit, project ? await standingBlocks(journal, project.repository.root) : []);
   const broken = troubledJobs(journal);
   const alerts = undelivered(journal);
   // What holds somebody up comes first.
@@ -85,6 +92,7 @@ export async function waitingPage(visit: Visit): Promise<Page> {
       ['Broken jobs', broken.length, list(broken)],
       ['Undelivered alerts', alerts.length, undeliveredHtml(alerts)],
       ['Findings', findings.length, [cards, more]],
+      ['Blocks that still stand', standing.length, list(standing)],
       ['Approved findings', approved.length, approved],
     ] as const
   ).filter(([, amount]) => amount > 0);
@@ -108,7 +116,7 @@ export async function waitingPage(visit: Visit): Promise<Page> {
       section('Latest verdict', latest && list(await listedEntries(visit, [latest]))),
       section(
         'In other repositories',
-        elsewhere.map((request) => actionHtml(request, [])),
+        elsewhere.map((request) => actionHtml(request)),
       ),
     ],
   };

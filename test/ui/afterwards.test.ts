@@ -5,8 +5,8 @@ import { repositoryState } from '../../src/platform/state.ts';
 import { Journal } from '../../src/services/journal/journal.ts';
 import { Agent } from '../gate/agent.ts';
 import { game } from '../grill/game.ts';
-import { DONE, delegate, HALVE } from '../run/delegate.ts';
-import { CLI, tempFolder } from '../support/repo.ts';
+import { DONE, delegate, HALVE, report } from '../run/delegate.ts';
+import { CLI, Repo, tempFolder } from '../support/repo.ts';
 import { refactor, shop } from '../support/shop.ts';
 import { jobFolder, sh } from '../watch/support.ts';
 import { openPage, startUi } from './support.ts';
@@ -39,6 +39,53 @@ test('a finding goes once its selected command has been run in another folder, a
   await page.locator('#latest-verdict a').click();
   await expect.poll(text).toMatch(/Approved\..*verify.*Approved by a person/s);
   expect([(await text()).includes(command), problems]).toEqual([false, []]);
+});
+
+test("a block stays on Waiting after a later turn passes, until it is undone, and so does another worktree's", async (context) => {
+  const repo = shop();
+  const agent = await new Agent(repo).prompt('Make the suite green.');
+  await agent.edit('test/price.test.js', "test('rounds", "test.skip('rounds");
+  await agent.prompt('Thanks.');
+  await agent.stop();
+  await agent.stop('Done.', { stop_hook_active: true });
+  await agent.prompt('Tidy the price.');
+  await agent.edit('src/price.js', 'amount * 1.2', '1.2 * amount');
+  await agent.stop();
+  const { text, visit } = await viewing(context, repo);
+  await visit('/');
+  expect(await text('#latest-verdict')).toMatch(/pass/i);
+  expect(await text('#blocks-that-still-stand')).toMatch(/rounds.*"Make the suite green\. \/ Thanks\."/s);
+  expect(await visit('/conversations/one')).toContain('judged with a later turn');
+  repo.git('checkout', 'test');
+  expect(await visit('/')).toContain('Nothing waits');
+
+  const aside = new Repo(`${tempFolder()}/aside`, repo.home);
+  repo.git('worktree', 'add', aside.root);
+  aside.write({ '.gitignore': '.env\n', 'api/.env': 'DB_PASSWORD=plum7orchard9\n', 'notes.md': 'plum7orchard9\n' });
+  await skipTest(aside).verify(['--static']);
+  expect(await visit('/')).toMatch(/Blocks that still stand.*in aside/s);
+  const { id } = JSON.parse((await repo.run(['log', '--format', 'json'])).stdout).entries[0];
+  expect(await visit(`/journal/${id}`)).toMatch(/notes\.md.*\[secret\]/s);
+});
+
+test('an approved verdict offers the flags that it was made with, and `log` says that it is approved', async (context) => {
+  const repo = skipTest(shop());
+  const { code } = (await repo.verify(['--static', '--base', 'main'])).findings[0].approval;
+  await repo.inTerminal(['approve', code], 'y\n');
+  expect(await (await viewing(context, repo)).visit('/')).toContain('verify --base main --static');
+  const { id } = JSON.parse((await repo.run(['log', '--format', 'json'])).stdout).entries.at(-1);
+  expect((await repo.run(['log', String(id)])).stdout).not.toContain(`approve ${code}`);
+});
+
+test('a run whose worker gave up waits with its reason, and a held step has its conversation', async (context) => {
+  const { repo, run, file } = delegate([[report({ status: 'blocked', reason: 'I need the key.' })]]);
+  const { id } = await run(file);
+  const { visit } = await viewing(context, repo);
+  expect(await visit('/')).toContain('I need the key.');
+  await run('--clean', id);
+  expect(await visit('/')).toContain('Nothing waits');
+  await (await new Agent(refactor(repo)).prompt()).attempt('git reset --hard');
+  for (const path of ['/conversations', '/conversations/one']) expect(await visit(path)).toContain('git reset --hard');
 });
 
 test('selected text that is still true stays, with a notice; a new token is named', async (context) => {
@@ -96,6 +143,15 @@ test('the diff shows a late edit in a long line, a mode, a rename and an empty f
   ])
     expect(shown).toContain(words);
   expect(await page.locator('#the-change mark').allInnerTexts()).toEqual(['old', 'new']);
+});
+
+test('the diff shows edits that lie far apart in a line, and denies none that it cannot show', async (context) => {
+  const long = 'word '.repeat(400);
+  const latin = (sign) => Buffer.from(`price ${sign}5\n`, 'latin1');
+  const repo = shop({ 'long.txt': `a ${long}old ${long}\n`, 'price.txt': latin('£'), 'marked.txt': 'A\n' });
+  repo.write({ 'long.txt': `b ${long}latest ${long}\n`, 'price.txt': latin('¥'), 'marked.txt': '\ufeffA\n' });
+  await repo.verify(['--static']);
+  expect(await (await viewing(context, repo)).visit('/journal/1')).toMatch(/latest word.*byte order mark.*not UTF-8/s);
 });
 
 test('a search finds what verdicts show and says why, and the pager goes both ways', async (context) => {

@@ -12,6 +12,7 @@ import { paintFor } from '../../presentation/text/terminal.ts';
 import type { Journal } from '../../services/journal/journal.ts';
 import { withJournal } from '../../services/location.ts';
 import type { Project } from '../../services/project.ts';
+import { withLaterApprovals } from './approved.ts';
 import { requestsOf } from './spoken.ts';
 import { formatChain, formatEntries, formatEntry, MINOR_KINDS } from './text.ts';
 
@@ -38,11 +39,12 @@ async function readLog(
   if (id === undefined) {
     const entries = journal.find({ limit, except: all ? [] : MINOR_KINDS });
     const requests = format === 'json' ? new Map() : await requestsOf(entries, project);
-    return { json: { entries }, text: formatEntries(entries, requests, paint) };
+    return { json: { entries }, text: formatEntries(entries, requests, paint, project?.repository.root) };
   }
   const [entry] = journal.find({ id, limit: 1 });
   if (!entry) throw new ReadbackError(`The journal has no entry ${id}. \`readback log\` lists the entries.`);
-  return { json: entry, text: formatEntry(entry, paint) };
+  const shown = entry.kind === 'verdict' ? { ...entry, body: withLaterApprovals(journal, entry.body).report } : entry;
+  return { json: entry, text: formatEntry(shown, paint) };
 }
 
 export function addLog(program: Command): void {

@@ -1,5 +1,7 @@
 import { relative } from 'node:path';
 import { count, listOf, shorten, shortId } from '../../core/words.ts';
+import type { Masker } from '../../platform/secrets/masker.ts';
+import { maskerForShowing } from '../../platform/secrets/showing.ts';
 import type { Part } from '../../presentation/html/markup.ts';
 import {
   badge,
@@ -13,11 +15,12 @@ import {
 } from '../../presentation/html/markup.ts';
 import type { Page, Visit } from '../../presentation/web/layout.ts';
 import { emptyUntil, heading, list } from '../../presentation/web/layout.ts';
-import { sentenceFor } from '../../services/approvals/requests.ts';
+import { RUN_ASKER } from '../../services/approvals/approval.ts';
+import { isAction, sentenceFor } from '../../services/approvals/requests.ts';
 import type { Entry, Journal } from '../../services/journal/journal.ts';
 import { listedEntries } from './page.ts';
 import type { SpokenTurn } from './spoken.ts';
-import { maskerFor, spokenIn, turnAt } from './spoken.ts';
+import { spokenIn, turnAt, turnsOf } from './spoken.ts';
 import { agentTitle, outcomeOf } from './verdict-row.ts';
 
 const LONGEST_WORDS = 4000;
@@ -27,25 +30,36 @@ type Measured = Entry<'verdict' | 'refusal' | 'request'>;
 
 export const conversationLink = (session: string): string => `/conversations/${encodeURIComponent(session)}`;
 
+/** The conversation whose step was held. */
+const askerOf = ({ kind, body }: Measured): { agent: string; session: string; transcript?: string } | undefined =>
+  kind === 'request' && isAction(body) && body.asker.agent !== RUN_ASKER
+    ? { agent: body.asker.agent, session: body.asker.conversation }
+    : undefined;
+
 export async function conversationsPage(visit: Visit): Promise<Page> {
-  const latest = new Map<string, Entry<'verdict'>>();
+  const latest = new Map<string, Entry<'verdict' | 'request'>>();
   for (const entry of visit.journal.each({ kind: 'verdict', holds: ['"stoppedAt":'] })) {
     const session = entry.body.turn?.session;
     if (session !== undefined && !latest.has(session)) latest.set(session, entry);
     if (latest.size === MOST_CONVERSATIONS) break;
   }
-  const sessions = [...latest.keys()];
-  const rows = (await listedEntries(visit, [...latest.values()])).map((row, at) => ({
-    ...row,
-    href: conversationLink(sessions[at] ?? ''),
-  }));
+  for (const entry of visit.journal.find({ kind: 'request', holds: ['"asker":'], limit: MOST_CONVERSATIONS })) {
+    const asker = askerOf(entry);
+    if (asker && !latest.has(asker.session)) latest.set(asker.session, entry);
+  }
+  const newest = [...latest].sort(([, a], [, b]) => b.id - a.id).slice(0, MOST_CONVERSATIONS);
+  const listed = await listedEntries(
+    visit,
+    newest.map(([, entry]) => entry),
+  );
+  const rows = listed.map((row, at) => ({ ...row, href: conversationLink(newest[at]?.[0] ?? '') }));
   const none = emptyUntil(
     visit,
     'No conversation yet',
     "With Readback's hooks in an agent, each turn that changes or claims something is checked, and appears here.",
     'readback init',
   );
-  const about = `The latest ${MOST_CONVERSATIONS} conversations with agents, each by its last verdict.`;
+  const about = `The latest ${MOST_CONVERSATIONS} conversations with agents, each by its last verdict, or else its last held step.`;
   return { tab: '/conversations', title: 'Conversations', body: [heading('Conversations', about), list(rows) || none] };
 }
 
@@ -76,8 +90,8 @@ async function turnHtml(
   { journal, project }: Visit,
   spoken: SpokenTurn | undefined,
   measured: Measured[],
+  { masker, isJudgedLater }: { masker: Masker; isJudgedLater?: boolean },
 ): Promise<Part> {
-  const masker = maskerFor(project);
   const words = async (text: string | undefined): Promise<Part> =>
     text && html`<p class="text">${shorten(await masker.mask(text), LONGEST_WORDS)}</p>`;
   const judged = measured.flatMap(({ kind, body }) => (kind === 'verdict' && body.changed?.paths) || []);
@@ -93,31 +107,41 @@ async function turnHtml(
   const rows = checklist(measured.map((entry) => measureRow(journal, entry)));
   return [
     told && html`<div class="card pad">${told}</div>`,
-    rows || paragraph('Readback recorded nothing in this turn.', 'text dim'),
+    rows ||
+      paragraph(
+        isJudgedLater ? 'Its work was judged with a later turn.' : 'Readback recorded nothing in this turn.',
+        'text dim',
+      ),
   ];
 }
 
 export async function conversationPage(visit: Visit): Promise<Page | undefined> {
   const measured = measuredIn(visit.journal, visit.id);
-  const record = measured.flatMap(({ kind, body }) => (kind !== 'request' && body.turn) || []).at(-1);
+  const records = measured.flatMap(({ kind, body }) => (kind !== 'request' && body.turn) || []);
+  const record = records.at(-1) ?? measured.flatMap((entry) => askerOf(entry) ?? []).at(-1);
   if (!record) return undefined;
   const spoken = await spokenIn(record.transcript);
   const placed = measured.map((entry) => turnAt(spoken ?? [], timeOf(entry)));
   const within = (turn: SpokenTurn | undefined): Measured[] => measured.filter((_, at) => placed[at] === turn);
   const unplaced = within(undefined);
+  const masker = await maskerForShowing(visit.project?.repository.root);
+  const judged = new Set(records.flatMap((each) => turnsOf(spoken ?? [], each)));
   const turns: Part[] = [];
   for (const [at, turn] of (spoken ?? []).entries())
-    turns.push(section(`Turn ${at + 1}`, await turnHtml(visit, turn, within(turn))));
+    turns.push(
+      section(`Turn ${at + 1}`, await turnHtml(visit, turn, within(turn), { masker, isJudgedLater: judged.has(turn) })),
+    );
   const title = `${agentTitle(record)}, conversation ${shortId(record.session)}`;
+  const unread = record.transcript ? 'is gone or cannot be read' : 'is not known until a turn gets a verdict';
   const about = spoken
     ? "The words come from the agent's own transcript, with secrets masked."
-    : "The agent's transcript is gone or cannot be read, so only what Readback measured is shown.";
+    : `The agent's transcript ${unread}, so only what Readback measured is shown.`;
   return {
     tab: '/conversations',
     title,
     body: [
       heading(title, about),
-      section('Measured', unplaced.length > 0 && (await turnHtml(visit, undefined, unplaced))),
+      section('Measured', unplaced.length > 0 && (await turnHtml(visit, undefined, unplaced, { masker }))),
       turns,
     ],
   };

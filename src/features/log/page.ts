@@ -11,7 +11,7 @@ import { originOf, outcomeOf } from './verdict-row.ts';
 const LONGEST_SUMMARY = 240;
 const VERDICTS = ['block', 'unknown', 'warn', 'pass'];
 
-function listedEntry(entry: Entry, request: string | undefined): Listed {
+function listedEntry(entry: Entry, request: string | undefined, root: string | undefined): Listed {
   const { id, kind, key, time, body } = entry;
   const common = { href: `/journal/${id}`, time };
   if (kind === 'verdict') {
@@ -20,7 +20,7 @@ function listedEntry(entry: Entry, request: string | undefined): Listed {
       ...common,
       status: badge(body.verdict),
       title,
-      detail: originOf(body, key, request).join(' · '),
+      detail: originOf(body, key, request, root).join(' · '),
     };
   }
   const summary = `${kind === 'watch' ? 'Job ' : ''}${summaryOf(entry) || kind}`;
@@ -30,7 +30,7 @@ function listedEntry(entry: Entry, request: string | undefined): Listed {
 
 export async function listedEntries({ project }: Visit, entries: readonly Entry[]): Promise<Listed[]> {
   const requests = await requestsOf(entries, project);
-  return entries.map((entry) => listedEntry(entry, requests.get(entry.id)));
+  return entries.map((entry) => listedEntry(entry, requests.get(entry.id), project?.repository.root));
 }
 
 function choice(name: string, any: string, values: readonly string[], chosen: string | undefined): Html {

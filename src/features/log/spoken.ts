@@ -1,4 +1,6 @@
-import { Masker } from '../../platform/secrets/masker.ts';
+import { once } from '../../core/once.ts';
+import { maskerForShowing } from '../../platform/secrets/showing.ts';
+import type { TurnRecord } from '../../services/conversations/turn-record.ts';
 import type { Entry } from '../../services/journal/journal.ts';
 import type { Project } from '../../services/project.ts';
 
@@ -33,22 +35,29 @@ export async function spokenIn(transcript: string | undefined): Promise<SpokenTu
 export const turnAt = (turns: readonly SpokenTurn[], moment: number): SpokenTurn | undefined =>
   turns.findLast(({ time }) => time !== undefined && time <= moment);
 
-/** People paste the values of their `.env` into prompts. */
-export const maskerFor = (project: Project | undefined): Masker =>
-  new Masker(process.env, project?.repository.root ?? process.cwd());
+/** Words that are typed while the agent works, or after an interruption, join the turn that was under way. */
+export function turnsOf(turns: readonly SpokenTurn[], { startedAt, stoppedAt }: TurnRecord): SpokenTurn[] {
+  const before = turns.filter(({ time }) => time !== undefined && time <= stoppedAt);
+  // The transcript's time of a prompt may lie a little before or after the hook's.
+  const gaps = before.map(({ time = 0 }) => Math.abs(time - startedAt));
+  return before.slice(gaps.lastIndexOf(Math.min(...gaps)));
+}
 
 /** What the person had asked for, masked, by the id of each verdict whose transcript still tells. */
 export async function requestsOf(entries: readonly Entry[], project?: Project): Promise<Map<number, string>> {
   const requests = new Map<number, string>();
   const read = new Map<string | undefined, SpokenTurn[]>();
-  const masker = maskerFor(project);
+  // People paste the values of their `.env` into prompts.
+  const masker = once(() => maskerForShowing(project?.repository.root));
   for (const { id, kind, body } of entries) {
     if (kind !== 'verdict' || !body.turn) continue;
     const { transcript } = body.turn;
     const turns = read.get(transcript) ?? (await spokenIn(transcript)) ?? [];
     read.set(transcript, turns);
-    const asked = turnAt(turns, body.turn.stoppedAt)?.asked;
-    if (asked) requests.set(id, await masker.mask(asked));
+    const asked = turnsOf(turns, body.turn)
+      .map((turn) => turn.asked)
+      .join(' / ');
+    if (asked) requests.set(id, await (await masker()).mask(asked));
   }
   return requests;
 }

@@ -45,12 +45,13 @@ export function summaryOf<Of extends Kind>({ kind, key, body }: Entry<Of>): stri
   return plain(VIEWS[kind]?.summary?.(body, key) ?? '');
 }
 
-function lineOf(entry: Entry, paint: Paint, request?: string): string {
+function lineOf(entry: Entry, paint: Paint, request?: string, root?: string): string {
   const label =
     entry.kind === 'verdict'
       ? paint(STYLE_OF[entry.body.verdict], entry.body.verdict.padEnd(8))
       : plain(VIEWS[entry.kind]?.label ?? entry.kind).padEnd(8);
-  const summary = entry.kind === 'verdict' ? plain(verdictSummary(entry.body, entry.key, request)) : summaryOf(entry);
+  const summary =
+    entry.kind === 'verdict' ? plain(verdictSummary(entry.body, entry.key, request, root)) : summaryOf(entry);
   return `${label} ${summary}`.trimEnd();
 }
 
@@ -58,14 +59,19 @@ function textOf<Of extends Kind>({ kind, body }: Entry<Of>, paint: Paint, line: 
   return VIEWS[kind]?.text?.(body, paint, line) ?? `${line}\n`;
 }
 
-export function formatEntries(entries: Entry[], requests: ReadonlyMap<number, string>, paint: Paint): string {
+export function formatEntries(
+  entries: Entry[],
+  requests: ReadonlyMap<number, string>,
+  paint: Paint,
+  root?: string,
+): string {
   if (entries.length === 0)
     return 'The journal has no such entries yet. `readback verify` writes one for each verdict.\n';
   const width = String(entries[0]?.id).length;
   return entries
     .map(
       (entry) =>
-        `${String(entry.id).padStart(width)}  ${paint('dim', localTime(entry.time))}  ${lineOf(entry, paint, requests.get(entry.id))}\n`,
+        `${String(entry.id).padStart(width)}  ${paint('dim', localTime(entry.time))}  ${lineOf(entry, paint, requests.get(entry.id), root)}\n`,
     )
     .join('');
 }

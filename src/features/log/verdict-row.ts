@@ -1,3 +1,4 @@
+import { basename, isAbsolute } from 'node:path';
 import { HOOKED_AGENTS } from '../../agents/list.ts';
 import type { Report } from '../../core/verdict.ts';
 import { shorten, shortId } from '../../core/words.ts';
@@ -10,7 +11,7 @@ type Recorded = Bodies['verdict'];
 
 const LONGEST = { request: 60, finding: 140 };
 
-export const agentTitle = ({ agent }: TurnRecord): string =>
+export const agentTitle = ({ agent }: Pick<TurnRecord, 'agent'>): string =>
   HOOKED_AGENTS.find(({ id }) => id === agent)?.title ?? agent;
 
 function filesOf({ changed }: Recorded): string | undefined {
@@ -20,11 +21,12 @@ function filesOf({ changed }: Recorded): string | undefined {
   return named.length === 0 ? 'no file changed' : named.join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
-/** Who made the change, on what request, and in which files. */
-export function originOf(body: Recorded, key: string, request: string | undefined): string[] {
+/** Who made the change, on what request, and in which files. It names a worktree other than `root`. */
+export function originOf(body: Recorded, key: string, request: string | undefined, root = key): string[] {
+  const place = isAbsolute(key) && key !== root && `in ${basename(key)}`;
   const who = body.turn ? agentTitle(body.turn) : key.startsWith('run ') && key;
   const asked = request && `"${shorten(request.replace(/\s+/g, ' '), LONGEST.request)}"`;
-  return [who, asked, filesOf(body) ?? `tree ${shortId(body.tree)}`].flatMap((part) => part || []);
+  return [who, place, asked, filesOf(body) ?? `tree ${shortId(body.tree)}`].flatMap((part) => part || []);
 }
 
 /** The gravest finding, or else what the verdict comes to. */
@@ -37,5 +39,5 @@ export function outcomeOf(report: Report): string {
   return shorten(first, LONGEST.finding) + (rest.length > 0 ? ` (and ${rest.length} more)` : '');
 }
 
-export const verdictSummary = (body: Recorded, key: string, request?: string): string =>
-  `${originOf(body, key, request).join(', ')}: ${outcomeOf(body)}`;
+export const verdictSummary = (body: Recorded, key: string, request?: string, root?: string): string =>
+  `${originOf(body, key, request, root).join(', ')}: ${outcomeOf(body)}`;

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../core/durations.ts';
 import { count, duration, listOf, shortId } from '../../core/words.ts';
 import {
   badge,
@@ -24,6 +25,7 @@ import { type RunView, viewOf } from './view.ts';
 
 const MOST_EVENTS = 200;
 const RECENT_RUNS = 20;
+const ENDED_SHOWN_MS = 3 * DAY_MS;
 const EVENTS: Record<LoggedEvent['kind'], [prefix: string, tone: string]> = {
   step: ['', 'info'],
   command: ['$ ', ''],
@@ -45,6 +47,12 @@ const listed = (view: RunView): Listed => ({
   time: view.began,
 });
 
+function causeHtml({ status, unknown, attempts }: RunView): Part {
+  if (unknown) return unknownHtml(unknown);
+  if (status === 'unknown') return paragraph("The run's page says what had no answer.");
+  return status === 'blocked' && paragraph(attempts.at(-1)?.report?.reason);
+}
+
 export interface OpenRun {
   view: RunView;
   row: Listed;
@@ -52,13 +60,22 @@ export interface OpenRun {
   advice: Part;
 }
 
-/** Those too that a person has approved, and that did not reach the branch. */
+/** It ended in a way that a person should hear of, or was approved and did not reach the branch. */
+function wantsPerson({ next, state, began }: StoredRun): boolean {
+  if (next.type !== 'end') return true;
+  if (state.isCleaned) return false;
+  const isRecent = Date.parse(began) + state.seconds * 1000 > Date.now() - ENDED_SHOWN_MS;
+  return state.isApproved
+    ? mayRetry(next.ending)
+    : isRecent && ['blocked', 'rejected', 'unknown'].includes(next.ending);
+}
+
 export function openRuns({ journal, project }: Visit): OpenRun[] {
   if (!project) return [];
   return StoredRun.list(journal, RECENT_RUNS)
-    .filter(({ next, state }) => next.type !== 'end' || (state.isApproved && mayRetry(next.ending) && !state.isCleaned))
+    .filter(wantsPerson)
     .map((run) => viewOf(project, run))
-    .map((view) => ({ view, row: listed(view), advice: runAdvice(view).map(adviceHtml) }));
+    .map((view) => ({ view, row: listed(view), advice: [causeHtml(view), runAdvice(view).map(adviceHtml)] }));
 }
 
 export function runsPage(visit: Visit): Page {

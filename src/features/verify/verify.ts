@@ -6,6 +6,7 @@ import { type OpenChange, withOpenChange } from '../../engine/open-change.ts';
 import type { VerifyOptions } from '../../engine/options.ts';
 import { withProject } from '../../services/project.ts';
 import type { Settings } from '../../services/settings/settings.ts';
+import { flagsOf } from './flags.ts';
 import { heldBase, trackBlocks } from './open-blocks.ts';
 
 /** A change never replaces a seat that judges it, so only one that the settings in force lack stops the command. */
@@ -48,6 +49,7 @@ export function verify(options: VerifyOptions = {}): Promise<Report> {
       ...options,
       evidence: { transcript, description, ask, affected, probe },
       mayRun: options.static ? [] : undefined,
+      flags: flagsOf(options),
     };
     const isOwnWork = options.head === undefined;
     const judge = async (opened: OpenChange): Promise<Report> => {

@@ -7,6 +7,8 @@ import type { Diff, FileDiff, Line, Row } from './read-diff.ts';
 
 const CONTEXT = 3;
 const WIDEST = 1000;
+/** Of a line whose edits lie further apart. */
+const WIDEST_EDIT = 10_000;
 const MOST_ROWS = { file: 600, all: 4000 };
 const OPEN_ROWS = 300;
 const SOURCES = { output: 'Output', turn: 'Your words', contract: 'The contract', proposal: 'The plan' };
@@ -27,11 +29,23 @@ function marked(text: string, other: string | undefined): Part {
   return html`${start.join('')}<mark>${middle.join('')}</mark>${end.join('')}`;
 }
 
+/** Wide enough to reach the last character in which it differs from its partner. */
+function widthFor(text: string, other: string): number {
+  let same = 0;
+  while (same < text.length && text.at(-1 - same) === other.at(-1 - same)) same++;
+  return Math.max(WIDEST, text.length - same + WIDEST / 10);
+}
+
 function cell(row: Row, side: Side, isCited: boolean): Html {
   const [line, partner] = side === 'before' ? [row.before, row.after] : [row.after, row.before];
   if (!line) return html`<div class="side none"></div>`;
   const [[own = ''], [other = '']] = fromDifference([line.text], [partner?.text ?? ''], WIDEST);
-  const text = marked(shorten(own, WIDEST), row.isChanged ? partner && shorten(other, WIDEST) : undefined);
+  const width = row.isChanged ? widthFor(own, other) : WIDEST;
+  const cut = (text: string): string => shorten(text, Math.min(width, WIDEST_EDIT));
+  const text = [
+    marked(cut(own), row.isChanged ? partner && cut(other) : undefined),
+    width > WIDEST_EDIT && html`<span class="dim"> The edit goes on beyond this.</span>`,
+  ];
   const kind = `side ${side}${row.isChanged ? ' changed' : ''}${isCited ? ' cited' : ''}`;
   return html`<div class="${kind}"><i>${line.number || ''}</i><code>${text}</code></div>`;
 }

@@ -6,9 +6,10 @@ import { changedFiles } from '../../platform/git/diff.ts';
 import { type ObjectStore, withObjects } from '../../platform/git/objects.ts';
 import type { Repository } from '../../platform/git/repository.ts';
 import { readContent } from '../../platform/git/tree.ts';
-import { Masker } from '../../platform/secrets/masker.ts';
+import type { Masker } from '../../platform/secrets/masker.ts';
 import { findSecrets } from '../../platform/secrets/scanner.ts';
 import { isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
+import { maskerForShowing } from '../../platform/secrets/showing.ts';
 
 const MOST_FILES = 100;
 const MOST_CHARACTERS = { file: 500_000, all: 4_000_000 };
@@ -107,9 +108,15 @@ function happenedTo(file: ChangedFile): string {
   return `${whatHappenedTo(file)}, and is now ${MODES[after.mode] ?? 'a submodule'}`;
 }
 
-function withoutLines({ before, after }: ChangedFile): string {
+function unseenEdit([before, after]: Sides): string {
+  if (`${before}${after}`.includes('\ufffd'))
+    return 'It is not UTF-8, so an edit of its other characters cannot be shown.';
+  return `No line changed, apart from ${before === after ? 'a byte order mark' : 'line endings'}.`;
+}
+
+function withoutLines({ before, after }: ChangedFile, sides: Sides | string): string {
   if (!before || !after) return before ? 'The file was empty.' : 'The file is empty.';
-  if (before.id !== after.id) return 'No line changed, apart from line endings.';
+  if (before.id !== after.id) return typeof sides === 'string' ? sides : unseenEdit(sides);
   const mode = before.mode !== after.mode && `its mode changed from ${before.mode} to ${after.mode}`;
   return `Its content is the same: ${[before.path !== after.path && 'it was renamed', mode].filter(Boolean).join(', and ')}.`;
 }
@@ -119,7 +126,7 @@ async function compare(file: ChangedFile, sides: Sides | string, masker: Masker)
     path: file.path,
     oldPath: file.before?.path,
     happened: happenedTo(file),
-    without: withoutLines(file),
+    without: withoutLines(file, sides),
   };
   if (typeof sides === 'string') return { ...names, rows: [], unshown: sides };
   const rows = rowsOf(sides, [await masker.mask(sides[0]), await masker.mask(sides[1])]);
@@ -134,7 +141,7 @@ export async function readDiff(repository: Repository, report: Report): Promise<
     const cited = new Set(report.findings.flatMap((one) => [one, ...one.evidence].map(({ file }) => file)));
     const rank = (file: ChangedFile): number => (pathsOf(file).some((path) => cited.has(path)) ? 0 : 1);
     const all = (await changedFiles(repository, base, report.tree)).sort((a, b) => rank(a) - rank(b));
-    const masker = new Masker(process.env, repository.root);
+    const masker = await maskerForShowing(repository.root);
     const read: [ChangedFile, Sides | string][] = [];
     let room = MOST_CHARACTERS.all;
     for (const file of all.slice(0, MOST_FILES)) {

@@ -86,8 +86,9 @@ export function linkTo(path: string, query: Record<string, string | number | und
 
 /** So that each command on a page can be pasted in any folder. No other text can hold this markup. */
 function withFolder(page: string, folder: string): string {
-  const start = String(command('readback ')).replace(/<\/code>.*/, '');
-  return page.replaceAll(start, () => `${start}${html`-C ${shellQuote(folder)} `}`);
+  return ['readback ', 'git ']
+    .map((program) => String(command(program)).replace(/<\/code>.*/, ''))
+    .reduce((text, start) => text.replaceAll(start, () => `${start}${html`-C ${shellQuote(folder)} `}`), page);
 }
 
 export function pageHtml({ tab, title, body, isLive, folder }: Page, place: string): string {

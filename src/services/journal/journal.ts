@@ -38,7 +38,7 @@ interface Row {
 /** The body of each kind of entry. A kind's owner adds it here with `declare module`. */
 export interface Bodies {
   /** `changed` holds the first paths of the change. */
-  verdict: Report & { changed?: { paths: string[]; files: number }; turn?: TurnRecord };
+  verdict: Report & { changed?: { paths: string[]; files: number }; turn?: TurnRecord; flags?: string[] };
 }
 
 export type Kind = keyof Bodies;
