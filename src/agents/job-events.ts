@@ -20,7 +20,8 @@ function errorIn(row: unknown): string | undefined {
   }
   if (!isObject(row)) return undefined;
   if (row.is_error === true) return String(row.result || row.subtype || '"is_error" is true');
-  return row.type === 'error' && isObject(row.error) ? String(row.error.message ?? row.error.type) : undefined;
+  const error = row.type === 'error' && isObject(row.error) ? row.error : {};
+  return String(error.type).endsWith('_error') ? String(error.message ?? error.type) : undefined;
 }
 
 /** Reads an agent CLI's own account of how it ended, if the job prints one. What the model says is not read. */

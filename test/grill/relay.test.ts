@@ -138,15 +138,17 @@ test('a criterion that no work could satisfy cannot run, unlike one that fails f
   const commands = [
     'node -e "if (true {"',
     'node --input-type=module -e "if (true {"',
+    '/usr/bin/python3 -c "if ("',
     'node --tset',
     'npm run absent',
     `node --input-type=module -e "import { rank } from './src/logic.js'"`,
     `node -e "JSON.parse('{')"`,
+    `/usr/bin/python3 -c "eval('2^^3')"`,
   ];
   const criteria = commands.map((run, at) => ({ id: `c${at}`, says: 'It works', run, failsBefore: true }));
   const { grill } = await game({ draft: () => ({ allow: ['src/**'], criteria }) });
   const { proofs } = await grill(IDEA, '--quick');
-  expect(proofs.map(({ result }) => result)).toEqual([...Array(4).fill('cannot-run'), 'fails', 'fails']);
+  expect(proofs.map(({ result }) => result)).toEqual([...Array(5).fill('cannot-run'), ...Array(3).fill('fails')]);
 });
 
 test('a synthesizer that drops an objection is told so once, and then the objection stays open', async () => {

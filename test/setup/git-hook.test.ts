@@ -56,6 +56,13 @@ test('a credential stops a push until no commit of it holds one', async () => {
   const { code, stderr } = await sh('git push origin main');
   expect([code, stderr.includes('An earlier commit of this push'), stderr.includes(token)]).toEqual([1, true, false]);
   repo.git('reset', 'origin/main');
+  repo.write({ '.env': 'DB_PASSWORD=plum7orchard9\n' }).commit();
+  repo.git('revert', '--no-edit', 'HEAD');
+  expect(await sh('git push origin main')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('.env was added'),
+  });
+  repo.git('reset', 'origin/main');
   repo.write({ 'src/key.js': 'export const key = process.env.KEY;\n' }).commit();
   refactor(repo).commit();
   expect((await sh('git push origin main')).code).toBe(0);
@@ -63,11 +70,14 @@ test('a credential stops a push until no commit of it holds one', async () => {
 
 test('a push is not blamed for merged branches, nor for a package that only another branch has', async () => {
   const { repo, sh, init } = pushing();
+  const importing = () => repo.write({ 'src/price.js': `import 'left-pad';\n${repo.read('src/price.js')}` });
+  const manifest = JSON.stringify({ ...JSON.parse(repo.read('package.json')), dependencies: { 'left-pad': '1' } });
   for (const [name, edit] of [
+    ['careless', importing],
     ['broken', () => breakRounding(repo)],
     ['third', () => repo.write({ 'src/third.js': '' })],
     ['mine', () => repo.write({ 'src/mine.js': '' })],
-    ['needy', () => repo.write({ 'src/price.js': `import 'left-pad';\n${repo.read('src/price.js')}` })],
+    ['needy', () => importing().write({ 'package.json': manifest })],
   ]) {
     repo.git('checkout', '-b', name, 'main');
     edit().commit();
@@ -76,14 +86,30 @@ test('a push is not blamed for merged branches, nor for a package that only anot
   await init('--git');
   expect((await sh('git push origin needy')).code).toBe(1);
   expect((await sh('git checkout mine && git merge --no-edit broken third && git push origin mine')).code).toBe(0);
+  expect((await sh('git push origin careless')).code).toBe(1);
   expect(await sh('git push origin needy')).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('need left-pad'),
   });
 });
 
+test("a merge of the default branch excuses none of the branch's own work", async () => {
+  const { repo, sh, init } = pushing();
+  repo.git('checkout', '-b', 'work');
+  refactor(repo).commit().git('checkout', 'main');
+  repo.write({ 'src/more.js': '' }).commit().git('push', 'origin', 'main', 'work');
+  await init('--git');
+  repo.git('checkout', 'work');
+  breakRounding(repo).commit();
+  expect((await sh('git merge --no-edit origin/main && git push origin work')).stderr).toContain('stopped this push');
+});
+
 test('in a new clone it goes to husky before husky is installed, and says what is left to do', async () => {
   const { repo, sh, init } = pushing({ '.husky/pre-commit': 'true\n' });
+  expect((await init('--git', '--dry-run')).stdout).toContain('.git/hooks/pre-push');
+  repo.write({
+    'package.json': JSON.stringify({ ...JSON.parse(repo.read('package.json')), devDependencies: { husky: '9' } }),
+  });
   expect((await init('--git')).stdout).toMatch(/npx husky.*not on the PATH/);
   await sh(`node ${tool('husky/bin.js')}`);
   breakRounding(repo).commit();

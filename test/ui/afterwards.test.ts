@@ -68,6 +68,24 @@ test("a block stays on Waiting after a later turn passes, until it is undone, an
   expect(await visit(`/journal/${id}`)).toMatch(/notes\.md.*\[secret\]/s);
 });
 
+test('a secret stands through later edits of its file, and a .env no longer once git ignores it', async (context) => {
+  const repo = shop();
+  const agent = new Agent(repo);
+  const turn = async (files) => {
+    await (await agent.prompt()).tool('Bash', { command: 'sh write.sh' }, () => repo.write(files));
+    await agent.stop();
+    await agent.stop('Done.', { stop_hook_active: true });
+  };
+  const key = `export const key = 'ghp_${'aB3d'.repeat(9)}';\n`;
+  await turn({ 'src/key.js': key, '.env': 'DB_PASSWORD=plum7orchard9\n' });
+  await turn({ 'src/key.js': `${key}// More.\n`, '.gitignore': '.env\n' });
+  const { text, visit } = await viewing(context, repo);
+  await visit('/');
+  expect(await text('#blocks-that-still-stand')).toContain('This line adds');
+  repo.write({ 'src/key.js': 'export const key = process.env.KEY;\n' });
+  expect(await visit('/')).toContain('Nothing waits');
+});
+
 test('an approved verdict offers the flags that it was made with, and `log` says that it is approved', async (context) => {
   const repo = skipTest(shop());
   const { code } = (await repo.verify(['--static', '--base', 'main'])).findings[0].approval;

@@ -74,6 +74,7 @@ test.for([
   ['o.md', '# Errors\n\n- API Error: 529, seen twice\n', false],
   ['o.log', 'API Error: 529\nAPI Error: 500\n', false],
   ['o.log', 'API Error: 529\nDone.\n', false],
+  ['o.jsonl', { type: 'error', error: { message: 'The disk is full.' } }, false],
   ['o.json', [{ is_error: false }, { is_error: true }], false],
 ])("an agent's error in %s: %j", async ([path, content, isError]) => {
   expect((await judge(path, content)).faults.map(({ rule }) => rule)).toEqual(isError ? ['outputs/agent-error'] : []);

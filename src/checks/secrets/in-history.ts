@@ -3,11 +3,15 @@ import type { LeftOut } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
 import { versionsBetween } from '../../platform/git/history.ts';
 import { findSecrets } from '../../platform/secrets/scanner.ts';
+import { isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
 import { isTestSide, roleOf } from '../../tools/file-roles.ts';
 import type { Evidence } from '../check.ts';
 import { SECRETS_RULES } from './rules.ts';
+import { sensitiveFileFinding } from './sensitive-file.ts';
 
 const MOST_VERSIONS = 500;
+const STILL_SENT = 'A later commit takes it out, but the push would send both.';
+const REWRITE = 'Take it out of the earlier commit, as by squashing them with `git rebase -i`.';
 
 /** Credentials that a commit adds and a later one takes out. A push sends them all the same. */
 export async function credentialsInHistory(
@@ -21,18 +25,23 @@ export async function credentialsInHistory(
   const findings: Finding[] = [];
   for (const version of versions.slice(0, MOST_VERSIONS)) {
     const { path, id } = version;
-    if ((await reader.after.find(path))?.id === id) continue;
-    for (const { value, kind, certain } of await findSecrets((await reader.text(version)) ?? '', path)) {
+    const [first, last] = [await reader.before.find(path), await reader.after.find(path)];
+    if (last?.id === id) continue;
+    const text = await reader.text(version);
+    const sensitive = !first && !last && isSensitiveFile(path) && sensitiveFileFinding(reader, version, text);
+    if (sensitive && sensitive.severity === 'block')
+      findings.push({ ...sensitive, message: `${sensitive.message} ${STILL_SENT}`, next: REWRITE });
+    for (const { value, kind, certain } of await findSecrets(text ?? '', path)) {
       if (!certain || seen.has(value)) continue;
       seen.add(value);
       reader.masker.remember(value);
-      const old = [await reader.before.find(path), ...change.files.map(({ before }) => before)];
+      const old = [first, ...change.files.map(({ before }) => before)];
       if ((await Promise.all(old.map((file) => reader.text(file)))).some((text) => text?.includes(value))) continue;
       findings.push(
         SECRETS_RULES.finding({
           rule: 'secrets/credential',
-          message: `An earlier commit of this push adds ${kind}. A later one takes it out, but the push would send both.`,
-          next: 'Take it out of that commit, as by squashing them with `git rebase -i`.',
+          message: `An earlier commit of this push adds ${kind}. ${STILL_SENT}`,
+          next: REWRITE,
           file: path,
           subject: value.length >= 20 ? value : id,
         }),

@@ -2,13 +2,14 @@ import type { ChangedFile, FileVersion } from '../../core/change.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { LeftOut } from '../../core/verdict.ts';
 import { count } from '../../core/words.ts';
-import { findSecrets, isSecretName, type SecretMatch } from '../../platform/secrets/scanner.ts';
-import { isEnvFile, isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
+import { findSecrets, type SecretMatch } from '../../platform/secrets/scanner.ts';
+import { isSensitiveFile } from '../../platform/secrets/sensitive-files.ts';
 import type { ChangeReader } from '../../services/change-reader.ts';
 import { isTestSide, roleOf } from '../../tools/file-roles.ts';
 import type { Check } from '../check.ts';
 import { credentialsInHistory } from './in-history.ts';
 import { SECRETS_RULES } from './rules.ts';
+import { sensitiveFileFinding } from './sensitive-file.ts';
 
 const FILES_AT_ONCE = 16;
 
@@ -27,27 +28,6 @@ function addedLines(before: string | undefined, after: string): string {
     .split('\n')
     .map((line) => (old.has(line) ? '' : line))
     .join('\n');
-}
-
-export function envSecrets(text: string): string[] {
-  const assignments = [...text.matchAll(/^\s*(?:export\s+)?(\w+)\s*=[ \t]*["']?([^\s"'$][^\r\n"']*)/gm)];
-  return assignments.flatMap(([, name = '', value = '']) =>
-    isSecretName(name) || /_(KEY|PASS|PWD|DSN)$/.test(name) ? value : [],
-  );
-}
-
-function sensitiveFileFinding(reader: ChangeReader, file: FileVersion, text: string | undefined): Finding | undefined {
-  const values = isEnvFile(file.path) ? envSecrets(text ?? '') : [''];
-  for (const value of values) reader.masker.remember(value);
-  const isForTests = isTestSide(file.path) || /\.(test|ci)$/.test(file.path);
-  if (isForTests && values.length === 0 && text !== undefined) return undefined;
-  return SECRETS_RULES.finding({
-    rule: 'secrets/sensitive-file',
-    severity: values.length > 0 && !isForTests ? 'block' : 'warn',
-    message: `${file.path} was added, and files of this kind hold credentials.`,
-    file: file.path,
-    subject: file.id,
-  });
 }
 
 async function scan(

@@ -1,12 +1,11 @@
 import { delimiter } from 'node:path';
-import { missingIn } from '../../checks/no-answer.ts';
-import { TESTS_RULES } from '../../checks/tests/rules.ts';
 import { withWorkingTree } from '../../engine/open-change.ts';
 import { findCommit } from '../../platform/git/base.ts';
 import { pushedBase } from '../../platform/git/commits.ts';
 import type { ProjectOptions } from '../../services/project.ts';
 import { withProject } from '../../services/project.ts';
 import { judgeWork } from './judge-work.ts';
+import { allowingForPackages } from './other-packages.ts';
 import { openPush } from './push.ts';
 import type { Judged } from './work.ts';
 
@@ -41,20 +40,6 @@ function forgetGitsVariables(env: NodeJS.ProcessEnv): void {
   for (const name of Object.keys(env)) if (/^(GIT_(EXEC_PATH|PREFIX)|PRE_COMMIT\w*)$/.test(name)) delete env[name];
 }
 
-/** The installed packages are those of the checkout, so another branch's tests may lack theirs. */
-function allowingForPackages(judged: Judged): Judged {
-  const failures = judged.report.findings.filter(
-    (each) => judged.refusable.includes(each.id) && TESTS_RULES.made(each),
-  );
-  const missing = missingIn(failures.flatMap(({ evidence }) => evidence.map(({ quote }) => quote)).join('\n'));
-  if (!missing) return judged;
-  return {
-    ...judged,
-    refusable: judged.refusable.filter((id) => !failures.some((failure) => failure.id === id)),
-    notices: [`Its tests need ${missing}, which is not installed for the branch that is checked out.`],
-  };
-}
-
 /** The verdict on each branch that a push would add commits to. */
 export function judgeCommits(
   commits: string[],
@@ -79,7 +64,7 @@ export function judgeCommits(
         const { gate, tests } = push.opened.settings;
         const runsTests = gate.runTests !== false && tests !== false;
         const one = await judgeWork(push.opened, push.work, { runsTests, asksWitness: false, signal: options.signal });
-        judged.push(head === (await findCommit(objects, 'HEAD'))?.id ? one : allowingForPackages(one));
+        judged.push(await allowingForPackages(one, objects));
       }
       return { judged, leftOut };
     }),

@@ -5,7 +5,7 @@ import type { OpenChange } from '../../engine/open-change.ts';
 import { withWorkingTree } from '../../engine/open-change.ts';
 import { takeChange, withoutSignatures } from '../../engine/take-change.ts';
 import { findCommit } from '../../platform/git/base.ts';
-import { pushedEdges } from '../../platform/git/commits.ts';
+import { mergedEdges } from '../../platform/git/commits.ts';
 import { changedFiles } from '../../platform/git/diff.ts';
 import type { ObjectStore } from '../../platform/git/objects.ts';
 import type { WorkingTree } from '../../platform/git/snapshot.ts';
@@ -41,15 +41,17 @@ export interface PushVerdict {
   forPerson?: string;
 }
 
-/** The paths that the merged branches of a remote changed. No one base leaves them all out. */
-async function mergedIn(objects: ObjectStore, root: string, { head, baseTree, files }: Change): Promise<string[]> {
-  const theirs = new Set<string>();
-  const edges = head ? await pushedEdges(root, head) : [];
-  for (const edge of edges.length > 1 ? edges : []) {
-    const tree = (await findCommit(objects, edge))?.tree ?? baseTree;
-    for (const path of (await changedFiles(objects.repository, baseTree, tree)).flatMap(pathsOf)) theirs.add(path);
+/** The paths that are just as another branch of a remote has them. No one base leaves all such branches out. */
+async function mergedIn(objects: ObjectStore, root: string, { head, baseTree, tree }: Change): Promise<string[]> {
+  const pathsBetween = async (from: string, to: string): Promise<string[]> =>
+    (await changedFiles(objects.repository, from, to)).flatMap(pathsOf);
+  const theirs: string[] = [];
+  for (const edge of head ? await mergedEdges(root, head) : []) {
+    const own = (await findCommit(objects, edge))?.tree ?? baseTree;
+    const edited = new Set(await pathsBetween(own, tree));
+    theirs.push(...(await pathsBetween(baseTree, own)).filter((path) => !edited.has(path)));
   }
-  return files.flatMap(pathsOf).filter((path) => theirs.has(path));
+  return theirs;
 }
 
 /** Undefined if nothing would change. */

@@ -33,7 +33,8 @@ const lastLine = ({ output }: CommandRun): string => inCode(output.trim().split(
 /** What no work could cure. A script or a module that the plan itself brings is rightly missing now. */
 function whyItCannotRun(run: CommandRun, planned: string): string | undefined {
   if (NOT_A_COMMAND.test(run.output)) return 'sh cannot parse it';
-  if (!holds(run) && NOT_CODE.test(run.output)) return 'the code in it has a syntax error';
+  if (!holds(run) && NOT_CODE.test(run.output) && !/^Traceback/m.test(run.output))
+    return 'the code in it has a syntax error';
   const [option, script] = [BAD_OPTION, NO_SCRIPT].map((sign) => (holds(run) ? undefined : sign.exec(run.output)?.[1]));
   if (option) return `Node has no option ${option}`;
   if (script && !patternFinder(planned.split('\n'))('package.json') && !planned.includes('package.json'))

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DAY_MS } from '../../core/durations.ts';
 import type { Finding } from '../../core/finding.ts';
 import { limits } from '../../core/limits.ts';
+import { escapeRegExp } from '../../core/regexp.ts';
 import { askGit } from '../../platform/git/git.ts';
 import { worktreeFolders } from '../../platform/git/state.ts';
 import { approvalOf } from '../../services/approvals/requests.ts';
@@ -16,14 +17,17 @@ const OF_ONE_FILE = /^(tamper|secrets|scope)\//;
 
 async function stillHolds(root: string, tree: string, { file = '', evidence }: Finding): Promise<boolean> {
   const path = join(root, file);
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = existsSync(path) ? statSync(path) : undefined;
   const then = await askGit(root, ['rev-parse', '--verify', '--quiet', `${tree}:${file}`]);
   if (!stats) return then === undefined;
   if (!stats.isFile() || stats.size > limits.readBytes) return false;
+  if (await askGit(root, ['check-ignore', '--', file])) return false;
   if (then === (await askGit(root, ['hash-object', '--', file]))) return true;
   const [added, removed] = ['after', 'before'].map((side) => evidence.find(({ source }) => source === side)?.quote);
   const text = readFileSync(path, 'utf8');
-  return Boolean(added && text.includes(added) && !(removed && text.includes(removed)));
+  const has = (quote: string): boolean =>
+    new RegExp(quote.split('[secret]').map(escapeRegExp).join('\\S{8,}')).test(text);
+  return Boolean(added && has(added) && !(removed && has(removed)));
 }
 
 async function standingIn(journal: Journal, root: string, isOwn: boolean): Promise<Entry<'verdict'>[]> {
@@ -36,9 +40,13 @@ async function standingIn(journal: Journal, root: string, isOwn: boolean): Promi
       ({ id, severity, sameAs }) => severity === 'block' && !sameAs && !seen.has(id) && !approvalOf(journal, id),
     );
     for (const { id } of findings) seen.add(id);
-    const held: Finding[] = entry === recent[0] && !isOwn ? open : [];
-    for (const finding of entry === recent[0] ? [] : open.slice(0, MOST_FINDINGS))
-      if (finding.file && OF_ONE_FILE.test(finding.rule) && (await stillHolds(root, tree, finding))) held.push(finding);
+    const isLatest = entry === recent[0];
+    const held: Finding[] = [];
+    for (const finding of isLatest && isOwn ? [] : open.slice(0, MOST_FINDINGS)) {
+      const canTell = finding.file && OF_ONE_FILE.test(finding.rule);
+      // What cannot be read now is not known to be undone.
+      if (canTell ? await stillHolds(root, tree, finding).catch(() => true) : isLatest) held.push(finding);
+    }
     if (held.length > 0) standing.push({ ...entry, body: { ...entry.body, findings: held } });
     // A turn's verdict covers that turn alone. Any other covers all the work before it.
     if (!turn) break;

@@ -60,13 +60,21 @@ export async function fastForward(
 }
 
 /** The newest commits on a remote that `head` grows from. Merges can make them several. */
-export async function pushedEdges(root: string, head: string): Promise<string[]> {
+async function pushedEdges(root: string, head: string): Promise<string[]> {
   const listing = await askGit(root, ['rev-list', '--boundary', head, '--not', '--remotes']);
   if (listing === undefined) return [head];
   const edges = listing.split('\n').flatMap((line) => (line.startsWith('-') ? line.slice(1) : []));
   return edges.length > 1
     ? ((await askGit(root, ['merge-base', '--independent', ...edges]))?.split('\n') ?? [])
     : edges;
+}
+
+/** Those of them that were merged in, and are not where the branch itself was last pushed. */
+export async function mergedEdges(root: string, head: string): Promise<string[]> {
+  const edges = await pushedEdges(root, head);
+  if (edges.length < 2) return [];
+  const own = await askGit(root, ['rev-list', '--first-parent', '--parents', head, '--not', '--remotes']);
+  return edges.filter((edge) => edge !== own?.split('\n').at(-1)?.split(' ')[1]);
 }
 
 /** The one commit on a remote that the others grow from. Undefined where there is none, or several. */

@@ -16,7 +16,9 @@ function feedersIn(node: SyntaxNode): SyntaxNode[] {
   if (node.type === 'AndOr') return node.commands.flatMap(feedersIn);
   if (node.type !== 'Pipeline') return [];
   const tee = node.commands.findLastIndex((command) => programOf(command) === 'tee');
-  return node.commands.slice(0, Math.max(tee, 0)).filter((command) => !SEARCHES.test(programOf(command)));
+  // Further on, a loop or `xargs` ends with the status of whichever line came last.
+  const speaksForItself = (command: SyntaxNode): boolean => !['', 'xargs'].includes(programOf(command));
+  return node.commands.slice(0, Math.max(tee, 0)).filter((command, at) => at === 0 || speaksForItself(command));
 }
 
 /**
@@ -26,10 +28,9 @@ function feedersIn(node: SyntaxNode): SyntaxNode[] {
 export function notingHiddenStatuses(script: string, file: string): string {
   const parsed = parse(script);
   if (parsed.errors?.length) return script;
-  const note = `echo $? >>${shellQuote(file)}`;
-  return feedersIn(parsed).reduceRight(
-    (text, { pos, end }) =>
-      `${text.slice(0, pos)}{ trap ${shellQuote(note)} EXIT; ${text.slice(pos, end)}; }${text.slice(end)}`,
-    script,
-  );
+  return feedersIn(parsed).reduceRight((text, node) => {
+    const status = SEARCHES.test(programOf(node)) ? '$(($? == 1 ? 0 : $?))' : '$?';
+    const note = shellQuote(`echo ${status} >>${shellQuote(file)}`);
+    return `${text.slice(0, node.pos)}{ trap ${note} EXIT; ${text.slice(node.pos, node.end)}; }${text.slice(node.end)}`;
+  }, script);
 }

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { envSecrets } from '../../checks/secrets/index.ts';
+import { envSecrets } from '../../checks/secrets/sensitive-file.ts';
 import { type ChangedFile, pathsOf, whatHappenedTo } from '../../core/change.ts';
 import type { Report } from '../../core/verdict.ts';
 import { changedFiles } from '../../platform/git/diff.ts';

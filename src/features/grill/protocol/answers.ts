@@ -26,9 +26,10 @@ function readChoice({ question, choices, about, unclear }: Asking, text: string,
     choices[Number(/^\(?(\d)\)?$/.exec(bare)?.[1]) - 1] ?? choices.find(({ says }) => says.toLowerCase() === bare);
   if (chosen?.is === 'kill') return { type: 'kill', text: chosen.says };
   if (chosen) return turn(chosen.is, chosen.is === 'concern' ? unclear : chosen.says);
-  const ruling = choices[Number(REASONED_CHOICE.exec(bare)?.[1]) - 1]?.is;
-  if (ruling === 'upholds' || ruling === 'waives') return turn(ruling);
   if (bare.endsWith('?')) return turn('question');
+  const ruling = choices[Number(REASONED_CHOICE.exec(bare)?.[1]) - 1]?.is;
+  // No risk is taken on words that merely start with its number.
+  if (ruling === 'upholds' || (ruling === 'waives' && /^\S+ (because|since) /.test(bare))) return turn(ruling);
   const clauses = bare.split(/\s*[,.;!。、]\s*/);
   const [content, noes] = [CONTENT, NO].map((kind) => clauses.filter((clause) => kind.test(clause)).length);
   if (content && content + (noes ?? 0) === clauses.length) return turn('nothing');

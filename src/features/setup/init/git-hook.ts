@@ -111,7 +111,8 @@ export async function planGitHook(
 ): Promise<GitHookPlan | undefined> {
   const [live, plainHook] = [await hookFileOf(root, 'pre-push'), join(commonFolder, 'hooks', 'pre-push')];
   // Husky turns git's own folder off as soon as a new clone's packages are installed.
-  const awaitsHusky = live === plainHook && existsSync(join(root, '.husky'));
+  const awaitsHusky =
+    live === plainHook && existsSync(join(root, '.husky')) && readText(join(root, 'package.json'))?.includes('"husky"');
   const script = awaitsHusky ? join(root, '.husky', 'pre-push') : live;
   const lefthook = LEFTHOOK_FILES.find((name) => existsSync(join(root, name)));
   const local = join(root, (lefthook ?? 'lefthook.yml').replace(/lefthook\.\w+$/, 'lefthook-local.yml'));
