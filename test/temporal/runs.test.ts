@@ -58,6 +58,10 @@ test(
       () => onRemote('for-each-ref', 'refs/readback') === '',
       () => 'the refs to go',
     );
+    // Two processes delivered each approval at once.
+    const updatesOf = ({ id }) =>
+      historyOf(id).events.filter((event) => event.workflowExecutionUpdateAcceptedEventAttributes);
+    expect(runs.map((each) => updatesOf(each).length)).toEqual(runs.map(() => 1));
     await replay(historyOf(runs[0].id));
   },
 );

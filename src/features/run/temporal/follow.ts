@@ -61,8 +61,9 @@ async function sync(
 async function deliver(project: Project, link: Link, run: StoredRun, options: Following): Promise<void> {
   const journal = project.journal();
   const { spec, state } = run;
+  const steps = mirrored(run);
   const send = async (name: Update, ...args: string[]): Promise<void> => {
-    const flaw = await link.update(spec.id, name, ...args);
+    const flaw = await link.update(spec.id, steps, name, ...args);
     if (flaw) options.onNotice?.(`${spec.id} did not take the ${name === 'approve' ? 'approval' : name}: ${flaw}.`);
   };
   if (options.decline !== undefined)
@@ -97,6 +98,9 @@ async function follow(
   const until = async (isThere: (isOpen: boolean) => boolean): Promise<void> => {
     for (let waited = 0; ; ) {
       const standing = await sync(project, link, run, options);
+      // Another process may have seen it land.
+      if (!standing) run.catchUp();
+      if (!standing && run.state.landed) return;
       if (!standing) tellOnce(`Temporal or every judge is unreachable. ${id} goes on when they are back.`);
       if (standing?.failure) tellOnce(`A step of ${id} failed, and is tried again: ${standing.failure.split('\n')[0]}`);
       if (detach || (standing && isThere(standing.isOpen))) return;

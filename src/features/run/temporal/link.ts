@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, WorkflowHandle } from '@temporalio/client';
 import { ReadbackError } from '../../../core/errors.ts';
+import { fingerprint } from '../../../core/fingerprint.ts';
 import { type Order, type Progress, queueOf, ROLES, type Role } from './order.ts';
 import { connectConfig, loadTemporal, unreachable } from './sdk.ts';
 
@@ -87,12 +88,22 @@ export class Link {
     }
   }
 
-  /** Gives the reason if it changed nothing. */
-  async update(id: string, name: Update, ...args: string[]): Promise<string | null> {
-    try {
-      return await this.#call(id, (handle) =>
-        handle.executeUpdate<string | null, [string]>(name, { args: args as [string] }),
+  /**
+   * Gives the reason if it changed nothing. The same words after the same number of `steps` reach the workflow once,
+   * whoever sends them: a second update, arriving while the first is acted on, can leave a history that does not replay.
+   */
+  async update(id: string, steps: number, name: Update, ...args: string[]): Promise<string | null> {
+    const send = (updateId?: string): Promise<string | null> =>
+      this.#call(id, (handle) =>
+        handle.executeUpdate<string | null, [string]>(name, { args: args as [string], updateId }),
       );
+    try {
+      // Temporal remembers a refusal or a failure too, and its cause may be gone, as when a key has been listed since.
+      const flaw = await send(fingerprint(steps, name, ...args)).catch((error: unknown) => {
+        if (error instanceof loadTemporal('client').WorkflowUpdateFailedError) return error.message;
+        throw error;
+      });
+      return flaw === null ? null : await send();
     } catch (error) {
       this.#signal?.throwIfAborted();
       return error instanceof loadTemporal('client').WorkflowNotFoundError
