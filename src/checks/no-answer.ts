@@ -1,7 +1,7 @@
 import { type Citation, citeOutput } from '../core/citation.ts';
 import { limits, megabytes } from '../core/limits.ts';
 import type { LeftOut, Unknown } from '../core/verdict.ts';
-import { duration } from '../core/words.ts';
+import { duration, withoutNumbers } from '../core/words.ts';
 import type { CommandRun, Obstacle } from '../services/sandbox/command-run.ts';
 import { SETTINGS_FILE } from '../services/settings/settings.ts';
 
@@ -78,7 +78,7 @@ export function likelyCause(run: CommandRun): string | undefined {
 
 /** What a failed run says of its failure: the lines that mark one and that `healthy` lacks, or else its end. */
 export function citeFailure(run: CommandRun, healthy?: CommandRun): Citation {
-  const shape = (line: string): string => line.trim().replace(/\d+/g, '0');
+  const shape = (line: string): string => withoutNumbers(line.trim());
   const usual = new Set(healthy?.output.split('\n').map(shape));
   const news = (run.marked ?? []).filter((line) => !usual.has(shape(line)));
   const end = citeOutput(run.command, run.output, 'end');

@@ -48,3 +48,6 @@ export function ago(time: string): string {
 export function slugOf(text: string): string {
   return (text.toLowerCase().match(/[a-z\d]+/g) ?? []).slice(0, 4).join('-').slice(0, 40).replace(/-$/, '');
 }
+
+/** For comparing texts that differ only in dates, counts or times. */
+export const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0');

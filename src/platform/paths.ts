@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 export function isInside(path: string, folder: string): boolean {
@@ -20,5 +20,14 @@ export function removeTree(path: string): void {
   } catch {
     spawnSync('chmod', ['-R', 'u+rwX', path]);
     rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Links are not followed. */
+export function foldersIn(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
+  } catch {
+    return [];
   }
 }

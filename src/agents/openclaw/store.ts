@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { decompress } from 'fzstd';
+import { foldersIn } from '../../platform/paths.ts';
 import { sessionsInDatabase } from '../transcripts/database.ts';
-import { foldersIn } from '../transcripts/files.ts';
 import type { Session, Store, StoredSession } from '../transcripts/format.ts';
 import { asString, type Json, parseObject } from '../transcripts/json.ts';
 import { databaseFile } from './database-file.ts';

@@ -43,15 +43,6 @@ export function namesIn(folder: string, options: { recursive?: boolean } = {}): 
   }
 }
 
-/** Links are not followed. */
-export function foldersIn(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
-  } catch {
-    return [];
-  }
-}
-
 const HEAD = 4 * 1024;
 /** Runners print their verdict last. */
 const TAIL = 28 * 1024;

@@ -1,5 +1,5 @@
 import { citeOutput } from '../../core/citation.ts';
-import { listOf } from '../../core/words.ts';
+import { listOf, withoutNumbers } from '../../core/words.ts';
 import type { CommandRun, SandboxRunner } from '../../services/sandbox/command-run.ts';
 import { type Check, type Evidence, mergeOutcomes, type Outcome, STATIC_ONLY } from '../check.ts';
 import { likelyCause, logOf, missingTool, obstacleIn, outputLeftOut, unanswered } from '../no-answer.ts';
@@ -7,7 +7,7 @@ import { COMMANDS_RULES } from './rules.ts';
 
 /** Line numbers and timings move without the complaint being a new one. */
 function complaints({ output }: CommandRun): string {
-  return output.replace(/\d+/g, '0').split('\n').sort().join('\n');
+  return withoutNumbers(output).split('\n').sort().join('\n');
 }
 
 async function judgeFailure(

@@ -1,4 +1,4 @@
-import { count, listOf, wholeWords } from '../../core/words.ts';
+import { count, listOf, wholeWords, withoutNumbers } from '../../core/words.ts';
 import type { OutputShape } from '../../services/settings/job.ts';
 import { type Fault, nameOf } from './faults.ts';
 
@@ -14,13 +14,11 @@ function fallenFrom(earlier: number[], now: number): number | undefined {
   return now * FALL <= usual && now < (sorted[0] ?? 0) ? usual : undefined;
 }
 
-const undated = (field: string): string => field.replace(/\d+/g, '0');
-
 function goneFrom(usual: readonly OutputShape[], filled: readonly string[]): string[] {
   const seen = [...new Set([...usual.flatMap(({ fields }) => fields), ...filled])];
   // Names that differ only in their digits, as dates and numbered tickets do, come and go.
   const isNumbered = (field: string): boolean =>
-    /\d/.test(field) && seen.some((other) => other !== field && undated(other) === undated(field));
+    /\d/.test(field) && seen.some((other) => other !== field && withoutNumbers(other) === withoutNumbers(field));
   const gone = (usual[0]?.fields ?? []).filter(
     (field) => !filled.includes(field) && usual.every(({ fields }) => fields.includes(field)) && !isNumbered(field),
   );

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
-import { listOf } from '../../core/words.ts';
+import { listOf, withoutNumbers } from '../../core/words.ts';
 import { filesMentioning } from '../../platform/git/search.ts';
 import type { Evidence } from '../check.ts';
 import { SCOPE_RULES } from './rules.ts';
@@ -16,7 +16,7 @@ export async function findScratchFiles({ change, reader }: Evidence): Promise<Fi
   if (added.length < FEWEST || change.baseTree === reader.repository.emptyTree) return [];
   const mayBeScratch = (path: string): boolean =>
     !path.includes('/') || (reader.roleOf(path) === 'source' && /\d\.\w+$/.test(path));
-  const heaps = groupBy(added.filter(mayBeScratch), (path) => (path.includes('/') ? path.replace(/\d+/g, '0') : ''));
+  const heaps = groupBy(added.filter(mayBeScratch), (path) => (path.includes('/') ? withoutNumbers(path) : ''));
   const findings: Finding[] = [];
   for (const paths of [...heaps.values()].filter(({ length }) => length >= FEWEST)) {
     const names = paths.map((path) => posix.parse(path).name);

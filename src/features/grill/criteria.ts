@@ -33,13 +33,13 @@ const lastLine = ({ output }: CommandRun): string => inCode(output.trim().split(
 /** What no work could cure. A script or a module that the plan itself brings is rightly missing now. */
 function whyItCannotRun(run: CommandRun, planned: string): string | undefined {
   if (NOT_A_COMMAND.test(run.output)) return 'sh cannot parse it';
-  if (!holds(run) && NOT_CODE.test(run.output) && !/^Traceback/m.test(run.output))
-    return 'the code in it has a syntax error';
-  const [option, script] = [BAD_OPTION, NO_SCRIPT].map((sign) => (holds(run) ? undefined : sign.exec(run.output)?.[1]));
+  const failure = holds(run) ? '' : run.output;
+  if (NOT_CODE.test(failure) && !/^Traceback/m.test(failure)) return 'the code in it has a syntax error';
+  const [option, script] = [BAD_OPTION, NO_SCRIPT].map((sign) => sign.exec(failure)?.[1]);
   if (option) return `Node has no option ${option}`;
   if (script && !patternFinder(planned.split('\n'))('package.json') && !planned.includes('package.json'))
     return `there is no script "${script}", and the plan adds none`;
-  const missing = NOT_FOUND.exec(run.output)?.[1] ?? (holds(run) ? undefined : missingIn(run.output));
+  const missing = NOT_FOUND.exec(run.output)?.[1] ?? missingIn(failure);
   if (missing === undefined && missingTool(run)) return 'a program that it needs is missing';
   if (missing === undefined) return !holds(run) && needsNetwork(run) ? 'it needs the network' : undefined;
   const name = missing.includes('/') ? posix.basename(missing) : (missing.split('.').at(-1) ?? missing);

@@ -1,24 +1,19 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { worktreeFolders } from '../git/state.ts';
+import { foldersIn } from '../paths.ts';
 import { Masker } from './masker.ts';
 
 const LEVELS = 2;
 const MOST_FOLDERS = 300;
 
-function foldersIn(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter((each) => each.isDirectory() && !each.name.startsWith('.') && each.name !== 'node_modules')
-      .map(({ name }) => join(folder, name));
-  } catch {
-    return [];
-  }
-}
+const subfoldersOf = (folder: string): string[] =>
+  foldersIn(folder)
+    .filter((name) => !name.startsWith('.') && name !== 'node_modules')
+    .map((name) => join(folder, name));
 
 function withSubfolders(root: string): string[] {
   const levels = [[root]];
-  while (levels.length <= LEVELS) levels.push((levels.at(-1) ?? []).flatMap(foldersIn).slice(0, MOST_FOLDERS));
+  while (levels.length <= LEVELS) levels.push((levels.at(-1) ?? []).flatMap(subfoldersOf).slice(0, MOST_FOLDERS));
   return levels.flat();
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { foldersIn } from '../../transcripts/files.ts';
+import { foldersIn } from '../../../platform/paths.ts';
 import type { Session } from '../../transcripts/format.ts';
 import { asObject, asString, asTime } from '../../transcripts/json.ts';
 import { firstRecord, isInAny } from '../../transcripts/session-files.ts';

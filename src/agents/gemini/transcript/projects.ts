@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { foldersIn, namesIn, readPart, sizeOf } from '../../transcripts/files.ts';
+import { foldersIn } from '../../../platform/paths.ts';
+import { namesIn, readPart, sizeOf } from '../../transcripts/files.ts';
 import type { Session } from '../../transcripts/format.ts';
 import { asObject, asTime, parseObject } from '../../transcripts/json.ts';
 import { filesIn, HEAD_BYTES, isInAny } from '../../transcripts/session-files.ts';

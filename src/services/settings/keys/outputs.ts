@@ -1,4 +1,4 @@
-import { count } from '../../../core/words.ts';
+import { count, withoutNumbers } from '../../../core/words.ts';
 import { formatOf, misfitOf, OUTPUT_FORMATS, type Output, STDOUT } from '../job.ts';
 import type { Schema } from '../schema-parts.ts';
 import { never, swapped, when, without } from './compare.ts';
@@ -85,11 +85,11 @@ export function outputsSchema(is: Parts): Schema<Output[]> {
 /** Clauses that lack their subject: "needs 50 rows, not 100". */
 export function outputsLoosened(before: readonly Output[], after: readonly Output[]): string[] {
   // A shell puts the date into a name, so paths that differ only in their digits are one output.
-  const undated = (path: string): string => path.replace(/\d+/g, '0');
   const added = after.filter(({ path }) => !before.some((old) => old.path === path));
   return before.flatMap((old) => {
     const now =
-      after.find(({ path }) => path === old.path) ?? added.find(({ path }) => undated(path) === undated(old.path));
+      after.find(({ path }) => path === old.path) ??
+      added.find(({ path }) => withoutNumbers(path) === withoutNumbers(old.path));
     if (!now) return old.path === STDOUT ? 'no longer needs to print anything' : `no longer needs ${old.path}`;
     const named: Named = { ...now, where: before.length > 1 ? ` in ${now.path}` : '' };
     return output.loosened(old, named);
